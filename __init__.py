@@ -1,0 +1,1 @@
+"""An exact solver, learning environment and NPC opponent for two tabletop duels."""

@@ -1,0 +1,99 @@
+"""Readers for single values as people type them, in a file or on the command line."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+from .errors import InputError, located, shown, suggestion
+
+Reader = Callable[[Any], Any]
+
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+
+
+def whole(low: int, high: int) -> Callable[[object], int]:
+    """A reader of whole numbers from `low` to `high`."""
+
+    def read(value: object) -> int:
+        number = value
+        if isinstance(value, str) and re.fullmatch(r"\s*[+\-−]?\d{1,18}(\.0+)?\s*", value):
+            number = int(value.replace("−", "-").split(".")[0])
+        if isinstance(number, bool) or not isinstance(number, Real) or number % 1 != 0:
+            raise InputError(f"{shown(value)} is not a whole number. Give one from {low} to {high:,}.")
+        integer = int(number)  # pyright: ignore[reportArgumentType]
+        if not low <= integer <= high:
+            raise InputError(f"{shown(value)} is out of range. Give a number from {low} to {high:,}.")
+        return integer
+
+    return read
+
+
+def one_of(*known: str) -> Callable[[object], str]:
+    """A reader of one word from a list, in any letter case."""
+
+    def read(value: object) -> str:
+        word = str(value).strip().lower()
+        if word not in known:
+            raise InputError(f"{shown(value)} is not known. {suggestion(word, known)}")
+        return word
+
+    return read
+
+
+def truth(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in _TRUTH:
+        raise InputError(f"{shown(value)} is neither true nor false. Write true or false.")
+    return _TRUTH[word]
+
+
+def line_of_text(value: object) -> str:
+    """Text on one line, without the control characters that could drive a terminal."""
+    if not isinstance(value, str):
+        raise InputError(f"{shown(value)} is not text. Put it in quotes.")
+    text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value).split())
+    if not 0 < len(text) <= 200:
+        raise InputError(f"{shown(value)} has {len(text):,} characters. Use 1 to 200.")
+    return text
+
+
+def items(value: object) -> list[Any]:
+    """A list, or the parts of a text between commas."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.strip().strip("[]()").split(",") if part.strip()]
+    if isinstance(value, Sequence | set | frozenset):
+        return list(value)
+    raise InputError(f"{shown(value)} is not a list. Separate its items with commas, inside [ ].")
+
+
+def key_of(key: object) -> str:
+    return re.sub(r"[\s-]+", "_", str(key).strip().lower())
+
+
+def table(value: object, known: Iterable[str], spelling: Callable[[object], str] = key_of) -> dict[str, Any]:
+    """A table whose keys are all known, each given once, in their plain spelling."""
+    if not isinstance(value, Mapping):
+        raise InputError(f"{shown(value)} is not a table. Write it as lines of key = value under a heading.")
+    names = list(known)
+    entries: dict[str, Any] = {}
+    for typed, entry in value.items():
+        key = spelling(typed)
+        if key not in names:
+            raise InputError(f"unknown key {shown(typed)}. {suggestion(key, names)}")
+        if key in entries:
+            raise InputError(f"{key}: it is given twice. Remove one.")
+        entries[key] = entry
+    return entries
+
+
+def read_fields(record: object, readers: Mapping[str, Reader]) -> None:
+    """Check a frozen dataclass's fields as it is made, and store each in its plain form."""
+    for name, read in readers.items():
+        with located(name):
+            object.__setattr__(record, name, read(getattr(record, name)))
+
+
+def optional(read: Reader) -> Reader:
+    return lambda value: None if value is None else read(value)

@@ -1,0 +1,122 @@
+"""The Duelist's table of moves, which a designer may replace."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+from . import fields
+from .errors import InputError, located, shown, suggestion
+from .sheet import read_ability
+
+MIN_MOVES, MAX_MOVES = 2, 8
+
+Relation = Literal["counters", "countered", "same type", "unrelated"]
+
+
+def _read_name(value: object) -> str:
+    name = fields.line_of_text(value).lower()
+    # Scripts are written first/second, and names go into spreadsheets, where = + - @ start a formula.
+    if not re.fullmatch(r"[^\W\d_][\w '’-]{0,29}", name):
+        raise InputError(
+            f"{shown(value)} cannot name a move. Start with a letter, and use up to 30 letters, "
+            "digits, spaces and hyphens."
+        )
+    return name
+
+
+def _kind(*usual: str) -> fields.Reader:
+    """A designer may invent a nature or stance, but a near miss of a usual one is a typo."""
+
+    def read(value: object) -> str:
+        word = fields.line_of_text(value).lower()
+        if word not in usual and get_close_matches(word, usual, cutoff=0.7):
+            raise InputError(f"{shown(value)} looks misspelt. {suggestion(word, usual)}")
+        return word
+
+    return read
+
+
+_READERS: Mapping[str, fields.Reader] = {
+    "name": _read_name,
+    "ability": read_ability,
+    "nature": _kind("physical", "mental"),
+    "stance": _kind("offensive", "defensive", "switch"),
+    "counters": lambda value: tuple(_read_name(name) for name in fields.items(value)),
+}
+
+
+@dataclass(frozen=True)
+class Move:
+    name: str
+    ability: str
+    nature: str
+    stance: str
+    counters: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        fields.read_fields(self, _READERS)
+
+    @property
+    def offensive(self) -> bool:
+        return self.stance == "offensive"
+
+    def relation(self, theirs: "Move | None") -> Relation:
+        """How this move meets theirs; None is a stumble."""
+        if theirs is None or theirs.name in self.counters:
+            return "counters"
+        if self.name in theirs.counters:
+            return "countered"
+        if self.nature == theirs.nature or self.stance == theirs.stance:
+            return "same type"
+        return "unrelated"
+
+
+MOVES = (
+    Move("strike", "str", "physical", "offensive", ("feint",)),
+    Move("parry", "dex", "physical", "defensive", ("thrust",)),
+    Move("advance", "con", "physical", "switch", ("evade",)),
+    Move("thrust", "int", "mental", "offensive", ("advance",)),
+    Move("evade", "wis", "mental", "defensive", ("strike",)),
+    Move("feint", "cha", "mental", "switch", ("parry",)),
+)
+
+
+def read_moves(value: object) -> tuple[Move, ...]:
+    """Read a list of moves, or a table of them by name."""
+    if isinstance(value, str):
+        raise InputError("a table of moves goes in a rules file. Write each move under [[moves]].")
+    named = list(value.items()) if isinstance(value, Mapping) else [(None, m) for m in fields.items(value)]
+    if not MIN_MOVES <= len(named) <= MAX_MOVES:
+        raise InputError(f"the table has {len(named)}. Give {MIN_MOVES} to {MAX_MOVES} moves.")
+    moves: list[Move] = []
+    for number, (name, entry) in enumerate(named, 1):
+        with located(f"move {shown(name) if name else number}"):
+            moves.append(_read_move(name, entry))
+    _check_names(moves)
+    return tuple(moves)
+
+
+def _read_move(name: object, entry: object) -> Move:
+    keys = fields.table(asdict(entry) if isinstance(entry, Move) else entry, _READERS)
+    if name is not None:
+        keys.setdefault("name", name)
+    for key in ("name", "ability", "nature", "stance"):
+        if key not in keys:
+            raise InputError(f'{key}: it is missing. Add a line such as {key} = "{getattr(MOVES[0], key)}".')
+    return Move(**keys)
+
+
+def _check_names(moves: list[Move]) -> None:
+    by_name = {move.name: move for move in moves}
+    for move in moves:
+        with located(f"move '{move.name}'"):
+            if by_name[move.name] is not move:
+                raise InputError("name: two moves have it. Rename one.")
+            for name in move.counters:
+                if name not in by_name:
+                    raise InputError(f"counters: there is no move '{name}'. {suggestion(name, by_name)}")
+                if move.name in by_name[name].counters:
+                    whom = "itself" if name == move.name else f"'{name}', which also counters it"
+                    raise InputError(f"counters: it cannot counter {whom}. Remove that counter.")

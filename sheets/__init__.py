@@ -1,0 +1,1 @@
+"""Reading sheets and rules files, the roster, and writing files safely."""

@@ -1,0 +1,1 @@
+"""Matrix games, backward induction and best replies."""
