@@ -1,0 +1,35 @@
+"""The `touche` command."""
+
+import logging
+import sys
+
+import typer
+
+from ..rules.errors import InputError
+from .console import survive_any_encoding, warn
+
+app = typer.Typer(
+    help="Solve and play two tabletop duels: Flurry and the Duelist.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _root() -> None:
+    pass
+
+
+def main() -> None:
+    survive_any_encoding()
+    log = logging.getLogger("touche")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler(sys.stderr))
+    try:
+        app(prog_name="touche")
+    except InputError as error:
+        warn(f"Error: {error}")
+        sys.exit(2)
