@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ..rules.errors import InputError
+from .commands.matrix import matrix
 from .console import survive_any_encoding, warn
 
 app = typer.Typer(
@@ -21,6 +22,9 @@ app = typer.Typer(
 @app.callback()
 def _root() -> None:
     pass
+
+
+app.command()(matrix)
 
 
 def main() -> None:
