@@ -36,13 +36,13 @@ def modifier(score: int) -> int:
     return bisect_right(_MODIFIER_STEPS, score) - 5
 
 
-def _short(name: object) -> str:
+def short_ability(name: object) -> str:
     word = fields.key_of(name)
     return word[:3] if word in _FULL_NAMES else word
 
 
 def read_ability(name: object) -> str:
-    return fields.one_of(*ABILITIES)(_short(name))
+    return fields.one_of(*ABILITIES)(short_ability(name))
 
 
 def _read_primes(value: object) -> tuple[str, ...]:
@@ -50,7 +50,9 @@ def _read_primes(value: object) -> tuple[str, ...]:
 
 
 def _read_abilities(value: object) -> Abilities:
-    scores = fields.table(value._asdict() if isinstance(value, Abilities) else value, ABILITIES, _short)
+    scores = fields.table(
+        value._asdict() if isinstance(value, Abilities) else value, ABILITIES, short_ability
+    )
     for ability, score in scores.items():
         with located(ability):
             scores[ability] = fields.whole(1, 25)(score)
