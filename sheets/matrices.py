@@ -20,8 +20,8 @@ MAX_SIDE = 2000
 _MAX_BYTES = 128 * 2**20  # the largest matrix at full precision, with room to spare
 _MARGIN = 100  # lines or columns that titles and labels may take
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+_LINE = re.compile(r".+\n?|\n")
+_SEP_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _SIGNS = str.maketrans("\u2212\u2013\u2010\u2011\u2044\u00a0\u202f\u2009\u2019", "----/   '")
 _GROUPED = {
     mark: re.compile(rf"[^\d.,]*[1-9]\d{{0,2}}([{mark}]\d{{3}})+((?![{mark}])[.,]\d*)?[^\d.,]*")
@@ -31,6 +31,7 @@ _GROUPED = {
 _BROKEN = re.compile(r"[^\w#]*\d[\W\dOolI]*|[-+]?(?i:nan|inf|infinity|\u221e)|#[A-Z/0]{3,}[!?]?")
 _LONE_BROKEN = re.compile(r"\W*\d\S*|[\W\dOolI]+")
 _CORNER = re.compile(r"#|id|index|(row|name|label|move|choice|payoff|player)s?|strategy", re.IGNORECASE)
+_SUMMARY = re.compile(r"(\w+ )?(totals?|sum|average|mean|(min|max)(imum|ima)?):?", re.IGNORECASE)
 _LABEL_MEND = "If it is a label, label both the rows and the columns and leave the corner cell empty."
 
 
@@ -76,11 +77,16 @@ def read_matrix(path: str | Path) -> Matrix:
         else:
             # Commas come last, so that a tie goes to the reading in which they are decimal marks.
             separator = max("\t;,", key=lambda candidate: _numbers_split_by(candidate, text))
-        table = _table(list(_rows(text, separator)))
-        header, labels, body = _split_labels(table)
+        rows = []
+        for row in _rows(text, separator):
+            rows.append(row)
+            _check_size(len(rows) - _MARGIN, len(row.cells) - _MARGIN)
+        header, labels, body = _split_labels(_table(rows))
         _check_size(len(body), len(body[0].cells))
         mark = _decimal_mark(body, separator)
         payoffs = np.array([_payoffs(row, mark) for row in body])
+        _refuse_summary(payoffs, labels, f"line {body[-1].line}: the row")
+        _refuse_summary(payoffs.T, header, "the column")
     height, width = payoffs.shape
     return Matrix(payoffs, _labels(labels) or numbered(height), _labels(header) or numbered(width))
 
@@ -95,33 +101,31 @@ def _rows(text: str, separator: str) -> Iterator[_Row]:
     """The lines that hold anything, without their trailing empty cells."""
     lines = (line[0] for line in _LINE.finditer(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    count = 0
     try:
         for record in reader:
             cells = list(map(str.strip, record))
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                count += 1
-                _check_size(count - _MARGIN, len(cells) - _MARGIN)
                 yield _Row(reader.line_num, cells)
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}. Look for a quote that is not closed.") from None
 
 
-def _numbers_split_by(separator: str, text: str) -> int:
-    """How many numbers the start of the text has between such separators."""
-    count = 0
+def _numbers_split_by(separator: str, text: str) -> tuple[int, int]:
+    """How many numbers this separator finds at the start of the text: in rows of payoffs, and in all."""
+    in_rows = in_all = 0
     with suppress(InputError):
         for row in _rows(text[:200_000], separator):
-            if len(row.cells) > 1:
-                count += sum(map(_is_number, row.cells[:50]))
-    return count
+            numbers = [_is_number(cell) for cell in row.cells[:_MARGIN] if cell]
+            in_rows += sum(numbers) if len(numbers) > 1 and all(numbers[1:]) else 0
+            in_all += sum(numbers)
+    return in_rows, in_all
 
 
 def _table(rows: list[_Row]) -> list[_Row]:
     """The rows less the titles above, the notes below and the empty columns to the left."""
-    rows = [row for row in rows if not row.cells[0].startswith("# ")]
+    rows = [row for row in rows if not row.cells[0].startswith("# ") or _is_number(row.cells[-1])]
     numeric = [index for index, row in enumerate(rows) if any(map(_is_number, row.cells))]
     if not numeric:
         found = f"line {rows[-1].line} has {shown(rows[-1].cells[-1])} but " if rows else ""
@@ -140,7 +144,7 @@ def _table(rows: list[_Row]) -> list[_Row]:
         if not is_prose(row):
             return False
         if len(below.cells) == width and not below.cells[indent] and any(row.cells[: indent + 1]):
-            return True  # the next row has the empty corner
+            return filled < width - indent  # the next row has the empty corner
         if is_prose(below) and below.line > row.line + 1:
             return True
         return filled == 1 and (len(row.cells) < width or width - indent > 2 or is_prose(below))
@@ -164,6 +168,11 @@ def _split_labels(table: list[_Row]) -> tuple[list[str], list[str], list[_Row]]:
     corner, *heads = top.cells
     if below and (not corner or "\\" in corner):
         has_header = has_labels = True
+        if not corner and _like_payoffs([row.cells[0] for row in below], heads):
+            raise InputError(
+                f"line {top.line}: the first cell is empty, but the numbers beside and below it do not look "
+                "like labels. Fill in the payoff or, if they are labels, write row\\column there."
+            )
     else:
         has_header = bool(below) and not any(map(_is_number, top.cells))
         side = [(row.line, row.cells[0]) for row in (below if has_header else table)]
@@ -197,6 +206,26 @@ def _split_labels(table: list[_Row]) -> tuple[list[str], list[str], list[_Row]]:
         line = rows[labels.index("")].line if "" in labels else top.line
         raise InputError(f"line {line}: a label is empty. Fill it in.")
     return heads if has_header else [], labels, body
+
+
+def _like_payoffs(rows: Sequence[str], columns: Sequence[str]) -> bool:
+    """Numbers that serve as labels rise on both sides, fall on both, or are the same on both."""
+    if not all(map(_is_number, (*rows, *columns))) or (rows == columns and len(set(rows)) == len(rows)):
+        return False
+    sides = ([_number(cell, ",") or _number(cell, ".") or 0 for cell in side] for side in (rows, columns))
+    steps = np.concatenate([np.diff(side) for side in sides])
+    return not (all(steps > 0) or all(steps < 0))
+
+
+def _refuse_summary(payoffs: NDArray[np.float64], labels: list[str], place: str) -> None:
+    """A spreadsheet's last row of totals would be played as one more choice."""
+    if len(labels) > 2 and _SUMMARY.fullmatch(labels[-1]):
+        slack = 1e-9 * np.abs(payoffs).max()
+        summaries = (summary(payoffs[:-1], axis=0) for summary in (np.sum, np.mean, np.min, np.max))
+        if any(np.allclose(payoffs[-1], values, rtol=0.01, atol=slack) for values in summaries):
+            raise InputError(
+                f"{place} {shown(labels[-1])} sums up the others. Delete it, or rename it if it is a choice."
+            )
 
 
 def _refuse_broken_numbers(labels: list[tuple[int, str]]) -> None:
@@ -243,7 +272,7 @@ def _decimal_mark(body: list[_Row], separator: str) -> str:
 
 def _payoffs(row: _Row, mark: str) -> NDArray[np.float64]:
     # Plain numbers, a row at a time: this is what makes a large file quick.
-    text = "\0".join(row.cells)
+    text = "\0".join(row.cells).replace("\u2212", "-")
     if "_" not in text and (mark == "." or "." not in text):
         with suppress(ValueError):
             values = np.array(text.replace(mark, ".").split("\0"), dtype=float)
@@ -296,7 +325,8 @@ def write_matrix(matrix: Matrix, path: str | Path) -> None:
         plain = all(label.isascii() for label in (*matrix.rows, *matrix.columns))
         with written_whole(path, encoding="utf-8" if plain else "utf-8-sig") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-            writer.writerow(["", *map(spreadsheet_text, matrix.columns)])
+            corner = "row\\column" if _like_payoffs(matrix.rows, matrix.columns) else ""
+            writer.writerow([corner, *map(spreadsheet_text, matrix.columns)])
             for label, row in zip(matrix.rows, payoffs, strict=True):
                 writer.writerow([spreadsheet_text(label), *row.tolist()])
     elif path.suffix.lower() == ".nfg":

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, combinations, islice, product
 from math import comb
 
 import numpy as np
@@ -18,12 +18,13 @@ Mixes = tuple[Floats, Floats]
 MAX_LISTED = 1000
 _MAX_VERTICES = 8000  # the most that a 10 x 10 game can have is 4,004
 _MAX_CHOICES = 40  # of both players together: Qhull is slow in many dimensions
+_MAX_SUPPORTS = 4000  # pairs of them: a 7 x 7 game has 3,431
 _MAX_WORK = 2e9  # tableau entries updated by all Lemke-Howson paths together
 _TOLERANCE = 1e-9
 
 _DEGENERATE = (
-    "The game is degenerate (best replies tie, or nearly), so there may be whole ranges of equilibria "
-    "besides those listed."
+    "The game is degenerate (best replies tie, or nearly), so there may be other equilibria, "
+    "even whole ranges of them."
 )
 _TOO_LARGE = (
     "The game is too large to enumerate. The list has its pure equilibria and those that a limited "
@@ -80,7 +81,9 @@ def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equili
         if not reason and (len(mixed) % 2 == 0 or not all(map(verified, mixed))):
             reason = _UNSTABLE
         if reason:
-            mixed = chain(mixed, _lemke_howson(_positive(own_a), _positive(own_b)))
+            mixed = chain(
+                mixed, _by_supports(own_a, own_b), _lemke_howson(_positive(own_a), _positive(own_b))
+            )
     found = _distinct(pure, filter(verified, mixed))
     if not found:  # a long search came to nothing, but a zero-sum game can still be solved
         with np.errstate(over="ignore"):
@@ -118,10 +121,10 @@ def _measured(a: Floats, b: Floats, row: Floats, column: Floats) -> Equilibrium:
 def _distinct(pure: list[Mixes], others: Iterable[Mixes]) -> list[Mixes]:
     """The pure equilibria, then the others once each, simplest first."""
     mixed: list[Mixes] = []
-    seen: list[Floats] = []
+    seen = [np.concatenate(mixes) for mixes in pure]
     for mixes in others:
         both = np.concatenate(mixes)
-        if np.count_nonzero(both) > 2 and not (seen and np.abs(seen - both).max(axis=1).min() < 1e-8):
+        if not (seen and np.abs(seen - both).max(axis=1).min() < 1e-8):
             seen.append(both)
             mixed.append(mixes)
             if len(pure) + len(mixed) > MAX_LISTED:
@@ -182,6 +185,28 @@ def _vertices(theirs: Floats) -> tuple[Floats, NDArray[np.bool_], NDArray[np.boo
         warnings.simplefilter("ignore")
         points = np.array([point for point, _ in non_trivial_vertices(build_halfspaces(theirs))])
     return points, points < _TOLERANCE, points @ theirs.T > 1 - _TOLERANCE
+
+
+def _by_supports(own_a: Floats, own_b: Floats) -> Iterator[Mixes]:
+    """Candidates from each pair of supports of a small game. Beside a huge payoff the polytopes blur the
+    small ones, whereas a support that leaves it out is solved to full precision."""
+    height, width = own_a.shape
+    if comb(height + width, height) > _MAX_SUPPORTS:
+        return
+
+    def levelling(own: Floats, mine: tuple[int, ...], theirs: tuple[int, ...]) -> Floats:
+        steps = np.diff(own[np.ix_(mine, theirs)], axis=0)
+        mix = np.zeros(own.shape[1])
+        # Cramer's rule, so that a tiny chance is as precise as a large one.
+        mix[list(theirs)] = [(-1) ** k * np.linalg.det(np.delete(steps, k, 1)) for k in range(len(theirs))]
+        return mix / (mix.sum() or 1)
+
+    for size in range(2, min(height, width) + 1):
+        for rows, columns in product(combinations(range(height), size), combinations(range(width), size)):
+            with np.errstate(all="ignore"):
+                row, column = levelling(own_b, columns, rows), levelling(own_a, rows, columns)
+            if row.min() >= 0 and column.min() >= 0:
+                yield row, column
 
 
 def _lemke_howson(own_a: Floats, own_b: Floats) -> Iterator[Mixes]:

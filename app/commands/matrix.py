@@ -20,7 +20,7 @@ def matrix(
     second: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[SECOND.csv]",
+            metavar="SECOND.csv",
             help="The column player's payoffs, with the same rows and columns. Without it the game is "
             "zero-sum.",
         ),
