@@ -13,6 +13,11 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 
 
+def _word(value: object) -> str:
+    # Through `shown`, since `str` fails on huge numbers and deep tables.
+    return (value if isinstance(value, str) else shown(value)).strip().lower()
+
+
 def whole(low: int, high: int) -> Callable[[object], int]:
     """A reader of whole numbers from `low` to `high`."""
 
@@ -34,7 +39,7 @@ def one_of(*known: str) -> Callable[[object], str]:
     """A reader of one word from a list, in any letter case."""
 
     def read(value: object) -> str:
-        word = str(value).strip().lower()
+        word = _word(value)
         if word not in known:
             raise InputError(f"{shown(value)} is not known. {suggestion(word, known)}")
         return word
@@ -43,7 +48,7 @@ def one_of(*known: str) -> Callable[[object], str]:
 
 
 def truth(value: object) -> bool:
-    word = str(value).strip().lower()
+    word = _word(value)
     if word not in _TRUTH:
         raise InputError(f"{shown(value)} is neither true nor false. Write true or false.")
     return _TRUTH[word]
@@ -69,7 +74,7 @@ def items(value: object) -> list[Any]:
 
 
 def key_of(key: object) -> str:
-    return re.sub(r"[\s-]+", "_", str(key).strip().lower())
+    return re.sub(r"[\s-]+", "_", _word(key))
 
 
 def table(value: object, known: Iterable[str], spelling: Callable[[object], str] = key_of) -> dict[str, Any]:

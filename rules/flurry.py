@@ -180,7 +180,9 @@ class Flurry(Duel):
 
     @cached_property
     def stages(self) -> tuple[Position, ...]:
-        return tuple(Position(0, 0, "none", lead, *hands) for hands in self._hands for lead in self.lead_counts)
+        return tuple(
+            Position(0, 0, "none", lead, *hands) for hands in self._hands for lead in self.lead_counts
+        )
 
     def _stage_mend(self) -> str:
         return (

@@ -53,8 +53,8 @@ def read_text(path: Path, *, limit: int, what: str) -> str:
 
 
 def read_toml(path: Path, *, what: str) -> dict[str, Any]:
-    """A TOML file's table. Unlike strict TOML, `true` and `false` may be in any letter case."""
-    text = read_text(path, limit=MAX_TOML_BYTES, what=what)
+    """A TOML file's table. Beyond strict TOML, it takes `True`, `FALSE` and a web page's no-break spaces."""
+    text = re.sub("[\xa0\u202f]", " ", read_text(path, limit=MAX_TOML_BYTES, what=what))
     text = _QUOTED_OR_TRUTH.sub(lambda match: match[0].lower() if match[1] else match[0], text)
     too_deep = InputError(f"{path}: it is nested too deeply. Write the {what} as lines of key = value.")
     # tomllib's memory grows with the square of the number of parts in a dotted key.
@@ -86,8 +86,8 @@ def _mend(line: str, cause: str) -> str:
         return "It is given twice. Remove one."
     if re.search(r"""(^|[=\[,])\s*[“”„‘’]|^[^"]*"[^"]*[“”][^"]*$""", line):
         return 'Replace its curly quotes with straight ones (").'
-    if re.search("[\xa0\u202f\u200b]", line):
-        return "It holds a no-break or invisible space. Type its spaces again."
+    if line.startswith("```"):
+        return "It is a Markdown fence. Remove both lines that start with ```."
     if not equals:
         return "Write key = value or a [heading], close each list and quote, and start a comment with #."
     if not value:
