@@ -1,5 +1,8 @@
 """The Duelist: two secretly scripted moves a round, for Castles & Crusades."""
 
+# Pyright does not take a cached_property for the property that it overrides.
+# pyright: reportIncompatibleMethodOverride=false
+
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product

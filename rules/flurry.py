@@ -1,5 +1,8 @@
 """Flurry: dice and then rock-paper-scissors, for Index Card RPG."""
 
+# Pyright does not take a cached_property for the property that it overrides.
+# pyright: reportIncompatibleMethodOverride=false
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -176,7 +179,7 @@ class Flurry(Duel):
     def _hands(self) -> list[tuple[Spent, Spent]]:
         """Both sides' spent cards, for each phase."""
         sizes = range(len(CARDS) if self.rules.cards == "spent" else 1)
-        return [pair for n in sizes for pair in product(combinations(range(len(CARDS)), n), repeat=2)]
+        return [(a, b) for n in sizes for a, b in product(combinations(range(len(CARDS)), n), repeat=2)]
 
     @cached_property
     def stages(self) -> tuple[Position, ...]:
