@@ -1,0 +1,194 @@
+"""The arithmetic of one cell: what choices are worth, and the Markov chain among its phases.
+
+A patient duelist can wait for a mistake however rare, so nothing here subtracts two large numbers to
+get a small one. A loop to the same phase gains exactly 0, and chances are only ever added.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..rules.odds import Bools, Floats, Ints
+from .compiled import inlined, inner
+from .lanes import LANES, filled, largest, load, maximum, store
+from .mixes import BITS, MASK, Mixes, option_of
+from .model import Blows, Model
+
+
+class Cell(NamedTuple):
+    worth: Floats
+    """[outcome] A's centred score after it. For the loops, this is the cell's own values."""
+    exit_value: Floats
+    """[line, the other's choice] The sum over the exits of chance times worth, made when first needed."""
+    made: Ints
+    """[line + 1] When each line of `exit_value` was made; the last place holds the present time."""
+    gain: Floats
+    """[first move + 1, choice] Room for `best_option`."""
+    step: Floats
+    """[phase] The same."""
+    chain: Floats
+    """[phase, phase + 3] The chance of each next phase; then see LEAVE, REWARD and TOTAL."""
+    held: Bools
+    """[phase] Whether a stalling duelist can stay there."""
+
+
+LEAVE, REWARD, TOTAL = 0, 1, 2
+
+
+def new_cell(model: Model, blows: Blows) -> Cell:
+    return Cell(
+        np.zeros(len(blows.blow)),
+        np.zeros_like(model.leaving),
+        np.zeros(len(model.lines) + 1, dtype=np.int64),
+        np.zeros((model.moves + 1, model.leaving.shape[1])),
+        np.zeros(model.phases),
+        np.zeros((model.phases, model.phases + 3)),
+        np.zeros(model.phases, dtype=bool),
+    )
+
+
+@inner
+def forget_exits(cell: Cell) -> None:
+    """Call this whenever the worth of the exits changes."""
+    cell.made[len(cell.made) - 1] += 1
+
+
+@inlined
+def make_line(model: Model, cell: Cell, line: int) -> None:
+    now = cell.made[len(cell.made) - 1]
+    if cell.made[line] != now:
+        cell.made[line] = now
+        for block in range(0, model.choices, LANES):
+            total = filled(0.0)
+            for term in range(model.lines[line].exits, model.lines[line].end):
+                total += cell.worth[model.outcome[term]] * load(model.chance, term, block)
+            store(cell.exit_value, line, block, total)
+
+
+@inner
+def best_option(
+    model: Model, cell: Cell, stage: int, side: int, theirs: Mixes, state: int, slack: float, stalling: bool
+) -> tuple[float, int]:
+    """The best option of `side` against their mix, and its gain over the present value of the phase.
+
+    Each way of leaving the phase is charged `slack`, so that rounding cannot look like a gain, yet
+    waiting for a rare mistake still does. When `stalling`, the only aim is to stay in the held
+    phases, and the gain is 0 if that is certain. `cell.gain[0]` is left with each plain choice's gain.
+    """
+    at = model.stages[stage]
+    sign, here = 1.0 - 2 * side, cell.worth[at.phase]
+    exit_weight, leaving_weight = (0.0, -1.0) if stalling else (sign, -sign * here - slack)
+    for phase in range(model.phases):
+        step = cell.held[phase] - 1.0 if stalling else sign * (cell.worth[phase] - here) - slack
+        cell.step[phase] = step if phase != at.phase else 0.0
+
+    # A guesser can tell their scripts apart by the first move, so each opening has a sum of its own.
+    guessing, openings = at.guesser == side, 0
+    for entry in range(theirs.start[state], theirs.start[state + 1]):
+        script, branch = theirs.code[entry] & MASK, theirs.code[entry] >> BITS
+        line = at.first_line + (1 - side) * model.choices + script
+        opening = script // model.moves if guessing else 0
+        make_line(model, cell, line)
+        for block in range(0, model.choices, LANES):
+            gain = exit_weight * load(cell.exit_value, line, block)
+            gain += leaving_weight * load(model.leaving, line, block)
+            for term in range(model.lines[line].loops, model.lines[line].exits):
+                gain += cell.step[model.outcome[term]] * load(model.chance, term, block)
+            if openings >> opening & 1:
+                so_far = load(cell.gain, opening, block)
+            else:
+                so_far = load(model.barred, 2 * stage + side, block)
+            gain = theirs.chance[entry] * load(model.reached, branch, block) * gain
+            store(cell.gain, opening, block, so_far + gain)
+        openings |= 1 << opening
+
+    # Naming a move that they never open with tells nothing, so only the others are tried.
+    best, option, rest = -np.inf, 0, model.moves
+    for guess in range(model.moves):
+        if openings >> guess & 1:
+            top_yes = top_no = filled(-np.inf)
+            for block in range(0, model.choices, LANES):
+                others = filled(0.0)
+                for other in range(model.moves):
+                    if other != guess and openings >> other & 1:
+                        others += load(cell.gain, other, block)
+                store(cell.gain, rest, block, others)
+                top_yes, top_no = maximum(top_yes, load(cell.gain, guess, block)), maximum(top_no, others)
+            if_yes, if_no = largest(top_yes), largest(top_no)
+            if if_yes + if_no > best:
+                yes = _place_of(cell.gain[guess], if_yes)
+                no = yes if openings == 1 << guess else _place_of(cell.gain[rest], if_no)
+                best, option = if_yes + if_no, option_of(guess, yes, no)
+    return best, option
+
+
+@inner
+def _place_of(gains: Floats, gain: float) -> int:
+    for choice in range(len(gains)):
+        if gains[choice] == gain:
+            return choice
+    return 0
+
+
+@inner
+def clear(table: Floats) -> None:
+    for row in range(table.shape[0]):
+        for column in range(table.shape[1]):
+            table[row, column] = 0
+
+
+@inlined
+def add_to_chain(model: Model, cell: Cell, phase: int, line: int, choice: int, chance: float) -> None:
+    """Count a line, already made, meeting one choice of the other side."""
+    cell.chain[phase, model.phases + LEAVE] += chance * model.leaving[line, choice]
+    cell.chain[phase, model.phases + REWARD] += chance * cell.exit_value[line, choice]
+    for term in range(model.lines[line].loops, model.lines[line].exits):
+        cell.chain[phase, model.outcome[term]] += chance * model.chance[term, choice]
+
+
+@inner
+def eliminate(chain: Floats, endless: float) -> None:
+    """Remove each phase in turn from the chain (Grassmann, Taksar and Heyman's method).
+
+    Afterwards a row holds the chances of where the phase leads on to, among later phases and the
+    exits, and TOTAL is the chance that it does so. TOTAL is 0 where play goes round for ever.
+    """
+    phases = len(chain)
+    for phase in range(phases):
+        total = 0.0
+        for column in range(phase + 1, phases + LEAVE + 1):
+            total += chain[phase, column]
+        if total > 1e-300:
+            chain[phase, phases + TOTAL] = total
+            for column in range(phase + 1, phases + TOTAL):
+                chain[phase, column] /= total
+        else:
+            chain[phase, phases + LEAVE], chain[phase, phases + REWARD] = 1.0, endless
+        for later in range(phase + 1, phases):
+            chance = chain[later, phase]
+            if chance > 0:
+                for column in range(phase + 1, phases + TOTAL):
+                    chain[later, column] += chance * chain[phase, column]
+
+
+@inner
+def solve_chain(chain: Floats, worth: Floats, endless: float) -> float:
+    """Set the cell's values to the chain's, where endless play is worth `endless`. Gives the largest change."""
+    eliminate(chain, endless)
+    phases, change = len(chain), 0.0
+    for phase in range(phases - 1, -1, -1):
+        value = chain[phase, phases + REWARD]
+        for later in range(phase + 1, phases):
+            value += chain[phase, later] * worth[later]
+        change = max(change, abs(value - worth[phase]))
+        worth[phase] = value
+    return change
+
+
+@inner
+def scale_of(cell: Cell, spread: float) -> float:
+    """The size of the numbers in play, which sets how large rounding errors can be."""
+    size = 0.0
+    for phase in range(len(cell.held)):
+        size = max(size, abs(cell.worth[phase]))
+    return spread + size

@@ -1,0 +1,74 @@
+"""How the kernels are compiled with Numba, and where they are cached."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import config, event
+from numba.extending import register_jitable
+
+from ..sheets.home import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they need no reference counts, which would cost more than their work.
+# Sums may be reordered, which lets them be vectorised and keeps an exact zero exact.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """The same for a small function in a hot loop, where passing the arrays would cost more than the work."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile, when first needed, a function that Python calls. It runs without the GIL."""
+    usual = config.CACHE_DIR  # pyright: ignore[reportAttributeAccessIssue]
+    config.CACHE_DIR = str(_kernel_folder(usual))  # pyright: ignore[reportAttributeAccessIssue]
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    except RuntimeError:  # no folder can be written
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = usual  # pyright: ignore[reportAttributeAccessIssue]
+
+
+@cache
+def _kernel_folder(numba_folder: str) -> Path:
+    """Named after the source of every kernel, as Numba misses a change in a function of another file."""
+    digest = hashlib.sha256(numba.__version__.encode())
+    for path in sorted(Path(__file__).parent.glob("*.py")):
+        source = path.read_bytes()
+        if any(mark in source for mark in (b"@inner", b"@kernel", b"class Model", b"llvmlite")):
+            digest.update(source)
+    return Path(numba_folder or cache_folder()) / f"kernels-{digest.hexdigest()[:12]}"
+
+
+class _CompileNotice(event.Listener):
+    given = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.given and event.data["dispatcher"].py_func.__module__.startswith(str(__package__)):
+            self.given = True
+            logging.getLogger(__name__).warning("Compiling the solver. This happens once; please wait.")
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,160 @@
+"""Where two strategies take a duel: exact chances, carried forward from one position to every end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..rules.odds import Floats, Odds
+from ..rules.position import A, B
+from .cell import LEAVE, TOTAL, clear, eliminate
+from .compiled import inner, kernel
+from .lanes import LANES, filled, load, summed
+from .lookahead import add_scaled, endings
+from .mixes import BITS, MASK, Mixes, is_reached
+from .model import DRAW, Blows, Model
+
+NEGLIGIBLE = 1e-19
+"""A cell reached less often than this is not followed. A million of them lose less than 1e-13 in all."""
+
+WIN, BOTH_OUT, LOSS, ENDLESS = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    win: float
+    draw: float
+    """Endless duels included."""
+    loss: float
+    endless: float
+    visits: Floats
+    """[life of A, phase, life of B] The mean number of rounds played there. Endless play counts one lap."""
+
+    @property
+    def score(self) -> float:
+        return self.win + DRAW * self.draw
+
+    @property
+    def length(self) -> float:
+        """The mean number of rounds or bouts."""
+        return np.inf if self.endless else float(self.visits.sum())
+
+
+class _Room(NamedTuple):
+    after: Floats
+    """[phase, outcome] The chance of each outcome of a round."""
+    chain: Floats
+    facing: Floats
+    """[first move, script] One side's chance of each script, against each opening."""
+    struck: Floats
+    """[blow to A, phase, life of B] What leaves the row, before A's damage is spread."""
+    ends: Floats
+
+
+def follow(
+    odds: Odds,
+    model: Model,
+    blows: Blows,
+    mixes: Callable[[int], tuple[Mixes, Mixes]],
+    start: tuple[int, int, int],
+) -> Flow:
+    """Follow the duel from (life of A, life of B, phase). `mixes(life of A)` gives both sides' row."""
+    life_a, life_b, phase = start
+    visits = np.zeros((odds.life[A] + 1, odds.phases, odds.life[B] + 1))
+    visits[life_a, phase, life_b] = 1
+    room = _Room(
+        np.zeros((odds.phases, len(blows.blow))),
+        np.zeros((odds.phases, odds.phases + 3)),
+        np.zeros((odds.moves, model.leaving.shape[1])),
+        np.zeros((blows.damage.shape[1], *visits.shape[1:])),
+        np.zeros(4),
+    )
+    for life in range(life_a, 0, -1):
+        if visits[life].any():
+            _follow_row(model, blows, room, mixes(life), visits, life)
+    win, both_out, loss, endless = (room.ends / room.ends.sum()).tolist()
+    return Flow(win, both_out + endless, loss, endless, visits)
+
+
+@kernel
+def _follow_row(model: Model, blows: Blows, room: _Room, mixes: tuple[Mixes, Mixes], visits: Floats, life_a: int) -> None:
+    """On entry the row of `visits` holds the chances of arriving from the rows above."""
+    row, phases = visits[life_a], model.phases
+    for life_b in range(row.shape[1] - 1, 0, -1):
+        arriving = 0.0
+        for phase in range(phases):
+            arriving += row[phase, life_b]
+        if arriving < NEGLIGIBLE:
+            for phase in range(phases):
+                row[phase, life_b] = 0
+            continue
+        clear(room.after)
+        for stage in range(len(model.stages)):
+            _add_stage(model, room, mixes, stage, (life_b - 1) * len(model.stages) + stage)
+        _count_visits(room, row, life_b)
+        for outcome in range(phases, len(blows.blow)):
+            chance = 0.0
+            for phase in range(phases):
+                chance += row[phase, life_b] * room.after[phase, outcome]
+            if chance == 0:
+                continue
+            for end, share in enumerate(endings(blows, outcome, life_a, life_b)):
+                room.ends[end] += chance * share
+            on_a, on_b = blows.blow[outcome, A, 1], blows.blow[outcome, B, 1]
+            phase = blows.next_phase[outcome]
+            target = room.struck[on_a, phase] if on_a else row[phase]
+            for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], life_b)):
+                target[life_b - amount] += chance * blows.damage[B, on_b, amount]
+
+    for blow in range(1, len(room.struck)):
+        for phase in range(phases):
+            for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
+                add_scaled(visits[life_a - amount, phase], room.struck[blow, phase], blows.damage[A, blow, amount])
+        clear(room.struck[blow])
+
+
+@inner
+def _add_stage(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], stage: int, state: int) -> None:
+    at, moves = model.stages[stage], model.moves
+    scripter = B if at.guesser == A else A
+    first, second = mixes[scripter], mixes[1 - scripter]
+    openings = 0
+    for entry in range(first.start[state], first.start[state + 1]):
+        script = first.code[entry] & MASK
+        opening = script // moves if at.guesser >= 0 else 0
+        facing = room.facing[opening]
+        if not openings >> opening & 1:
+            openings |= 1 << opening
+            for choice in range(model.choices):
+                facing[choice] = 0
+            for other in range(second.start[state], second.start[state + 1]):
+                if is_reached(second.code[other] >> BITS, script, moves):
+                    facing[second.code[other] & MASK] += second.chance[other]
+        line = model.lines[at.first_line + scripter * model.choices + script]
+        for term in range(line.loops, line.end):
+            chances = filled(0.0)
+            for block in range(0, model.choices, LANES):
+                chances += load(room.facing, opening, block) * load(model.chance, term, block)
+            room.after[at.phase, model.outcome[term]] += at.chance * first.chance[entry] * summed(chances)
+
+
+@inner
+def _count_visits(room: _Room, row: Floats, life_b: int) -> None:
+    """Turn the chances of arriving in the cell's phases into the mean number of rounds in each."""
+    chain, phases = room.chain, len(row)
+    clear(chain)
+    for phase in range(phases):
+        for outcome in range(room.after.shape[1]):
+            chain[phase, min(outcome, phases + LEAVE)] += room.after[phase, outcome]
+    eliminate(chain, 0.0)
+    for phase in range(phases):
+        if chain[phase, phases + TOTAL] == 0:
+            room.ends[ENDLESS] += row[phase, life_b]
+        for later in range(phase + 1, phases):
+            row[later, life_b] += row[phase, life_b] * chain[phase, later]
+    for phase in range(phases - 1, -1, -1):
+        for later in range(phase + 1, phases):
+            row[phase, life_b] += row[later, life_b] * chain[later, phase]
+        if chain[phase, phases + TOTAL] > 0:
+            row[phase, life_b] /= chain[phase, phases + TOTAL]

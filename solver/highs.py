@@ -1,0 +1,72 @@
+"""One stage game by SciPy's HiGHS: the fallback of the compiled solver, and the whole of the plain one."""
+
+from typing import Any
+
+import numpy as np
+
+from ..rules.odds import Floats
+
+_TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+
+
+def _normalised(payoffs: Floats) -> Floats:
+    return (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1)
+
+
+def _lowest_bound(constraints: Floats, columns: int) -> tuple[Floats, Floats]:
+    """Minimise the last variable under `constraints @ variables <= 0`, where the first `columns`
+    variables are a mix. Gives the mix and the constraints' prices."""
+    from scipy.optimize import linprog  # slow to import, and most solves never need it
+
+    count, width = constraints.shape
+    result: Any = None
+    for method, options in (("highs-ds", _TIGHT), ("highs-ipm", _TIGHT), ("highs", {})):
+        result = linprog(
+            np.eye(1, width, width - 1)[0],
+            A_ub=constraints,
+            b_ub=np.zeros(count),
+            A_eq=(np.arange(width) < columns)[None].astype(float),
+            b_eq=[1],
+            bounds=[(0, None)] * columns + [(None, None)] * (width - columns),
+            method=method,
+            options=options,
+        )
+        if result.success:
+            mix = np.maximum(result.x[:columns], 0)
+            return mix / mix.sum(), np.maximum(-result.ineqlin.marginals, 0)
+    raise ArithmeticError(f"HiGHS could not solve a stage game: {result.message}")
+
+
+def matrix_mixes(payoffs: Floats) -> tuple[Floats, Floats]:
+    """The mixes of the row player, who maximises, and of the column player."""
+    rows, columns = payoffs.shape
+    column, row = _lowest_bound(np.hstack([_normalised(payoffs), -np.ones((rows, 1))]), columns)
+    return row / row.sum(), column
+
+
+def guess_mixes(payoffs: Floats, moves: int) -> tuple[Floats, Floats]:
+    """The same when the row player holds the guess; its plan is [guess, answer, script], yes first.
+
+    The column player minimises the largest, over guesses, of best(guess, yes) + best(guess, no).
+    """
+    rows, columns = payoffs.shape
+    branches = answers(moves).reshape(2 * moves, 1, columns)
+    replies = np.hstack(
+        [
+            (branches * _normalised(payoffs)).reshape(-1, columns),
+            -np.repeat(np.eye(2 * moves), rows, axis=0),
+            np.zeros((2 * moves * rows, 1)),
+        ]
+    )
+    sums = np.hstack([np.zeros((moves, columns)), np.repeat(np.eye(moves), 2, axis=1), -np.ones((moves, 1))])
+    column, prices = _lowest_bound(np.vstack([replies, sums]), columns)
+    plan = prices[:-moves].reshape(moves, 2, rows)
+    totals = plan.sum(axis=2, keepdims=True)
+    named = totals.min(axis=1, keepdims=True)
+    return plan / np.where(totals > 0, totals, 1) * named / named.sum(), column
+
+
+def answers(moves: int) -> Floats:
+    """[guess, answer, script] 1 where the guess gets that answer (yes, then no) from that script."""
+    yes = np.repeat(np.eye(moves), moves, axis=1)
+    return np.stack([yes, 1 - yes], axis=1)

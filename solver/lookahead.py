@@ -1,0 +1,97 @@
+"""What each exit from a cell is worth, given the values of the cells below it.
+
+`values[life of A, phase, life of B]` is A's expected score, and 0 where a life is 0. The two sides'
+damage is independent, so the sum over it is two short sums, one along each life.
+"""
+
+import numpy as np
+
+from ..rules.odds import Floats, Odds
+from ..rules.position import A, B
+from .compiled import inner, kernel
+from .model import DRAW, Blows
+
+
+class Lookahead:
+    """A grid of values, filled in from the bottom, with the worth of the exits from its next row."""
+
+    def __init__(self, odds: Odds, blows: Blows) -> None:
+        life_a, life_b = odds.life
+        self.blows = blows
+        self.values = np.zeros((life_a + 1, odds.phases, life_b + 1))
+        self._ahead = np.zeros((len(blows.blow), life_b + 1))
+        self._struck = np.zeros((blows.damage.shape[1], odds.phases, life_b + 1))
+
+    def row(self, life_a: int) -> Floats:
+        """[outcome, life of B] All of each exit's worth but what lies in this row itself."""
+        _look_ahead(self.blows, self.values, life_a, self._struck, self._ahead)
+        return self._ahead
+
+
+@inner
+def endings(blows: Blows, outcome: int, life_a: int, life_b: int) -> tuple[float, float, float]:
+    """The chances that an outcome ends the duel as A's win, a draw and A's loss."""
+    a1, a2 = blows.blow[outcome, A, 0], blows.blow[outcome, A, 1]
+    b1, b2 = blows.blow[outcome, B, 0], blows.blow[outcome, B, 1]
+    a_first, b_first = blows.dead[A, a1, life_a], blows.dead[B, b1, life_b]
+    a_second = max(blows.dead[A, a2, life_a] - a_first, 0.0)
+    b_second = max(blows.dead[B, b2, life_b] - b_first, 0.0)
+    return (
+        blows.alive[A, a1, life_a] * b_first + blows.alive[A, a2, life_a] * b_second,
+        a_first * b_first + a_second * b_second,
+        a_first * blows.alive[B, b1, life_b] + a_second * blows.alive[B, b2, life_b],
+    )
+
+
+@inner
+def add_scaled(target: Floats, source: Floats, factor: float) -> None:
+    for n in range(len(target)):
+        target[n] += factor * source[n]
+
+
+@kernel
+def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead: Floats) -> None:
+    phases, width = values.shape[1], values.shape[2]
+    for blow in range(1, len(struck)):
+        for phase in range(phases):
+            for life_b in range(width):
+                struck[blow, phase, life_b] = 0
+            for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
+                add_scaled(struck[blow, phase], values[life_a - amount, phase], blows.damage[A, blow, amount])
+
+    for outcome in range(phases, len(ahead)):
+        on_a, on_b = blows.blow[outcome, A, 1], blows.blow[outcome, B, 1]
+        for life_b in range(width):
+            ahead[outcome, life_b] = 0
+        for life_b in range(1, min(blows.span[B, on_b, 1], width)):
+            win, draw, _ = endings(blows, outcome, life_a, life_b)
+            ahead[outcome, life_b] = win + DRAW * draw
+        if on_a:
+            source = struck[on_a, blows.next_phase[outcome]]
+            for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], width)):
+                add_scaled(ahead[outcome, amount:], source, blows.damage[B, on_b, amount])
+
+
+@inner
+def exit_worth(blows: Blows, ahead: Floats, row: Floats, life_b: int, worth: Floats) -> tuple[float, float]:
+    """Fill in `worth[exit]`, centred so that small differences survive. Gives the centre and the range."""
+    low, high = 1.0, 0.0
+    for outcome in range(len(row), len(worth)):
+        total = ahead[outcome, life_b]
+        if blows.blow[outcome, A, 1] == 0:
+            on_b, phase = blows.blow[outcome, B, 1], blows.next_phase[outcome]
+            for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], life_b)):
+                total += blows.damage[B, on_b, amount] * row[phase, life_b - amount]
+        worth[outcome] = total
+        low, high = min(low, total), max(high, total)
+    centre = (low + high) / 2
+    for outcome in range(len(row), len(worth)):
+        worth[outcome] -= centre
+    return centre, max(high - low, 0.0)
+
+
+@inner
+def store_values(row: Floats, life_b: int, worth: Floats, centre: float) -> None:
+    for phase in range(len(row)):
+        value = min(centre + worth[phase], 1.0)
+        row[phase, life_b] = value if value > 1e-200 else 0.0  # subnormal numbers are very slow

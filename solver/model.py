@@ -1,0 +1,134 @@
+"""A duel's odds, laid out for the kernels.
+
+A **cell** is a pair of lives. Lives only fall, so cells are solved one by one from the end of the duel,
+a **row** of equal life for A at a time. Outcomes are renumbered: the first are the **loops**, which
+strike no blow and lead to the phase of the same number; the rest are **exits** from the cell.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..rules.odds import Floats, Ints, Odds
+from ..rules.position import A, B
+from .lanes import padded
+
+DRAW = 0.5
+
+Records = NDArray[Any]
+
+_STAGE = np.dtype(
+    [
+        ("phase", "i8"),
+        ("guesser", "i8"),
+        ("first_line", "i8"),
+        ("chance", "f8"),
+        ("alone", "?"),  # the only stage of its phase
+    ],
+    align=True,
+)
+_LINE = np.dtype(
+    [
+        ("loops", "u4"),
+        ("exits", "u4"),
+        ("end", "u4"),
+        ("forcing", "?"),  # an exit is possible whatever the other side chooses
+    ],
+    align=True,
+)
+
+
+class Model(NamedTuple):
+    """One round. A **line** is one choice of one side in one table, against all the other's choices.
+
+    Its number is `stage.first_line + side * choices + choice`. It owns a run of **terms**, loops first.
+    Rows over choices are padded to whole blocks of lanes.
+    """
+
+    choices: int
+    moves: int
+    phases: int
+    stages: Records
+    lines: Records
+    outcome: NDArray[np.uint32]
+    """[term]"""
+    chance: Floats
+    """[term, the other's choice] The chance of the term's outcome."""
+    leaving: Floats
+    """[line, the other's choice] The chance of any exit."""
+    barred: Floats
+    """[2 * stage + side, choice] 0 for a legal choice, and minus infinity for any other."""
+    reached: Floats
+    """[branch, the other's choice] 1 where an entry of that branch is played."""
+
+
+class Blows(NamedTuple):
+    """Where the outcomes lead. A blow is a row of `Odds.damage`."""
+
+    blow: Ints
+    """[outcome, side, exchange]"""
+    next_phase: Ints
+    """[outcome]"""
+    damage: Floats
+    """[side, blow, amount]"""
+    span: Ints
+    """[side, blow, 2] The range of amounts that can happen."""
+    alive: Floats
+    """[side, blow, life] The chance of surviving it."""
+    dead: Floats
+    """[side, blow, life] The chance of not surviving it."""
+    damage_race: Floats
+    """[outcome] The mean damage that A deals less what A takes, scaled into [-1, 1]."""
+
+
+def lay_out(odds: Odds) -> tuple[Model, Blows]:
+    table, a, b, outcome = odds.transitions.T
+    phases, choices, width = odds.phases, odds.choices, padded(odds.choices)
+    exits = np.flatnonzero(odds.blows.any(axis=(1, 2)) & (np.bincount(outcome, None, len(odds.blows)) > 0))
+    number = odds.next_phase.copy()
+    number[exits] = phases + np.arange(len(exits))
+    outcomes = phases + len(exits)
+
+    line = np.concatenate([2 * table * choices + a, (2 * table + 1) * choices + b])
+    keys, term = np.unique(line * outcomes + np.tile(number[outcome], 2), return_inverse=True)
+    chance = np.bincount(
+        term * width + np.concatenate([b, a]), np.tile(odds.transition_chance, 2), len(keys) * width
+    ).reshape(-1, width)
+
+    lines = np.zeros(2 * choices * (int(odds.table.max()) + 1), _LINE)
+    for field, first in (("loops", 0), ("exits", phases), ("end", outcomes)):
+        lines[field] = np.searchsorted(keys, np.arange(len(lines)) * outcomes + first)
+    leaving = np.zeros((len(lines), width))
+    is_exit = keys % outcomes >= phases
+    np.add.at(leaving, keys[is_exit] // outcomes, chance[is_exit])
+    lines["forcing"] = leaving[:, :choices].all(axis=1)
+
+    stages = np.zeros(odds.stages, _STAGE)
+    stages["phase"], stages["guesser"], stages["chance"] = odds.phase, odds.guesser, odds.chance
+    stages["first_line"] = 2 * choices * odds.table
+    stages["alone"] = np.bincount(odds.phase)[odds.phase] == 1
+    barred = np.full((2 * odds.stages, width), -np.inf)
+    barred[:, :choices][odds.legal.transpose(1, 0, 2).reshape(-1, choices)] = 0
+    yes = np.arange(width) // odds.moves == np.arange(odds.moves)[:, None]
+    reached = np.vstack([np.ones(width), np.stack([yes, ~yes], axis=1).reshape(-1, width)])
+    of_term = (keys % outcomes).astype(np.uint32)
+    model = Model(choices, odds.moves, phases, stages, lines, of_term, chance, leaving, barred, reached)
+    return model, _blows(odds, exits)
+
+
+def _blows(odds: Odds, exits: Ints) -> Blows:
+    blow = np.concatenate([np.zeros((odds.phases, 2, 2), dtype=np.int64), odds.blows[exits]])
+    damage = np.zeros((2, len(odds.damage[A]), max(odds.life) + 1))
+    for side in (A, B):
+        damage[side, :, : odds.life[side] + 1] = odds.damage[side]
+    possible = damage > 0
+    span = np.stack([possible.argmax(axis=2), damage.shape[2] - possible[:, :, ::-1].argmax(axis=2)], axis=2)
+    # Each is a sum of its own, not 1 less the other, so that what cannot happen is exactly 0.
+    alive = np.zeros_like(damage)
+    alive[:, :, 1:] = damage.cumsum(axis=2)[:, :, :-1]
+    dead = damage[:, :, ::-1].cumsum(axis=2)[:, :, ::-1].copy()
+    mean = damage @ np.arange(damage.shape[2])
+    race = mean[B, blow[:, B, 1]] - mean[A, blow[:, A, 1]]
+    next_phase = np.concatenate([np.arange(odds.phases), odds.next_phase[exits]])
+    return Blows(blow, next_phase, damage, span, alive, dead, race / (np.abs(race).max() or 1))

@@ -1,0 +1,115 @@
+"""The equilibrium of a row of cells, by the quick method that nearly always works.
+
+A cell's values are a fixed point: each is the value of a stage game that they are payoffs of. Newton's
+step is to solve those games and evaluate the mixes exactly. A cell is accepted only when neither side
+has a better reply in any stage, nor a way to stall that it would prefer.
+"""
+
+from ..rules.odds import Floats, Ints
+from ..rules.position import A, B
+from .cell import Cell, best_option, forget_exits, scale_of
+from .compiled import inner, kernel
+from .lookahead import exit_worth, store_values
+from .mixes import Mixes
+from .model import DRAW, Blows, Model
+from .pool import Pool, add_option, drop_unused, evaluate, fill_tableau, write_mix
+from .reply import stall
+from .simplex import simplex
+
+TOLERANCE = 1e-10
+"""The gain that a stage may leave to a reply, as a share of what is at stake in the cell."""
+SETTLED = 1e-12
+"""With less than this at stake the result is settled, and both sides play to win the race of damage."""
+NEWTON_STEPS = 12
+WIDENINGS = 100
+
+
+@kernel
+def solve_row(
+    model: Model,
+    blows: Blows,
+    cell: Cell,
+    pool: Pool,
+    ahead: Floats,
+    row: Floats,
+    mixes: tuple[Mixes, Mixes],
+    spare: Ints,
+    life_b: int,
+) -> int:
+    """Solve the cells from `life_b` on. Gives the life at which it failed, or 0 when the row is done."""
+    stages = len(model.stages)
+    while life_b < row.shape[1]:
+        first = (life_b - 1) * stages
+        centre, spread = exit_worth(blows, ahead, row, life_b, cell.worth)
+        settled = spread < SETTLED
+        if settled:
+            for outcome in range(len(cell.worth)):
+                cell.worth[outcome] = blows.damage_race[outcome]
+        forget_exits(cell)
+        endless = DRAW - centre
+        if not _solve_cell(model, cell, pool, mixes, first, endless, 1.0 if settled else spread, settled):
+            return life_b
+        slack = SETTLED + TOLERANCE * spread
+        for side in range(2):
+            if stall(model, cell, side, mixes[1 - side], first, spare, endless, slack):
+                return life_b
+        store_values(row, life_b, cell.worth, centre)
+        drop_unused(pool)
+        life_b += 1
+    return 0
+
+
+@inner
+def _solve_cell(
+    model: Model,
+    cell: Cell,
+    pool: Pool,
+    mixes: tuple[Mixes, Mixes],
+    first: int,
+    endless: float,
+    spread: float,
+    one_round: bool,
+) -> bool:
+    """With `one_round`, the worth of the loops stays as it is, and there is no fixed point to find."""
+    for _ in range(WIDENINGS):
+        slack = TOLERANCE * spread
+        for step in range(NEWTON_STEPS):
+            if not one_round:
+                change = evaluate(model, cell, pool, endless)
+                slack = TOLERANCE * scale_of(cell, spread)
+                if step and change <= slack / 4:
+                    break
+            if not _solve_small_games(model, cell, pool, endless, slack) or one_round:
+                break
+
+        beaten = widened = False
+        for stage in range(len(model.stages)):
+            for side in range(2):
+                write_mix(model, pool, stage, side, mixes[side], first + stage)
+            exact = model.stages[stage].alone and not one_round
+            gain_a, option_a = best_option(model, cell, stage, A, mixes[B], first + stage, slack, False)
+            gain_b, option_b = best_option(model, cell, stage, B, mixes[A], first + stage, slack, False)
+            if max(gain_a, gain_b) > 0 if exact else gain_a + gain_b > slack:
+                beaten = True
+                if gain_a > 0 or not exact:
+                    widened |= add_option(pool, stage, A, option_a)
+                if gain_b > 0 or not exact:
+                    widened |= add_option(pool, stage, B, option_b)
+        if not widened:
+            return not beaten
+    return False
+
+
+@inner
+def _solve_small_games(model: Model, cell: Cell, pool: Pool, endless: float, slack: float) -> bool:
+    """Whether any stage had more than one pair of options to choose among."""
+    any_choice = False
+    for stage in range(len(model.stages)):
+        rows, columns = pool.count[stage, A], pool.count[stage, B]
+        if rows * columns > 1:
+            any_choice = True
+            # Where all else is equal, whoever is winning should press on.
+            winning = cell.worth[model.stages[stage].phase] > endless
+            fill_tableau(model, cell, pool, stage, slack / 4 if winning else -slack / 4)
+            simplex(pool.tableau, rows, columns, pool.labels, pool.weight[stage, A], pool.weight[stage, B])
+    return any_choice

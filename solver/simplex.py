@@ -1,0 +1,101 @@
+"""The simplex method for a zero-sum matrix game.
+
+With its payoffs M moved into [1, 2], the game is the linear programme: maximise sum(y) subject to
+M y <= 1 and y >= 0. Scaled to add up to 1, y is the column player's mix and the dual solution the row
+player's. The tableau is the condensed kind, with no columns for the basic variables.
+"""
+
+from ..rules.odds import Floats, Ints
+from .compiled import inner
+
+COST_TOLERANCE = 1e-14
+PIVOT_TOLERANCE = 1e-12
+RATIO_TOLERANCE = 1e-15
+NOISE = 1e-14
+"""A chance below this is rounding error. Left in, a patient opponent could wait for it."""
+
+
+@inner
+def simplex(tableau: Floats, rows: int, columns: int, labels: Ints, row_mix: Floats, column_mix: Floats) -> bool:
+    """Solve the game in `tableau[:rows, :columns]`, and say whether the method ran to its end.
+
+    `tableau` needs one more row and column, and `labels` rows + columns places; both are overwritten.
+    The answer is not checked here. A constant game gets even mixes.
+    """
+    low = high = tableau[0, 0]
+    for i in range(rows):
+        for j in range(columns):
+            low = min(low, tableau[i, j])
+            high = max(high, tableau[i, j])
+    constant = not high - low > 1e-300
+    for i in range(rows):
+        row_mix[i] = constant / rows
+    for j in range(columns):
+        column_mix[j] = constant / columns
+    if constant:
+        return True
+
+    scale = 1 / (high - low)
+    for i in range(rows):
+        for j in range(columns):
+            tableau[i, j] = (tableau[i, j] - low) * scale + 1
+        tableau[i, columns] = 1
+        labels[columns + i] = columns + i
+    for j in range(columns):
+        tableau[rows, j] = -1
+        labels[j] = j
+    tableau[rows, columns] = 0
+
+    finished = _pivot_to_optimum(tableau, rows, columns, labels)
+    row_total = column_total = 0.0
+    for j in range(columns):
+        if labels[j] >= columns and tableau[rows, j] > NOISE:
+            row_mix[labels[j] - columns] = tableau[rows, j]
+            row_total += tableau[rows, j]
+    for i in range(rows):
+        if labels[columns + i] < columns and tableau[i, columns] > NOISE:
+            column_mix[labels[columns + i]] = tableau[i, columns]
+            column_total += tableau[i, columns]
+    usable = 0 < row_total < 1e9 and 0 < column_total < 1e9
+    for i in range(rows):
+        row_mix[i] = row_mix[i] / row_total if usable else 1 / rows
+    for j in range(columns):
+        column_mix[j] = column_mix[j] / column_total if usable else 1 / columns
+    return finished and usable
+
+
+@inner
+def _pivot_to_optimum(tableau: Floats, rows: int, columns: int, labels: Ints) -> bool:
+    for _ in range(20 * (rows + columns)):
+        entering, cost = -1, -COST_TOLERANCE
+        for j in range(columns):
+            if tableau[rows, j] < cost:
+                entering, cost = j, tableau[rows, j]
+        if entering < 0:
+            return True
+
+        # Harris's ratio test: of the rows that all but tie, take the largest pivot.
+        bound = 1e300
+        for i in range(rows):
+            if tableau[i, entering] > PIVOT_TOLERANCE:
+                bound = min(bound, (max(tableau[i, columns], 0.0) + RATIO_TOLERANCE) / tableau[i, entering])
+        leaving, pivot = -1, PIVOT_TOLERANCE
+        for i in range(rows):
+            if tableau[i, entering] > pivot and tableau[i, columns] <= bound * tableau[i, entering]:
+                leaving, pivot = i, tableau[i, entering]
+        if leaving < 0:
+            return False
+
+        inverse = 1 / pivot
+        tableau[leaving, entering] = 1
+        tableau[leaving, columns] = max(tableau[leaving, columns], 0.0)
+        for j in range(columns + 1):
+            tableau[leaving, j] *= inverse
+        for i in range(rows + 1):
+            factor = tableau[i, entering]
+            if i != leaving and factor != 0:
+                tableau[i, entering] = 0
+                for j in range(columns + 1):
+                    tableau[i, j] -= factor * tableau[leaving, j]
+        labels[entering], labels[columns + leaving] = labels[columns + leaving], labels[entering]
+    return False
