@@ -7,6 +7,8 @@ import typer
 
 from ..rules.errors import InputError
 from .commands.matrix import matrix
+from .commands.play import play
+from .commands.solve import solve
 from .console import survive_any_encoding, warn
 
 app = typer.Typer(
@@ -24,7 +26,8 @@ def _root() -> None:
     pass
 
 
-app.command()(matrix)
+for command in (solve, play, matrix):
+    app.command()(command)
 
 
 def main() -> None:

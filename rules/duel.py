@@ -52,6 +52,11 @@ class Duel(ABC):
         """The names of the scripts or cards, in the order of their numbers."""
 
     @property
+    def guesses(self) -> tuple[str, ...]:
+        """The names of the moves that a guess may name."""
+        return ()
+
+    @property
     @abstractmethod
     def stages(self) -> tuple[Position, ...]:
         """For each stage of `odds`, its position with both hit points at 0."""
@@ -74,11 +79,11 @@ class Duel(ABC):
             if not low <= hp <= high:
                 raise InputError(
                     f"hp_{SIDES[side]}: {self.names[side]} cannot be fighting with {hp} {self.unit}. "
-                    f"Give {low} to {high}."
+                    f"Give {low} to {high}{', or start with more (--hp)' if self.unit == 'hp' else ''}."
                 )
         stage = self._stage_numbers.get(position[2:])
         if stage is None:
-            raise InputError(f"{position} cannot arise under these rules. {self._stage_mend()}")
+            raise InputError(f"that position cannot arise under these rules. {self._stage_mend()}")
         return position.hp_a - self.out_at[0], position.hp_b - self.out_at[1], stage
 
     @abstractmethod

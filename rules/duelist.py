@@ -111,12 +111,19 @@ class Duelist(Duel):
         return tuple(f"{first.name}/{second.name}" for first, second in product(self.rules.moves, repeat=2))
 
     @cached_property
+    def guesses(self) -> tuple[str, ...]:
+        return tuple(move.name for move in self.rules.moves)
+
+    @cached_property
     def stages(self) -> tuple[Position, ...]:
         guessers = ("none",) if self.rules.guess == "off" else ("none", *SIDES)
         return tuple(Position(0, 0, guesser) for guesser in guessers)
 
     def _stage_mend(self) -> str:
-        return f"The guesser is one of: {', '.join(stage.guesser for stage in self.stages)}."
+        guessers = (
+            "With guess=off nobody guesses" if self.rules.guess == "off" else "The guesser is a, b or none"
+        )
+        return f"{guessers}, and leads and spent cards belong to Flurry."
 
     def script(self, number: int) -> tuple[Move, Move]:
         first, second = divmod(number, len(self.rules.moves))

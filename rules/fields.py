@@ -102,3 +102,15 @@ def read_fields(record: object, readers: Mapping[str, Reader]) -> None:
 
 def optional(read: Reader) -> Reader:
     return lambda value: None if value is None else read(value)
+
+
+def pair(read: Reader) -> Callable[[object], tuple[Any, Any]]:
+    """A reader of two values, A's and B's."""
+
+    def read_both(value: object) -> tuple[Any, Any]:
+        parts = items(value) if isinstance(value, str | Sequence) else []
+        if len(parts) != 2:
+            raise InputError(f"{shown(value)} is not a pair. Give A's and B's, with a comma between.")
+        return read(parts[0]), read(parts[1])
+
+    return read_both

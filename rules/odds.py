@@ -63,6 +63,11 @@ class Odds:
         return self.life[0] * self.life[1] * self.stages
 
 
+def sums_at(places: Ints, weights: Floats, size: int = 0) -> Floats:
+    """[place] The sum of the weights that are at it."""
+    return np.bincount(places, weights, size).astype(np.float64, copy=False)
+
+
 def repeated_blows(one: Floats, times: int) -> Floats:
     """[n, amount] The odds of n blows in all, for n up to `times`; the last amount stands for all above."""
     rows = np.zeros((times + 1, len(one)))

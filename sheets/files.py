@@ -100,11 +100,9 @@ def _mend(line: str, cause: str) -> str:
     return f"{cause[:100]}. Write key = value, with text in a pair of straight quotes."
 
 
-@contextmanager
-def written_whole(path: Path, *, binary: bool = False, encoding: str = "utf-8") -> Iterator[IO[Any]]:
-    """An open file that takes the place of `path` only if the block ends without an error."""
-    draft = None
-    try:
+def writable(path: Path) -> Path:
+    """The file that writing to `path` would replace. Call it before long work, to refuse early."""
+    with suppress(OSError):  # the writing itself will name the cause
         if path.exists() and not path.is_file():
             kind = "a folder" if path.is_dir() else "not an ordinary file"
             raise InputError(f"{path}: it is {kind}. Give the name of a file to write.")
@@ -113,6 +111,16 @@ def written_whole(path: Path, *, binary: bool = False, encoding: str = "utf-8") 
             raise InputError(f"{path}: there is no folder {target.parent}. Create it, or choose another.")
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"{path}: it is read-only. Allow writing to it, or choose another name.")
+        return target
+    return path
+
+
+@contextmanager
+def written_whole(path: Path, *, binary: bool = False, encoding: str = "utf-8") -> Iterator[IO[Any]]:
+    """An open file that takes the place of `path` only if the block ends without an error."""
+    draft = None
+    try:
+        target = writable(path)
         # Not tempfile, whose files only their owner may read.
         draft = target.with_name(f".touche-{secrets.token_hex(8)}.tmp")
         with draft.open("xb") if binary else draft.open("x", encoding=encoding, newline="") as file:

@@ -1,10 +1,12 @@
 """A whole duel from what a user names: a game, two sheets and the rules."""
 
 from dataclasses import replace
-from typing import Literal, overload
+from typing import Literal, cast, overload
 
+from ..rules import fields
+from ..rules.duel import Duel
 from ..rules.duelist import Duelist
-from ..rules.errors import InputError, located, shown
+from ..rules.errors import InputError, located
 from ..rules.flurry import Flurry
 from ..rules.options import FlurryRules
 from ..rules.sheet import Sheet
@@ -37,7 +39,7 @@ def load_duel(
 ) -> Duelist: ...
 @overload
 def load_duel(
-    variant: str,
+    variant: str | Duel,
     a: SheetSource | None = None,
     b: SheetSource | None = None,
     rules: RulesSource = None,
@@ -46,7 +48,7 @@ def load_duel(
     hp: tuple[int, int] | None = None,
 ) -> Duelist | Flurry: ...
 def load_duel(
-    variant: str,
+    variant: str | Duel,
     a: SheetSource | None = None,
     b: SheetSource | None = None,
     rules: RulesSource = None,
@@ -56,13 +58,18 @@ def load_duel(
 ) -> Duelist | Flurry:
     """A duel of "flurry" or "duelist". `hp` replaces both sheets' hit points.
 
-    `a` and `b` are read by `load_sheet`, and `rules` and `overrides` by `load_rules`.
+    `a` and `b` are read by `load_sheet`, and `rules` and `overrides` by `load_rules`. A duel that
+    is already loaded is given back.
     """
+    if isinstance(variant, Duel):
+        if overrides or any(given is not None for given in (a, b, rules, hp)):
+            raise InputError("a loaded duel has its own sheets and rules. Give it alone, or name the game.")
+        return cast(Duelist | Flurry, variant)
     options = load_rules(variant, rules, overrides)
     sheets = load_sheet(DEFAULT_A if a is None else a), load_sheet(DEFAULT_B if b is None else b)
     if hp is not None:
-        if not isinstance(hp, tuple | list) or len(hp) != 2:
-            raise InputError(f"hp: {shown(hp)} is not a pair. Give A's and B's, such as (20, 20).")
+        with located("hp"):
+            hp = fields.pair(lambda points: points)(hp)
         sheets = _with_hp(sheets[0], hp[0]), _with_hp(sheets[1], hp[1])
     return Flurry(*sheets, options) if isinstance(options, FlurryRules) else Duelist(*sheets, options)
 

@@ -320,7 +320,7 @@ def write_matrix(matrix: Matrix, path: str | Path) -> None:
     payoffs = np.asarray(matrix.payoffs, dtype=float) + 0.0  # no -0.0
     if not payoffs.size or not np.isfinite(payoffs).all():
         raise InputError(f"{path}: the matrix is empty or not finite. Give every cell a finite number.")
-    if path.suffix.lower() == ".csv":
+    if matrix_format(path) == ".csv":
         # Excel needs a byte-order mark to read UTF-8; other tools are better off without one.
         plain = all(label.isascii() for label in (*matrix.rows, *matrix.columns))
         with written_whole(path, encoding="utf-8" if plain else "utf-8-sig") as file:
@@ -329,7 +329,7 @@ def write_matrix(matrix: Matrix, path: str | Path) -> None:
             writer.writerow([corner, *map(spreadsheet_text, matrix.columns)])
             for label, row in zip(matrix.rows, payoffs, strict=True):
                 writer.writerow([spreadsheet_text(label), *row.tolist()])
-    elif path.suffix.lower() == ".nfg":
+    else:
         # Counts of choices rather than labels, which OpenSpiel cannot read. The row changes fastest.
         with written_whole(path) as file:
             height, width = payoffs.shape
@@ -337,5 +337,9 @@ def write_matrix(matrix: Matrix, path: str | Path) -> None:
             for column in payoffs.T:
                 pairs = " ".join(f"{value!r} {0.0 - value!r}" for value in column.tolist())
                 file.write(pairs.replace("e+", "e") + "\n")
-    else:
+
+
+def matrix_format(path: Path) -> str:
+    if path.suffix.lower() not in (".csv", ".nfg"):
         raise InputError(f"{path}: a matrix is written as CSV or for Gambit. End the name in .csv or .nfg.")
+    return path.suffix.lower()

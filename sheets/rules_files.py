@@ -121,3 +121,15 @@ def _read_keys(variant: str, entries: object, *, in_file: bool = False) -> dict[
         with located(key):
             keys[key] = readers[key](value)
     return keys
+
+
+def changed_rules(rules: Rules) -> list[str]:
+    """Each rule that is not the default, as KEY=VALUE; a table of moves is given by its names."""
+
+    def text(value: Any) -> str:
+        if isinstance(value, tuple):
+            return ",".join(str(getattr(item, "name", item)) for item in value)
+        return str(value).lower()
+
+    defaults = vars(type(rules)())
+    return [f"{key}={text(value)}" for key, value in vars(rules).items() if value != defaults[key]]

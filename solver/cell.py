@@ -173,7 +173,7 @@ def eliminate(chain: Floats, endless: float) -> None:
 
 @inner
 def solve_chain(chain: Floats, worth: Floats, endless: float) -> float:
-    """Set the cell's values to the chain's, where endless play is worth `endless`. Gives the largest change."""
+    """Set the cell's values to the chain's, with endless play worth `endless`. Gives the most change."""
     eliminate(chain, endless)
     phases, change = len(chain), 0.0
     for phase in range(phases - 1, -1, -1):

@@ -35,10 +35,11 @@ def kernel(function: Function) -> Function:
     """Compile, when first needed, a function that Python calls. It runs without the GIL."""
     usual = config.CACHE_DIR  # pyright: ignore[reportAttributeAccessIssue]
     config.CACHE_DIR = str(_kernel_folder(usual))  # pyright: ignore[reportAttributeAccessIssue]
+    options: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder can be written
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(**options)(function))
     finally:
         config.CACHE_DIR = usual  # pyright: ignore[reportAttributeAccessIssue]
 

@@ -47,7 +47,7 @@ def check_memory(odds: Odds) -> None:
     if needed > 0.8 * free:
         raise InputError(
             f"this duel has {odds.states:,} states and needs about {needed / _GIB:,.1f} GiB of memory, but "
-            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, or in Flurry fewer dice or cards=reusable."
+            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, fewer dice or cards=reusable."
         )
 
 
@@ -78,4 +78,6 @@ def find_equilibrium(odds: Odds, progress: Progress | None = None, cores: int | 
                 progress(life_a, odds.life[A])
         for proof in proofs:
             proof.result()
-    return Equilibrium(model, blows, rows, induction.values, replies[B].values, replies[A].values, induction.hard_cells)
+    return Equilibrium(
+        model, blows, rows, induction.values, replies[B].values, replies[A].values, induction.hard_cells
+    )

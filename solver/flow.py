@@ -78,7 +78,9 @@ def follow(
 
 
 @kernel
-def _follow_row(model: Model, blows: Blows, room: _Room, mixes: tuple[Mixes, Mixes], visits: Floats, life_a: int) -> None:
+def _follow_row(
+    model: Model, blows: Blows, room: _Room, mixes: tuple[Mixes, Mixes], visits: Floats, life_a: int
+) -> None:
     """On entry the row of `visits` holds the chances of arriving from the rows above."""
     row, phases = visits[life_a], model.phases
     for life_b in range(row.shape[1] - 1, 0, -1):
@@ -110,7 +112,9 @@ def _follow_row(model: Model, blows: Blows, room: _Room, mixes: tuple[Mixes, Mix
     for blow in range(1, len(room.struck)):
         for phase in range(phases):
             for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
-                add_scaled(visits[life_a - amount, phase], room.struck[blow, phase], blows.damage[A, blow, amount])
+                add_scaled(
+                    visits[life_a - amount, phase], room.struck[blow, phase], blows.damage[A, blow, amount]
+                )
         clear(room.struck[blow])
 
 

@@ -8,7 +8,7 @@ from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
 from .cell import new_cell
 from .lookahead import Lookahead
-from .mixes import Mixes, option_of
+from .mixes import Mixes, options_of
 from .model import Blows, Model
 from .newton import solve_row
 from .patient import new_search, solve_patiently
@@ -72,24 +72,11 @@ class Induction:
                 _put_in_pool(self._pool, stage, side, mix)
 
 
-def options_of(mix: Floats) -> dict[int, float]:
-    """A mix, [branch, script], as chances of whole options. A guess's two branches are paired off in order."""
-    options = {option_of(0, script, script): mix[0, script] for script in np.flatnonzero(mix[0]).tolist()}
-    for guess in range(len(mix) // 2):
-        yes, no = mix[1 + 2 * guess].cumsum(), mix[2 + 2 * guess].cumsum()
-        edges = np.union1d(np.append(yes, 0), no)
-        for low, width in zip(edges, np.diff(edges), strict=False):
-            if width > 1e-14:
-                scripts = (int(np.searchsorted(branch, low + width / 2)) for branch in (yes, no))
-                options[option_of(guess, *scripts)] = width
-    return options
-
-
 def _put_in_pool(pool: Pool, stage: int, side: int, mix: Floats) -> None:
     """Give the pool this mix in place of its own, keeping the old options while there is room."""
-    old = dict.fromkeys(pool.option[stage, side, : pool.count[stage, side]].tolist(), 0.0)
+    old = dict.fromkeys(pool.option[stage, side, : pool.size[stage, side]].tolist(), 0.0)
     heaviest = sorted((old | options_of(mix)).items(), key=lambda item: -item[1])[: pool.option.shape[2]]
     options, weights = zip(*heaviest, strict=True)
-    pool.count[stage, side] = count = len(options)
+    pool.size[stage, side] = count = len(options)
     pool.option[stage, side, :count] = options
     pool.weight[stage, side, :count] = np.array(weights) / sum(weights)

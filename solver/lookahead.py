@@ -15,10 +15,10 @@ from .model import DRAW, Blows
 class Lookahead:
     """A grid of values, filled in from the bottom, with the worth of the exits from its next row."""
 
-    def __init__(self, odds: Odds, blows: Blows) -> None:
+    def __init__(self, odds: Odds, blows: Blows, values: Floats | None = None) -> None:
         life_a, life_b = odds.life
         self.blows = blows
-        self.values = np.zeros((life_a + 1, odds.phases, life_b + 1))
+        self.values = np.zeros((life_a + 1, odds.phases, life_b + 1)) if values is None else values
         self._ahead = np.zeros((len(blows.blow), life_b + 1))
         self._struck = np.zeros((blows.damage.shape[1], odds.phases, life_b + 1))
 

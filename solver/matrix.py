@@ -33,7 +33,9 @@ def checked_payoffs(payoffs: ArrayLike) -> Floats:
     if matrix.ndim != 2 or matrix.size == 0:
         raise InputError(f"the payoffs have the shape {matrix.shape}. Give one or more rows of numbers.")
     if max(matrix.shape) > MAX_SIDE:
-        raise InputError(f"the payoffs have the shape {matrix.shape}. Use at most {MAX_SIDE:,} rows or columns.")
+        raise InputError(
+            f"the payoffs have the shape {matrix.shape}. Use at most {MAX_SIDE:,} rows or columns."
+        )
     if not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0] + 1
         raise InputError(f"the payoff in row {row}, column {column} is not finite. Give a number.")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.odds import Floats
+from ..rules.odds import Floats, Ints, Odds, sums_at
 from .compiled import inner
 
 BITS = 6
@@ -37,12 +37,60 @@ class Mixes(NamedTuple):
         end = self.start[-1]
         return Mixes(self.start.copy(), self.code[:end].copy(), self.chance[:end].copy())
 
-    def dense(self, state: int, moves: int, choices: int) -> Floats:
-        """[branch, script] The chances in one state."""
-        entries = slice(self.start[state], self.start[state + 1])
-        table = np.zeros((1 + 2 * moves, choices))
-        np.add.at(table, (self.code[entries] >> BITS, self.code[entries] & MASK), self.chance[entries])
-        return table
+    @classmethod
+    def of(cls, states: int, state: Ints, code: Ints, chance: Floats) -> "Mixes":
+        """From entries in any order."""
+        order = np.argsort(state, kind="stable")
+        start = np.append(0, np.bincount(state, minlength=states).cumsum())
+        return cls(start.astype(np.int32), code[order].astype(np.int16), chance[order])
+
+    @property
+    def states(self) -> Ints:
+        """[entry] Its state."""
+        return np.repeat(np.arange(len(self.start) - 1), np.diff(self.start))
+
+    def take(self, states: Ints) -> "Mixes":
+        """These states' mixes, numbered in the order given."""
+        counts = self.start[states + 1] - self.start[states]
+        start = np.append(0, counts.cumsum())
+        entries = np.arange(start[-1]) + np.repeat(self.start[states] - start[:-1], counts)
+        return Mixes(start.astype(np.int32), self.code[entries], self.chance[entries])
+
+    def merged(self) -> "Mixes":
+        """The same with each code once, in rising order."""
+        keys, place = np.unique(self.states << 2 * BITS | self.code, return_inverse=True)
+        codes = keys & (1 << 2 * BITS) - 1
+        return Mixes.of(len(self.start) - 1, keys >> 2 * BITS, codes, sums_at(place, self.chance))
+
+    def dense(self, odds: Odds) -> Floats:
+        """[state, branch, script]"""
+        shape = len(self.start) - 1, 1 + 2 * odds.moves, odds.choices
+        places = np.ravel_multi_index((self.states, self.code >> BITS, self.code & MASK), shape)
+        return sums_at(places, self.chance, int(np.prod(shape))).reshape(shape)
+
+
+def even_mixes(odds: Odds, side: int) -> Mixes:
+    """A row in which every legal choice is equally likely, and every guess too."""
+    plans = np.zeros((odds.stages, 1 + 2 * odds.moves, odds.choices))
+    even = odds.legal[side] / odds.legal[side].sum(axis=1, keepdims=True)
+    guessing = odds.guesser == side
+    plans[~guessing, 0], plans[guessing, 1:] = even[~guessing], even[guessing, None] / odds.moves
+    stage, branch, script = np.nonzero(plans)
+    cell = Mixes.of(odds.stages, stage, branch << BITS | script, plans[stage, branch, script])
+    return cell.take(np.tile(np.arange(odds.stages), odds.life[1]))
+
+
+def options_of(mix: Floats) -> dict[int, float]:
+    """A mix, [branch, script], as chances of whole options. A guess's branches pair off in order."""
+    options = {option_of(0, script, script): mix[0, script] for script in np.flatnonzero(mix[0]).tolist()}
+    for guess in range(len(mix) // 2):
+        yes, no = mix[1 + 2 * guess].cumsum(), mix[2 + 2 * guess].cumsum()
+        edges = np.union1d(np.append(yes, 0), no)
+        for low, width in zip(edges, np.diff(edges), strict=False):
+            if width > 1e-14:
+                scripts = (int(np.searchsorted(branch, low + width / 2)) for branch in (yes, no))
+                options[option_of(guess, *scripts)] = width
+    return options
 
 
 @inner

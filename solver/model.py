@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.odds import Floats, Ints, Odds
+from ..rules.odds import Floats, Ints, Odds, sums_at
 from ..rules.position import A, B
 from .lanes import padded
 
 DRAW = 0.5
 
-Records = NDArray[Any]
+Records = Any
+"""An array of records, whose fields are attributes in a kernel."""
 
 _STAGE = np.dtype(
     [
@@ -92,7 +93,7 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
 
     line = np.concatenate([2 * table * choices + a, (2 * table + 1) * choices + b])
     keys, term = np.unique(line * outcomes + np.tile(number[outcome], 2), return_inverse=True)
-    chance = np.bincount(
+    chance = sums_at(
         term * width + np.concatenate([b, a]), np.tile(odds.transition_chance, 2), len(keys) * width
     ).reshape(-1, width)
 

@@ -105,7 +105,7 @@ def _solve_small_games(model: Model, cell: Cell, pool: Pool, endless: float, sla
     """Whether any stage had more than one pair of options to choose among."""
     any_choice = False
     for stage in range(len(model.stages)):
-        rows, columns = pool.count[stage, A], pool.count[stage, B]
+        rows, columns = pool.size[stage, A], pool.size[stage, B]
         if rows * columns > 1:
             any_choice = True
             # Where all else is equal, whoever is winning should press on.

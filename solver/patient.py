@@ -131,8 +131,8 @@ def _restore(pool: Pool, search: Search) -> None:
     crowded = False
     for side in range(2):
         _copy_side(search.kept, pool.weight, side)
-        for stage in range(len(pool.count)):
-            crowded |= pool.count[stage, side] > 24
+        for stage in range(len(pool.size)):
+            crowded |= pool.size[stage, side] > 24
     if crowded:
         drop_unused(pool)
         for side in range(2):
@@ -141,9 +141,9 @@ def _restore(pool: Pool, search: Search) -> None:
 
 @inner
 def _keep(pool: Pool, search: Search, side: int) -> None:
-    for stage in range(len(pool.count)):
+    for stage in range(len(pool.size)):
         for place in range(pool.weight.shape[2]):
-            used = place < pool.count[stage, side]
+            used = place < pool.size[stage, side]
             search.kept[stage, side, place] = pool.weight[stage, side, place] if used else 0.0
 
 
@@ -198,12 +198,12 @@ def _offer(
                 chosen = only < 0 or only == model.stages[stage].phase
                 source = search.found[stage] if chosen else search.kept[stage, side]
                 total = 0.0
-                for place in range(pool.count[stage, side]):
+                for place in range(pool.size[stage, side]):
                     cut = chosen and source[place] <= CUTS[level]
                     differs |= cut and source[place] > CUTS[max(level - 1, 0)]
                     pool.weight[stage, side, place] = 0.0 if cut else source[place]
                     total += pool.weight[stage, side, place]
-                for place in range(pool.count[stage, side]):
+                for place in range(pool.size[stage, side]):
                     pool.weight[stage, side, place] = (
                         pool.weight[stage, side, place] / total if total else search.kept[stage, side, place]
                     )
@@ -230,18 +230,18 @@ def _solve_stage(
     for _ in range(WIDENINGS):
         fill_tableau(model, cell, pool, stage, 0.0)
         for each in range(2):
-            for place in range(pool.count[stage, each]):
+            for place in range(pool.size[stage, each]):
                 search.scale[each, place] = 1.0
         if model.stages[stage].alone:
             _balance(pool, search, stage, side)
-        rows, columns = pool.count[stage, A], pool.count[stage, B]
+        rows, columns = pool.size[stage, A], pool.size[stage, B]
         simplex(pool.tableau, rows, columns, pool.labels, pool.weight[stage, A], pool.weight[stage, B])
         for each in range(2):
             total = 0.0
-            for place in range(pool.count[stage, each]):
+            for place in range(pool.size[stage, each]):
                 pool.weight[stage, each, place] *= search.scale[each, place]
                 total += pool.weight[stage, each, place]
-            for place in range(pool.count[stage, each]):
+            for place in range(pool.size[stage, each]):
                 pool.weight[stage, each, place] /= total
             write_mix(model, pool, stage, each, mixes[each], state)
         widened = False
@@ -251,7 +251,9 @@ def _solve_stage(
         if not widened:
             break
     for place in range(search.found.shape[1]):
-        search.found[stage, place] = pool.weight[stage, side, place] if place < pool.count[stage, side] else 0.0
+        search.found[stage, place] = (
+            pool.weight[stage, side, place] if place < pool.size[stage, side] else 0.0
+        )
 
 
 @inner
@@ -261,7 +263,7 @@ def _balance(pool: Pool, search: Search, stage: int, side: int) -> None:
     Only the sign of the stage's value matters, and scaling keeps it. Each reply is measured by what it
     has at stake against the kept mix, as in Dinkelbach's method for ratios.
     """
-    mine, theirs = pool.count[stage, side], pool.count[stage, 1 - side]
+    mine, theirs = pool.size[stage, side], pool.size[stage, 1 - side]
     gains = pool.tableau
     for reply in range(theirs):
         stake = 1e-100
@@ -275,6 +277,6 @@ def _balance(pool: Pool, search: Search, stage: int, side: int) -> None:
             gain = gains[own, reply] if side == A else gains[reply, own]
             largest = max(largest, abs(gain) * search.scale[1 - side, reply])
         search.scale[side, own] = 1 / largest
-    for i in range(pool.count[stage, A]):
-        for j in range(pool.count[stage, B]):
+    for i in range(pool.size[stage, A]):
+        for j in range(pool.size[stage, B]):
             gains[i, j] *= search.scale[A, i] * search.scale[B, j]

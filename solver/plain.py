@@ -23,7 +23,10 @@ def solve_plainly(odds: Odds) -> Floats:
     # [stage, next phase, A's choice, B's choice]
     loops = (1 - IMPATIENCE) * np.array(
         [
-            [stage_matrix(odds, 1.0 * is_loop * (odds.next_phase == phase), stage) for phase in range(odds.phases)]
+            [
+                stage_matrix(odds, 1.0 * is_loop * (odds.next_phase == phase), stage)
+                for phase in range(odds.phases)
+            ]
             for stage in range(odds.stages)
         ]
     )

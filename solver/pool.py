@@ -20,7 +20,7 @@ TINY_GAME = 3
 
 
 class Pool(NamedTuple):
-    count: Ints
+    size: Ints
     """[stage, side]"""
     option: Ints
     """[stage, side, place]"""
@@ -46,7 +46,7 @@ def new_pool(odds: Odds, model: Model, blows: Blows) -> Pool:
     for stage, side in np.ndindex(odds.stages, 2):
         eager = ((1 - 2 * side) * race[odds.table[stage], side]).round(9).argmax()
         choices = np.flatnonzero(odds.legal[side, stage]).tolist() if tiny else [int(eager)]
-        pool.count[stage, side] = len(choices)
+        pool.size[stage, side] = len(choices)
         pool.option[stage, side, : len(choices)] = [option_of(0, choice, choice) for choice in choices]
         pool.weight[stage, side, : len(choices)] = 1 / len(choices)
     return pool
@@ -55,14 +55,14 @@ def new_pool(odds: Odds, model: Model, blows: Blows) -> Pool:
 @inner
 def add_option(pool: Pool, stage: int, side: int, option: int) -> bool:
     """Whether the option is new, and there was room for it."""
-    count = pool.count[stage, side]
+    count = pool.size[stage, side]
     for place in range(count):
         if pool.option[stage, side, place] == option:
             return False
     if count == pool.option.shape[2]:
         return False
     pool.option[stage, side, count], pool.weight[stage, side, count] = option, 0.0
-    pool.count[stage, side] += 1
+    pool.size[stage, side] += 1
     return True
 
 
@@ -70,15 +70,15 @@ def add_option(pool: Pool, stage: int, side: int, option: int) -> bool:
 def drop_unused(pool: Pool) -> None:
     if pool.option.shape[2] <= TINY_GAME:
         return
-    for stage in range(len(pool.count)):
+    for stage in range(len(pool.size)):
         for side in range(2):
             count = 0
-            for place in range(pool.count[stage, side]):
+            for place in range(pool.size[stage, side]):
                 if pool.weight[stage, side, place] > 0:
                     pool.option[stage, side, count] = pool.option[stage, side, place]
                     pool.weight[stage, side, count] = pool.weight[stage, side, place]
                     count += 1
-            pool.count[stage, side] = count
+            pool.size[stage, side] = count
 
 
 @inner
@@ -86,8 +86,8 @@ def fill_tableau(model: Model, cell: Cell, pool: Pool, stage: int, exit_bonus: f
     """A's gain over the present value of the phase, for each pair of options."""
     at = model.stages[stage]
     here = cell.worth[at.phase]
-    for i in range(pool.count[stage, A]):
-        for j in range(pool.count[stage, B]):
+    for i in range(pool.size[stage, A]):
+        for j in range(pool.size[stage, B]):
             line, choice = _meeting(model, pool, stage, i, j)
             make_line(model, cell, line)
             gain = cell.exit_value[line, choice] + (exit_bonus - here) * model.leaving[line, choice]
@@ -110,8 +110,8 @@ def evaluate(model: Model, cell: Cell, pool: Pool, endless: float) -> float:
     clear(cell.chain)
     for stage in range(len(model.stages)):
         at = model.stages[stage]
-        for i in range(pool.count[stage, A]):
-            for j in range(pool.count[stage, B]):
+        for i in range(pool.size[stage, A]):
+            for j in range(pool.size[stage, B]):
                 chance = at.chance * pool.weight[stage, A, i] * pool.weight[stage, B, j]
                 if chance > 0:
                     line, choice = _meeting(model, pool, stage, i, j)
@@ -124,7 +124,7 @@ def evaluate(model: Model, cell: Cell, pool: Pool, endless: float) -> float:
 def write_mix(model: Model, pool: Pool, stage: int, side: int, mixes: Mixes, state: int) -> None:
     """Write a mix as the entries of `state`, after those of the state before."""
     end = mixes.start[state]
-    for place in range(pool.count[stage, side]):
+    for place in range(pool.size[stage, side]):
         chance = pool.weight[stage, side, place]
         if chance > 0:
             guess, yes, no = option_parts(pool.option[stage, side, place])

@@ -5,10 +5,22 @@ runs policy iteration, evaluating each policy exactly with endless play as a dra
 waiting shows a gain, so it also looks for phases where the replier is losing but can stay for ever.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..rules.odds import Floats, Ints, Odds
-from .cell import Cell, add_to_chain, best_option, clear, forget_exits, make_line, new_cell, scale_of, solve_chain
+from .cell import (
+    Cell,
+    add_to_chain,
+    best_option,
+    clear,
+    forget_exits,
+    make_line,
+    new_cell,
+    scale_of,
+    solve_chain,
+)
 from .compiled import inner, kernel
 from .lookahead import Lookahead, exit_worth, store_values
 from .mixes import BITS, MASK, Mixes, is_reached, option_of, script_against
@@ -37,6 +49,14 @@ class Reply:
         return self._options
 
 
+def reply_values(odds: Odds, model: Model, blows: Blows, side: int, theirs: Callable[[int], Mixes]) -> Floats:
+    """[life of A, phase, life of B] A's score when `side` replies best to `theirs(life of A)`."""
+    reply = Reply(odds, model, blows, side)
+    for life_a in range(1, odds.life[0] + 1):
+        reply.advance(life_a, theirs(life_a))
+    return reply.values
+
+
 def first_legal(odds: Odds, side: int) -> Ints:
     """[stage] An option to start from."""
     choice = odds.legal[side].argmax(axis=1)
@@ -45,7 +65,14 @@ def first_legal(odds: Odds, side: int) -> Ints:
 
 @kernel
 def _reply_row(
-    model: Model, blows: Blows, cell: Cell, ahead: Floats, row: Floats, side: int, theirs: Mixes, options: Ints
+    model: Model,
+    blows: Blows,
+    cell: Cell,
+    ahead: Floats,
+    row: Floats,
+    side: int,
+    theirs: Mixes,
+    options: Ints,
 ) -> bool:
     stages = len(model.stages)
     for column in range(len(options)):
@@ -53,7 +80,9 @@ def _reply_row(
         forget_exits(cell)
         for stage in range(stages):
             options[column, stage] = options[max(column - 1, 0), stage]
-        if not reply_in_cell(model, cell, side, theirs, column * stages, options[column], DRAW - centre, spread):
+        if not reply_in_cell(
+            model, cell, side, theirs, column * stages, options[column], DRAW - centre, spread
+        ):
             return False
         store_values(row, column + 1, cell.worth, centre)
     return True
@@ -61,7 +90,14 @@ def _reply_row(
 
 @inner
 def reply_in_cell(
-    model: Model, cell: Cell, side: int, theirs: Mixes, first: int, options: Ints, endless: float, spread: float
+    model: Model,
+    cell: Cell,
+    side: int,
+    theirs: Mixes,
+    first: int,
+    options: Ints,
+    endless: float,
+    spread: float,
 ) -> bool:
     """Improve `options` until they are a best reply, and leave their values in the cell.
 
@@ -95,7 +131,14 @@ def reply_in_cell(
 
 @inner
 def stall(
-    model: Model, cell: Cell, side: int, theirs: Mixes, first: int, options: Ints, endless: float, slack: float
+    model: Model,
+    cell: Cell,
+    side: int,
+    theirs: Mixes,
+    first: int,
+    options: Ints,
+    endless: float,
+    slack: float,
 ) -> bool:
     """Whether `side` can go on for ever in phases where it is losing. If so, `options` now does that."""
     for phase in range(model.phases):

@@ -16,7 +16,9 @@ NOISE = 1e-14
 
 
 @inner
-def simplex(tableau: Floats, rows: int, columns: int, labels: Ints, row_mix: Floats, column_mix: Floats) -> bool:
+def simplex(
+    tableau: Floats, rows: int, columns: int, labels: Ints, row_mix: Floats, column_mix: Floats
+) -> bool:
     """Solve the game in `tableau[:rows, :columns]`, and say whether the method ran to its end.
 
     `tableau` needs one more row and column, and `labels` rows + columns places; both are overwritten.

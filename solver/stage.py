@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..rules.odds import NOBODY, Floats, Odds
+from ..rules.odds import NOBODY, Floats, Odds, sums_at
 from ..rules.position import A, B
 from .highs import answers, guess_mixes, matrix_mixes
 from .model import DRAW
@@ -26,7 +26,7 @@ def stage_matrix(odds: Odds, worth: Floats, stage: int) -> Floats:
     used = odds.transitions[:, 0] == odds.table[stage]
     _, a, b, outcome = odds.transitions[used].T
     weights = odds.transition_chance[used] * worth[outcome]
-    return np.bincount(a * odds.choices + b, weights, odds.choices**2).reshape(odds.choices, -1)
+    return sums_at(a * odds.choices + b, weights, odds.choices**2).reshape(odds.choices, -1)
 
 
 def solve_stage(odds: Odds, matrix: Floats, stage: int) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+
 from touche.rules.errors import InputError
 from touche.solver import bimatrix
 from touche.solver.bimatrix import MAX_LISTED, find_equilibria

@@ -1,6 +1,7 @@
 import icepool
 import numpy as np
 import pytest
+
 from touche.rules.dice import Dice, parse_dice
 from touche.rules.errors import InputError
 from touche.rules.odds import repeated_blows

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+
 from touche.rules.duelist import Duelist
 from touche.rules.errors import InputError
 from touche.rules.moves import MOVES, read_moves

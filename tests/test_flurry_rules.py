@@ -3,6 +3,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+
 from touche.rules.errors import InputError
 from touche.rules.flurry import Flurry, card_winner
 from touche.rules.odds import NOBODY

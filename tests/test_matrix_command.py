@@ -4,9 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
+
 from touche.app.cli import app
 from touche.rules.errors import InputError
-from typer.testing import CliRunner
 
 GAME = ",left,[b]right\nup,3,-1\ndown,-2,1\nnever,-5,-5\n"
 HERS, HIS = "3,0\n0,2\n", ",opera,match\nopera,2,0\nmatch,0,3\n"

@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+
 from touche.rules.errors import InputError
 from touche.sheets.matrices import MAX_SIDE, Matrix, read_matrix, write_matrix
 

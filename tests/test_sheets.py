@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from touche.rules.duelist import Duelist
 from touche.rules.errors import InputError
 from touche.rules.flurry import Flurry

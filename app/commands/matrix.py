@@ -8,6 +8,7 @@ import typer
 
 from ...rules.errors import InputError, located, shown
 from ..console import print_json, print_table, say
+from ..options import AsJson
 
 if TYPE_CHECKING:
     from ...sheets.matrices import Matrix
@@ -25,7 +26,7 @@ def matrix(
             "zero-sum.",
         ),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Solve your own matrix game from a CSV file."""
     from ...sheets.matrices import read_matrix

@@ -1,0 +1,46 @@
+"""The arguments and flags that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..rules import fields
+from ..rules.errors import located
+
+if TYPE_CHECKING:
+    from ..rules.duelist import Duelist
+    from ..rules.flurry import Flurry
+
+Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: flurry or duelist.")]
+SheetA = Annotated[
+    str | None,
+    typer.Argument(metavar="[A]", help="The player's character: a file, or a name from the roster."),
+]
+SheetB = Annotated[
+    str | None, typer.Argument(metavar="[B]", help="The NPC. Without A and B, the Captain meets the Baron.")
+]
+Rule = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="KEY=VALUE", help="Change one rule, as in hit=meet. Repeat it for more."),
+]
+Rules = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="FILE_OR_PRESET", help="A rules file, as-written or mind-game."),
+]
+HitPoints = Annotated[
+    str | None, typer.Option("--hp", metavar="HP_A,HP_B", help="Replace both sheets' hit points.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def duel_from(
+    variant: str, a: str | None, b: str | None, rules: str | None, rule: list[str] | None, hp: str | None
+) -> "Duelist | Flurry":
+    from ..sheets import load_duel
+
+    return load_duel(variant, a, b, rules, rule or (), hp=number_pair("--hp", hp))
+
+
+def number_pair(flag: str, text: str | None) -> tuple[int, int] | None:
+    with located(flag):
+        return None if text is None else fields.pair(fields.whole(0, 1000))(text)

@@ -1,0 +1,75 @@
+"""A whole strategy as CSV: its columns, and writing it."""
+
+import csv
+import io
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from ..rules.duel import Duel
+from ..rules.position import SIDES, A, B, Position
+from ..sheets.files import written_whole
+from .equilibrium import Progress
+from .mixes import BITS, Mixes
+
+ANSWERS = ("yes", "no")
+
+
+class PolicyLayout:
+    """The cells of a policy's line: side, both lives, the stage, the choice and its probability."""
+
+    def __init__(self, duel: Duel) -> None:
+        self._duel = duel
+        lives = ("wins_a", "wins_b") if duel.unit == "bouts" else ("hp_a", "hp_b")
+        self.header: tuple[str, ...]
+        self.stages: list[tuple[str, ...]]
+        self.codes: dict[int, tuple[str, ...]]
+        if duel.variant == "flurry":
+            self.header = ("side", *lives, "spent_a", "spent_b", "lead", "card", "probability")
+            self.stages = [(self._spent(at, A), self._spent(at, B), str(at.lead)) for at in duel.stages]
+            self.codes = {card: (name,) for card, name in enumerate(duel.choices)}
+        else:
+            self.header = ("side", *lives, "guesser", "guess", "answer", "first", "second", "probability")
+            self.stages = [(at.guesser,) for at in duel.stages]
+            branches = [("", ""), *((move, answer) for move in duel.guesses for answer in ANSWERS)]
+            self.codes = {
+                branch << BITS | script: (*told, *name.split("/"))
+                for branch, told in enumerate(branches)
+                for script, name in enumerate(duel.choices)
+            }
+
+    def _spent(self, position: Position, side: int) -> str:
+        return "+".join(self._duel.choices[card] for card in position.spent[side])
+
+    def numbers(self, life_a: int, life_b: int) -> tuple[int, int]:
+        """Two lives as the file gives them: hit points, or bouts won."""
+        duel = self._duel
+        if duel.unit == "bouts":
+            return duel.life[B] - life_b, duel.life[A] - life_a
+        return life_a + duel.out_at[A], life_b + duel.out_at[B]
+
+
+def _joined(cells: tuple[str, ...]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(cells)
+    return line.getvalue()
+
+
+def write_policy(
+    path: Path, duel: Duel, sides: Mapping[int, Callable[[int], Mixes]], progress: Progress | None = None
+) -> None:
+    """Write each side's mixes, given by A's life, whole or not at all."""
+    layout, (life_a, life_b) = PolicyLayout(duel), duel.life
+    stages = [_joined(cells) for cells in layout.stages]
+    codes = {code: _joined(cells) for code, cells in layout.codes.items()}
+    # Excel needs a byte-order mark to read UTF-8; other tools are better off without one.
+    with written_whole(path, encoding="utf-8" if "".join(duel.choices).isascii() else "utf-8-sig") as file:
+        file.write(_joined(layout.header) + "\n")
+        for done, (side, rows) in enumerate(sides.items()):
+            for life in range(1, life_a + 1):
+                cells = (layout.numbers(life, other) for other in range(1, life_b + 1))
+                states = [f"{SIDES[side]},{a},{b},{stage}" for a, b in cells for stage in stages]
+                mixes = rows(life).merged()
+                entries = zip(mixes.states.tolist(), mixes.code.tolist(), mixes.chance.tolist(), strict=True)
+                file.write("".join([f"{states[s]},{codes[c]},{p!r}\n" for s, c, p in entries if p > 0]))
+                if progress:
+                    progress(done * life_a + life, len(sides) * life_a)

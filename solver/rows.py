@@ -1,0 +1,45 @@
+"""Whole stage matrices for a row of cells at once, for what is worked out after a solve."""
+
+from functools import cache
+
+import numpy as np
+
+from ..rules.odds import Floats, Ints, Odds
+from ..rules.position import A, B
+from .lookahead import Lookahead
+from .model import Blows, Model
+
+
+class StageMatrices:
+    """A's score for each pair of choices, if `values[life of A, phase, life of B]` hold afterwards."""
+
+    def __init__(self, odds: Odds, model: Model, blows: Blows, values: Floats) -> None:
+        self._odds, self._model, self._blows = odds, model, blows
+        self._lookahead = Lookahead(odds, blows, values)
+        self._table = cache(self._dense_table)
+
+    def worth(self, life_a: int) -> Floats:
+        """[life of B - 1, outcome] A's score after each outcome."""
+        blows, row = self._blows, self._lookahead.values[life_a]
+        worth, width = self._lookahead.row(life_a).copy(), row.shape[1]
+        for outcome in np.flatnonzero(blows.blow[:, A, 1] == 0):
+            on_b = blows.blow[outcome, B, 1]
+            damage = blows.damage[B, on_b, : blows.span[B, on_b, 1]]
+            worth[outcome] += np.convolve(row[blows.next_phase[outcome]], damage)[:width]
+        return worth[:, 1:].T
+
+    def matrices(self, worth: Floats, stage: int) -> Floats:
+        """[cell, A's choice, B's choice] from `worth[cell, outcome]`; 0 where a choice is not legal."""
+        outcomes, table = self._table(int(self._odds.table[stage]))
+        return (worth[:, outcomes] @ table).reshape(len(worth), self._odds.choices, -1)
+
+    def _dense_table(self, number: int) -> tuple[Ints, Floats]:
+        """The outcomes that can follow in a table, and their chances, [outcome, pair of choices]."""
+        model, choices = self._model, self._odds.choices
+        lines = model.lines[2 * choices * number :][:choices]
+        terms = slice(lines["loops"][0], lines["end"][-1])
+        outcomes, place = np.unique(model.outcome[terms], return_inverse=True)
+        table = np.zeros((len(outcomes), choices, choices))
+        owner = np.repeat(np.arange(choices), lines["end"] - lines["loops"])
+        table[place, owner] = model.chance[terms, :choices]
+        return outcomes.astype(np.int64), table.reshape(len(outcomes), -1)

@@ -1,0 +1,72 @@
+"""What perfect play is like over a whole duel, with each position weighted by how often it arises."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..rules.odds import NOBODY, Bools, Floats, Odds
+from ..rules.position import A, B
+from .equilibrium import Equilibrium
+from .flow import Flow
+from .highs import answers
+from .rows import StageMatrices
+
+RARE = 1e-12
+"""Positions that arise less often than this are left out."""
+TIE = 1e-9
+"""Payoffs are equal when they differ by less than this share of their matrix's range, or by rounding."""
+ROUNDING = 1e-14
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    choices: Floats
+    """[side, choice] The share of rounds in which it is played."""
+    mixed: float
+    """The share of rounds that have no pure equilibrium."""
+    guesses: tuple[float, float]
+    """For each side, the mean number of rounds in which it holds the guess."""
+
+
+def measure_usage(odds: Odds, equilibrium: Equilibrium, flow: Flow) -> Usage:
+    stages = StageMatrices(odds, equilibrium.model, equilibrium.blows, equilibrium.values)
+    played, rounds, mixed = np.zeros((2, odds.choices)), np.zeros(odds.stages), 0.0
+    for life_a in np.flatnonzero(flow.visits.max(axis=(1, 2)) > RARE).tolist():
+        worth = stages.worth(life_a)
+        for stage in range(odds.stages):
+            visits = flow.visits[life_a, odds.phase[stage], 1:] * odds.chance[stage]
+            cells = np.flatnonzero(visits > RARE)
+            if len(cells):
+                plans = [
+                    row.take(cells * odds.stages + stage).dense(odds) for row in equilibrium.rows[life_a - 1]
+                ]
+                for side in (A, B):
+                    played[side] += visits[cells] @ script_chances(plans[side], plans[1 - side])
+                rounds[stage] += visits[cells].sum()
+                mixed += visits[cells] @ ~has_pure_equilibrium(
+                    odds, stages.matrices(worth[cells], stage), stage
+                )
+    a, b = (float(rounds[odds.guesser == side].sum()) for side in (A, B))
+    return Usage(played / rounds.sum(), float(mixed / rounds.sum()), (a, b))
+
+
+def script_chances(mine: Floats, theirs: Floats) -> Floats:
+    """[..., script] How often each of my scripts is played, from both plans, [..., branch, script]."""
+    if not mine[..., 1:, :].any():
+        return mine[..., 0, :]
+    told = theirs[..., 0, :] @ answers(mine.shape[-2] // 2).reshape(-1, mine.shape[-1]).T
+    return mine[..., 0, :] + np.einsum("...b,...bs->...s", told, mine[..., 1:, :])
+
+
+def has_pure_equilibrium(odds: Odds, matrices: Floats, stage: int) -> Bools:
+    """[cell] Whether some pair of pure plans is a saddle point."""
+    matrices = matrices[:, odds.legal[A, stage]][:, :, odds.legal[B, stage]]
+    if odds.guesser[stage] == B:
+        matrices = -matrices.transpose(0, 2, 1)
+    if odds.guesser[stage] == NOBODY:
+        assured = matrices.min(axis=2).max(axis=1)
+    else:
+        worst = matrices.reshape(len(matrices), odds.choices, odds.moves, -1).min(axis=3)
+        if_no = [np.delete(worst, guess, axis=2).min(axis=2).max(axis=1) for guess in range(odds.moves)]
+        assured = np.minimum(worst.max(axis=1).T, if_no).max(axis=0)
+    return matrices.max(axis=1).min(axis=1) - assured <= TIE * np.ptp(matrices, axis=(1, 2)) + ROUNDING
