@@ -153,8 +153,6 @@ def _count_visits(room: _Room, row: Floats, life_b: int) -> None:
             chain[phase, min(outcome, phases + LEAVE)] += room.after[phase, outcome]
     eliminate(chain, 0.0)
     for phase in range(phases):
-        if chain[phase, phases + TOTAL] == 0:
-            room.ends[ENDLESS] += row[phase, life_b]
         for later in range(phase + 1, phases):
             row[later, life_b] += row[phase, life_b] * chain[phase, later]
     for phase in range(phases - 1, -1, -1):
@@ -162,3 +160,5 @@ def _count_visits(room: _Room, row: Floats, life_b: int) -> None:
             row[phase, life_b] += row[later, life_b] * chain[later, phase]
         if chain[phase, phases + TOTAL] > 0:
             row[phase, life_b] /= chain[phase, phases + TOTAL]
+        else:  # only now is what comes back from later phases known
+            room.ends[ENDLESS] += row[phase, life_b]
