@@ -27,6 +27,8 @@ class MatrixSolution(NamedTuple):
 
 def checked_payoffs(payoffs: ArrayLike) -> Floats:
     try:
+        if np.iscomplexobj(payoffs):  # NumPy would only warn
+            raise TypeError
         matrix = np.asarray(payoffs, dtype=np.float64, order="C")
     except (ValueError, TypeError, OverflowError):
         raise InputError("the payoffs are not a matrix. Give rows of numbers, all of one length.") from None
@@ -57,8 +59,8 @@ def solve_matrix(payoffs: ArrayLike) -> MatrixSolution:
 
 def _recovered(matrix: Floats, best: MatrixSolution) -> MatrixSolution:
     """Rounding spoilt the answer. Mend it on its own support, or on the game rescaled around its value,
-    where rows and columns of very different sizes weigh alike, or at last by HiGHS."""
-    for attempt in (_on_support, *[_rescaled, _on_support] * 4, _by_highs, _on_support):
+    where rows and columns of very different sizes weigh alike, or with far payoffs cut, or by HiGHS."""
+    for attempt in (_on_support, *[_rescaled, _on_support] * 4, _clipped, _by_highs, _on_support):
         with np.errstate(all="ignore"):
             row, column = (mix / mix.sum() for mix in attempt(matrix, best))
             low, high = (row @ matrix).min(), (matrix @ column).max()
@@ -96,10 +98,20 @@ def _rescaled(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
             size[size == 0] = 1
             scaled /= size
             weights /= size.ravel()
-    x, y = np.empty_like(row), np.empty_like(column)
-    tableau, labels = np.empty((len(x) + 1, len(y) + 1)), np.empty(len(x) + len(y), dtype=np.int64)
-    _solve_and_bound(scaled, tableau, labels, x, y)
+    x, y = _by_simplex(scaled)
     return x * row, y * column
+
+
+def _clipped(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
+    """A ruinous choice is still not played when it is less ruinous, and no longer drowns the others."""
+    return _by_simplex(np.clip(matrix - near.value, -1e4 * near.gap, 1e4 * near.gap))
+
+
+def _by_simplex(matrix: Floats) -> tuple[Floats, Floats]:
+    x, y = np.empty(matrix.shape[0]), np.empty(matrix.shape[1])
+    tableau, labels = np.empty((len(x) + 1, len(y) + 1)), np.empty(len(x) + len(y), dtype=np.int64)
+    _solve_and_bound(matrix, tableau, labels, x, y)
+    return x, y
 
 
 def _by_highs(matrix: Floats, _: MatrixSolution) -> tuple[Floats, Floats]:
