@@ -1,0 +1,137 @@
+"""The fallback, threads, memory and progress."""
+
+import threading
+from types import SimpleNamespace
+
+import numpy as np
+import psutil
+import pytest
+from solver_cases import duelist, flurry, stalling
+
+from touche import InputError, solve
+from touche.rules.position import A, B
+from touche.solver import induction
+from touche.solver.equilibrium import find_equilibrium
+from touche.solver.mixes import option_parts
+from touche.solver.reply import Reply, first_legal
+from touche.solver.stage import outcome_worth, stage_matrix
+
+HARD = [duelist("knight", "count", (3, 3)), flurry({"dice": 2}, {"dice": 1}, card_bonus="3,2,1")]
+
+
+@pytest.fixture
+def newton_fails(monkeypatch):
+    def solve_row(model, blows, cell, pool, ahead, row, mixes, spare, life_b):
+        return life_b if life_b < row.shape[1] else 0
+
+    return lambda: monkeypatch.setattr(induction, "solve_row", solve_row)
+
+
+def spoil(odds, pool):
+    pool.size[:], pool.weight[:, :, 0] = 1, 1
+    for side in (A, B):
+        pool.option[:, side, 0] = first_legal(odds, side)
+
+
+def pool_gap(odds, pool, matrix, stage):
+    """What best replies gain against the pool's mixes in one stage game."""
+    opening, total = np.arange(odds.choices) // odds.moves, 0.0
+    for side, payoffs in ((A, -matrix), (B, matrix.T)):
+        gains = np.zeros((odds.moves, odds.choices))  # [the opening met, reply]
+        for place in range(pool.size[stage, side]):
+            guess, yes, no = option_parts(pool.option[stage, side, place])
+            row = np.where(opening == guess, payoffs[yes], payoffs[no])
+            gains[opening[yes]] += pool.weight[stage, side, place] * row
+        if odds.guesser[stage] == 1 - side:
+            total += (gains.max(axis=1) + (gains.sum(axis=0) - gains).max(axis=1)).max()
+        else:
+            total += gains.sum(axis=0).max()
+    return total
+
+
+@pytest.mark.parametrize("duel", [*HARD, stalling((4, 4))])
+def test_the_patient_method_alone_solves_a_duel(duel, newton_fails):
+    usual = find_equilibrium(duel.odds)
+    newton_fails()
+    found = find_equilibrium(duel.odds)
+    assert found.hard_cells["patient"] == np.prod(duel.life)
+    assert found.values == pytest.approx(usual.values, abs=1e-7)
+    assert (found.highest - found.lowest).max() < 1e-7
+
+
+@pytest.mark.parametrize("duel", HARD)
+def test_highs_mends_cells_that_the_kernels_fail(duel, newton_fails, monkeypatch):
+    odds, search, gaps = duel.odds, induction.solve_patiently, []
+    usual, calls = find_equilibrium(odds), iter(range(1000))
+
+    def failing_once_a_cell(*arguments):
+        pool, (cell, again) = arguments[3], divmod(next(calls), 2)
+        if not again:
+            search(*arguments)
+            spoil(odds, pool)
+            return 1.0
+        # The search could mend a wrong answer from HiGHS unseen, so look at what it is given.
+        life_a, life_b = (life + 1 for life in divmod(cell, odds.life[B]))
+        worth = outcome_worth(odds, usual.values, life_a, life_b)
+        gaps.extend(pool_gap(odds, pool, stage_matrix(odds, worth, s), s) for s in range(odds.stages))
+        return search(*arguments)
+
+    newton_fails()
+    monkeypatch.setattr(induction, "solve_patiently", failing_once_a_cell)
+    found = find_equilibrium(odds)
+    assert found.hard_cells["highs"] == np.prod(duel.life)
+    assert gaps == pytest.approx([0] * odds.states, abs=1e-8)
+    assert found.values == pytest.approx(usual.values, abs=1e-8)
+    assert (found.highest - found.lowest).max() < 1e-7
+
+
+def test_a_fallback_that_does_not_help_leaves_the_best_mixes(newton_fails, monkeypatch):
+    odds, search, given, left = duelist("knight", "count", (1, 1)).odds, induction.solve_patiently, [], []
+
+    def worse_each_time(*arguments):
+        pool = arguments[3]
+        given.append(pool.size.copy())
+        search(*arguments)
+        if left:
+            spoil(odds, pool)
+        left.append(pool.size.copy())
+        return len(left)
+
+    newton_fails()
+    monkeypatch.setattr(induction, "solve_patiently", worse_each_time)
+    found = find_equilibrium(odds)
+    assert len(given) == induction.FALLBACK_STEPS + 2
+    assert given[-1].tolist() == left[0].tolist() != left[1].tolist()
+    assert (found.highest - found.lowest).max() < 1e-7
+
+
+def test_two_cores_give_exactly_what_one_does(monkeypatch):
+    odds, advance, provers = stalling((90, 90)).odds, Reply.advance, set()
+
+    def watched(*arguments):
+        provers.add(threading.current_thread())
+        return advance(*arguments)
+
+    monkeypatch.setattr(Reply, "advance", watched)
+    one = find_equilibrium(odds, cores=1)
+    assert provers == {threading.current_thread()}
+    two = find_equilibrium(odds, cores=2)
+    assert len(provers) == 2
+    for grid in ("values", "lowest", "highest"):
+        assert np.array_equal(getattr(one, grid), getattr(two, grid))
+    for rows in zip(one.rows, two.rows, strict=True):
+        for mixes in zip(*rows, strict=True):
+            assert all(map(np.array_equal, *mixes))
+
+
+def test_a_duel_too_large_for_memory_is_refused_before_any_work(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2**30))
+    giant = {"hp": 1000, "dice": 6}
+    with pytest.raises(InputError, match=r"states and needs about .* GiB.* 1\.0 GiB is free\. Use fewer"):
+        solve(flurry(giant, giant, end="hp", cards="spent"), progress=lambda *_: pytest.fail("it began"))
+
+
+def test_progress_counts_up_to_the_total():
+    reports = []
+    solve(duelist("knight", "count", (5, 2)), progress=lambda *report: reports.append(report))
+    assert reports == [(done, 5) for done in range(1, 6)]
