@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ..rules.errors import InputError
+from .commands.benchmark import benchmark
 from .commands.matrix import matrix
 from .commands.play import play
 from .commands.solve import solve
@@ -26,7 +27,7 @@ def _root() -> None:
     pass
 
 
-for command in (solve, play, matrix):
+for command in (solve, play, matrix, benchmark):
     app.command()(command)
 
 

@@ -59,7 +59,7 @@ class _CompileNotice(event.Listener):
     given = False
 
     def on_start(self, event: Any) -> None:
-        if not self.given and event.data["dispatcher"].py_func.__module__.startswith(str(__package__)):
+        if not self.given and event.data["dispatcher"].py_func.__module__.startswith("touche."):
             self.given = True
             logging.getLogger(__name__).warning("Compiling the solver. This happens once; please wait.")
 
@@ -68,8 +68,10 @@ class _CompileNotice(event.Listener):
 
 
 def usable_cores() -> int:
+    """`NUMBA_NUM_THREADS` can lower it."""
     affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+    return min(cores, config.NUMBA_NUM_THREADS)  # pyright: ignore[reportAttributeAccessIssue]
 
 
 event.register("numba:compile", _CompileNotice())

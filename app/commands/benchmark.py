@@ -1,0 +1,68 @@
+"""`touche benchmark`: our speed against a peer's, on this machine."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...rules import fields
+from ...rules.errors import InputError, located
+from ..console import print_json, print_table, say, warn
+from ..options import AsJson
+
+if TYPE_CHECKING:
+    from ...experiments.benchmarks import Row
+
+MAX_REPEATS = 100
+
+
+def benchmark(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME]...", help="The benchmarks to run, such as solver. By default, all."),
+    ] = None,
+    repeats: Annotated[int, typer.Option(metavar="N", help="How many times to time each row.")] = 5,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Use tiny sizes, only to see that the benchmarks run.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure speed on one core, against the usual tools for the same work."""
+    from ...experiments.benchmarks import BENCHMARKS, Settings
+
+    with located("--repeats"):
+        settings = Settings(fields.whole(1, MAX_REPEATS)(repeats), quick)
+    with located("benchmark"):
+        chosen = dict.fromkeys(map(fields.one_of(*BENCHMARKS), names or BENCHMARKS))
+    skipped = {name: mend for name in chosen if (mend := BENCHMARKS[name].missing())}
+    for name, mend in skipped.items():
+        if names:
+            raise InputError(f"{name}: {mend}")
+        warn(f"Skipping {name}: {mend}")
+
+    rows: list[tuple[str, Row]] = []
+    for name in chosen:
+        if name not in skipped:
+            warn(f"Measuring {name}...")
+            rows += [(name, row) for row in BENCHMARKS[name].run(settings)]
+    if as_json:
+        results = [{"benchmark": name, **asdict(row)} for name, row in rows]
+        print_json({**asdict(settings), "rows": results, "skipped": skipped})
+        return
+    header = ["Work", "Peer", "A second", "Ours", "Peer's", "Ratio", "Spread", "Target"]
+    print_table(header, [_cells(row) for _, row in rows], left=3)
+    if quick:
+        say("With --quick the sizes are too small for these figures to mean anything.")
+
+
+def _cells(row: "Row") -> list[str]:
+    target = ""
+    if row.target is not None:
+        target = f"{row.target:,g} {'met' if row.ratio >= row.target else 'missed'}"
+    figures = map(_figure, (row.rate, row.peer_rate, row.ratio))
+    return [row.work, row.peer, row.unit, *figures, " to ".join(map(_figure, row.spread)), target]
+
+
+def _figure(number: float) -> str:
+    """To three significant digits, which is more than timings hold."""
+    return f"{float(f'{number:.3g}'):,.12g}"
