@@ -22,12 +22,14 @@ def _term(amount: int, label: str = "") -> str:
     return f" {'-' if amount < 0 else '+'} {abs(amount)} {label}".rstrip() if amount else ""
 
 
-def damage_text(damage: Damage) -> str:
+def damage_text(damage: Damage, dice: object) -> str:
+    """`dice` is what was rolled, as the sheet has it."""
+    rolled = f" ({dice})" if damage.faces else ""
     terms = [*damage.faces, *([damage.modifier] if damage.modifier or not damage.faces else [])]
     if len(terms) == 1 and terms[0] == damage.total:
-        return f"{damage.total} damage"
+        return f"{damage.total} damage{rolled}"
     least = "" if sum(terms) == damage.total else f"{sum(terms)}, raised to "
-    return f"{terms[0]}{''.join(map(_term, terms[1:]))} = {least}{damage.total} damage"
+    return f"{terms[0]}{''.join(map(_term, terms[1:]))} = {least}{damage.total} damage{rolled}"
 
 
 def round_lines(duel: Duelist, played: Round) -> Iterator[str]:
@@ -42,7 +44,8 @@ def round_lines(duel: Duelist, played: Round) -> Iterator[str]:
                 yield f"  {duel.names[side]} has stumbled, and rolls nothing."
                 continue
             relation = "meets a stumble" if exchange.checks[1 - side] is None else _RELATIONS[check.relation]
-            yield f"  {duel.names[side]}'s {titled(check.move.name)} ({relation}): {_check_text(duel, check)}"
+            yield f"  {duel.names[side]}'s {titled(check.move.name)} ({relation})"
+            yield f"    {_check_text(duel, check)}"
             if check.move.offensive:
                 yield f"    {_attack_text(duel, side, check, exchange.damage[side])}"
 
@@ -54,6 +57,7 @@ def _natural(duel: Duelist, check: Check) -> str:
 def _check_text(duel: Duelist, check: Check) -> str:
     total = f"d20 {check.die}{_term(check.modifier, check.move.ability.upper())}{_term(check.bonus, 'BtH')}"
     needed = f"{check.base}{_term(check.difficulty, 'BtH')}"
+    needed += f" = {check.base + check.difficulty}" if check.difficulty else ""
     result = "passes" if check.passed else "fails"
     return f"{total} = {check.total}, needs {needed}: {result}{_natural(duel, check)}."
 
@@ -61,12 +65,15 @@ def _check_text(duel: Duelist, check: Check) -> str:
 def _attack_text(duel: Duelist, side: int, check: Check, damage: Damage | None) -> str:
     roll = f"{check.total} against AC {duel.fighters[1 - side].ac}"
     if damage is not None:
-        blow = "a touch" if duel.unit == "touches" else damage_text(damage)
-        return f"{roll}: a hit{_natural(duel, check)}, {blow}."
+        if duel.unit == "touches":
+            return f"{roll}: a touch{_natural(duel, check)}."
+        return f"{roll}: a hit{_natural(duel, check)}, {damage_text(damage, duel.fighters[side].damage)}."
     if duel.rules.counter_blocks and check.relation == "countered":
         return "The counter blocks the attack."
     if duel.rules.hit_needs_pass and not check.passed:
         return "The check failed, so the attack misses."
+    if check.total == duel.fighters[1 - side].ac and not _natural(duel, check):
+        return f"{roll}: a miss, as a hit must exceed it."
     return f"{roll}: a miss{_natural(duel, check)}."
 
 
@@ -95,7 +102,8 @@ def bout_lines(duel: Flurry, bout: Bout) -> Iterator[str]:
     how = f"{bout.hits[winner]} to {bout.hits[1 - winner]}" + (
         "" if bout.decision.margin else ", on the cards"
     )
-    yield f"  {names[winner]} takes the bout {how}{f': {damage_text(bout.damage)}' if bout.damage else ''}."
+    blow = f": {damage_text(bout.damage, duel.sheets[winner].effort)}" if bout.damage else ""
+    yield f"  {names[winner]} takes the bout {how}{blow}."
 
 
 def ending(duel: Duel, position: Position) -> str:

@@ -10,7 +10,7 @@ from .commands.benchmark import benchmark
 from .commands.matrix import matrix
 from .commands.play import play
 from .commands.solve import solve
-from .console import survive_any_encoding, warn
+from .console import never_lose_ctrl_c, survive_any_encoding, warn
 
 app = typer.Typer(
     help="Solve and play two tabletop duels: Flurry and the Duelist.",
@@ -33,6 +33,7 @@ for command in (solve, play, matrix, benchmark):
 
 def main() -> None:
     survive_any_encoding()
+    never_lose_ctrl_c()
     log = logging.getLogger("touche")
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler(sys.stderr))

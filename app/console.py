@@ -1,14 +1,18 @@
 """The terminal: results on standard output, everything else on standard error."""
 
+import _thread
 import io
 import json
 import math
 import sys
+import threading
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+_GUTTER = 2
 
 
 def survive_any_encoding() -> None:
@@ -16,6 +20,21 @@ def survive_any_encoding() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+
+
+def never_lose_ctrl_c() -> None:
+    """Python prints and drops an interrupt that lands in a callback from C, as in Numba's compiling."""
+    usual = sys.unraisablehook
+
+    def hook(dropped: "sys.UnraisableHookArgs") -> None:
+        if dropped.exc_type is KeyboardInterrupt:
+            again = threading.Timer(0.05, _thread.interrupt_main)
+            again.daemon = True
+            again.start()
+        else:
+            usual(dropped)
+
+    sys.unraisablehook = hook
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -26,8 +45,16 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def say(text: str = "") -> None:
-    """Print a line, wrapped at the edge of a terminal and left whole in a pipe."""
-    console().print(text, soft_wrap=not sys.stdout.isatty())
+    """Print text. A terminal gets each line wrapped under its own indent, and a pipe gets it whole."""
+    from rich.text import Text
+
+    screen = console()
+    for line in text.split("\n"):
+        parts, indent = [line.lstrip()], " " * (len(line) - len(line.lstrip()))
+        if sys.stdout.isatty():
+            parts = [part.plain for part in Text(parts[0]).wrap(screen, max(screen.width - len(indent), 20))]
+        for part in parts:
+            print((indent + part).rstrip(), flush=True)
 
 
 def warn(text: str) -> None:
@@ -39,16 +66,26 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: i
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=None, pad_edge=False, padding=(0, 0, 0, 2))
+    table = Table(box=None, pad_edge=False, padding=(0, 0, 0, _GUTTER))
     for column, title in enumerate(header):
         table.add_column(Text(title), justify="left" if column < left else "right", overflow="fold")
     for row in rows:
         table.add_row(*map(Text, row))
-    console().print(table)
+    screen = console()
+    for line in screen.render_lines(table, pad=False):
+        print("".join(segment.text for segment in line).rstrip(), flush=True)
+
+
+def table_fits(lines: Sequence[Sequence[str]]) -> bool:
+    """Whether `print_table` could show these lines without folding a cell."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    return sum(widths) + _GUTTER * (len(widths) - 1) <= console().width
 
 
 def print_json(result: dict[str, Any]) -> None:
-    print(json.dumps(_finite(result), allow_nan=False))
+    print(json.dumps(_finite(result), allow_nan=False), flush=True)
 
 
 def _finite(value: Any) -> Any:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..rules import fields
-from ..rules.errors import located
+from ..rules.errors import InputError, located
 
 if TYPE_CHECKING:
     from ..rules.duelist import Duelist
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: flurry or duelist.")]
 SheetA = Annotated[
     str | None,
-    typer.Argument(metavar="[A]", help="The player's character: a file, or a name from the roster."),
+    typer.Argument(metavar="A", help="The player's character: a file, or a name from the roster (captain)."),
 ]
 SheetB = Annotated[
-    str | None, typer.Argument(metavar="[B]", help="The NPC. Without A and B, the Captain meets the Baron.")
+    str | None, typer.Argument(metavar="B", help="The NPC: a file, or a name from the roster (baron).")
 ]
 Rule = Annotated[
     list[str] | None,
@@ -38,9 +38,15 @@ def duel_from(
 ) -> "Duelist | Flurry":
     from ..sheets import load_duel
 
-    return load_duel(variant, a, b, rules, rule or (), hp=number_pair("--hp", hp))
+    duel = load_duel(variant, a, b, rules, rule or (), hp=number_pair("--hp", hp))
+    if hp is not None and duel.unit != "hp":
+        raise InputError(
+            f"--hp: hit points end nothing with end={duel.unit}. "
+            f"Add --rule end=hp, or set the duel's length with --rule {duel.unit}=N."
+        )
+    return duel
 
 
-def number_pair(flag: str, text: str | None) -> tuple[int, int] | None:
+def number_pair(flag: str, text: str | None, low: int = 1) -> tuple[int, int] | None:
     with located(flag):
-        return None if text is None else fields.pair(fields.whole(0, 1000))(text)
+        return None if text is None else fields.pair(fields.whole(low, 1000))(text)

@@ -1,14 +1,18 @@
 """A solution as text and as JSON."""
 
 import math
+from itertools import groupby
 from typing import Any
 
 from ..rules.position import SIDES, A, B
 from ..solver.solution import Solution
 from ..solver.stage_game import StageGame
-from .console import print_table, say
+from .console import print_table, say, table_fits, warn
 from .remarks import remarks
-from .words import ROUNDS, heading, mix_text, percent, points, signed, standing, titled
+from .words import ROUNDS, counted, heading, mix_text, percent, points, signed, standing, titled
+
+_SLOW_STATES = 200_000
+_TRIFLE = 5e-5
 
 
 def solution_json(solution: Solution, lead: int) -> dict[str, Any]:
@@ -32,19 +36,22 @@ def print_solution(solution: Solution, lead: int) -> None:
     say(standing(duel, solution.position))
     say()
     length = (
-        f"{solution.length:,.1f} {ROUNDS[duel.variant]}s" if math.isfinite(solution.length) else "endless"
+        f"{solution.length:,.1f} {ROUNDS[duel.variant]}s" if math.isfinite(solution.length) else "infinite"
     )
     say(
         f"{a} wins {percent(solution.win)}, draw {percent(solution.draw)}, {b} wins {percent(solution.loss)}."
     )
     say(f"Expected length: {length}.")
-    say(f"Value for {a}: {solution.value:.6f} (gap {solution.gap:.0e} over {solution.states:,} states).")
+    gap = f"{solution.gap:.1e}" if solution.gap else "0"
+    say(f"Value for {a}: {solution.value:.6f} (gap {gap} over {counted(solution.states, 'state')}).")
     say()
     if solution.leads:
         _print_leads(solution, lead)
     else:
         _print_scripts(solution.stage())
     say()
+    if solution.states > _SLOW_STATES:
+        warn("Summing up the whole duel...")
     for sentence in remarks(solution):
         say(sentence)
 
@@ -58,37 +65,54 @@ def _print_scripts(stage: StageGame) -> None:
         say(f"{name} guesses, and then plays:")
         for plan in stage.guess_plans:
             say(f"  {titled(plan.move)}? {percent(plan.chance, 0)} of the time.")
-            say(f"    If yes: {mix_text(plan.yes)}. If no: {mix_text(plan.no)}.")
+            say(f"    If yes: {mix_text(plan.yes, len(duel.choices))}.")
+            say(f"    If no: {mix_text(plan.no, len(duel.choices))}.")
     say()
+    if max(max(stage.costs(side).values()) for side in SIDES) < _TRIFLE:
+        say("No script, played once, would cost as much as 0.01 points of score (hundredths).")
+        return
     say("What each script costs if played once, in points of score (hundredths).")
     say("Rows are the first move and columns the second; * marks the scripts of the mix.")
     for side, name in zip(SIDES, duel.names, strict=True):
-        costs, mix = stage.costs(side), stage.mix(side)
-        guessing = stage.position.guesser == side
-        cells = {
-            script: "*" * (script in mix and not guessing) + points(cost) for script, cost in costs.items()
-        }
-        rows = [[titled(one), *(cells[f"{one}/{two}"] for two in duel.guesses)] for one in duel.guesses]
         say()
-        print_table([name + " (ignoring the answer)" * guessing, *map(titled, duel.guesses)], rows)
+        _print_costs(stage, side, name)
+
+
+def _print_costs(stage: StageGame, side: str, name: str) -> None:
+    moves, guessing = stage.duel.guesses, stage.position.guesser == side
+    marked = () if guessing else stage.mix(side)
+    cells = {script: "*" * (script in marked) + points(cost) for script, cost in stage.costs(side).items()}
+    header = ["", *map(titled, moves)]
+    rows = [[titled(one), *(cells[f"{one}/{two}"] for two in moves)] for one in moves]
+    if not table_fits([header, *rows]):
+        header = ["", *(str(number) for number in range(1, len(moves) + 1))]
+        rows = [[f"{number} {row[0]}", *row[1:]] for number, row in enumerate(rows, 1)]
+    say(f"{name}{', ignoring the answer' * guessing}:")
+    print_table(header, rows)
+
+
+def _card_mixes(stage: StageGame) -> tuple[str, ...]:
+    payoffs, cards = stage.matrix.payoffs, stage.duel.choices
+    if payoffs.size > 1 and payoffs.max() - payoffs.min() <= 1e-13:
+        return "any card", "any card"
+    return tuple(" ".join(f"{percent(stage.mix(s).get(c, 0), 0):>4}" for c in cards) for s in SIDES)
 
 
 def _print_leads(solution: Solution, lead: int) -> None:
-    duel, rows = solution.duel, []
-    for each, chance in solution.leads.items():
+    duel, chances, rows = solution.duel, solution.leads, []
+
+    def cells(each: int) -> tuple[str, ...]:
         stage = solution.stage(each)
-        indifferent = all(cost == 0 for side in SIDES for cost in stage.costs(side).values())
-        if indifferent and not (stage.matrix.payoffs.max() - stage.matrix.payoffs.min()) > 1e-13:
-            mixes = ["any card", "any card"]
-        else:
-            mixes = [
-                " ".join(f"{percent(stage.mix(s).get(c, 0), 0):>4}" for c in duel.choices) for s in SIDES
-            ]
-        rows.append([signed(each), percent(chance), f"{stage.value:.3f}", *mixes])
+        return f"{stage.value:.3f}", *_card_mixes(stage)
+
+    for alike, group in groupby(chances, cells):
+        leads = list(group)
+        span = " to ".join(map(signed, sorted({leads[0], leads[-1]})))
+        rows.append([span, percent(sum(chances[each] for each in leads)), *alike])
     say(f"For each lead of {duel.names[A]}'s, the mixes of {', '.join(map(titled, duel.choices))}:")
     print_table(["Lead", "Chance", "Value", duel.names[A], duel.names[B]], rows, left=0)
     say()
-    say(f"What each card costs at a lead of {signed(lead)} (see --lead), in points of score (hundredths):")
+    say(f"What each card costs at a lead of {signed(lead)} (--lead), in points of score (hundredths):")
     for side, name in zip(SIDES, duel.names, strict=True):
         costs = solution.stage(lead).costs(side)
         say(f"  {name}: " + ", ".join(f"{titled(card)} {points(cost)}" for card, cost in costs.items()))

@@ -13,6 +13,7 @@ from ..rules.match import Match, Plan
 from ..rules.position import A, B
 from .arithmetic import bout_lines, ending, round_lines, throw_lines
 from .console import print_table, say
+from .remarks import can_hit, harmless
 from .typed import read_one, read_script
 from .words import ROUNDS, heading, listed, standing, titled
 
@@ -26,9 +27,15 @@ def run_duel(duel: Duelist | Flurry, npc: Player, seed: int) -> None:
     match = Match(duel, seeded_roller(Random(f"dice {seed}")))
     seat = Seat(npc, Random(f"npc {seed}"))
     say(heading(duel))
-    say(f"You are {duel.names[A]}. This duel's --seed is {seed}. Type ? for help, or quit to leave.")
-    _print_help(duel)
+    if isinstance(duel, Duelist):
+        for sentence in harmless(duel):
+            say(sentence)
+        if not (can_hit(duel, A) or can_hit(duel, B)):
+            say("This duel would never end: it is a draw.")
+            return
+    say(f"You are {duel.names[A]}. Type ? for help, or quit to leave. To repeat: --seed {seed}")
     try:
+        _print_help(duel)
         while match.score is None:
             _play_round(duel, match, seat)
     except (_LeftError, EOFError, KeyboardInterrupt):
@@ -74,7 +81,7 @@ def _ask_script(duel: Duelist, match: Match, theirs: Plan) -> int:
         return "Yes" if duel.answer(guess, script) else "No"
 
     if match.guesser == A:
-        question = f"{duel.names[B]} has written. Guess the first move"
+        question = f"{duel.names[B]} has written. Your guess at the first move"
         guess = _ask(duel, question, lambda text: read_one(text, duel.guesses))
         say(f"Is it {titled(duel.guesses[guess])}? {told(guess, theirs.yes)}.")
     script = _ask(duel, "Your script", lambda text: read_script(text, duel.guesses))
@@ -86,6 +93,8 @@ def _ask_script(duel: Duelist, match: Match, theirs: Plan) -> int:
 
 def _ask(duel: Duelist | Flurry, question: str, read: Callable[[str], int]) -> int:
     while True:
+        if sys.stdin is None:  # it was closed before the start
+            raise _LeftError
         text = input(f"{question}: ").lstrip("\ufeff").strip()
         if not sys.stdin.isatty():  # nothing echoes piped input
             say("".join(letter for letter in text[:200] if letter.isprintable()))
@@ -108,18 +117,23 @@ def _print_help(duel: Duelist | Flurry) -> None:
         say(", ".join(f"{card} beats {other} (+{bonus})" for card, other, bonus in beats) + ".")
         say("A card's first letter is enough.")
         return
-    sheet = duel.a
     rows = [
         [
             titled(move.name),
             f"{move.nature} {move.stance}",
             ", ".join(map(titled, move.counters)),
-            f"{move.ability.upper()} {sheet.modifier(move.ability):+}",
-            "prime" * (move.ability in sheet.primes),
+            move.ability.upper(),
+            *(f"{s.modifier(move.ability):+}{'*' * (move.ability in s.primes)}" for s in duel.sheets),
         ]
         for move in duel.rules.moves
     ]
     say()
-    print_table(["Move", "Type", "Counters", "Yours", ""], rows, left=5)
+    for name, fighter in zip(duel.names, duel.fighters, strict=True):
+        say(
+            f"{name}: AC {fighter.ac}, BtH {fighter.bth}" + f", damage {fighter.damage}" * (duel.unit == "hp")
+        )
+    print_table(["Move", "Type", "Counters", "Ability", "You", "Foe"], rows, left=6)
+    prime, other = duel.rules.prime_base, duel.rules.other_base
+    say(f"A check needs {prime} with a prime ability (*), and {other} without.")
     first, second = duel.guesses[:2]
     say(f"A script is two moves, such as {titled(first)}/{titled(second)}. Their beginnings are enough.")

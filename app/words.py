@@ -1,6 +1,6 @@
 """Numbers, choices and positions in the words that every command uses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..rules.position import SIDES, A, B, Position
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 GAMES = {"flurry": "Flurry", "duelist": "The Duelist"}
 ROUNDS = {"flurry": "bout", "duelist": "round"}
+_USUAL_DICE = 3
 
 
 def percent(chance: float, digits: int = 1) -> str:
@@ -74,4 +75,14 @@ def heading(duel: "Duel") -> str:
     from ..sheets.rules_files import changed_rules
 
     changed = " ".join(changed_rules(duel.rules))  # pyright: ignore[reportAttributeAccessIssue]
-    return f"{GAMES[duel.variant]}: {duel.names[A]} against {duel.names[B]}, {changed or 'rules as written'}"
+    rules = "; ".join(filter(None, [changed, *_sheet_rules(duel)])) or "rules as written"
+    return f"{GAMES[duel.variant]}: {duel.names[A]} against {duel.names[B]}, {rules}"
+
+
+def _sheet_rules(duel: "Duel") -> Iterator[str]:
+    """The house rules that a sheet, not a rules file, turns on."""
+    for name, sheet, out_at in zip(duel.names, duel.sheets, duel.out_at, strict=True):
+        if out_at:
+            yield f"{name} yields at {out_at} hp"
+        if duel.variant == "flurry" and sheet.dice != _USUAL_DICE:
+            yield f"{name} rolls {counted(sheet.dice, 'die')}"
