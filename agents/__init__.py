@@ -1,1 +1,25 @@
-"""Agents: whatever chooses for a duelist."""
+"""Agents: perfect play, users' own, and the exact grade of any of them."""
+
+from ..rules.match import Reveal
+from .grading import Grade, grade, head_to_head
+from .leaks import Leak
+from .matchup import Matchup
+from .player import Player
+from .specs import make_agent
+from .user import Agent, AgentError
+from .view import View, Views
+
+__all__ = [
+    "Agent",
+    "AgentError",
+    "Grade",
+    "Leak",
+    "Matchup",
+    "Player",
+    "Reveal",
+    "View",
+    "Views",
+    "grade",
+    "head_to_head",
+    "make_agent",
+]

@@ -3,15 +3,31 @@
 from abc import ABC, abstractmethod
 from functools import cached_property
 from itertools import product
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
 from ..rules.duel import Duel
+from ..rules.errors import InputError
 from ..rules.match import Reveal
-from ..rules.odds import Floats, Ints
-from ..rules.position import SIDES
+from ..rules.odds import Bools, Floats, Ints
+from ..rules.position import SIDES, Position
+from ..solver.equilibrium import Progress
+from ..solver.memory import MAX_MEMORIES
 from ..solver.mixes import BITS, MASK, Mixes
+from ..solver.policy_file import write_policy
 from .view import View, Views
+
+_MOST_KNOWN = 20_000
+
+
+def playable(chances: Floats, legal: Bools) -> Floats:
+    """[view, choice] A spent card's chance is shared evenly among the others, as in the environments."""
+    if legal.all():
+        return chances
+    spare = (chances * ~legal).sum(axis=1, keepdims=True) / legal.sum(axis=1, keepdims=True)
+    return (chances + spare) * legal
 
 
 class Player(ABC):
@@ -24,12 +40,33 @@ class Player(ABC):
 
     def __init__(self, name: str, duel: Duel, side: int) -> None:
         self.name, self.duel, self.side = name, duel, side
+        self._known: dict[tuple[Position, int], list[tuple[int, float]]] = {}
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}, as {SIDES[self.side].upper()}: {self.duel.names[self.side]}>"
 
+    @property
+    def gradable(self) -> bool:
+        """Whether its memory is small enough for an exact grade and a policy file."""
+        return not self.watches and self.memories <= MAX_MEMORIES
+
+    def write_policy(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:
+        """Write its strategy for the whole duel as CSV."""
+        self.require_table()
+        changes = self.next_memory if self.memories > 1 else None
+        write_policy(Path(path), self.duel, {self.side: self.row}, progress, changes)
+
+    def require_table(self) -> None:
+        if not self.gradable:
+            memory = "an unbounded memory" if self.watches else f"over {MAX_MEMORIES} states of memory"
+            raise InputError(f"agent {self.name} has {memory}, so it has no policy file. Leave that out.")
+
     def mix(self, view: View) -> Floats:
         """The chance of each script or card."""
+        if (view.duel, view.side) != (self.duel, self.side):
+            raise InputError(
+                f"agent {self.name}: that view is of another duel or seat. Make an agent for it."
+            )
         return self.mix_batch(Views.of([view]))[0]
 
     @abstractmethod
@@ -39,6 +76,10 @@ class Player(ABC):
     def remember(self, memory: int, reveal: Reveal) -> int:
         """The finite memory's next state."""
         return 0
+
+    def recalled(self, memory: int) -> str:
+        """A state of the finite memory, in words."""
+        return f"memory {memory}"
 
     def observe(self, view: View, reveal: Reveal) -> None:  # noqa: B027
         """Learn how the round that began at `view` was played."""
@@ -75,6 +116,16 @@ class Player(ABC):
             code = np.append(code, (branch[entry] + 1) << BITS | script)
         return Mixes.of(len(views), state, code, chance)
 
+    def entries(self, view: View) -> list[tuple[int, float]]:
+        """`plans` for one view, as codes with their chances. They are kept, unless the agent watches."""
+        key = view.position, view.memory
+        if self.watches or key not in self._known:
+            if len(self._known) >= _MOST_KNOWN:
+                self._known.clear()
+            plans = self.plans(Views.of([view]))
+            self._known[key] = list(zip(plans.code.tolist(), plans.chance.tolist(), strict=True))
+        return self._known[key]
+
     def row(self, life_a: int) -> Mixes:
         """Its plans wherever A has this life, in the order of `row_views`."""
         return self.plans(self.row_views(life_a))
@@ -86,7 +137,26 @@ class Player(ABC):
         return Views(self.duel, self.side, np.full_like(stage, life_a), column + 1, stage, memory, 0 * stage)
 
 
-class RowPlayer(Player):
+class PlanPlayer(Player):
+    """An agent that makes a whole round's plan at once."""
+
+    @abstractmethod
+    def plans(self, views: Views) -> Mixes: ...
+
+    def mix_batch(self, views: Views) -> Floats:
+        plans, moves = self.plans(views), self.duel.odds.moves
+        view, branch, script = plans.states, plans.code >> BITS, plans.code & MASK
+        asked, naming = views.branch[view], views.naming[view]
+        # After a guess that it never names, it plays as it does after that answer to any guess.
+        is_named = np.bincount(view, branch == asked, len(views))[view] > 0
+        used = np.where(is_named, branch == asked, branch % 2 == asked % 2)
+        script = np.where(naming, (branch - 1) // 2 * (moves + 1), script)
+        chances = np.zeros((len(views), len(self.duel.choices)))
+        np.add.at(chances, (view, script), plans.chance * used)
+        return chances / chances.sum(axis=1, keepdims=True)
+
+
+class RowPlayer(PlanPlayer):
     """An agent that is a table of plans, held or made a row at a time."""
 
     @abstractmethod
@@ -100,15 +170,3 @@ class RowPlayer(Player):
             found = self.row(life_a).take(states[places])
             parts.append((places[found.states], found.code, found.chance))
         return Mixes.of(len(views), *(np.concatenate(column) for column in zip(*parts, strict=True)))
-
-    def mix_batch(self, views: Views) -> Floats:
-        plans, moves = self.plans(views), self.duel.odds.moves
-        view, branch, script = plans.states, plans.code >> BITS, plans.code & MASK
-        asked, naming = views.branch[view], views.naming[view]
-        # After a guess that it never names, it plays as it does after that answer to any guess.
-        is_named = np.bincount(view, branch == asked, len(views))[view] > 0
-        used = np.where(is_named, branch == asked, branch % 2 == asked % 2)
-        script = np.where(naming, (branch - 1) // 2 * (moves + 1), script)
-        chances = np.zeros((len(views), len(self.duel.choices)))
-        np.add.at(chances, (view, script), plans.chance * used)
-        return chances / chances.sum(axis=1, keepdims=True)

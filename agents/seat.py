@@ -7,7 +7,7 @@ from ..rules.match import Plan, Reveal
 from ..rules.position import Position
 from ..solver.mixes import BITS, MASK
 from .player import Player
-from .view import View, Views
+from .view import View
 
 
 def seeded_roller(rng: Random) -> Roller:
@@ -25,8 +25,7 @@ class Seat:
 
     def commit(self, position: Position) -> Plan:
         """Draw the whole round's plan, both answers to a guess included, before the other side chooses."""
-        plans = self.player.plans(Views.of([self.view(position)]))
-        entries = list(zip(plans.code.tolist(), plans.chance.tolist(), strict=True))
+        entries = self.player.entries(self.view(position))
         first = self._draw(entries)
         if first >> BITS == 0:
             return Plan.plain(first)

@@ -1,15 +1,102 @@
 """Agents by name: `NAME[:key=value,...]`."""
 
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
 from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.errors import located
-from ..rules.position import read_side
+from ..rules.errors import InputError, located, shown
+from ..rules.position import SIDES, read_side
 from ..solver.equilibrium import Progress
 from .basic import Nash, Random
+from .best_reply import BestReply
 from .player import Player
+from .table import Table
+from .user import Agent, from_module, from_object
+
+AgentSource = str | Player | Agent | Callable[..., Any]
+"""A name such as "nash", an agent from `make_agent`, or a user's class, instance or function."""
 
 
-def make_agent(agent: str, duel: Duel, side: str | int = "b", *, progress: Progress | None = None) -> Player:
+class _Order(NamedTuple):
+    options: Mapping[str, str]
+    duel: Duel
+    side: int
+    progress: Progress | None
+
+    def needed(self, key: str, example: str) -> str:
+        if not self.options.get(key):
+            raise InputError(f"{key}: it is missing. Write {example}.")
+        return self.options[key]
+
+
+def _table(order: _Order) -> Player:
+    path = os.path.expanduser(order.needed("path", "table:path=FILE.csv"))  # noqa: PTH111
+    return Table(Path(path), order.duel, order.side)
+
+
+def _best_reply(order: _Order) -> Player:
+    spec = order.needed("to", "best-reply:to=AGENT")
+    target = make_agent(spec, order.duel, 1 - order.side, progress=order.progress)
+    if not target.gradable:
+        raise InputError(f"to: {target.name} has too large a memory for a best reply. Name another agent.")
+    return BestReply(target, order.progress)
+
+
+_KINDS: Mapping[str, tuple[Callable[[_Order], Player], tuple[str, ...]]] = {
+    "nash": (lambda order: Nash(order.duel, order.side, order.progress), ()),
+    "random": (lambda order: Random(order.duel, order.side), ()),
+    "table": (_table, ("path",)),
+    "best-reply": (_best_reply, ("to",)),
+}
+
+
+def make_agent(
+    agent: AgentSource, duel: Duel, seat: str | int = "b", *, progress: Progress | None = None
+) -> Player:
+    """Seat an agent on one side of a duel."""
+    with located("seat"):
+        side = read_side(seat)
+    if isinstance(agent, Player):
+        if (agent.duel, agent.side) != (duel, side):
+            raise InputError(
+                f"agent {agent.name}: it was made for seat {SIDES[agent.side]} of "
+                f"{'this' if agent.duel == duel else 'another'} duel. Make one for this duel and seat."
+            )
+        return agent
+    if not isinstance(agent, str):
+        return from_object(agent, duel, side)
+    name, _, rest = agent.strip().partition(":")
     with located("agent"):
-        name = fields.one_of("nash", "random")(agent)
-    return Nash(duel, read_side(side), progress) if name == "nash" else Random(duel, read_side(side))
+        name = fields.one_of(*_KINDS, "python")(name.replace("_", "-"))
+    if name == "python":
+        target, _, rest = rest.partition(",")
+        with located(f"agent {shown(agent)}"):
+            options = _options(rest, None)
+        return from_module(target.strip(), options, duel, side)
+    make, keys = _KINDS[name]
+    with located(f"agent {name}"):
+        return make(_Order(_options(rest, keys), duel, side, progress))
+
+
+def _options(text: str, keys: tuple[str, ...] | None) -> dict[str, str]:
+    """A path may have commas in it, and another agent its own options, so not every comma divides."""
+    if not text.strip():
+        return {}
+    if keys == ():
+        raise InputError(f"it takes no options. Remove {shown(text)}.")
+    parts = [text] if keys == ("to",) else re.split(r",(?=\s*[\w-]+\s*=)", text.rstrip(", "))
+    options: dict[str, str] = {}
+    for part in parts:
+        key, equals, value = (piece.strip() for piece in part.partition("="))
+        if not equals:
+            raise InputError(
+                f"{shown(part)} has no key. Write it as {(keys or ('key',))[0]}={part.strip()[:60]}"
+            )
+        if key in options:
+            raise InputError(f"{key}: it is given twice. Remove one.")
+        options[key] = value.strip("\"'") if keys != ("to",) else value
+    return options if keys is None else fields.table(options, keys)

@@ -1,7 +1,7 @@
 """What a duelist may know when choosing. It never holds the other's script or card."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..rules.position import SIDES, A, B, Position
 class View:
     """One choice to make. A guesser chooses twice: first `naming`, and then with an `answer`."""
 
-    duel: Duel
+    duel: Duel = field(repr=False)
     """Both sheets and the rules."""
     side: int
     """0 for A and 1 for B."""

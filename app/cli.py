@@ -7,6 +7,7 @@ import typer
 
 from ..rules.errors import InputError
 from .commands.benchmark import benchmark
+from .commands.grade import grade
 from .commands.matrix import matrix
 from .commands.play import play
 from .commands.solve import solve
@@ -27,7 +28,7 @@ def _root() -> None:
     pass
 
 
-for command in (solve, play, matrix, benchmark):
+for command in (solve, play, grade, matrix, benchmark):
     app.command()(command)
 
 

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from ..rules.duelist import Duelist
     from ..rules.flurry import Flurry
 
+AGENTS = "nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
+
 Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: flurry or duelist.")]
 SheetA = Annotated[
     str | None,

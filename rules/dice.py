@@ -73,6 +73,9 @@ class Dice:
         return odds
 
 
+ONE_POINT = Dice((), 1)
+
+
 @lru_cache(maxsize=64)
 def _sum_odds(groups: tuple[tuple[int, int], ...]) -> tuple[int, NDArray[np.float64]]:
     """The lowest sum, and the chance of each sum from there up."""

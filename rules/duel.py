@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import ClassVar
 
+from .dice import Dice
 from .errors import InputError
 from .odds import Odds
 from .position import SIDES, Position, final_score
@@ -45,6 +46,10 @@ class Duel(ABC):
     @abstractmethod
     def unit(self) -> str:
         """What a position's `hp_a` and `hp_b` count: "hp", "touches" or "bouts"."""
+
+    @abstractmethod
+    def blow(self, side: int) -> Dice:
+        """What one blow of this side takes from the other's life."""
 
     @property
     @abstractmethod

@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from .dice import Damage, Dice, Roller, parse_dice
+from .dice import ONE_POINT, Damage, Dice, Roller, parse_dice
 from .duel import Duel
 from .errors import InputError
 from .moves import Move, Relation
@@ -21,7 +21,6 @@ from .sheet import Sheet
 
 D20 = 20
 _NEEDED = {"hp": "12", "ac": "15", "bth": "3", "damage": '"1d8+1"'}
-_TOUCH = Dice((), 1)
 
 
 class Fighter(NamedTuple):
@@ -91,7 +90,7 @@ class Duelist(Duel):
     def fighters(self) -> tuple[Fighter, Fighter]:
         a, b = _fighter(self.a), _fighter(self.b)
         if self.rules.end == "touches":
-            a, b = (fighter._replace(hp=self.rules.touches, damage=_TOUCH) for fighter in (a, b))
+            a, b = (fighter._replace(hp=self.rules.touches, damage=ONE_POINT) for fighter in (a, b))
         return a, b
 
     @cached_property
@@ -105,6 +104,9 @@ class Duelist(Duel):
     @property
     def unit(self) -> str:
         return self.rules.end
+
+    def blow(self, side: int) -> Dice:
+        return self.fighters[side].damage
 
     @cached_property
     def choices(self) -> tuple[str, ...]:
@@ -133,6 +135,10 @@ class Duelist(Duel):
         """Whether the move that a guess names opens the script."""
         return script // len(self.rules.moves) == guess
 
+    def roll_to_hit(self, side: int) -> int:
+        """The least total with which this side's attack lands."""
+        return self.fighters[1 - side].ac + (self.rules.hit == "exceed")
+
     def check(self, side: int, move: Move, theirs: Move | None, die: int) -> Check:
         """A move against theirs (None for a stumble), with this face of the d20."""
         rules, sheet, me, foe = self.rules, self.sheets[side], self.fighters[side], self.fighters[1 - side]
@@ -143,7 +149,7 @@ class Duelist(Duel):
         modifier = sheet.modifier(move.ability)
         total = die + modifier + bonus
         passed = total >= base + difficulty
-        lands = total >= foe.ac if rules.hit == "meet" else total > foe.ac
+        lands = total >= self.roll_to_hit(side)
         if rules.naturals and die in (1, D20):
             passed = lands = die == D20
         stopped = (rules.hit_needs_pass and not passed) or (rules.counter_blocks and relation == "countered")
@@ -225,7 +231,7 @@ class Duelist(Duel):
         a1, b1, a2, b2, next_phase = np.indices((2, 2, 2, 2, stages)).reshape(5, -1)
         possible = np.nonzero(table)
         taken_by_a, taken_by_b = (
-            repeated_blows(self.fighters[1 - side].damage.damage_odds(self.life[side]), 2) for side in (A, B)
+            repeated_blows(self.blow(1 - side).damage_odds(self.life[side]), 2) for side in (A, B)
         )
         return Odds(
             life=self.life,

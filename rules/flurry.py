@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from .dice import Damage, Roller, parse_dice
+from .dice import ONE_POINT, Damage, Dice, Roller, parse_dice
 from .duel import Duel
 from .errors import InputError
 from .odds import NOBODY, Floats, Odds, repeated_blows
@@ -193,11 +193,13 @@ class Flurry(Duel):
             "and with cards=spent both sides have equally many cards down."
         )
 
-    def _damage_rows(self, side: int, most_blows: int) -> Floats:
+    def blow(self, side: int) -> Dice:
         """A blow of `effort` is one roll; any other blow is one point, dealt as many times as needed."""
-        if self.rules.end == "hp" and self.rules.damage == "effort":
-            return repeated_blows(parse_dice(self.sheets[1 - side].effort).damage_odds(self.life[side]), 1)
-        return repeated_blows(np.eye(1, self.life[side] + 1, 1)[0], most_blows)
+        by_effort = self.rules.end == "hp" and self.rules.damage == "effort"
+        return parse_dice(self.sheets[side].effort) if by_effort else ONE_POINT
+
+    def _damage_rows(self, side: int, most_blows: int) -> Floats:
+        return repeated_blows(self.blow(1 - side).damage_odds(self.life[side]), max(most_blows, 1))
 
     @cached_property
     def odds(self) -> Odds:

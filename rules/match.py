@@ -31,6 +31,10 @@ class Reveal(NamedTuple):
     """Whether I landed a blow; in Flurry, whether I took the bout or dealt damage by it."""
     taken: bool
 
+    def mirrored(self) -> "Reveal":
+        """As the other side learns it."""
+        return Reveal(self.theirs, self.mine, self.taken, self.dealt)
+
 
 class Match:
     """Both sides choose at `position`, and then `play` rolls on to the next. Flurry's dice come first."""
@@ -73,10 +77,8 @@ class Match:
             played = duel.play_bout(before, self.throw, choices, self._roller)
         self.position, self.rounds = played.after, self.rounds + 1
         a_hurt, b_hurt = (played.after.hp[side] < before.hp[side] for side in (A, B))
-        self.reveals = (
-            Reveal(choices[A], choices[B], b_hurt, a_hurt),
-            Reveal(choices[B], choices[A], a_hurt, b_hurt),
-        )
+        reveal = Reveal(*choices, b_hurt, a_hurt)
+        self.reveals = reveal, reveal.mirrored()
         self._roll_flurry()
         return played
 

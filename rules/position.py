@@ -2,19 +2,17 @@
 
 from typing import NamedTuple
 
-from .errors import located
 from .fields import one_of
 
 A, B = 0, 1
-SIDES = ("a", "b")
+SIDES: tuple[str, str] = ("a", "b")
 
 
 def read_side(side: object) -> int:
     """A side as users give it: "a" or "b", or its number."""
     if side in (A, B):
         return A if side == A else B
-    with located("side"):
-        return SIDES.index(one_of(*SIDES)(side))
+    return SIDES.index(one_of(*SIDES)(side))
 
 
 class Position(NamedTuple):

@@ -1,32 +1,23 @@
 """Payoff matrices as files: CSV as people save it, and Gambit's strategic form."""
 
 import csv
-import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..rules.errors import InputError, located, shown
+from .cells import GROUPED, Row, csv_rows, declared_separator, number_in
 from .files import read_text, spreadsheet_text, written_whole
 
 MAX_SIDE = 2000
 _MAX_BYTES = 128 * 2**20  # the largest matrix at full precision, with room to spare
 _MARGIN = 100  # lines or columns that titles and labels may take
 
-_LINE = re.compile(r".+\n?|\n")
-_SEP_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
-_SIGNS = str.maketrans("\u2212\u2013\u2010\u2011\u2044\u00a0\u202f\u2009\u2019", "----/   '")
-_GROUPED = {
-    mark: re.compile(rf"[^\d.,]*[1-9]\d{{0,2}}([{mark}]\d{{3}})+((?![{mark}])[.,]\d*)?[^\d.,]*")
-    for mark in ".,' "
-}
 # What a slip of the finger or a failed formula makes of a number.
 _BROKEN = re.compile(r"[^\w#]*\d[\W\dOolI]*|[-+]?(?i:nan|inf|infinity|\u221e)|#[A-Z/0]{3,}[!?]?")
 _LONE_BROKEN = re.compile(r"\W*\d\S*|[\W\dOolI]+")
@@ -63,22 +54,15 @@ class Matrix:
         )
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
 def read_matrix(path: str | Path) -> Matrix:
     """Read a CSV of payoffs, with or without labels. Unlabelled choices are numbered from 1."""
     text = read_text(Path(path), limit=_MAX_BYTES, what="matrix")
     with located(str(path)):
-        if declared := _SEP_LINE.match(text):
-            separator, text = declared[1], text[declared.end() :]
-        else:
-            # Commas come last, so that a tie goes to the reading in which they are decimal marks.
-            separator = max("\t;,", key=lambda candidate: _numbers_split_by(candidate, text))
+        separator, text = declared_separator(text)
+        # Commas come last, so that a tie goes to the reading in which they are decimal marks.
+        separator = separator or max("\t;,", key=lambda candidate: _numbers_split_by(candidate, text))
         rows = []
-        for row in _rows(text, separator):
+        for row in csv_rows(text, separator):
             rows.append(row)
             _check_size(len(rows) - _MARGIN, len(row.cells) - _MARGIN)
         header, labels, body = _split_labels(_table(rows))
@@ -97,33 +81,18 @@ def _check_size(height: int, width: int) -> None:
         raise InputError(f"more than {MAX_SIDE:,} {side}, which is the limit. Remove some {side}.")
 
 
-def _rows(text: str, separator: str) -> Iterator[_Row]:
-    """The lines that hold anything, without their trailing empty cells."""
-    lines = (line[0] for line in _LINE.finditer(text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        for record in reader:
-            cells = list(map(str.strip, record))
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield _Row(reader.line_num, cells)
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}. Look for a quote that is not closed.") from None
-
-
 def _numbers_split_by(separator: str, text: str) -> tuple[int, int]:
     """How many numbers this separator finds at the start of the text: in rows of payoffs, and in all."""
     in_rows = in_all = 0
     with suppress(InputError):
-        for row in _rows(text[:200_000], separator):
+        for row in csv_rows(text[:200_000], separator):
             numbers = [_is_number(cell) for cell in row.cells[:_MARGIN] if cell]
             in_rows += sum(numbers) if len(numbers) > 1 and all(numbers[1:]) else 0
             in_all += sum(numbers)
     return in_rows, in_all
 
 
-def _table(rows: list[_Row]) -> list[_Row]:
+def _table(rows: list[Row]) -> list[Row]:
     """The rows less the titles above, the notes below and the empty columns to the left."""
     rows = [row for row in rows if not row.cells[0].startswith("# ") or _is_number(row.cells[-1])]
     numeric = [index for index, row in enumerate(rows) if any(map(_is_number, row.cells))]
@@ -136,10 +105,10 @@ def _table(rows: list[_Row]) -> list[_Row]:
     indent = min(next(at for at, cell in enumerate(rows[index].cells) if cell) for index in numeric)
     width = len(rows[numeric[0]].cells)
 
-    def is_prose(row: _Row) -> bool:
+    def is_prose(row: Row) -> bool:
         return not any(_is_number(cell) or _BROKEN.fullmatch(cell) for cell in row.cells)
 
-    def is_title(row: _Row, below: _Row) -> bool:
+    def is_title(row: Row, below: Row) -> bool:
         filled = sum(map(bool, row.cells))
         if not is_prose(row):
             return False
@@ -159,10 +128,10 @@ def _table(rows: list[_Row]) -> list[_Row]:
         end = last + 1 if all(sum(map(bool, row.cells)) == 1 for row in notes) else end
     while any(any(row.cells[:indent]) for row in rows[start:end]):
         indent -= 1
-    return [_Row(row.line, row.cells[indent:]) for row in rows[start:end]]
+    return [Row(row.line, row.cells[indent:]) for row in rows[start:end]]
 
 
-def _split_labels(table: list[_Row]) -> tuple[list[str], list[str], list[_Row]]:
+def _split_labels(table: list[Row]) -> tuple[list[str], list[str], list[Row]]:
     """The columns' labels, the rows' labels and the rows of payoffs."""
     top, *below = table
     corner, *heads = top.cells
@@ -192,7 +161,7 @@ def _split_labels(table: list[_Row]) -> tuple[list[str], list[str], list[_Row]]:
         if not has_labels or len(top.cells) == len(table[-1].cells) - 1:  # R writes no corner cell
             heads = top.cells
     rows = below if has_header else table
-    body = [_Row(row.line, row.cells[has_labels:]) for row in rows]
+    body = [Row(row.line, row.cells[has_labels:]) for row in rows]
     width = len(heads if has_header else body[0].cells)
     for row in body:
         if len(row.cells) != width or not width:
@@ -212,7 +181,7 @@ def _like_payoffs(rows: Sequence[str], columns: Sequence[str]) -> bool:
     """Numbers that serve as labels rise on both sides, fall on both, or are the same on both."""
     if not all(map(_is_number, (*rows, *columns))) or (rows == columns and len(set(rows)) == len(rows)):
         return False
-    sides = ([_number(cell, ",") or _number(cell, ".") or 0 for cell in side] for side in (rows, columns))
+    sides = ([number_in(cell, ",") or number_in(cell, ".") or 0 for cell in side] for side in (rows, columns))
     steps = np.concatenate([np.diff(side) for side in sides])
     return not (all(steps > 0) or all(steps < 0))
 
@@ -245,7 +214,7 @@ def _labels(cells: Sequence[str]) -> tuple[str, ...]:
     return tuple(cell[1:] if spreadsheet_text(cell[1:]) == cell else cell for cell in cells)
 
 
-def _decimal_mark(body: list[_Row], separator: str) -> str:
+def _decimal_mark(body: list[Row], separator: str) -> str:
     """Which mark is the decimal one in a cell like 1,234, going by the other cells."""
     texts = ["".join(row.cells) for row in body]
 
@@ -254,7 +223,7 @@ def _decimal_mark(body: list[_Row], separator: str) -> str:
         return ((row.line, cell) for row in rows for cell in row.cells if mark in cell)
 
     def doubtful(mark: str, cell: str) -> bool:
-        return any(_GROUPED[mark].fullmatch(part) for part in cell.split("/"))
+        return any(GROUPED[mark].fullmatch(part) for part in cell.split("/"))
 
     proven = [mark for mark in ".," if any(not doubtful(mark, cell) for _, cell in cells_with(mark))]
     if len(proven) == 1:
@@ -270,7 +239,7 @@ def _decimal_mark(body: list[_Row], separator: str) -> str:
     return usual
 
 
-def _payoffs(row: _Row, mark: str) -> NDArray[np.float64]:
+def _payoffs(row: Row, mark: str) -> NDArray[np.float64]:
     # Plain numbers, a row at a time: this is what makes a large file quick.
     text = "\0".join(row.cells).replace("\u2212", "-")
     if "_" not in text and (mark == "." or "." not in text):
@@ -278,40 +247,14 @@ def _payoffs(row: _Row, mark: str) -> NDArray[np.float64]:
             values = np.array(text.replace(mark, ".").split("\0"), dtype=float)
             if len(values) == len(row.cells) and np.isfinite(values).all():
                 return values
-    numbers = [_number(cell, mark) for cell in row.cells]
+    numbers = [number_in(cell, mark) for cell in row.cells]
     if None in numbers:
         raise _not_a_number(row.line, row.cells[numbers.index(None)])
     return np.array(numbers)
 
 
 def _is_number(cell: str) -> bool:
-    return _number(cell, ".") is not None or _number(cell, ",") is not None
-
-
-@lru_cache(maxsize=2**14)
-def _number(cell: str, mark: str) -> float | None:
-    """The finite number in a cell, or None."""
-    text = cell if cell.isascii() else cell.translate(_SIGNS)
-    try:
-        if "/" in text:
-            above, below = text.split("/")
-            value = _decimal(above, mark) / _decimal(below, mark)
-        else:
-            value = _decimal(text[:-1], mark) / 100 if text.endswith("%") else _decimal(text, mark)
-    except (ValueError, ZeroDivisionError):
-        return None
-    return value if math.isfinite(value) else None
-
-
-def _decimal(text: str, mark: str) -> float:
-    text = text.strip()
-    for group in ".,' ":
-        if group != mark and group in text[1:] and _GROUPED[group].fullmatch(text):
-            text = text.replace(group, "")
-    value = float(text.replace(",", "."))
-    if "_" in text or not math.isfinite(value):  # float() takes 1_0 and inf
-        raise ValueError(text)
-    return value
+    return number_in(cell, ".") is not None or number_in(cell, ",") is not None
 
 
 def write_matrix(matrix: Matrix, path: str | Path) -> None:

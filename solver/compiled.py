@@ -48,7 +48,8 @@ def kernel(function: Function) -> Function:
 def _kernel_folder(numba_folder: str) -> Path:
     """Named after the source of every kernel, as Numba misses a change in a function of another file."""
     digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted(Path(__file__).parent.glob("*.py")):
+    root = Path(__file__).parents[1]
+    for path in sorted([*root.glob("solver/*.py"), *root.glob("envs/*.py")]):
         source = path.read_bytes()
         if any(mark in source for mark in (b"@inner", b"@kernel", b"class Model", b"llvmlite")):
             digest.update(source)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.odds import Floats, Ints, Odds, sums_at
+from ..rules.odds import Bools, Floats, Ints, Odds, sums_at
 from .compiled import inner
 
 BITS = 6
@@ -57,16 +57,25 @@ class Mixes(NamedTuple):
         return Mixes(start.astype(np.int32), self.code[entries], self.chance[entries])
 
     def merged(self) -> "Mixes":
-        """The same with each code once, in rising order."""
-        keys, place = np.unique(self.states << 2 * BITS | self.code, return_inverse=True)
+        """The same with each code once, in rising order, and no chance of 0."""
+        used = self.chance > 0
+        keys, place = np.unique((self.states << 2 * BITS | self.code)[used], return_inverse=True)
         codes = keys & (1 << 2 * BITS) - 1
-        return Mixes.of(len(self.start) - 1, keys >> 2 * BITS, codes, sums_at(place, self.chance))
+        return Mixes.of(len(self.start) - 1, keys >> 2 * BITS, codes, sums_at(place, self.chance[used]))
 
     def dense(self, odds: Odds) -> Floats:
         """[state, branch, script]"""
         shape = len(self.start) - 1, 1 + 2 * odds.moves, odds.choices
         places = np.ravel_multi_index((self.states, self.code >> BITS, self.code & MASK), shape)
         return sums_at(places, self.chance, int(np.prod(shape))).reshape(shape)
+
+
+def pure_mixes(options: Ints, guessing: Bools) -> Mixes:
+    """One option in each state; `guessing` says where the side holds the guess."""
+    guess, yes, no = options >> 2 * BITS, options >> BITS & MASK, options & MASK
+    state = np.append(np.arange(len(options)), np.flatnonzero(guessing))
+    code = np.append((1 + 2 * guess) * guessing << BITS | yes, ((2 + 2 * guess) << BITS | no)[guessing])
+    return Mixes.of(len(options), state, code, np.ones(len(state)))
 
 
 def even_mixes(odds: Odds, side: int) -> Mixes:

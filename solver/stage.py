@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..rules.odds import NOBODY, Floats, Odds, sums_at
+from ..rules.odds import NOBODY, Bools, Floats, Odds, sums_at
 from ..rules.position import A, B
 from .highs import answers, guess_mixes, matrix_mixes
+from .mixes import option_of
 from .model import DRAW
 
 
@@ -43,13 +44,27 @@ def solve_stage(odds: Odds, matrix: Floats, stage: int) -> tuple[Floats, Floats]
 
 
 def against_each(mix: Floats) -> Floats:
-    """[my script, their script] The chance that a mix, [branch, script], plays the one against the other."""
-    table = np.repeat(mix[0][:, None], mix.shape[1], axis=1)
-    if mix[1:].any():
-        table += mix[1:].T @ answers(len(mix) // 2).reshape(len(mix) - 1, -1)
-    return table
+    """[..., my script, their script] The chance that a mix, [..., branch, script], meets theirs with mine."""
+    branches, choices = mix.shape[-2:]
+    if not mix[..., 1:, :].any():
+        return np.broadcast_to(mix[..., 0, :, None], (*mix.shape[:-2], choices, choices))
+    reached = np.vstack([np.ones(choices), answers(branches // 2).reshape(-1, choices)])
+    return mix.swapaxes(-1, -2) @ reached
 
 
 def meeting_odds(mix_a: Floats, mix_b: Floats) -> Floats:
-    """[A's script, B's script] The chance that they meet."""
-    return against_each(mix_a) * against_each(mix_b).T
+    """[..., A's script, B's script] The chance that they meet."""
+    return against_each(mix_a) * against_each(mix_b).swapaxes(-1, -2)
+
+
+def best_plan(payoffs: Floats, theirs: Floats, legal: Bools, guessing: bool) -> tuple[float, int]:
+    """The best option against a mix, [branch, script], and its payoff. `payoffs` are mine, with my rows."""
+    gains = payoffs * against_each(theirs).T
+    if not guessing:
+        totals = np.where(legal, gains.sum(axis=1), -np.inf)
+        return float(totals.max()), option_of(0, *[int(totals.argmax())] * 2)
+    by_answer = answers(len(theirs) // 2) @ gains.T
+    guess = int(by_answer.max(axis=2).sum(axis=1).argmax())
+    return float(by_answer[guess].max(axis=1).sum()), option_of(
+        guess, *by_answer[guess].argmax(axis=1).tolist()
+    )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
+from ..options import AGENTS, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
 from ..progress import progress_shown
 
 
@@ -13,7 +13,7 @@ def play(
     variant: Variant,
     a: SheetA = None,
     b: SheetB = None,
-    npc: Annotated[str, typer.Option(metavar="AGENT", help="Who plays B: nash or random.")] = "nash",
+    npc: Annotated[str, typer.Option(metavar="AGENT", help=f"Who plays B: {AGENTS}")] = "nash",
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a duel's dice and draws.")] = None,
     rule: Rule = None,
     rules: Rules = None,

@@ -1,11 +1,13 @@
 """Our speed against a peer's, on one core. To add a benchmark, write its function and list it here."""
 
-from . import solver
+from . import environments, solver
 from .measure import Benchmark, Row, Settings
 
 BENCHMARKS = {
     "solver": Benchmark(solver.whole_solves),
     "command": Benchmark(solver.solve_command),
+    "vector": Benchmark(environments.vector_steps),
+    "env": Benchmark(environments.single_steps),
 }
 
 __all__ = ["BENCHMARKS", "Benchmark", "Row", "Settings"]

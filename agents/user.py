@@ -1,0 +1,189 @@
+"""A user's own agent: what it must offer, and the checks on what it gives."""
+
+import copy
+import importlib
+import sys
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..rules.duel import Duel
+from ..rules.errors import InputError, shown, suggestion
+from ..rules.match import Reveal
+from ..rules.odds import Floats
+from .player import Player, playable
+from .view import View, Views
+
+SUM_TOLERANCE = 1e-4
+"""Wide enough for a softmax in single precision."""
+
+
+class Agent(Protocol):
+    """All that an agent needs. `Player` lists what else it may have, such as `mix_batch` and `observe`."""
+
+    def mix(self, view: View, /) -> ArrayLike | Mapping[str, float]:
+        """The chance of each of `view.choices`: in that order, or by name."""
+        ...
+
+
+class AgentError(InputError):
+    """A user's agent failed. The message names the agent and the state."""
+
+
+class UserPlayer(Player):
+    def __init__(self, name: str, duel: Duel, side: int, make: Callable[[], Any]) -> None:
+        """`make` gives the user's object, anew each time."""
+        super().__init__(name, duel, side)
+        self._make = make
+        self._agent = agent = self._called(make, "when it was made")
+        if not callable(getattr(agent, "mix", agent)):
+            raise AgentError(f"agent {name}: it has no mix. Give it a method mix(self, view).")
+        self.watches = hasattr(agent, "observe")
+        memories = getattr(agent, "memories", None if hasattr(agent, "remember") else 1)
+        if (
+            not isinstance(memories, Integral)
+            or memories < 1
+            or (memories != 1 and not hasattr(agent, "remember"))
+        ):
+            raise AgentError(
+                f"agent {name}: a finite memory needs both `memories`, a whole number from 1 up, and "
+                "remember(self, memory, reveal)."
+            )
+        self.memories = int(memories)
+
+    def mix_batch(self, views: Views) -> Floats:
+        if hasattr(self._agent, "mix_batch"):
+            where = f"on a batch of {len(views):,} from ({views[0]})"
+            given = self._called(lambda: np.array(self._agent.mix_batch(views), dtype=float), where)
+            if given.shape != (len(views), len(self.duel.choices)):
+                raise AgentError(
+                    f"agent {self.name}: {where}, mix_batch gave the shape {given.shape}. "
+                    f"Give {len(self.duel.choices)} chances for each view."
+                )
+        else:
+            given = np.array([self._one_mix(view) for view in views])
+        with np.errstate(all="ignore"):
+            sums = given.sum(axis=1)
+        for place in np.flatnonzero(~((given >= 0).all(axis=1) & (abs(sums - 1) <= SUM_TOLERANCE)))[:1]:
+            fault = f"add up to {sums[place]:.6g}" if (given[place] >= 0).all() else "are not all 0 or more"
+            raise self._no_mix(views[place], f"its chances {fault}")
+        return playable(given / sums[:, None], views.legal)
+
+    def remember(self, memory: int, reveal: Reveal) -> int:
+        if self.memories == 1:
+            return 0
+        where = f"at memory {memory} and {reveal}"
+        after = self._called(lambda: self._agent.remember(memory, reveal), where)
+        if not isinstance(after, Integral) or not 0 <= int(after) < self.memories:
+            raise AgentError(
+                f"agent {self.name}: {where}, remember gave {shown(after)}. "
+                f"Give a whole number from 0 to {self.memories - 1}."
+            )
+        return int(after)
+
+    def observe(self, view: View, reveal: Reveal) -> None:
+        if self.watches:
+            self._called(lambda: self._agent.observe(view, reveal), view)
+
+    def new_duel(self) -> None:
+        if hasattr(self._agent, "new_duel"):
+            self._called(self._agent.new_duel, "in new_duel")
+
+    def fresh(self) -> Player:
+        return UserPlayer(self.name, self.duel, self.side, self._make) if self.watches else self
+
+    def _one_mix(self, view: View) -> Floats:
+        given = self._called(lambda: getattr(self._agent, "mix", self._agent)(view), view)
+        if isinstance(given, Mapping):
+            given = self._by_name(view, given)
+        try:
+            chances = np.array(given, dtype=float)
+        except (TypeError, ValueError, OverflowError):
+            chances = np.empty(())
+        if view.naming and chances.shape == (len(self.duel.guesses),):
+            return np.diag(chances).ravel()
+        if chances.shape != (len(view.choices),):
+            raise self._no_mix(
+                view, f"it gave {f'{len(chances)} numbers' if chances.ndim == 1 else shown(given)}"
+            )
+        return chances
+
+    def _by_name(self, view: View, given: Mapping[Any, Any]) -> list[Any]:
+        chances = {str(name).lower(): chance for name, chance in given.items()}
+        names = (
+            self.duel.guesses if view.naming and not any("/" in name for name in chances) else view.choices
+        )
+        for name in chances:
+            if name not in names:
+                raise AgentError(
+                    f"agent {self.name}: at ({view}), {shown(name)} is no choice. {suggestion(name, names)}"
+                )
+        return [chances.get(name, 0) for name in names]
+
+    def _no_mix(self, view: View, fault: str) -> AgentError:
+        return AgentError(
+            f"agent {self.name}: at ({view}), {fault}. Give a distribution: {len(view.choices)} chances that "
+            f'add up to 1, or a dict such as {{"{view.choices[0]}": 1}}.'
+        )
+
+    def _called(self, call: Callable[[], Any], where: View | str) -> Any:
+        try:
+            return call()
+        except (Exception, SystemExit) as error:
+            place = f"at ({where})" if isinstance(where, View) else where
+            raise AgentError(f"agent {self.name}: {place}, it raised {_described(error)}") from error
+
+
+def _described(error: BaseException) -> str:
+    """An exception, with the line of the user's code that raised it."""
+    trace, line = error.__traceback__, ""
+    while trace:
+        file = trace.tb_frame.f_code.co_filename
+        if not line and file != __file__ and not file.startswith("<frozen") and "importlib" not in file:
+            line = f" ({Path(file).name}, line {trace.tb_lineno})"
+        trace = trace.tb_next
+    return f"{type(error).__name__}: {str(error)[:300]}{line}"
+
+
+def from_object(agent: Any, duel: Duel, side: int) -> UserPlayer:
+    """A class, an instance or a function. An instance is used itself, and copied for further duels."""
+    name = getattr(agent, "__name__", type(agent).__name__)
+    if isinstance(agent, type):
+        return UserPlayer(name, duel, side, agent)
+    unused = [agent]
+    return UserPlayer(name, duel, side, lambda: unused.pop() if unused else copy.deepcopy(agent))
+
+
+def from_module(target: str, options: Mapping[str, str], duel: Duel, side: int) -> UserPlayer:
+    """`module.Class`, looked for in the working folder first. The options go to the class as text."""
+    name = f"python:{target}"
+    module, _, attribute = target.replace(":", ".").rpartition(".")
+    module = module.removesuffix(".py")
+    if not all(part.isidentifier() for part in (*module.split("."), attribute)) or attribute == "py":
+        raise AgentError(f"agent {name}: write python:module.Class, as in python:mine.Bully for mine.py.")
+    folder = str(Path.cwd())
+    sys.path.insert(0, folder)
+    importlib.invalidate_caches()
+    try:
+        names = vars(importlib.import_module(module))
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
+            raise AgentError(
+                f"agent {name}: there is no module {module}. Run this in the folder of its .py file."
+            ) from None
+        raise AgentError(f"agent {name}: importing {module} raised {_described(error)}") from error
+    finally:
+        sys.path.remove(folder)
+    if attribute not in names:
+        public = [key for key, value in names.items() if callable(value) and not key.startswith("_")]
+        raise AgentError(f"agent {name}: {module} has no {attribute}. {suggestion(attribute, public)}")
+    found = names[attribute]
+    if isinstance(found, type):
+        return UserPlayer(name, duel, side, lambda: found(**options))
+    if options:
+        raise AgentError(f"agent {name}: only a class takes options. Remove them.")
+    return UserPlayer(name, duel, side, lambda: copy.deepcopy(found) if hasattr(found, "observe") else found)

@@ -1,0 +1,101 @@
+"""One duel as a PettingZoo environment, in which both seats learn."""
+
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from pettingzoo import ParallelEnv
+
+from ..agents.observations import Singles
+from ..agents.view import View
+from ..rules.position import SIDES, read_side
+from .engine import ActionError, make_engine
+from .setups import DuelOptions
+from .text import RENDER_MODES, read_render_mode, rendered
+
+Infos = dict[str, dict[str, Any]]
+
+
+class ParallelDuel(ParallelEnv[str, Singles, Any]):
+    """The agents are "a" and "b", each with the spaces of `DuelEnv`.
+
+    With the guess a round takes two steps. In the first the guesser names a move and the other scripts.
+    In the second the guesser scripts, and the other's action is ignored: its `waiting` is 1.
+    """
+
+    def __init__(
+        self, variant: str, *, render_mode: str | None = None, **options: Unpack[DuelOptions]
+    ) -> None:
+        self.render_mode = read_render_mode(render_mode)
+        self._engine = engine = make_engine(variant, 1, None, options)
+        name = f"touche_{engine.setup().duel.variant}_v0"
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": True}
+        self.possible_agents, self.agents = list(SIDES), []
+        self.observation_spaces = {side: engine.observation_space() for side in SIDES}
+        self.action_spaces = {side: engine.action_space() for side in SIDES}
+        self.observation_names = engine.observation_names
+        self.state_space = spaces.Box(-1, 1, (2 * len(self.observation_names),), np.float32)
+        self._observations = np.zeros((2, len(self.observation_names)), np.float32)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def view(self, agent: str) -> View:
+        """That seat's position, as an agent's `mix` takes it."""
+        return self._engine.view(0, read_side(agent))
+
+    def state(self) -> Singles:
+        """Both observations, A's first."""
+        return self._observations.flatten()
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Singles], Infos]:
+        if seed is not None or not self._engine.started:
+            self._engine.seed(np.random.default_rng(seed))
+        self.agents = list(SIDES)
+        return self._seen(self._engine.reset())
+
+    def step(
+        self, actions: dict[str, Any]
+    ) -> tuple[dict[str, Singles], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        if not self.agents:
+            raise ResetNeeded("No duel is under way. Call reset() first.")
+        given = {name: 0 for side, name in enumerate(SIDES) if self._engine.is_waiting(side)} | dict(actions)
+        if set(given) != set(SIDES):
+            raise ActionError(
+                f'the actions are for {sorted(map(str, actions))}. Give one for "a" and one for "b".'
+            )
+        for action in given.values():
+            if not self.action_spaces["a"].contains(action):
+                raise self._engine.refusal(action)
+        step = self._engine.step(np.array([[given[side] for side in SIDES]], dtype=np.int64))
+        ended, cut_short = step.terminated.item(), step.truncated.item()
+        self.agents = [] if ended or cut_short else self.agents
+        observations, infos = self._seen(step.observations)
+        rewards = dict(zip(SIDES, step.rewards[0].tolist(), strict=True))
+        return observations, rewards, dict.fromkeys(SIDES, ended), dict.fromkeys(SIDES, cut_short), infos
+
+    def render(self) -> str | None:
+        return rendered(self._engine, self.render_mode)
+
+    def _seen(self, observations: Singles) -> tuple[dict[str, Singles], Infos]:
+        self._observations, masks = observations[0].copy(), self._engine.action_masks()[0].astype(np.int8)
+        if self.render_mode == "human":
+            self.render()
+        infos = {
+            name: {"waiting": self._engine.is_waiting(side), "action_mask": masks[side]}
+            for side, name in enumerate(SIDES)
+        }
+        return dict(zip(SIDES, observations[0], strict=True)), infos
+
+
+def parallel_env(
+    variant: str, *, render_mode: str | None = None, **options: Unpack[DuelOptions]
+) -> ParallelDuel:
+    """A PettingZoo environment of "flurry" or "duelist"."""
+    return ParallelDuel(variant, render_mode=render_mode, **options)

@@ -1,0 +1,76 @@
+"""Many duels as one Gymnasium vector environment."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from ..agents.observations import Singles
+from ..agents.specs import AgentSource
+from ..agents.view import View
+from ..rules.errors import InputError
+from ..rules.odds import Bools
+from .engine import make_engine
+from .setups import DuelOptions
+from .text import RENDER_MODES, read_render_mode, rendered
+
+
+class DuelVectorEnv(VectorEnv):
+    """What `gym.make_vec` gives. Each duel is as in `DuelEnv`, and restarts on the step after it ends."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        variant: str,
+        num_envs: int = 1,
+        *,
+        seat: str | Sequence[str] = "a",
+        opponent: AgentSource | Sequence[AgentSource] = "nash",
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        **options: Unpack[DuelOptions],
+    ) -> None:
+        self.render_mode = read_render_mode(render_mode)
+        self._engine = engine = make_engine(variant, num_envs, (seat, opponent), options, max_episode_steps)
+        self.num_envs, self.observation_names = engine.count, engine.observation_names
+        self.single_observation_space, self.single_action_space = (
+            engine.observation_space(),
+            engine.action_space(),
+        )
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def view(self, index: int) -> View:
+        """The learner's position in one of the duels, as an agent's `mix` takes it."""
+        return self._engine.view(index)
+
+    def action_masks(self) -> Bools:
+        """[duel, action] False for a spent card."""
+        return self._engine.action_masks()[:, 0]
+
+    def reset(
+        self, *, seed: Any = None, options: dict[str, Any] | None = None
+    ) -> tuple[Singles, dict[str, Any]]:
+        """A list of seeds seeds the batch as a whole."""
+        if options and "reset_mask" in options:
+            raise InputError("reset_mask: these duels restart by themselves. Leave it out.")
+        if isinstance(seed, Sequence):
+            given = [each for each in seed if each is not None]
+            seed = int(np.random.SeedSequence(given).generate_state(1)[0]) if given else None
+        super().reset(seed=seed)
+        if seed is not None or not self._engine.started:
+            self._engine.seed(self.np_random)
+        return self._engine.reset()[:, 0], {}
+
+    def step(self, actions: Any) -> tuple[Singles, Singles, Bools, Bools, dict[str, Any]]:
+        step = self._engine.step(self._engine.read_actions(actions, (self.num_envs,)))
+        if self.render_mode == "human":
+            self.render()
+        return step.observations[:, 0], step.rewards[:, 0], step.terminated, step.truncated, {}
+
+    def render(self) -> Any:
+        texts = tuple(rendered(self._engine, self.render_mode, place) for place in range(self.num_envs))
+        return texts if self.render_mode == "ansi" else None

@@ -1,0 +1,18 @@
+"""The libraries of the `train` extra, which playing and solving do without."""
+
+from importlib.util import find_spec
+
+from ..rules.errors import InputError
+
+
+class MissingExtraError(InputError, ImportError):
+    pass
+
+
+def require_training() -> None:
+    missing = [name for name in ("torch", "stable_baselines3") if find_spec(name) is None]
+    if missing:
+        raise MissingExtraError(
+            f"training needs {' and '.join(missing)}. In the folder of your clone of touche, run: "
+            'python -m pip install ".[train]"'
+        )

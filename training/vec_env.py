@@ -1,0 +1,120 @@
+"""Many duels as a Stable-Baselines3 `VecEnv`."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import gymnasium
+import numpy as np
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+
+from ..agents.observations import Singles
+from ..agents.specs import AgentSource
+from ..agents.view import View
+from ..envs.engine import make_engine
+from ..envs.setups import DuelOptions
+from ..envs.text import read_render_mode, rendered
+from ..rules.errors import InputError
+from ..rules.odds import Bools
+
+SELF = "self"
+
+
+class DuelVecEnv(VecEnv):
+    """Each environment is as in `DuelEnv`, and restarts on the same step on which it ends.
+
+    With `opponent="self"` both seats learn: environment 2k is A and 2k + 1 is B of the same duel.
+    """
+
+    def __init__(
+        self,
+        variant: str,
+        num_envs: int = 1,
+        *,
+        seat: str | Sequence[str] = "a",
+        opponent: AgentSource | Sequence[AgentSource] = "nash",
+        render_mode: str | None = None,
+        **options: Unpack[DuelOptions],
+    ) -> None:
+        both = isinstance(opponent, str) and opponent.strip().lower() == SELF
+        if both and num_envs % 2:
+            raise InputError(f"num_envs: in self-play each duel takes two. Give {num_envs + 1}.")
+        self.render_mode = read_render_mode(render_mode)
+        count, facing = (num_envs // 2, None) if both else (num_envs, (seat, opponent))
+        self.engine = make_engine(variant, count, facing, options)
+        self.observation_names = self.engine.observation_names
+        self._actions = np.zeros((count, self.engine.learners), dtype=np.int64)
+        self._lengths = np.zeros(num_envs, dtype=np.int64)
+        super().__init__(num_envs, self.engine.observation_space(), self.engine.action_space())
+
+    def view(self, index: int) -> View:
+        """The learner's position in one environment, as an agent's `mix` takes it."""
+        return self.engine.view(index) if self.engine.learners == 1 else self.engine.view(*divmod(index, 2))
+
+    def action_masks(self) -> Bools:
+        """[environment, action] False for a spent card."""
+        return self.engine.action_masks().reshape(self.num_envs, -1)
+
+    def reset(self) -> Singles:
+        if self._seeds[0] is not None or not self.engine.started:
+            self.engine.seed(np.random.default_rng(self._seeds[0]))
+        self._reset_seeds()
+        self._reset_options()
+        self._lengths[:] = 0
+        return self.engine.reset().reshape(self.num_envs, -1)
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = self.engine.read_actions(actions, (self.num_envs,))
+
+    def step_wait(self) -> VecEnvStepReturn:
+        step = self.engine.step(self._actions)
+        observations, rewards = step.observations.reshape(self.num_envs, -1), step.rewards.ravel()
+        over = step.terminated | step.truncated
+        dones, cut_short = over.repeat(self.engine.learners), step.truncated.repeat(self.engine.learners)
+        self._lengths += 1
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        ended = np.flatnonzero(dones)
+        columns = ended, rewards[ended], self._lengths[ended], cut_short[ended]
+        for last, index, reward, length, truncated in zip(
+            observations[ended], *(c.tolist() for c in columns), strict=True
+        ):
+            episode = {"r": reward, "l": length}
+            infos[index] = {
+                "terminal_observation": last,
+                "TimeLimit.truncated": truncated,
+                "episode": episode,
+            }
+        if len(ended):
+            self._lengths[ended] = 0
+            observations = self.engine.reset(over).reshape(self.num_envs, -1)
+        return observations, rewards, dones, infos
+
+    def render(self, mode: str | None = None) -> Any:
+        """The first duel."""
+        return rendered(self.engine, mode or self.render_mode)
+
+    def close(self) -> None:
+        pass
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """The environments share their attributes."""
+        setattr(self, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name == "action_masks":
+            return list(self.action_masks()[list(self._get_indices(indices))])
+        if method_name == "view":
+            return [self.view(index) for index in self._get_indices(indices)]
+        raise AttributeError(
+            f"one duel of a batch has no method {method_name}; there are action_masks and view."
+        )
+
+    def env_is_wrapped(
+        self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None
+    ) -> list[bool]:  # pyright: ignore[reportMissingTypeArgument]
+        """It reports its episodes as a `Monitor` would."""
+        return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]
