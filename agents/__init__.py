@@ -1,6 +1,7 @@
 """Agents: perfect play, users' own, and the exact grade of any of them."""
 
 from ..rules.match import Reveal
+from .cards import CardReader
 from .grading import Grade, grade, head_to_head
 from .leaks import Leak
 from .matchup import Matchup
@@ -12,6 +13,7 @@ from .view import View, Views
 __all__ = [
     "Agent",
     "AgentError",
+    "CardReader",
     "Grade",
     "Leak",
     "Matchup",
