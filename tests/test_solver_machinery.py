@@ -10,7 +10,7 @@ from solver_cases import duelist, flurry, stalling
 
 from touche import InputError, solve
 from touche.rules.position import A, B
-from touche.solver import induction
+from touche.solver import equilibrium, induction
 from touche.solver.equilibrium import find_equilibrium
 from touche.solver.mixes import option_parts
 from touche.solver.reply import Reply, first_legal
@@ -106,13 +106,14 @@ def test_a_fallback_that_does_not_help_leaves_the_best_mixes(newton_fails, monke
 
 
 def test_two_cores_give_exactly_what_one_does(monkeypatch):
-    odds, advance, provers = stalling((90, 90)).odds, Reply.advance, set()
+    odds, advance, provers = stalling((20, 20)).odds, Reply.advance, set()
 
     def watched(*arguments):
         provers.add(threading.current_thread())
         return advance(*arguments)
 
     monkeypatch.setattr(Reply, "advance", watched)
+    monkeypatch.setattr(equilibrium, "_WORTH_A_THREAD", 0)
     one = find_equilibrium(odds, cores=1)
     assert provers == {threading.current_thread()}
     two = find_equilibrium(odds, cores=2)

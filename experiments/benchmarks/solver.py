@@ -18,7 +18,7 @@ from .measure import Row, Settings, Trial, compare, seconds
 TARGET = 1000
 SOLVE_HP, COMMAND_HP = 200, 600
 PLAIN_HP = 8
-"""The plain solver would need a quarter of an hour for one duel of the real size."""
+"""The plain solver would need minutes or hours for one duel of the real size."""
 QUICK_HP, QUICK_PLAIN_HP = 30, 1
 
 # By path, so that the user's roster cannot change the work.
@@ -39,7 +39,7 @@ def whole_solves(settings: Settings) -> Iterator[Row]:
         ("knight count, guess off", load_duel("duelist", _KNIGHT, _COUNT, {"guess": "off"})),
         ("marshal duchess, stalling", _STALLING),
     ):
-        _compiled_rate(duel, hp)  # loads or compiles the kernels
+        _compiled_rate(duel, QUICK_HP)  # loads or compiles the kernels
         yield _against_plain(f"{name}, {hp} hp", lambda duel=duel: _compiled_rate(duel, hp), duel, settings)
 
 
