@@ -44,6 +44,10 @@ def _leak_json(grade: Grade, leak: Leak) -> dict[str, Any]:
     view = leak.view
     return {
         **view.position._asdict(),
+        **{
+            f"spent_{name}": [view.choices[card] for card in cards]
+            for name, cards in zip(SIDES, view.position.spent, strict=True)
+        },
         "memory": view.memory,
         "visits": leak.visits,
         "cost": leak.cost,
@@ -99,7 +103,8 @@ def _how_to_beat(grade: Grade) -> Iterator[str]:
     if leaks:
         yield "It gives most away here, counting how often each position arises:"
     for leak in leaks:
-        at, memory = leak.view.position, leak.view.memory
+        often = f"{leak.visits:.2g} times a duel"
+        yield f"    {points(leak.total)} points: {points(leak.cost)} each time, {often}."
         lead = f"; {duel.names[A]}'s lead is {signed(at.lead)}" * (duel.variant == "flurry")
         habit = f"; {grade.agent.recalled(memory)}" * (grade.agent.memories > 1)
         yield f"  {standing(duel, at)}{lead}{habit}."
