@@ -1,6 +1,6 @@
 """Our speed against a peer's, on one core. To add a benchmark, write its function and list it here."""
 
-from . import environments, solver
+from . import environments, reader, solver
 from .measure import Benchmark, Row, Settings
 
 BENCHMARKS = {
@@ -8,6 +8,7 @@ BENCHMARKS = {
     "command": Benchmark(solver.solve_command),
     "vector": Benchmark(environments.vector_steps),
     "env": Benchmark(environments.single_steps),
+    "reader": Benchmark(reader.reader_throws, {"pyspiel": "open_spiel"}),
 }
 
 __all__ = ["BENCHMARKS", "Benchmark", "Row", "Settings"]
