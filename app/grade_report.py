@@ -103,12 +103,12 @@ def _how_to_beat(grade: Grade) -> Iterator[str]:
     if leaks:
         yield "It gives most away here, counting how often each position arises:"
     for leak in leaks:
+        at, memory = leak.view.position, leak.view.memory
         often = f"{leak.visits:.2g} times a duel"
-        yield f"    {points(leak.total)} points: {points(leak.cost)} each time, {often}."
         lead = f"; {duel.names[A]}'s lead is {signed(at.lead)}" * (duel.variant == "flurry")
         habit = f"; {grade.agent.recalled(memory)}" * (grade.agent.memories > 1)
         yield f"  {standing(duel, at)}{lead}{habit}."
-        yield f"    {points(leak.total)} points: {points(leak.cost)} each time, {leak.visits:.2g} times a duel."
+        yield f"    {points(leak.total)} points: {points(leak.cost)} each time, {often}."
         yield f"    {name} {_plan_text(grade.agent, at, memory)}; {rival} {_plan_text(reply, at, memory)}."
 
 
