@@ -11,22 +11,29 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from ..solver.compiled import inner, kernel
+
 Points = NDArray[np.complex128]
+Bytes = NDArray[np.uint8]
 
 POINTS: Points = np.exp(2j * np.pi * np.arange(3) / 3)
-_POINT: list[complex] = POINTS.tolist()
 
 # The recent cards are listed latest first, theirs before mine: theirs, mine, theirs before that, and so on.
 _RECENT = 12
 _ABSOLUTE = [(), (0,), (1,), (0, 1), (0, 2), (1, 3), (0, 1, 2, 3), (0, 2, 4), (1, 3, 5), (0, 1, 2, 3, 4, 5)]
 _RELATIVE = [(0,), (1,), (0, 1), (0, 2), (1, 3), (0, 1, 2, 3), (0, 2, 4), (0, 1, 2, 3, 4, 5)]
 """Contexts, as places among the recent cards. A relative one counts every card from its first, the origin."""
-_CONTEXTS = len(_ABSOLUTE) + len(_RELATIVE)
-_DECAYS = (1.0, 0.9, 0.5)
+_FIRST_RELATIVE = len(_ABSOLUTE)
+_PLACES = np.array([[*places, *[-1] * (_RECENT - len(places))] for places in _ABSOLUTE + _RELATIVE])
+_SLOTS = [3 ** len(places) for places in _ABSOLUTE] + [3 ** (len(places) - 1) for places in _RELATIVE]
+_STARTS = np.cumsum([0, *_SLOTS])
+_DECAYS = np.array([1.0, 0.9, 0.5])
 _DOUBT = 2.0
 """Visits of even play with which each context starts."""
+
+# Runs are matched in their cards, in mine, in both, and in both counted from their card before.
+_THEIRS, _MINE, _BOTH, _STEPS = range(4)
 _STREAMS = 4
-"""Their cards, mine, both, and both counted from their card before."""
 _LONGEST_MATCH = 24
 
 # Sums of recent cards that turn as the cards do. Those of the last two throws span every such habit.
@@ -37,42 +44,7 @@ _SUMS = np.array(
 
 HABITS = len(_SUMS)
 """The first so many clues are fixed by the recent cards. The rest are learned from this opponent."""
-CLUES = HABITS + 2 * _CONTEXTS * len(_DECAYS) + 2 * _STREAMS
-
-
-def _layout() -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
-    """Habits, origins and contexts' digits as sums of recent cards; the digits' worths; the first slots."""
-    unit = np.eye(_RECENT, dtype=np.intp)
-    origins = [0 * unit[0]] * len(_ABSOLUTE) + [unit[places[0]] for places in _RELATIVE]
-    digits = [[unit[place] for place in places] for places in _ABSOLUTE]
-    digits += [[unit[place] - unit[first] for place in rest] for first, *rest in _RELATIVE]
-    owners = [(context, 3**power) for context, own in enumerate(digits) for power in range(len(own))]
-    worths = np.zeros((_CONTEXTS, len(owners)), dtype=np.intp)
-    for digit, (context, worth) in enumerate(owners):
-        worths[context, digit] = worth
-    sums = np.array([*_SUMS, *origins, *(digit for own in digits for digit in own)])
-    return sums, worths, np.cumsum([0, *(3 ** len(own) for own in digits)])
-
-
-_ALL_SUMS, _WORTHS, _BOUNDS = _layout()
-_STARTS = _BOUNDS[:-1]
-
-# A slot's row has, for each decay, the sum of their points and of mine; then the visits that each sum holds.
-_SUMMED = 2 * len(_DECAYS)
-_FADE = np.tile(np.repeat(_DECAYS, 2), (_CONTEXTS, 2)).astype(complex)
-_VISIT = [
-    np.array([[theirs / origin, mine / origin] * len(_DECAYS) + [1] * _SUMMED for origin in _POINT])
-    for mine, theirs in product(_POINT, repeat=2)
-]
-"""For each throw and origin, what is added to a row."""
-
-_OPENING = range(_RECENT // 2)
-_KNOWN_HABITS = [~_SUMS[:, 2 * throws :].any(axis=1) for throws in _OPENING]
-_KNOWN_CONTEXTS = [
-    np.array([[max(places, default=-1) < 2 * throws] for places in _ABSOLUTE + _RELATIVE])
-    for throws in _OPENING
-]
-"""After so few throws, which of them use only cards that were played."""
+CLUES = HABITS + 2 * len(_PLACES) * len(_DECAYS) + 2 * _STREAMS
 
 
 class Clues:
@@ -80,53 +52,100 @@ class Clues:
 
     def __init__(self) -> None:
         self.now: Points = np.zeros(CLUES, dtype=complex)
-        self._recent = np.zeros(_RECENT, dtype=np.intp)
-        self._tallies = np.zeros((_BOUNDS[-1], 2 * _SUMMED), dtype=complex)
-        self._slots = _STARTS
-        self._rows = self._tallies[_STARTS]
-        self._origins = np.zeros(_CONTEXTS, dtype=np.intp)
-        self._streams = [bytearray() for _ in range(_STREAMS)]
-        self._lengths = [0] * _STREAMS
+        self._throws = 0
+        # For each slot and decay: the sum of their points, the sum of mine, and the visits.
+        self._tallies = np.zeros((_STARTS[-1], len(_DECAYS), 3), dtype=complex)
+        # For each stream and throw: its symbol, and how long a run before it is like the present one.
+        self._streams = np.zeros((_STREAMS, 64), dtype=np.uint8)
+        self._runs = np.zeros_like(self._streams)
 
     def add(self, mine: int, theirs: int) -> None:
-        throws = len(self._streams[0])
-        visit = _VISIT[3 * mine + theirs].take(self._origins, 0)
-        if throws in _OPENING:
-            visit *= _KNOWN_CONTEXTS[throws]
-        self._tallies[self._slots] = self._rows * _FADE + visit
+        if self._throws == self._streams.shape[1]:
+            self._streams, self._runs = (np.hstack((old, 0 * old)) for old in (self._streams, self._runs))
+        self.now = np.zeros(CLUES, dtype=complex)
+        _add(mine, theirs, self._throws, self._tallies, self._streams, self._runs, self.now)
+        self._throws += 1
 
-        recent = self._recent
-        recent[2:] = recent[:-2]
-        recent[0], recent[1] = theirs, mine
-        sums = _ALL_SUMS.dot(recent) % 3
-        points = POINTS.take(sums)
-        habits, origins = points[:HABITS], points[HABITS : HABITS + _CONTEXTS, None]
-        if throws + 1 in _OPENING:
-            habits *= _KNOWN_HABITS[throws + 1]
-        self._origins = sums[HABITS : HABITS + _CONTEXTS]
-        self._slots = _WORTHS.dot(sums[HABITS + _CONTEXTS :]) + _STARTS
-        rows = self._rows = self._tallies.take(self._slots, 0)
-        means = rows[:, :_SUMMED] * origins / (rows[:, _SUMMED:] + _DOUBT)
-        self.now = np.concatenate((habits, means.ravel(), self._matches(mine, theirs)))
 
-    def _matches(self, mine: int, theirs: int) -> list[complex]:
-        """What each side played after the latest of the longest earlier runs like the present one."""
-        their_cards, my_cards, _, steps = self._streams
-        step = (theirs - their_cards[-1]) % 3 * 3 + (mine - theirs) % 3 if their_cards else 9
-        for stream, symbol in zip(self._streams, (theirs, mine, 3 * mine + theirs, step), strict=True):
-            stream.append(symbol)
-        clues: list[complex] = []
-        for index, stream in enumerate(self._streams):
-            length, start = min(self._lengths[index] + 1, _LONGEST_MATCH), -1
-            while length and (start := stream.rfind(stream[-length:], 0, -1)) < 0:
-                length -= 1
-            self._lengths[index] = length
-            if length:
-                after = start + length
-                sure = length / (length + 4)
-                if stream is steps:
-                    sure *= _POINT[theirs - their_cards[after - 1]]
-                clues += (sure * _POINT[their_cards[after]], sure * _POINT[my_cards[after]])
-            else:
-                clues += (0j, 0j)
-        return clues
+@kernel
+def _add(
+    mine: int, theirs: int, throws: int, tallies: Points, streams: Bytes, runs: Bytes, now: Points
+) -> None:
+    for context in range(len(_PLACES)):
+        slot, origin = _slot(context, streams, throws)
+        if slot >= 0:
+            for decay in range(len(_DECAYS)):
+                for column in range(3):
+                    tallies[slot, decay, column] *= _DECAYS[decay]
+                tallies[slot, decay, 0] += POINTS[theirs - origin]
+                tallies[slot, decay, 1] += POINTS[mine - origin]
+                tallies[slot, decay, 2] += 1
+
+    step = (theirs - streams[_THEIRS, throws - 1]) % 3 * 3 + (mine - theirs) % 3 if throws else 9
+    streams[_THEIRS, throws], streams[_MINE, throws] = theirs, mine
+    streams[_BOTH, throws], streams[_STEPS, throws] = 3 * mine + theirs, step
+    _habits(streams, throws + 1, now)
+    _means(tallies, streams, throws + 1, now)
+    _matches(streams, runs, throws, now)
+
+
+@inner
+def _slot(context: int, streams: Bytes, throws: int) -> tuple[int, int]:
+    """The context's row of tallies, or -1 if it needs cards from before the first throw; and its origin."""
+    slot = origin = 0
+    for index in range(_RECENT):
+        place = _PLACES[context, index]
+        if place < 0:
+            break
+        if place >= 2 * throws:
+            return -1, 0
+        card = int(streams[place % 2, throws - 1 - place // 2]) % 3
+        if index == 0 and context >= _FIRST_RELATIVE:
+            origin = card
+        slot = 3 * slot + (card - origin) % 3
+    return _STARTS[context] + slot, origin
+
+
+@inner
+def _habits(streams: Bytes, throws: int, now: Points) -> None:
+    for habit in range(HABITS):
+        total, known = 0, True
+        for place in range(_RECENT):
+            if place < 2 * throws:
+                total += _SUMS[habit, place] * streams[place % 2, throws - 1 - place // 2]
+            elif _SUMS[habit, place]:
+                known = False
+        if known:
+            now[habit] = POINTS[total % 3]
+
+
+@inner
+def _means(tallies: Points, streams: Bytes, throws: int, now: Points) -> None:
+    """What each side has played in each of the present contexts."""
+    for context in range(len(_PLACES)):
+        slot, origin = _slot(context, streams, throws)
+        if slot >= 0:
+            for decay in range(len(_DECAYS)):
+                scale = POINTS[origin] * (1 / (tallies[slot, decay, 2].real + _DOUBT))
+                clue = HABITS + 2 * (context * len(_DECAYS) + decay)
+                now[clue], now[clue + 1] = scale * tallies[slot, decay, 0], scale * tallies[slot, decay, 1]
+
+
+@inner
+def _matches(streams: Bytes, runs: Bytes, last: int, now: Points) -> None:
+    """What each side played after the latest of the longest earlier runs like the present one."""
+    for stream in range(_STREAMS):
+        symbol, longest, after = streams[stream, last], 0, 0
+        for throw in range(last, 0, -1):
+            alike = streams[stream, throw - 1] == symbol
+            length = min(runs[stream, throw - 1] + 1, _LONGEST_MATCH) * alike
+            runs[stream, throw] = length
+            if length > longest:
+                longest, after = length, throw
+        if longest:
+            sure = complex(longest / (longest + 4))
+            if stream == _STEPS:
+                sure *= POINTS[streams[_THEIRS, last]] * POINTS[streams[_THEIRS, after - 1]].conjugate()
+            clue = CLUES - 2 * (_STREAMS - stream)
+            now[clue] = sure * POINTS[streams[_THEIRS, after]]
+            now[clue + 1] = sure * POINTS[streams[_MINE, after]]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..rules import fields
 from ..rules.errors import InputError, located, shown
-from .card_forecast import Forecast
+from .card_forecast import Forecast, load_kernels
 
 FORMAT = 1
 MOST_THROWS = 3000
@@ -22,6 +22,7 @@ class CardReader:
     """Cards are 0 strike, 1 grapple and 2 deflect. It is a function of the throws that it remembers."""
 
     def __init__(self) -> None:
+        load_kernels()
         self._throws = bytearray()  # each is 3 * mine + theirs
         self._forecast = Forecast()
 
