@@ -67,6 +67,8 @@ class Player(ABC):
             raise InputError(
                 f"agent {self.name}: that view is of another duel or seat. Make an agent for it."
             )
+        if view.memory not in range(self.memories):
+            raise InputError(f"agent {self.name}: that view's memory is not from 0 to {self.memories - 1}.")
         return self.mix_batch(Views.of([view]))[0]
 
     @abstractmethod

@@ -1,11 +1,13 @@
 """A user's own agent: what it must offer, and the checks on what it gives."""
 
 import copy
-import importlib
+import importlib.util
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from numbers import Integral
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol
 
 import numpy as np
@@ -35,12 +37,12 @@ class AgentError(InputError):
 
 
 class UserPlayer(Player):
-    def __init__(self, name: str, duel: Duel, side: int, make: Callable[[], Any]) -> None:
-        """`make` gives the user's object, anew each time."""
+    def __init__(self, name: str, duel: Duel, side: int, make: Callable[[], Any], made: Any = None) -> None:
+        """`make` gives the user's object, anew each time. One that is `made` already serves first."""
         super().__init__(name, duel, side)
         self._make = make
-        self._agent = agent = self._called(make, "when it was made")
-        if not callable(getattr(agent, "mix", agent)):
+        self._agent = agent = self._called(make, "when it was made") if made is None else made
+        if not callable(getattr(agent, "mix_batch", getattr(agent, "mix", agent))):
             raise AgentError(f"agent {name}: it has no mix. Give it a method mix(self, view).")
         self.watches = hasattr(agent, "observe")
         memories = getattr(agent, "memories", None if hasattr(agent, "remember") else 1)
@@ -58,14 +60,14 @@ class UserPlayer(Player):
     def mix_batch(self, views: Views) -> Floats:
         if hasattr(self._agent, "mix_batch"):
             where = f"on a batch of {len(views):,} from ({views[0]})"
-            given = self._called(lambda: np.array(self._agent.mix_batch(views), dtype=float), where)
+            given = self._called(lambda: np.asarray(self._agent.mix_batch(views), dtype=float), where)
             if given.shape != (len(views), len(self.duel.choices)):
                 raise AgentError(
                     f"agent {self.name}: {where}, mix_batch gave the shape {given.shape}. "
                     f"Give {len(self.duel.choices)} chances for each view."
                 )
         else:
-            given = np.array([self._one_mix(view) for view in views])
+            given = np.array([self._one_mix(view) for view in views]).reshape(-1, len(self.duel.choices))
         with np.errstate(all="ignore"):
             sums = given.sum(axis=1)
         for place in np.flatnonzero(~((given >= 0).all(axis=1) & (abs(sums - 1) <= SUM_TOLERANCE)))[:1]:
@@ -101,8 +103,8 @@ class UserPlayer(Player):
         if isinstance(given, Mapping):
             given = self._by_name(view, given)
         try:
-            chances = np.array(given, dtype=float)
-        except (TypeError, ValueError, OverflowError):
+            chances = np.asarray(given, dtype=float).copy()  # the agent may fill the same array again
+        except Exception:  # another library's array may raise anything
             chances = np.empty(())
         if view.naming and chances.shape == (len(self.duel.guesses),):
             return np.diag(chances).ravel()
@@ -149,13 +151,19 @@ def _described(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error)[:300]}{line}"
 
 
-def from_object(agent: Any, duel: Duel, side: int) -> UserPlayer:
+def from_object(agent: Any, duel: Duel, side: int, name: str = "") -> UserPlayer:
     """A class, an instance or a function. An instance is used itself, and copied for further duels."""
-    name = getattr(agent, "__name__", type(agent).__name__)
+    name = name or getattr(agent, "__name__", type(agent).__name__)
     if isinstance(agent, type):
         return UserPlayer(name, duel, side, agent)
-    unused = [agent]
-    return UserPlayer(name, duel, side, lambda: unused.pop() if unused else copy.deepcopy(agent))
+    try:
+        as_given = copy.deepcopy(agent) if hasattr(agent, "observe") else agent
+    except Exception as error:
+        raise AgentError(
+            f"agent {name}: each duel needs a copy of it, but copying raised {_described(error)}. "
+            "Give its class instead."
+        ) from error
+    return UserPlayer(name, duel, side, partial(copy.deepcopy, as_given), agent)
 
 
 def from_module(target: str, options: Mapping[str, str], duel: Duel, side: int) -> UserPlayer:
@@ -165,25 +173,42 @@ def from_module(target: str, options: Mapping[str, str], duel: Duel, side: int) 
     module = module.removesuffix(".py")
     if not all(part.isidentifier() for part in (*module.split("."), attribute)) or attribute == "py":
         raise AgentError(f"agent {name}: write python:module.Class, as in python:mine.Bully for mine.py.")
-    folder = str(Path.cwd())
-    sys.path.insert(0, folder)
-    importlib.invalidate_caches()
     try:
-        names = vars(importlib.import_module(module))
+        names = vars(_imported(module))
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
             raise AgentError(
                 f"agent {name}: there is no module {module}. Run this in the folder of its .py file."
             ) from None
         raise AgentError(f"agent {name}: importing {module} raised {_described(error)}") from error
-    finally:
-        sys.path.remove(folder)
     if attribute not in names:
         public = [key for key, value in names.items() if callable(value) and not key.startswith("_")]
-        raise AgentError(f"agent {name}: {module} has no {attribute}. {suggestion(attribute, public)}")
+        mend = suggestion(attribute, public) if public else "Define it there."
+        raise AgentError(f"agent {name}: {module} has no {attribute}. {mend}")
     found = names[attribute]
     if isinstance(found, type):
-        return UserPlayer(name, duel, side, lambda: found(**options))
+        return UserPlayer(name, duel, side, partial(found, **options))
     if options:
         raise AgentError(f"agent {name}: only a class takes options. Remove them.")
-    return UserPlayer(name, duel, side, lambda: copy.deepcopy(found) if hasattr(found, "observe") else found)
+    return from_object(found, duel, side, name)
+
+
+def _imported(module: str) -> ModuleType:
+    folder = Path.cwd()
+    file = folder / f"{module}.py"
+    if str(folder) not in sys.path:  # it stays, for what the agent imports later
+        sys.path.append(str(folder))
+    sys.path.insert(0, str(folder))
+    importlib.invalidate_caches()
+    try:
+        loaded = importlib.import_module(module)
+        if not file.is_file() or Path(getattr(loaded, "__file__", None) or "").resolve() == file.resolve():
+            return loaded
+        # The name is taken, by a library or by a file of another folder.
+        spec = importlib.util.spec_from_file_location(f"{module}_of_the_working_folder", file)
+        assert spec and spec.loader
+        loaded = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(loaded)
+        return loaded
+    finally:
+        sys.path.remove(str(folder))

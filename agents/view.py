@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..rules.duel import Duel
+from ..rules.errors import InputError
 from ..rules.odds import Bools, Ints
 from ..rules.position import SIDES, A, B, Position
 
@@ -94,6 +95,14 @@ class Views:
     @classmethod
     def of(cls, views: Sequence[View]) -> "Views":
         """Views of one side of one duel, as a batch."""
+        if not views or any((v.duel, v.side) != (views[0].duel, views[0].side) for v in views):
+            raise InputError("a batch is one or more views of one side of one duel. Make a batch for each.")
+        for v in views:
+            named = v.position.guesser == SIDES[v.side] and v.guess in range(len(v.duel.guesses))
+            if (v.guess is not None or v.answer is not None) and (not named or v.answer is None):
+                raise InputError(
+                    "guess and answer: give both, with a move's number, and only to the guesser."
+                )
         rows = [
             (*v.duel.locate(v.position), v.memory, 0 if v.guess is None else 2 * v.guess + 2 - bool(v.answer))
             for v in views
