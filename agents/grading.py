@@ -14,7 +14,7 @@ from ..solver.solution import equilibrium_of
 from .basic import Nash
 from .best_reply import BestReply
 from .leaks import Leak, find_leaks
-from .matchup import DUELS, Matchup, meet, rolled
+from .matchup import DUELS, Matchup, meet, read_duels, rolled
 from .player import Player
 from .shadow import Shadow
 from .specs import AgentSource, make_agent
@@ -54,8 +54,8 @@ class Grade:
         """The value less the floor. If not `exact`, this is a lower bound."""
         return max(self.value - self.floor, 0.0)
 
-    def leaks(self, most: int = 5) -> list[Leak]:
-        """The positions where it gives most away, weighted by how often they arise. None if not `exact`."""
+    def leaks(self, most: int | None = 5) -> list[Leak]:
+        """The positions where it gives most away, weighted by how often they arise. Empty if not `exact`."""
         reply = self.best_reply
         return find_leaks(reply, self._equilibrium, most) if isinstance(reply, BestReply) else []
 
@@ -77,7 +77,7 @@ def grade(
     progress: Progress | None = None,
 ) -> Grade:
     """Grade an agent by a best reply over the whole duel. `duels` and `seed` serve if it must be sampled."""
-    duel = load_duel(variant, a, b, rules)
+    duel, duels = load_duel(variant, a, b, rules), read_duels(duels)
     player = make_agent(agent, duel, seat, progress=progress)
     equilibrium = equilibrium_of(duel, progress)
     value = _own(player, float(equilibrium.values[-1, 0, -1]))

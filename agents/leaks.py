@@ -1,10 +1,10 @@
 """Where an agent loses its score to the best reply.
 
 In each position it gives away the value there, less the mean value after the round. Weighted by how
-often the positions arise, these add up to its exploitability.
+often the positions arise, these add up to its exploitability, if all duels end. A cost is negative where
+the reply gives something up to reach a larger leak.
 """
 
-import heapq
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +33,8 @@ class Leak(NamedTuple):
         return self.visits * self.cost
 
 
-def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int) -> list[Leak]:
-    """The largest, by their total."""
+def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int | None) -> list[Leak]:
+    """The largest, by their total. With `most` as None, all of them, the negative too."""
     target, odds = reply.target, reply.duel.odds
     stages = StageMatrices(odds, equilibrium.model, equilibrium.blows, equilibrium.values)
     leaks: list[Leak] = []
@@ -53,9 +53,9 @@ def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int) -> list[Le
             costs[states] = (1 - 2 * target.side) * np.einsum(
                 "nab,nab->n", change, stages.matrices(worth[cells], stage)
             )
-        best = [
-            state for state in np.argsort(-visits * costs)[:most] if visits[state] * costs[state] > _NOTHING
-        ]
-        found = [Leak(views[state], float(visits[state]), float(costs[state])) for state in best]
-        leaks = heapq.nlargest(most, leaks + found, key=lambda leak: leak.total)
+        totals = visits * costs
+        shown = abs(totals) > _RARE if most is None else totals > _NOTHING
+        best = [state for state in np.argsort(-totals, kind="stable")[:most] if shown[state]]
+        leaks += [Leak(views[state], float(visits[state]), float(costs[state])) for state in best]
+        leaks = sorted(leaks, key=lambda leak: -leak.total)[:most]
     return leaks

@@ -45,6 +45,11 @@ class Matchup:
         return self.duels == 0
 
 
+def read_duels(duels: object) -> int:
+    with located("duels"):
+        return fields.whole(2, 10**8)(duels)
+
+
 def round_limit(duel: Duel) -> int:
     """After so many rounds a rolled duel is cut short."""
     return 500 + 10 * sum(duel.life)
@@ -73,8 +78,7 @@ def _exactly(a: Player, b: Player, changes: Ints, parts: Ints) -> Matchup:
 
 def rolled(a: Player, b: Player, duels: int, seed: int, progress: Progress | None = None) -> Matchup:
     """Each duel is between fresh agents, so that the duels are independent."""
-    with located("duels"):
-        duels = fields.whole(2, 10**8)(duels)
+    duels = read_duels(duels)
     scores, rounds = np.zeros(duels), 0
     for number in range(duels):
         match = roll_duel(a.fresh(), b.fresh(), f"{seed} {number}")

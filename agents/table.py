@@ -26,6 +26,10 @@ MAX_BYTES = 2 * 2**30
 SUM_TOLERANCE = 1e-6
 """Wide enough for the digits that a spreadsheet keeps."""
 _EXACT = 1e-13
+_TITLE_ROOM = 4000
+_HEADER = re.compile(
+    r"^(?=.*\bside\b)(?=.*\bprobability\b)(?=.*\b(hp|wins).?a\b)", re.IGNORECASE | re.MULTILINE
+)
 
 
 class Table(RowPlayer):
@@ -59,7 +63,12 @@ class _Policy:
 
     def read(self, text: str) -> None:
         separator, text = declared_separator(text)
-        rows = csv_rows(text, separator or max(",;\t", key=text[:2000].lstrip().partition("\n")[0].count))
+        header = _HEADER.search(text[:_TITLE_ROOM])
+        if header:  # a title above it is blanked, so that the lines keep their numbers
+            text = "\n" * text.count("\n", 0, header.start()) + text[header.start() :]
+        rows = csv_rows(
+            text, separator or max(",;\t", key=text[:_TITLE_ROOM].lstrip().partition("\n")[0].count)
+        )
         places = self._columns(rows)
         # Each distinct text is read once, which makes a large file quick.
         cell, stage = lru_cache(self._cell), cache(self._stage)
@@ -74,7 +83,7 @@ class _Policy:
                     continue
                 remembered = memory(cells[-2])
                 if cells[-1]:
-                    self._changes[remembered] = self._runs(cells[-1])
+                    self._keep_changes(remembered, self._runs(cells[-1]))
                 if lives and at is not None:
                     self._numbers.extend((line, *lives, remembered, at, code(at, *cells[choice:-3])))
                     self._chances.append(_chance(cells[-3]))
@@ -155,6 +164,10 @@ class _Policy:
         if not all(runs) or sum(counts) != 4 * choices**2:
             raise InputError(f"next_memory: it needs {4 * choices**2:,} memories, as in 0*4 1*2. Restore it.")
         return np.repeat([int(run[1]) for run in runs if run], counts).reshape(choices, choices, 2, 2)
+
+    def _keep_changes(self, memory: int, changes: Ints) -> None:
+        if not np.array_equal(self._changes.setdefault(memory, changes), changes):
+            raise InputError(f"next_memory: memory {memory} has another on an earlier line. Remove one.")
 
     def next_memory(self) -> Ints:
         lines, _, _, memory, _, _ = self._table.T
