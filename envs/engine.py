@@ -95,16 +95,24 @@ class Engine:
 
     def step(self, actions: Ints) -> Step:
         """`actions` is [duel, learner]. A duel that has ended restarts, and its action is ignored."""
-        if not self.started:
-            raise ResetNeeded("Call reset() before step().")
+        self._require_reset()
         return self._advance(actions, True)
+
+    def _require_reset(self) -> None:
+        if not self.started:
+            raise ResetNeeded("No duel is under way. Call reset() first.")
 
     def read_actions(self, actions: Any, shape: tuple[int, ...]) -> Ints:
         """Actions of this shape, as `step` takes them."""
-        array = np.asarray(actions)
-        if array.shape != shape or array.dtype.kind not in "iu":
+        try:
+            array = np.asarray(actions)
+        except ValueError:  # it is ragged
+            array = np.asarray(None)
+        # In a list, NumPy would take a bool among numbers for a number.
+        has_bool = isinstance(actions, list | tuple) and not {bool, np.bool_}.isdisjoint(map(type, actions))
+        if array.shape != shape or array.dtype.kind not in "iu" or has_bool:
             raise self.refusal(actions, f"{shape[0]} whole numbers" if shape else "a whole number")
-        return np.array(array, dtype=np.int64).reshape(self.count, self.learners)
+        return np.array(array, dtype=np.int64).reshape(-1, self.learners if shape else 1)
 
     def refusal(self, action: Any, wanted: str = "a whole number") -> ActionError:
         return ActionError(
@@ -145,6 +153,7 @@ class Engine:
 
     def view(self, duel: int = 0, side: int | None = None) -> View:
         """What a learner may know, as agents see it."""
+        self._require_reset()
         state, setup = self._states[duel], self.setup(duel)
         side = setup.learner if side is None else side
         stage = self._tables.stages[state["stage"]]

@@ -1,5 +1,6 @@
 """One duel as a PettingZoo environment, in which both seats learn."""
 
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
@@ -65,15 +66,14 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
     ) -> tuple[dict[str, Singles], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         if not self.agents:
             raise ResetNeeded("No duel is under way. Call reset() first.")
+        if not isinstance(actions, Mapping):
+            raise ActionError('the actions are not a dict. Give them as in {"a": 0, "b": 2}.')
         given = {name: 0 for side, name in enumerate(SIDES) if self._engine.is_waiting(side)} | dict(actions)
         if set(given) != set(SIDES):
             raise ActionError(
                 f'the actions are for {sorted(map(str, actions))}. Give one for "a" and one for "b".'
             )
-        for action in given.values():
-            if not self.action_spaces["a"].contains(action):
-                raise self._engine.refusal(action)
-        step = self._engine.step(np.array([[given[side] for side in SIDES]], dtype=np.int64))
+        step = self._engine.step(np.hstack([self._engine.read_actions(given[side], ()) for side in SIDES]))
         ended, cut_short = step.terminated.item(), step.truncated.item()
         self.agents = [] if ended or cut_short else self.agents
         observations, infos = self._seen(step.observations)

@@ -63,7 +63,10 @@ class DuelVectorEnv(VectorEnv):
         super().reset(seed=seed)
         if seed is not None or not self._engine.started:
             self._engine.seed(self.np_random)
-        return self._engine.reset()[:, 0], {}
+        observations = self._engine.reset()[:, 0]
+        if self.render_mode == "human":
+            self.render()
+        return observations, {}
 
     def step(self, actions: Any) -> tuple[Singles, Singles, Bools, Bools, dict[str, Any]]:
         step = self._engine.step(self._engine.read_actions(actions, (self.num_envs,)))

@@ -10,10 +10,11 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 from ..agents.observations import Singles
 from ..agents.specs import AgentSource
 from ..agents.view import View
-from ..envs.engine import make_engine
+from ..envs.engine import MAX_DUELS, make_engine
 from ..envs.setups import DuelOptions
 from ..envs.text import read_render_mode, rendered
-from ..rules.errors import InputError
+from ..rules import fields
+from ..rules.errors import InputError, located
 from ..rules.odds import Bools
 
 SELF = "self"
@@ -36,6 +37,8 @@ class DuelVecEnv(VecEnv):
         **options: Unpack[DuelOptions],
     ) -> None:
         both = isinstance(opponent, str) and opponent.strip().lower() == SELF
+        with located("num_envs"):
+            num_envs = fields.whole(1, MAX_DUELS)(num_envs)
         if both and num_envs % 2:
             raise InputError(f"num_envs: in self-play each duel takes two. Give {num_envs + 1}.")
         self.render_mode = read_render_mode(render_mode)
