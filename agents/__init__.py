@@ -5,7 +5,9 @@ from .cards import CardReader
 from .grading import Grade, grade, head_to_head
 from .leaks import Leak
 from .matchup import Matchup
+from .notes import Notes
 from .player import Player
+from .reader import Reader
 from .specs import make_agent
 from .user import Agent, AgentError
 from .view import View, Views
@@ -17,7 +19,9 @@ __all__ = [
     "Grade",
     "Leak",
     "Matchup",
+    "Notes",
     "Player",
+    "Reader",
     "Reveal",
     "View",
     "Views",

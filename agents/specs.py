@@ -13,6 +13,7 @@ from ..rules.position import SIDES, read_side
 from ..solver.equilibrium import Progress
 from .basic import Nash, Random
 from .best_reply import BestReply
+from .nobles import NOBLE_KEYS, READER_KEYS, make_noble, make_reader
 from .player import Player
 from .table import Table
 from .user import Agent, from_module, from_object
@@ -49,6 +50,8 @@ def _best_reply(order: _Order) -> Player:
 _KINDS: Mapping[str, tuple[Callable[[_Order], Player], tuple[str, ...]]] = {
     "nash": (lambda order: Nash(order.duel, order.side, order.progress), ()),
     "random": (lambda order: Random(order.duel, order.side), ()),
+    "noble": (lambda order: make_noble(*order), NOBLE_KEYS),
+    "reader": (lambda order: make_reader(*order), READER_KEYS),
     "table": (_table, ("path",)),
     "best-reply": (_best_reply, ("to",)),
 }
@@ -80,6 +83,18 @@ def make_agent(
     make, keys = _KINDS[name]
     with located(f"agent {name}"):
         return make(_Order(_options(rest, keys), duel, side, progress))
+
+
+def with_options(agent: str, **options: str | None) -> str:
+    """An agent's name with more options, from flags of the same names."""
+    name, _, rest = agent.strip().partition(":")
+    given = {key: value for key, value in options.items() if value is not None}
+    for key in given:
+        takers = [kind for kind, (_, keys) in _KINDS.items() if key in keys]
+        if name.lower() not in takers:
+            raise InputError(f"--{key}: {shown(agent)} has no {key}. Use --npc {' or '.join(takers)}.")
+    parts = filter(None, [rest, *(f"{key}={value}" for key, value in given.items())])
+    return f"{name}:{','.join(parts)}" if given else agent
 
 
 def _options(text: str, keys: tuple[str, ...] | None) -> dict[str, str]:

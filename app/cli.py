@@ -11,6 +11,7 @@ from .commands.grade import grade
 from .commands.matrix import matrix
 from .commands.play import play
 from .commands.solve import solve
+from .commands.styles import dial, styles
 from .console import never_lose_ctrl_c, survive_any_encoding, warn
 
 app = typer.Typer(
@@ -28,7 +29,7 @@ def _root() -> None:
     pass
 
 
-for command in (solve, play, grade, matrix, benchmark):
+for command in (solve, play, styles, dial, grade, matrix, benchmark):
     app.command()(command)
 
 

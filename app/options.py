@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..rules.duelist import Duelist
     from ..rules.flurry import Flurry
 
-AGENTS = "nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
+AGENTS = "noble, reader, nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
 
 Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: flurry or duelist.")]
 SheetA = Annotated[
@@ -31,6 +31,27 @@ Rules = Annotated[
 ]
 HitPoints = Annotated[
     str | None, typer.Option("--hp", metavar="HP_A,HP_B", help="Replace both sheets' hit points.")
+]
+Npc = Annotated[str, typer.Option(metavar="AGENT", help=f"Who plays B: {AGENTS}")]
+Skill = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N",
+        help="The noble's skill: 0 to 100, or novice, apprentice, competent, veteran (60), expert, master.",
+    ),
+]
+StyleName = Annotated[
+    str | None,
+    typer.Option("--style", metavar="NAME", help="The noble's style, or its file: see touche styles."),
+]
+PlayerWins = Annotated[
+    str | None, typer.Option(metavar="70%", help="Choose the skill at which the player wins this often.")
+]
+PlayerKind = Annotated[
+    str,
+    typer.Option(
+        metavar="KIND", help="What --player-wins assumes of the player: casual, watchful or perfect."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 

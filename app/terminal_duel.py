@@ -5,6 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from ..agents.player import Player
+from ..agents.reader import Reader
 from ..agents.seat import Seat, seeded_roller
 from ..rules.duelist import Duelist, Round
 from ..rules.errors import InputError
@@ -41,10 +42,12 @@ def run_duel(duel: Duelist | Flurry, npc: Player, seed: int) -> None:
     except (_LeftError, EOFError, KeyboardInterrupt):
         say()
         say(f"You leave the duel: {standing(duel, match.position)}.")
-        return
-    say()
-    say(f"{standing(duel, match.position._replace(spent_a=(), spent_b=()))}.")
-    say(ending(duel, match.position))
+    else:
+        say()
+        say(f"{standing(duel, match.position._replace(spent_a=(), spent_b=()))}.")
+        say(ending(duel, match.position))
+    for habit in npc.noticed() if isinstance(npc, Reader) else ():
+        say(f"{duel.names[B]} has noticed: {habit}.")
 
 
 def _play_round(duel: Duelist | Flurry, match: Match, seat: Seat) -> None:
@@ -56,6 +59,8 @@ def _play_round(duel: Duelist | Flurry, match: Match, seat: Seat) -> None:
     played = match.play(match.choices((Plan.plain(mine), theirs)))
     assert match.reveals is not None
     seat.learn(position, match.reveals[B])
+    if isinstance(reader := seat.player, Reader) and reader.path:
+        reader.notes.save(reader.path)
     if isinstance(duel, Duelist) and isinstance(played, Round):
         say("\n".join(round_lines(duel, played)))
     elif isinstance(duel, Flurry) and isinstance(played, Bout):

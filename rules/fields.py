@@ -1,5 +1,6 @@
 """Readers for single values as people type them, in a file or on the command line."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
@@ -114,3 +115,29 @@ def pair(read: Reader) -> Callable[[object], tuple[Any, Any]]:
         return read(parts[0]), read(parts[1])
 
     return read_both
+
+
+def number(low: float, high: float) -> Callable[[object], float]:
+    """A reader of numbers from `low` to `high`, with a decimal point or comma. A percentage is hundredths."""
+
+    def read(value: object) -> float:
+        text = _word(value) if isinstance(value, str) else ""
+        try:
+            amount = float(text.removesuffix("%").replace(",", ".") if text else value)  # pyright: ignore[reportArgumentType]
+        except (TypeError, ValueError, OverflowError):
+            amount = math.nan
+        amount /= 100 if text.endswith("%") else 1
+        if isinstance(value, bool) or not low <= amount <= high:
+            raise InputError(f"{shown(value)} will not do. Give a number from {low:g} to {high:g}.")
+        return amount
+
+    return read
+
+
+def chance(value: object) -> float:
+    try:
+        return number(0, 1)(value)
+    except InputError:
+        raise InputError(
+            f'{shown(value)} is not a chance. Give one from 0 to 1, as in 0.7 or "70%".'
+        ) from None

@@ -4,7 +4,7 @@ A patient duelist can wait for a mistake however rare, so nothing here subtracts
 get a small one. A loop to the same phase gains exactly 0, and chances are only ever added.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -54,14 +54,23 @@ def forget_exits(cell: Cell) -> None:
 
 
 @inlined
+def terms_of(model: Model, line: int, choice: int) -> tuple[int, int, int, Any]:
+    """In a line's block for this choice: where its loops, exits and end are, and the choice's lane."""
+    block = np.uint32(choice) // np.uint32(LANES)
+    part = model.lines[line, block]
+    return part.loops, part.exits, part.end, np.uint32(choice - block * LANES)
+
+
+@inlined
 def make_line(model: Model, cell: Cell, line: int) -> None:
     now = cell.made[len(cell.made) - 1]
     if cell.made[line] != now:
         cell.made[line] = now
         for block in range(0, model.choices, LANES):
+            _, exits, end, _ = terms_of(model, line, block)
             total = filled(0.0)
-            for term in range(model.lines[line].exits, model.lines[line].end):
-                total += cell.worth[model.outcome[term]] * load(model.chance, term, block)
+            for term in range(exits, end):
+                total += cell.worth[model.outcome[term]] * load(model.chance, term, 0)
             store(cell.exit_value, line, block, total)
 
 
@@ -92,8 +101,9 @@ def best_option(
         for block in range(0, model.choices, LANES):
             gain = exit_weight * load(cell.exit_value, line, block)
             gain += leaving_weight * load(model.leaving, line, block)
-            for term in range(model.lines[line].loops, model.lines[line].exits):
-                gain += cell.step[model.outcome[term]] * load(model.chance, term, block)
+            loops, exits, _, _ = terms_of(model, line, block)
+            for term in range(loops, exits):
+                gain += cell.step[model.outcome[term]] * load(model.chance, term, 0)
             if openings >> opening & 1:
                 so_far = load(cell.gain, opening, block)
             else:
@@ -142,8 +152,9 @@ def add_to_chain(model: Model, cell: Cell, phase: int, line: int, choice: int, c
     """Count a line, already made, meeting one choice of the other side."""
     cell.chain[phase, model.phases + LEAVE] += chance * model.leaving[line, choice]
     cell.chain[phase, model.phases + REWARD] += chance * cell.exit_value[line, choice]
-    for term in range(model.lines[line].loops, model.lines[line].exits):
-        cell.chain[phase, model.outcome[term]] += chance * model.chance[term, choice]
+    loops, exits, _, lane = terms_of(model, line, choice)
+    for term in range(loops, exits):
+        cell.chain[phase, model.outcome[term]] += chance * model.chance[term, lane]
 
 
 @inner

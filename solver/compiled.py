@@ -19,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels allocate nothing, so they need no reference counts, which would cost more than their work.
 # Sums may be reordered, which lets them be vectorised and keeps an exact zero exact.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
+_OPTIONS |= {"no_cfunc_wrapper": True}
 
 
 def inner(function: Function) -> Function:
@@ -35,7 +36,7 @@ def kernel(function: Function) -> Function:
     """Compile, when first needed, a function that Python calls. It runs without the GIL."""
     usual = config.CACHE_DIR  # pyright: ignore[reportAttributeAccessIssue]
     config.CACHE_DIR = str(_kernel_folder(usual))  # pyright: ignore[reportAttributeAccessIssue]
-    options: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
+    options: dict[str, Any] = {"nogil": True, **_OPTIONS}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder can be written
@@ -49,7 +50,7 @@ def _kernel_folder(numba_folder: str) -> Path:
     """Named after the source of every kernel, as Numba misses a change in a function of another file."""
     digest = hashlib.sha256(numba.__version__.encode())
     root = Path(__file__).parents[1]
-    for path in sorted([*root.glob("solver/*.py"), *root.glob("envs/*.py")]):
+    for path in sorted([*root.glob("solver/*.py"), *root.glob("agents/*.py"), *root.glob("envs/*.py")]):
         source = path.read_bytes()
         if any(mark in source for mark in (b"@inner", b"@kernel", b"class Model", b"llvmlite")):
             digest.update(source)

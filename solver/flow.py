@@ -8,9 +8,9 @@ import numpy as np
 
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
-from .cell import LEAVE, TOTAL, clear, eliminate
+from .cell import LEAVE, TOTAL, clear, eliminate, terms_of
 from .compiled import inner, kernel
-from .lanes import LANES, filled, load, summed
+from .lanes import LANES, largest, load, summed
 from .lookahead import add_scaled, endings
 from .mixes import BITS, MASK, Mixes, is_reached
 from .model import DRAW, Blows, Model
@@ -135,12 +135,12 @@ def _add_stage(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], stage: int
             for other in range(second.start[state], second.start[state + 1]):
                 if is_reached(second.code[other] >> BITS, script, moves):
                     facing[second.code[other] & MASK] += second.chance[other]
-        line = model.lines[at.first_line + scripter * model.choices + script]
-        for term in range(line.loops, line.end):
-            chances = filled(0.0)
-            for block in range(0, model.choices, LANES):
-                chances += load(room.facing, opening, block) * load(model.chance, term, block)
-            room.after[at.phase, model.outcome[term]] += at.chance * first.chance[entry] * summed(chances)
+        line = at.first_line + scripter * model.choices + script
+        for block in range(0, model.choices, LANES):
+            loops, _, end, _ = terms_of(model, line, block)
+            met = at.chance * first.chance[entry] * load(room.facing, opening, block)
+            for term in range(loops, end if largest(met) > 0 else loops):
+                room.after[at.phase, model.outcome[term]] += summed(met * load(model.chance, term, 0))
 
 
 @inner

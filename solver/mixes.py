@@ -8,6 +8,7 @@ An **option** is one pure choice for a whole round: a guess, a script for yes an
 Without the guess the two scripts are the same.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ class Mixes(NamedTuple):
         return Mixes(self.start.copy(), self.code[:end].copy(), self.chance[:end].copy())
 
     @classmethod
-    def of(cls, states: int, state: Ints, code: Ints, chance: Floats) -> "Mixes":
+    def of(cls, states: int, state: Ints, code: NDArray[np.integer], chance: Floats) -> "Mixes":
         """From entries in any order."""
         order = np.argsort(state, kind="stable")
         start = np.append(0, np.bincount(state, minlength=states).cumsum())
@@ -76,6 +77,17 @@ def pure_mixes(options: Ints, guessing: Bools) -> Mixes:
     state = np.append(np.arange(len(options)), np.flatnonzero(guessing))
     code = np.append((1 + 2 * guess) * guessing << BITS | yes, ((2 + 2 * guess) << BITS | no)[guessing])
     return Mixes.of(len(options), state, code, np.ones(len(state)))
+
+
+def blended(parts: Sequence[tuple[Mixes, Floats]]) -> Mixes:
+    """The sum of some rows, each with a weight for every state."""
+    state, code, chance = (
+        np.concatenate(column)
+        for column in zip(
+            *((m.states, m.code, m.chance * weight[m.states]) for m, weight in parts), strict=True
+        )
+    )
+    return Mixes.of(len(parts[0][1]), state[chance > 0], code[chance > 0], chance[chance > 0])
 
 
 def even_mixes(odds: Odds, side: int) -> Mixes:

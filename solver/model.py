@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..rules.odds import Floats, Ints, Odds, sums_at
 from ..rules.position import A, B
-from .lanes import padded
+from .lanes import LANES, padded
 
 DRAW = 0.5
 
@@ -29,7 +29,7 @@ _STAGE = np.dtype(
     ],
     align=True,
 )
-_LINE = np.dtype(
+_PART = np.dtype(
     [
         ("loops", "u4"),
         ("exits", "u4"),
@@ -43,8 +43,9 @@ _LINE = np.dtype(
 class Model(NamedTuple):
     """One round. A **line** is one choice of one side in one table, against all the other's choices.
 
-    Its number is `stage.first_line + side * choices + choice`. It owns a run of **terms**, loops first.
-    Rows over choices are padded to whole blocks of lanes.
+    Its number is `stage.first_line + side * choices + choice`. Rows over the other's choices are padded to
+    whole blocks of lanes. Each block of a line owns a run of **terms**: the outcomes that can happen
+    there, loops first.
     """
 
     choices: int
@@ -52,10 +53,11 @@ class Model(NamedTuple):
     phases: int
     stages: Records
     lines: Records
+    """[line, block]"""
     outcome: NDArray[np.uint32]
     """[term]"""
     chance: Floats
-    """[term, the other's choice] The chance of the term's outcome."""
+    """[term, lane] The chance of the term's outcome."""
     leaving: Floats
     """[line, the other's choice] The chance of any exit."""
     barred: Floats
@@ -92,18 +94,22 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
     outcomes = phases + len(exits)
 
     line = np.concatenate([2 * table * choices + a, (2 * table + 1) * choices + b])
-    keys, term = np.unique(line * outcomes + np.tile(number[outcome], 2), return_inverse=True)
-    chance = sums_at(
-        term * width + np.concatenate([b, a]), np.tile(odds.transition_chance, 2), len(keys) * width
-    ).reshape(-1, width)
+    other, weight, number = (
+        np.concatenate([b, a]),
+        np.tile(odds.transition_chance, 2),
+        np.tile(number[outcome], 2),
+    )
+    part = (line * width + other) // LANES
+    keys, term = np.unique(part * outcomes + number, return_inverse=True)
+    chance = sums_at(term * LANES + other % LANES, weight, len(keys) * LANES).reshape(-1, LANES)
 
-    lines = np.zeros(2 * choices * (int(odds.table.max()) + 1), _LINE)
+    lines = np.zeros((2 * choices * (int(odds.table.max()) + 1), width // LANES), _PART)
     for field, first in (("loops", 0), ("exits", phases), ("end", outcomes)):
-        lines[field] = np.searchsorted(keys, np.arange(len(lines)) * outcomes + first)
-    leaving = np.zeros((len(lines), width))
-    is_exit = keys % outcomes >= phases
-    np.add.at(leaving, keys[is_exit] // outcomes, chance[is_exit])
-    lines["forcing"] = leaving[:, :choices].all(axis=1)
+        lines[field] = np.searchsorted(keys, np.arange(lines.size) * outcomes + first).reshape(lines.shape)
+    leaving = sums_at(line * width + other, weight * (number >= phases), len(lines) * width).reshape(
+        -1, width
+    )
+    lines["forcing"] = leaving[:, :choices].all(axis=1, keepdims=True)
 
     stages = np.zeros(odds.stages, _STAGE)
     stages["phase"], stages["guesser"], stages["chance"] = odds.phase, odds.guesser, odds.chance

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..rules.odds import Floats, Ints, Odds
 from ..rules.position import A, B
-from .cell import Cell, add_to_chain, clear, make_line, solve_chain
+from .cell import Cell, add_to_chain, clear, make_line, solve_chain, terms_of
 from .compiled import inlined, inner
 from .mixes import BITS, MASK, Mixes, option_of, option_parts, script_against
 from .model import Blows, Model
@@ -42,7 +42,9 @@ def new_pool(odds: Odds, model: Model, blows: Blows) -> Pool:
         np.zeros(2 * room, dtype=np.int64),
     )
     by_term = np.append(0, np.cumsum(blows.damage_race[model.outcome] * model.chance.sum(axis=1)))
-    race = (by_term[model.lines["end"]] - by_term[model.lines["loops"]]).reshape(-1, 2, odds.choices)
+    race = (by_term[model.lines["end"][:, -1]] - by_term[model.lines["loops"][:, 0]]).reshape(
+        -1, 2, odds.choices
+    )
     for stage, side in np.ndindex(odds.stages, 2):
         eager = ((1 - 2 * side) * race[odds.table[stage], side]).round(9).argmax()
         choices = np.flatnonzero(odds.legal[side, stage]).tolist() if tiny else [int(eager)]
@@ -91,8 +93,9 @@ def fill_tableau(model: Model, cell: Cell, pool: Pool, stage: int, exit_bonus: f
             line, choice = _meeting(model, pool, stage, i, j)
             make_line(model, cell, line)
             gain = cell.exit_value[line, choice] + (exit_bonus - here) * model.leaving[line, choice]
-            for term in range(model.lines[line].loops, model.lines[line].exits):
-                gain += (cell.worth[model.outcome[term]] - here) * model.chance[term, choice]
+            loops, exits, _, lane = terms_of(model, line, choice)
+            for term in range(loops, exits):
+                gain += (cell.worth[model.outcome[term]] - here) * model.chance[term, lane]
             pool.tableau[i, j] = gain
 
 

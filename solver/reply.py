@@ -171,6 +171,6 @@ def _forces_an_exit(model: Model, stage: int, side: int, mixes: Mixes, state: in
     for entry in range(mixes.start[state], mixes.start[state + 1]):
         line = model.stages[stage].first_line + side * model.choices + (mixes.code[entry] & MASK)
         guessing = mixes.code[entry] >> BITS != 0
-        if model.lines[line].forcing != guessing:
+        if model.lines[line, 0].forcing != guessing:
             return not guessing
     return model.stages[stage].guesser == side

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..rules.odds import Floats, Ints, Odds
 from ..rules.position import A, B
+from .lanes import LANES
 from .lookahead import Lookahead
 from .model import Blows, Model
 
@@ -36,10 +37,10 @@ class StageMatrices:
     def _dense_table(self, number: int) -> tuple[Ints, Floats]:
         """The outcomes that can follow in a table, and their chances, [outcome, pair of choices]."""
         model, choices = self._model, self._odds.choices
-        lines = model.lines[2 * choices * number :][:choices]
-        terms = slice(lines["loops"][0], lines["end"][-1])
+        parts = model.lines[2 * choices * number :][:choices].ravel()
+        terms = slice(parts["loops"][0], parts["end"][-1])
         outcomes, place = np.unique(model.outcome[terms], return_inverse=True)
-        table = np.zeros((len(outcomes), choices, choices))
-        owner = np.repeat(np.arange(choices), lines["end"] - lines["loops"])
-        table[place, owner] = model.chance[terms, :choices]
+        table = np.zeros((len(outcomes), len(parts), LANES))
+        table[place, np.repeat(np.arange(len(parts)), parts["end"] - parts["loops"])] = model.chance[terms]
+        table = table.reshape(len(outcomes), choices, -1)[:, :, :choices]
         return outcomes.astype(np.int64), table.reshape(len(outcomes), -1)

@@ -1,0 +1,59 @@
+"""What each skill means for one duel and style, as figures and as a plot."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..agents.dial import Dial
+from ..agents.habits import Habits
+from ..agents.matchup import meet
+from ..agents.people import KINDS, Person
+from ..rules.duel import Duel
+from ..rules.position import B
+from ..sheets.style_files import Style
+from ..solver.equilibrium import Progress
+from .plots import COLOURS, LINES, new_figure, plain, save_figure
+
+
+class DialRow(NamedTuple):
+    skill: int
+    floor: float
+    in_style: float
+    """The share of the noble's choices that its style makes, in a round without the guess."""
+    wins: dict[str, float]
+    """Each kind of player's chance of winning."""
+    remark: str | None
+
+
+def dial_table(
+    duel: Duel, style: Style, skills: Sequence[int], progress: Progress | None = None
+) -> list[DialRow]:
+    dial = Dial(Habits(style, duel, B))
+    people = {kind: Person(kind, dial.habits) for kind in KINDS}
+    rows = []
+    for done, skill in enumerate(skills, 1):
+        noble, setting = dial.player(skill, "noble", quietly=True), dial.setting(skill)
+        wins = {kind: meet(person, noble).win for kind, person in people.items()}
+        rows.append(DialRow(skill, setting.floor, 1 - setting.weight, wins, dial.remark(skill)))
+        if progress:
+            progress(done, len(skills))
+    return rows
+
+
+def plot_dials(tables: dict[str, list[DialRow]], title: str, path: Path) -> None:
+    """A panel for each style."""
+    figure, panels = new_figure(len(tables), title, sharey=True)
+    for panel, (style, rows) in zip(panels, tables.items(), strict=True):
+        curves = {"Best reply: its score (1 - floor)": [1 - row.floor for row in rows]}
+        curves |= {f"A {kind} player wins": [row.wins[kind] for row in rows] for kind in KINDS}
+        for (label, curve), colour, line in zip(curves.items(), COLOURS, LINES, strict=False):
+            panel.plot([row.skill for row in rows], curve, line, color=colour, label=label)
+        panel.set(title=plain(style), xlabel="Skill", xlim=(0, 100))
+        panel.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
+    figure.legend(
+        *panels[0].get_legend_handles_labels(),
+        loc="outside lower center",
+        ncols=2 if len(tables) < 3 else 4,
+        frameon=False,
+    )
+    save_figure(figure, path)

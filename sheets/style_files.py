@@ -1,0 +1,183 @@
+"""Styles: a noble's tastes and habits, from a short TOML file."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..rules import fields
+from ..rules.errors import InputError, located, shown, suggestion
+from ..rules.flurry import CARDS
+from ..rules.moves import MOVES
+from ..rules.sheet import ABILITIES, short_ability
+from .files import read_toml
+from .home import data_folder
+from .sources import find_file, named_files, without_version
+
+DEFAULT_STYLE = "show-off"
+BUNDLED_STYLES = Path(__file__).parent / "styles"
+MAX_HABITS = 12
+
+TRAITS = tuple(
+    dict.fromkeys(
+        (
+            "offensive",
+            "defensive",
+            "switch",
+            "physical",
+            "mental",
+            "prime",
+            *ABILITIES,
+            *CARDS,
+            *(m.name for m in MOVES),
+        )
+    )
+)
+"""Words for a kind of move or card."""
+ECHOES = ("repeat", "change", "next", "copy", "counter")
+"""Words for a move by how it follows from the last round."""
+POSITIONS = ("always", "hurt", "unhurt", "foe-hurt", "foe-unhurt", "ahead", "behind")
+RESULTS = ("won", "lost", "even", "not-won", "not-lost")
+
+Weights = tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True)
+class Habit:
+    when: tuple[str, ...]
+    """All of these must hold."""
+    play: str
+    chance: float
+    tell: str | None = None
+
+    def told(self, name: str) -> str:
+        text = (self.tell or "").replace("{name}", name)
+        return text[:1].upper() + text[1:]
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str
+    description: str = ""
+    prefers: Weights = ()
+    second: Weights | None = None
+    """For the second move of a script; left out, it is `prefers`."""
+    habits: tuple[Habit, ...] = ()
+    guess: str = "attack"
+    heeds: float = 4.0
+
+    @property
+    def tells(self) -> tuple[Habit, ...]:
+        return tuple(habit for habit in self.habits if habit.tell)
+
+
+StyleSource = str | os.PathLike[str] | Mapping[str, Any] | Style
+
+
+def styles() -> dict[str, Path]:
+    """The file of each style. The user's own hide bundled ones of the same name."""
+    return named_files(BUNDLED_STYLES) | named_files(data_folder() / "styles")
+
+
+def find_style(source: str | os.PathLike[str]) -> Path:
+    known = styles()
+    is_name = isinstance(source, str) and _word(source) in known and not Path(source).is_file()
+    return known[_word(source)] if is_name else find_file(source, known, "a style")
+
+
+def load_style(source: StyleSource) -> Style:
+    """A style from its name, a file's path, or a mapping with a file's keys."""
+    if isinstance(source, Style):
+        return source
+    if isinstance(source, Mapping):
+        with located("style"):
+            return _style("custom", source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{shown(source)} is not a style. Give a name, a file or a mapping.")
+    path = find_style(source)
+    entries = read_toml(path, what="style")
+    with located(str(path)):
+        return _style(path.stem, entries)
+
+
+def _word(value: object) -> str:
+    return fields.key_of(value).replace("_", "-")
+
+
+def _style(name: str, entries: Mapping[str, Any]) -> Style:
+    keys = ("name", "description", "own_moves", "prefers", "second", "habits", "guess", "heeds")
+    given = fields.table(
+        without_version(entries), keys, lambda key: {"habit": "habits"}.get(k := fields.key_of(key), k)
+    )
+    with located("own_moves"):
+        words = (
+            *TRAITS,
+            *(_word(fields.line_of_text(move)) for move in fields.items(given.pop("own_moves", ()))),
+        )
+    readers: Mapping[str, fields.Reader] = {
+        "name": fields.line_of_text,
+        "description": fields.line_of_text,
+        "prefers": lambda value: _weights(value, words),
+        "second": lambda value: _weights(value, words),
+        "habits": lambda value: _habits(value, words),
+        "guess": fields.one_of("attack", "any"),
+        "heeds": _WEIGHT,
+    }
+    for key, value in given.items():
+        with located(key):
+            given[key] = readers[key](value)
+    return Style(**{"name": name, **given})
+
+
+_WEIGHT = fields.number(0, 1000)
+
+
+def _known(value: object, words: tuple[str, ...]) -> str:
+    word = _word(short_ability(value))
+    if word in ("description", "guess", "heeds", "own-moves", "version"):
+        raise InputError(f"{word} has fallen under a heading. Move it to the top of the file.")
+    if word not in words:
+        own = "For a move of your own table, list it in own_moves at the top."
+        raise InputError(f"{shown(value)} is not known. {suggestion(word, words)} {own}")
+    return word
+
+
+def _weights(value: object, words: tuple[str, ...]) -> Weights:
+    weights = fields.table(value, words, lambda key: _known(key, words))
+    for word, weight in weights.items():
+        with located(word):
+            weights[word] = _WEIGHT(weight)
+    return tuple(weights.items())
+
+
+def _habits(value: object, words: tuple[str, ...]) -> tuple[Habit, ...]:
+    entries = [value] if isinstance(value, Mapping) else value
+    if not isinstance(entries, list | tuple):
+        raise InputError(f"{shown(value)} is not a list of habits. Start each with the line [[habits]].")
+    if len(entries) > MAX_HABITS:
+        raise InputError(f"there are {len(entries):,}. Give at most {MAX_HABITS}.")
+    habits = []
+    for number, entry in enumerate(entries, 1):
+        with located(f"habit {number}"):
+            habits.append(_habit(entry, words))
+    return tuple(habits)
+
+
+def _habit(entry: object, words: tuple[str, ...]) -> Habit:
+    readers: Mapping[str, fields.Reader] = {
+        "when": lambda value: tuple(
+            fields.one_of(*POSITIONS, *RESULTS)(_word(word)) for word in fields.items(value)
+        ),
+        "play": lambda value: _known(value, (*ECHOES, *words)),
+        "chance": fields.chance,
+        "tell": fields.line_of_text,
+    }
+    given = {"when": "always", "chance": 0.8} | fields.table(entry, readers)
+    if "play" not in given:
+        raise InputError('play: it is missing. Add a line such as play = "offensive" or play = "repeat".')
+    read: dict[str, Any] = {}
+    for key, value in given.items():
+        with located(key):
+            read[key] = readers[key](value)
+    return Habit(**read)

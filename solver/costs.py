@@ -1,0 +1,36 @@
+"""What each choice costs against the other side's equilibrium mix, in every state."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..rules.odds import Odds
+from ..rules.position import A
+from .equilibrium import Equilibrium
+from .rows import StageMatrices
+from .stage import against_each
+
+WORST = 255
+_ROUNDING = 1e-13
+
+
+def ranked_costs(odds: Odds, equilibrium: Equilibrium, side: int) -> NDArray[np.uint8]:
+    """[life of A - 1, life of B - 1, stage, choice] From 0 for a state's best choice to WORST for its worst.
+
+    They are all 0 where the side holds the guess, as the answer changes them.
+    """
+    stages = StageMatrices(odds, equilibrium.model, equilibrium.blows, equilibrium.values)
+    costs = np.zeros((*odds.life, odds.stages, odds.choices), dtype=np.uint8)
+    cells = np.arange(odds.life[1])
+    for life_a, rows in enumerate(equilibrium.rows, 1):
+        worth = stages.worth(life_a)
+        for stage in np.flatnonzero(odds.guesser != side).tolist():
+            matrices, legal = stages.matrices(worth, stage), odds.legal[side, stage]
+            theirs = against_each(rows[1 - side].take(cells * odds.stages + stage).dense(odds))
+            gains = (1 - 2 * side) * np.einsum(
+                "nab,nba->na" if side == A else "nab,nab->nb", matrices, theirs
+            )[:, legal]
+            losses = gains.max(axis=1, keepdims=True) - gains
+            # A state in which the choices differ only by the solver's tolerance has no worst one.
+            scale = np.maximum(losses.max(axis=1), _ROUNDING + 1e-3 * np.ptp(worth, axis=1))
+            costs[life_a - 1, :, stage][:, legal] = (WORST * losses / scale[:, None]).round()
+    return costs
