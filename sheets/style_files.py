@@ -40,6 +40,18 @@ ECHOES = ("repeat", "change", "next", "copy", "counter")
 POSITIONS = ("always", "hurt", "unhurt", "foe-hurt", "foe-unhurt", "ahead", "behind")
 RESULTS = ("won", "lost", "even", "not-won", "not-lost")
 
+_TOP_KEYS = ("name", "description", "own_moves", "prefers", "second", "habits", "guess", "heeds")
+_CLASHES = (
+    ("hurt", "unhurt"),
+    ("foe-hurt", "foe-unhurt"),
+    ("ahead", "behind"),
+    ("won", "lost"),
+    ("won", "even"),
+    ("lost", "even"),
+    ("won", "not-won"),
+    ("lost", "not-lost"),
+)
+
 Weights = tuple[tuple[str, float], ...]
 
 
@@ -98,6 +110,8 @@ def load_style(source: StyleSource) -> Style:
     path = find_style(source)
     entries = read_toml(path, what="style")
     with located(str(path)):
+        if not entries:
+            raise InputError("it is empty. Start from a bundled style: touche styles berserker > mine.toml")
         return _style(path.stem, entries)
 
 
@@ -106,9 +120,8 @@ def _word(value: object) -> str:
 
 
 def _style(name: str, entries: Mapping[str, Any]) -> Style:
-    keys = ("name", "description", "own_moves", "prefers", "second", "habits", "guess", "heeds")
     given = fields.table(
-        without_version(entries), keys, lambda key: {"habit": "habits"}.get(k := fields.key_of(key), k)
+        without_version(entries), _TOP_KEYS, lambda key: {"habit": "habits"}.get(k := fields.key_of(key), k)
     )
     with located("own_moves"):
         words = (
@@ -133,12 +146,20 @@ def _style(name: str, entries: Mapping[str, Any]) -> Style:
 _WEIGHT = fields.number(0, 1000)
 
 
-def _known(value: object, words: tuple[str, ...]) -> str:
-    word = _word(short_ability(value))
-    if word in ("description", "guess", "heeds", "own-moves", "version"):
+def _in_its_place(key: object) -> str:
+    word = fields.key_of(key)
+    if word in ("name", "description", "guess", "heeds", "own_moves", "version"):
         raise InputError(f"{word} has fallen under a heading. Move it to the top of the file.")
+    return word
+
+
+def _known(value: object, words: tuple[str, ...]) -> str:
+    if isinstance(value, list | tuple):
+        raise InputError(f"{shown(value)} is a list. Give one word, and write another habit for the next.")
+    word = _word(value) if _word(value) in words else _word(short_ability(value))
     if word not in words:
-        own = "For a move of your own table, list it in own_moves at the top."
+        _in_its_place(value)
+        own = "For a move, nature or stance of your own table, list it in own_moves at the top."
         raise InputError(f"{shown(value)} is not known. {suggestion(word, words)} {own}")
     return word
 
@@ -164,16 +185,22 @@ def _habits(value: object, words: tuple[str, ...]) -> tuple[Habit, ...]:
     return tuple(habits)
 
 
+def _when(value: object) -> tuple[str, ...]:
+    words = tuple(fields.one_of(*POSITIONS, *RESULTS)(_word(word)) for word in fields.items(value))
+    for first, second in _CLASHES:
+        if first in words and second in words:
+            raise InputError(f"{first} and {second} never hold together. Write a habit for each.")
+    return words
+
+
 def _habit(entry: object, words: tuple[str, ...]) -> Habit:
     readers: Mapping[str, fields.Reader] = {
-        "when": lambda value: tuple(
-            fields.one_of(*POSITIONS, *RESULTS)(_word(word)) for word in fields.items(value)
-        ),
+        "when": _when,
         "play": lambda value: _known(value, (*ECHOES, *words)),
         "chance": fields.chance,
         "tell": fields.line_of_text,
     }
-    given = {"when": "always", "chance": 0.8} | fields.table(entry, readers)
+    given = {"when": "always", "chance": 0.8} | fields.table(entry, readers, _in_its_place)
     if "play" not in given:
         raise InputError('play: it is missing. Add a line such as play = "offensive" or play = "repeat".')
     read: dict[str, Any] = {}
