@@ -1,6 +1,7 @@
 """The skill dial: at skill S, the floor is S% of the way from the pure style's to that of strong play."""
 
 import logging
+import math
 from functools import cache, cached_property
 from statistics import NormalDist
 from typing import NamedTuple
@@ -93,7 +94,18 @@ class Dial:
         if not self.has_room:
             # Where the style is the better of the two, more skill must not lower the floor.
             return self._trial(skill / 100 if self.highest - self.lowest > -NO_ROOM else 0.0, False)
+        reached = self.skill_of((best := self._nearest(skill)).floor)
+        if abs(reached - skill) <= TOLERANCE:
+            return best
+        # Each search finds a slightly different edge of a jump. So that the floor cannot fall, the skills
+        # in the jump all take the better of the two whole skills' settings that are around its edge.
+        around = math.floor(reached), min(math.floor(reached) + 1, 100)
+        return min(map(self._nearest, around), key=lambda each: abs(self.skill_of(each.floor) - skill))
+
+    def _nearest(self, skill: int) -> Setting:
         found = [self.setting(0), self.setting(100)]
+        if skill in (0, 100):
+            return found[skill // 100]
         guessed_at = (self.duel.odds.guesser == 1 - self.side).any()
         for wary in (skill >= WARY_FROM, skill < WARY_FROM) if guessed_at else (False,):
             found += self._search(skill, wary)
@@ -105,6 +117,11 @@ class Dial:
     def remark(self, skill: int) -> str | None:
         """What to tell a user who asks for this skill, if it cannot be had."""
         who = f"{self.duel.names[self.side]} as {self.style.name}"
+        if self.lowest - self.highest > NO_ROOM:
+            return (
+                f"Skill has no room to move for {who}: the style's floor, {self.lowest:.6g}, is above that "
+                f"of skill 100, {self.highest:.6g}. Every lower skill plays the pure style."
+            )
         if not self.has_room:
             return f"Skill has no room to move for {who}: the floor is {self.lowest:.4g} at every skill."
         reached = self.skill_of(self.setting(skill).floor)
@@ -145,9 +162,8 @@ class Dial:
         while len(tried) < _MOST_TRIALS and ends[1][0] - ends[0][0] > 2 * _JUMP:
             (low, under), (high, over) = ends
             weight = low + (high - low) * (under / (under - over) if under < over else 0.5)
-            if (
-                len(tried) > 2 and abs(misses[-1]) > abs(misses[-3]) / 3
-            ):  # stuck: try the far end itself, or else halve
+            # When stuck, try the far end itself, or else halve.
+            if len(tried) > 2 and abs(misses[-1]) > abs(misses[-3]) / 3:
                 far = high if misses[-1] < 0 else low
                 weight = abs(far - _JUMP) if far in (0, 1) else (low + high) / 2
             tried.append(self._trial(weight, wary))
