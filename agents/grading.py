@@ -16,6 +16,7 @@ from .best_reply import BestReply
 from .leaks import Leak, find_leaks
 from .matchup import DUELS, Matchup, meet, read_duels, rolled
 from .player import Player
+from .reader import Reader
 from .shadow import Shadow
 from .specs import AgentSource, make_agent
 
@@ -54,6 +55,11 @@ class Grade:
         """The value less the floor. If not `exact`, this is a lower bound."""
         return max(self.value - self.floor, 0.0)
 
+    @property
+    def assured(self) -> float | None:
+        """For a reader, a proven lower bound on the floor."""
+        return self.agent.assured if isinstance(self.agent, Reader) else None
+
     def leaks(self, most: int | None = 5) -> list[Leak]:
         """The positions where it gives most away, weighted by how often they arise. Empty if not `exact`."""
         reply = self.best_reply
@@ -61,6 +67,7 @@ class Grade:
 
     def __repr__(self) -> str:
         floor = f"floor {'' if self.exact else 'at most '}{self.floor:.6f}"
+        floor += "" if self.assured is None else f" and at least {self.assured:.6f}"
         return f"<Grade of {self.agent.name}: {floor}, value {self.value:.6f}>"
 
 
@@ -94,7 +101,9 @@ def grade(
     opponents = Nash(duel, 1 - player.side), Shadow(player)
     hardest = min(opponents, key=lambda opponent: against(opponent, max(duels // 4, 2), ~seed).score)
     sample = against(hardest, duels, seed)
-    return Grade(player, value, min(value, _upper_bound(sample)), hardest, sample, equilibrium)
+    # An unlucky sample must not put the upper bound under what is proven.
+    floor = max(_upper_bound(sample), player.assured if isinstance(player, Reader) else 0.0)
+    return Grade(player, value, min(value, floor), hardest, sample, equilibrium)
 
 
 def head_to_head(

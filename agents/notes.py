@@ -51,7 +51,8 @@ class Notes:
 
     def add(self, duel: Duel, seen: Seen) -> None:
         rounds = self._games.setdefault(_game(duel), [])
-        rounds.append(seen)
+        # A caller's numbers may be NumPy's, which JSON does not take.
+        rounds.append(Seen(int(seen.mine), int(seen.theirs), *map(bool, seen[2:6]), float(seen.expected)))  # pyright: ignore[reportCallIssue, reportArgumentType]
         del rounds[:-MOST_ROUNDS]
 
     def state(self) -> dict[str, Any]:
@@ -95,13 +96,18 @@ class Notes:
             return cls.restore(state)
 
 
+def spends_cards(duel: Duel) -> bool:
+    return not duel.odds.legal.all()
+
+
 def _game(duel: Duel) -> tuple[str, ...]:
-    return duel.variant, *(duel.guesses or duel.choices)
+    # Spent cards force changes of card, which would pass for a habit in the other game.
+    return "flurry-spent" if spends_cards(duel) else duel.variant, *(duel.guesses or duel.choices)
 
 
 def _read_game(game: Any) -> tuple[tuple[str, ...], list[Seen]]:
     variant, moves = (
-        fields.one_of("flurry", "duelist")(game["game"]),
+        fields.one_of("flurry", "flurry-spent", "duelist")(game["game"]),
         list(map(fields.line_of_text, game["moves"])),
     )
     choice = fields.whole(0, len(moves) ** (2 if variant == "duelist" else 1) - 1)

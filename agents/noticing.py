@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ..rules.duel import Duel
 from .habits import beats, opening_of, result_of
-from .notes import Seen
+from .notes import Seen, spends_cards
 
-SURPRISE = 1e-3
-"""A habit is told when even play would show it less often than this."""
+SURPRISE = 0.01
+"""The chance, shared among all the habits that are looked for, that even play seems to have one."""
 _LEAST_ROUNDS = 6
 
 Test = Callable[[Seen | None, Seen], bool | None]
@@ -34,24 +34,31 @@ class Noticed(NamedTuple):
 
 
 def notice(duel: Duel, rounds: Sequence[Seen], most: int = 5) -> list[Noticed]:
-    """The most surprising first, and one at most for each occasion and each deed."""
+    """The most surprising first, and one at most for each occasion. A deed recurs only if stronger."""
     pairs = [(None if seen.opening or not n else rounds[n - 1], seen) for n, seen in enumerate(rounds)]
     found: list[tuple[float, Noticed]] = []
-    for does, usual, deed in _deeds(duel):
-        for when, occasion in _occasions(duel):
+    deeds, occasions = list(_deeds(duel)), list(_occasions(duel))
+    surprise = SURPRISE / (len(deeds) * len(occasions))
+    for does, usual, deed in deeds:
+        for when, occasion in occasions:
             cases = [deed(*pair) for pair in pairs if occasion(*pair)]
             times, count = cases.count(True), len(cases) - cases.count(None)
             if (
                 count >= _LEAST_ROUNDS
                 and times > 0.45 * count
-                and (chance := _tail(times, count, usual)) < SURPRISE
+                and (chance := _tail(times, count, usual)) < surprise
             ):
                 found.append((chance, Noticed(when, does, times, count)))
     told: list[Noticed] = []
     for _, habit in sorted(found):
-        if all(habit.when != other.when and habit.does != other.does for other in told):
+        if all(_adds_to(habit, other) for other in told):
             told.append(habit)
     return told[:most]
+
+
+def _adds_to(habit: Noticed, told: Noticed) -> bool:
+    is_stronger = habit.times / habit.rounds > told.times / told.rounds + 0.2
+    return habit.when != told.when and (habit.does != told.does or is_stronger)
 
 
 def _tail(times: int, count: int, chance: float) -> float:
@@ -79,11 +86,13 @@ def _occasions(duel: Duel) -> Iterator[tuple[str, Test]]:
 
 
 def _deeds(duel: Duel) -> Iterator[tuple[str, float, Test]]:
-    """Each with its chance under even play."""
+    """Each with the most that its chance can be under even play."""
     names, table = duel.guesses or duel.choices, beats(duel)
     verb, noun, even = (
         ("opens with", "first move", 1 / len(names)) if duel.guesses else ("plays", "card", 1 / 3)
     )
+
+    earlier = "opening" if duel.guesses else noun
 
     def follows(test: Callable[[int, int, int], bool]) -> Test:
         """`test` is of their move, their last and my last."""
@@ -101,11 +110,14 @@ def _deeds(duel: Duel) -> Iterator[tuple[str, float, Test]]:
             lambda last, seen, move=move: opening_of(duel, seen.theirs) == move,
         )
     yield f"repeats the {noun}", even, follows(lambda now, own, mine: now == own)
-    yield f"changes {noun}", 1 - even, follows(lambda now, own, mine: now != own)
-    yield f"copies the foe's last {noun}", even, follows(lambda now, own, mine: now == mine)
+    if spends_cards(duel):
+        even = 1 / 2  # the card just played is mostly down, and so a change is no habit
+    else:
+        yield f"changes {noun}", 1 - even, follows(lambda now, own, mine: now != own)
+    yield f"copies the foe's last {earlier}", even, follows(lambda now, own, mine: now == mine)
     yield (
-        f"{verb} what beats the foe's last {noun}",
-        float(table.mean()),
+        f"{verb} what beats the foe's last {earlier}",
+        even * int(table.sum(axis=0).max()),
         follows(lambda now, own, mine: table[now, mine]),
     )
     yield (

@@ -3,7 +3,8 @@
 Let F be the floor of its base strategy from each position, and k the budget in hand. Each round it plays
 a mix whose mean F afterwards is at least F - k, whatever the other chooses. Once their choice is shown, k
 changes by that mean less F. So F - k never falls on average, and k is never below 0: the expected score
-is at least the floor at the start less the first budget.
+is at least the floor at the start less the first budget. docs/reader.md has the whole proof, which needs
+PATIENCE for duels that never end.
 """
 
 import copy
@@ -69,7 +70,7 @@ class Reader(PlanPlayer):
         return max(float(start if self.side == A else 1 - start) - self.risk, 0.0)
 
     def noticed(self) -> list[str]:
-        """The player's habits, such as "after a loss, Garth changes card 8 times in 10 (24 of 30)"."""
+        """The player's habits, such as "after a loss, Garth changes card 8 times in 10 (160 of 200)"."""
         name = self.duel.names[1 - self.side]
         return [habit.sentence(name) for habit in notice(self.duel, self.notes.rounds(self.duel))]
 

@@ -25,6 +25,8 @@ def grade_json(grade: Grade, meeting: Meeting) -> dict[str, Any]:
     result |= {key: getattr(grade, key) for key in ("value", "floor", "exploitability", "exact")}
     if grade.sample:
         result |= {"floor_is": "an upper bound", "opponent": grade.best_reply.name, **grade.sample._asdict()}
+        if grade.assured is not None:
+            result["assured"] = grade.assured
     else:
         opening = {at.lead: _mix(grade.best_reply, at) for at in _openings(grade.agent.duel)}
         result["reply_opening"] = opening if grade.agent.duel.variant == "flurry" else opening[0]
@@ -65,7 +67,11 @@ def grade_lines(grade: Grade, meeting: Meeting) -> Iterator[str]:
     if grade.sample:
         score, error, duels = grade.sample
         yield f"Floor: at most {grade.floor:.4f} (a bound from sampling, with 99% confidence; not exact)"
-        yield f"Exploitability: at least {points(grade.exploitability)} points of score"
+        most = ""
+        if grade.assured is not None:
+            yield f"Floor: at least {grade.assured:.4f} (proven, from its risk budget)"
+            most = f", and at most {points(max(grade.value - grade.assured, 0))}"
+        yield f"Exploitability: at least {points(grade.exploitability)} points of score{most}"
         yield ""
         yield (
             f"Its memory is too large for an exact grade. In {duels:,} rolled duels against the hardest "
