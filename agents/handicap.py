@@ -117,18 +117,19 @@ def _smallest_change(
             low, high = changed(size).reach
             return high >= wanted - NEAR if helping else low <= wanted + NEAR
 
-        if size := _least(is_enough, most):
+        # Once a change will do, no larger one of another field need be solved.
+        done = [abs(change.to - change.was) for change in found if shortfall(change) <= NEAR]
+        if size := _least(is_enough, min([most, *done])):
             found += [changed(each) for each in {size, max(size - 1, 1)}]
     return min(found, key=lambda change: (shortfall(change), abs(change.to - change.was)), default=None)
 
 
 def _levers(duel: Duel, helping: bool) -> Iterator[tuple[int, str, int, int, int]]:
     """Each side's field, its value, the direction in which to change it, and how far it can go."""
-    for side in (A, B):
-        step = 1 if helping == (side == A) else -1
+    for side, step in ((B, -1), (A, 1)) if helping else ((A, -1), (B, 1)):  # smaller duels solve sooner
         if duel.unit == "hp":
-            hp = duel.start.hp[side]
-            room = min(MAX_HP - hp, max(3 * hp, _MOST_CHANGE)) if step > 0 else duel.life[side] - 1
+            hp, least = duel.start.hp[side], duel.sheets[side].yield_at + 1
+            room = min(MAX_HP - hp, max(3 * hp, _MOST_CHANGE)) if step > 0 else hp - least
             yield side, "hp", hp, step, room
         if duel.variant == "flurry":
             dice = duel.sheets[side].dice
@@ -140,9 +141,12 @@ def _least(is_enough: Callable[[int], bool], most: int) -> int | None:
     short, size = 0, min(1, most)
     while size > short and not is_enough(size):
         short, size = size, min(2 * size, most)
-    if size == short:
+    if size <= short:
         return None
     while size - short > 1:
         middle = (short + size) // 2
         short, size = (short, middle) if is_enough(middle) else (middle, size)
+    # The odds can zigzag, since half of an odd number of hit points is rounded.
+    while size > 2 and is_enough(size - 2):
+        size -= 3 if size > 3 and is_enough(size - 3) else 2
     return size

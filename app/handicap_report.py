@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..agents.handicap import NEAR, Handicap, find_handicap, read_player, read_share
 from ..agents.people import KINDS
 from ..rules.duel import Duel
-from ..rules.errors import located
+from ..rules.errors import InputError, located
 from ..rules.position import A
 from ..sheets.style_files import Style
 from .progress import progress_shown
@@ -17,6 +17,13 @@ class Answer(NamedTuple):
     wanted: float
     player: str
     handicap: Handicap
+
+
+def check_player(player: str, player_wins: str | None) -> None:
+    if read_player(player) != "casual" and player_wins is None:
+        raise InputError(
+            "--player: it only says what --player-wins assumes. Add --player-wins 70%, or remove it."
+        )
 
 
 def handicap_for(duel: Duel, style: Style, player_wins: str, player: str) -> Answer:
@@ -46,8 +53,11 @@ def handicap_lines(duel: Duel, answer: Answer) -> Iterator[str]:
         return
     yield f"{percent(wanted, 0)} is out of reach: {name} wins {_span(found.reach)}. {assumed}"
     if found.change is None:
-        levers = "hit points" + " or dice" * (duel.variant == "flurry")
-        yield f"No change within reason of one side's {levers} would do."
+        levers = ["hit points"] * (duel.unit == "hp") + ["dice"] * (duel.variant == "flurry")
+        if levers:
+            yield f"No change within reason of one side's {' or '.join(levers)} would do."
+        if duel.unit != "hp":
+            yield f"Hit points end nothing with end={duel.unit}. Try --rule end=hp."
         return
     side, key, was, to, reach = found.change
     amount = f"{to} hp" if key == "hp" else counted(to, "die")

@@ -6,16 +6,19 @@ from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..sheets.style_files import DEFAULT_STYLE, load_style
 from .console import warn
-from .handicap_report import handicap_for, handicap_lines
+from .handicap_report import check_player, handicap_for, handicap_lines
 from .progress import progress_shown
 
 
 def opponent_from(
     duel: Duel, npc: str, skill: str | None, style: str | None, player_wins: str | None, player: str
 ) -> Player:
+    check_player(player, player_wins)
     if player_wins is not None:
         if skill is not None or npc.strip().lower() not in ("noble", "noble:"):
-            raise InputError("--player-wins chooses a plain noble's skill. Leave out --skill and --npc.")
+            raise InputError(
+                "--player-wins chooses a plain noble's skill. Leave out --skill and --npc; --style may stay."
+            )
         answer = handicap_for(duel, load_style(style or DEFAULT_STYLE), player_wins, player)
         lines = "\n".join(handicap_lines(duel, answer))
         if not answer.handicap.reached:

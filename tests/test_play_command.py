@@ -17,7 +17,8 @@ CARDS = "s\ng\nd\n" * 100
 
 
 def play(*arguments, typed, seed=1):
-    return output("play", *arguments, "--seed", seed, typed=typed)
+    npc = () if "--npc" in arguments else ("--npc", "nash")
+    return output("play", *arguments, *npc, "--seed", seed, typed=typed)
 
 
 @pytest.mark.parametrize(

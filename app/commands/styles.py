@@ -74,19 +74,28 @@ def dial(
     from ...agents.people import KINDS
     from ...experiments.dial_table import dial_table, plot_dials
     from ...experiments.plots import check_plot_path
-    from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
-    from ..handicap_report import handicap_for, handicap_json, handicap_lines
+    from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, styles
+    from ..handicap_report import check_player, handicap_for, handicap_json, handicap_lines
     from ..words import heading, percent
 
     duel = duel_from(variant, a, b, rules, rule, hp)
     names = [
         each for name in style or [DEFAULT_STYLE] for each in (styles() if name.lower() == "all" else [name])
     ]
-    chosen = {loaded.name: loaded for loaded in map(load_style, names)}
+    chosen: dict[str, Style] = {}
+    for name in names:
+        loaded = load_style(name)
+        # A changed copy may have kept the name of the style that it is compared with.
+        chosen[loaded.name if chosen.get(loaded.name, loaded) == loaded else f"{loaded.name} ({name})"] = (
+            loaded
+        )
+    check_player(player, player_wins)
     if plot:
         check_plot_path(plot)
     handicaps = {
-        name: handicap_for(duel, each, player_wins, player) for name, each in chosen.items() if player_wins
+        name: handicap_for(duel, each, player_wins, player)
+        for name, each in chosen.items()
+        if player_wins is not None
     }
     skills = range(0, 101, 5) if plot else list(SKILLS.values())
     with progress_shown("Calibrating") as progress:
