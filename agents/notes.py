@@ -55,6 +55,16 @@ class Notes:
         rounds.append(Seen(int(seen.mine), int(seen.theirs), *map(bool, seen[2:6]), float(seen.expected)))  # pyright: ignore[reportCallIssue, reportArgumentType]
         del rounds[:-MOST_ROUNDS]
 
+    def latest(self, duel: Duel, count: int) -> "Notes":
+        """Only the last so many rounds of this game."""
+        notes = Notes()
+        notes._games[_game(duel)] = self.rounds(duel)[-count:] if count else []
+        return notes
+
+    def extend(self, later: "Notes") -> None:
+        for game, rounds in later._games.items():
+            self._games[game] = (self._games.get(game, []) + rounds)[-MOST_ROUNDS:]
+
     def state(self) -> dict[str, Any]:
         """Ready for JSON."""
         games = [

@@ -58,9 +58,13 @@ class Reader(PlanPlayer):
         self, name: str, base: Player, floors: Floors, risk: float, notes: Notes, path: Path | None = None
     ) -> None:
         super().__init__(name, base.duel, base.side)
-        self.base, self.memories, self.risk, self.notes, self.path = base, base.memories, risk, notes, path
+        self.base, self.memories, self.risk, self.path = base, base.memories, risk, path
         self._floors, self._perfect = floors, Nash(self.duel, 1 - self.side)
-        self._forecast = PlayerForecast(self.duel, notes.rounds(self.duel))
+        self.recall(notes)
+
+    def recall(self, notes: Notes) -> None:
+        """Take these notes in place of its own, and begin a duel."""
+        self.notes, self._forecast = notes, PlayerForecast(self.duel, notes.rounds(self.duel))
         self.new_duel()
 
     @property

@@ -13,6 +13,7 @@ from ..rules.position import SIDES, read_side
 from ..solver.equilibrium import Progress
 from .basic import Nash, Random
 from .best_reply import BestReply
+from .learned import PPO_KEYS, make_ppo
 from .nobles import NOBLE_KEYS, READER_KEYS, make_noble, make_reader
 from .player import Player
 from .table import Table
@@ -52,6 +53,7 @@ _KINDS: Mapping[str, tuple[Callable[[_Order], Player], tuple[str, ...]]] = {
     "random": (lambda order: Random(order.duel, order.side), ()),
     "noble": (lambda order: make_noble(*order), NOBLE_KEYS),
     "reader": (lambda order: make_reader(*order), READER_KEYS),
+    "ppo": (lambda order: make_ppo(*order), PPO_KEYS),
     "table": (_table, ("path",)),
     "best-reply": (_best_reply, ("to",)),
 }
@@ -72,17 +74,29 @@ def make_agent(
         return agent
     if not isinstance(agent, str):
         return from_object(agent, duel, side)
+    return build_agent(*read_agent(agent), duel, side, progress)
+
+
+def read_agent(agent: str) -> tuple[str, dict[str, str]]:
+    """Its name and its options. For `python`, the class is the option without a key."""
     name, _, rest = agent.strip().partition(":")
     with located("agent"):
         name = fields.one_of(*_KINDS, "python")(name.replace("_", "-"))
     if name == "python":
         target, _, rest = rest.partition(",")
         with located(f"agent {shown(agent)}"):
-            options = _options(rest, None)
-        return from_module(target.strip(), options, duel, side)
-    make, keys = _KINDS[name]
+            return name, _options(rest, None) | {"": target.strip()}
     with located(f"agent {name}"):
-        return make(_Order(_options(rest, keys), duel, side, progress))
+        return name, _options(rest, _KINDS[name][1])
+
+
+def build_agent(
+    name: str, options: Mapping[str, Any], duel: Duel, side: int, progress: Progress | None
+) -> Player:
+    if name == "python":
+        return from_module(options[""], {key: value for key, value in options.items() if key}, duel, side)
+    with located(f"agent {name}"):
+        return _KINDS[fields.one_of(*_KINDS)(name)][0](_Order(options, duel, side, progress))
 
 
 def with_options(agent: str, **options: str | None) -> str:

@@ -6,12 +6,16 @@ import sys
 import typer
 
 from ..rules.errors import InputError
+from .commands.advise import advise
 from .commands.benchmark import benchmark
+from .commands.card import card
+from .commands.duels import duels, review, rivals
 from .commands.grade import grade
 from .commands.matrix import matrix
-from .commands.play import play
+from .commands.play import play, resume
 from .commands.solve import solve
 from .commands.styles import dial, styles
+from .commands.train import train
 from .console import never_lose_ctrl_c, survive_any_encoding, warn
 
 app = typer.Typer(
@@ -29,8 +33,23 @@ def _root() -> None:
     pass
 
 
-for command in (solve, play, styles, dial, grade, matrix, benchmark):
+for command in (
+    solve,
+    play,
+    resume,
+    review,
+    advise,
+    rivals,
+    styles,
+    dial,
+    card,
+    grade,
+    train,
+    matrix,
+    benchmark,
+):
     app.command()(command)
+app.add_typer(duels, name="duels")
 
 
 def main() -> None:

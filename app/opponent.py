@@ -1,18 +1,16 @@
 """The NPC that a command's flags ask for."""
 
-from ..agents.player import Player
-from ..agents.specs import make_agent, with_options
+from ..agents.specs import with_options
 from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..sheets.style_files import DEFAULT_STYLE, load_style
 from .console import warn
 from .handicap_report import check_player, handicap_for, handicap_lines
-from .progress import progress_shown
 
 
-def opponent_from(
+def opponent_named(
     duel: Duel, npc: str, skill: str | None, style: str | None, player_wins: str | None, player: str
-) -> Player:
+) -> str:
     check_player(player, player_wins)
     if player_wins is not None:
         if skill is not None or npc.strip().lower() not in ("noble", "noble:"):
@@ -25,5 +23,4 @@ def opponent_from(
             raise InputError(f"--player-wins: {lines}\nOr play the nearest: --skill {answer.handicap.skill}")
         warn(lines)
         skill = str(answer.handicap.skill)
-    with progress_shown("Preparing the NPC") as progress:
-        return make_agent(with_options(npc, skill=skill, style=style), duel, "b", progress=progress)
+    return with_options(npc, skill=skill, style=style)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..rules.duelist import Duelist
     from ..rules.flurry import Flurry
 
-AGENTS = "noble, reader, nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
+AGENTS = "noble, reader, ppo, nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
 
 Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: flurry or duelist.")]
 SheetA = Annotated[
@@ -53,6 +53,7 @@ PlayerKind = Annotated[
         metavar="KIND", help="What --player-wins assumes of the player: casual, watchful or perfect."
     ),
 ]
+DuelNumber = Annotated[int | None, typer.Argument(metavar="NUMBER", help="As touche duels lists it.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

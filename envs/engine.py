@@ -45,7 +45,10 @@ class Engine:
         history: int = 0,
         max_rounds: int | None = None,
         max_steps: int | None = None,
+        exploring_starts: float = 0.0,
     ) -> None:
+        with located("exploring_starts"):
+            self._scattered = round(kernel.SHARES * fields.chance(exploring_starts))
         with located("num_envs"):
             self.count = fields.whole(1, MAX_DUELS)(count)
         with located("history"):
@@ -71,7 +74,14 @@ class Engine:
         extras = zip(self._plans.memories, self._plans.change_starts, self._plans.starts, strict=True)
         self._records = np.array(
             [
-                (*self._places[duel], learner, self._max_rounds or round_limit(duel), self._max_steps, *extra)
+                (
+                    *self._places[duel],
+                    learner,
+                    self._max_rounds or round_limit(duel),
+                    self._max_steps,
+                    self._scattered,
+                    *extra,
+                )
                 for (duel, learner, _), extra in zip(setups, extras, strict=True)
             ],
             dtype=SETUP,
@@ -199,4 +209,5 @@ def make_engine(
             raise InputError(f"unknown option {shown(key)}. {suggestion(key, known)}")
     duels = pooled_duels(variant, *map(options.get, ("a", "b", "rules", "duels")))
     setups = self_play(duels) if facing is None else against(duels, *facing)
-    return Engine(setups, count, options.get("history", 0), options.get("max_rounds"), max_steps)
+    limits = options.get("max_rounds"), max_steps
+    return Engine(setups, count, options.get("history", 0), *limits, options.get("exploring_starts", 0.0))

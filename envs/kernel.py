@@ -19,11 +19,16 @@ from .tables import DUEL_FIELDS, Tables
 
 BOTH = 2
 UNPLANNED = -1
+SHARES = 2**20
+"""A setup's `scattered` is so many duels in this number."""
 RUNNING, TERMINATED, TRUNCATED = range(3)
 
 SETUP = np.dtype(
     [
-        *((name, "i4") for name in (*DUEL_FIELDS, "learner", "rounds", "steps", "memories", "changes")),
+        *(
+            (name, "i4")
+            for name in (*DUEL_FIELDS, "learner", "rounds", "steps", "scattered", "memories", "changes")
+        ),
         ("known", "i8"),
     ],
     align=True,
@@ -103,6 +108,10 @@ def _restart(tables: Tables, setups: Records, state: Any) -> None:
     setup = setups[state.setup]
     state.life_a, state.life_b = setup.life_a, setup.life_b
     state.stage = draw(tables.rows, tables.slots, setup.opening, state)
+    if setup.scattered and random_below(state, SHARES)[0] < setup.scattered:
+        state.life_a = 1 + random_below(state, setup.life_a)[0]
+        state.life_b = 1 + random_below(state, setup.life_b)[0]
+        state.stage = setup.first_stage + random_below(state, setup.stages)[0]
     state.rounds = state.steps = state.memory = state.branch = 0
     state.yes, state.end = UNPLANNED, RUNNING
 

@@ -26,6 +26,7 @@ class DuelOptions(TypedDict, total=False):
     duels: Duel | Sequence[Duel] | None
     history: int
     max_rounds: int | None
+    exploring_starts: float
 
 
 class Setup(NamedTuple):

@@ -14,7 +14,7 @@ from .draws import Draws
 
 _STAGE = np.dtype([(name, "i4") for name in ("number", "guesser", "outcomes", "barred_a", "barred_b")])
 _OUTCOME = np.dtype([(name, "i4") for name in ("first_a", "first_b", "second_a", "second_b", "stages")])
-DUEL_FIELDS = ("life_a", "life_b", "lives_a", "lives_b", "stages", "opening")
+DUEL_FIELDS = ("life_a", "life_b", "lives_a", "lives_b", "stages", "first_stage", "opening")
 
 
 class Tables(NamedTuple):
@@ -60,7 +60,14 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, tuple[int, ...]],
         )
         first, second = damage + odds.blows[:, :, 0], damage + np.diff(odds.blows)[:, :, 0]
         outcomes.append(_records(_OUTCOME, *first.T, *second.T, opening + odds.next_phase))
-        places[duel] = (*odds.life, first_life, first_life + odds.life[A] + 1, odds.stages, opening)
+        places[duel] = (
+            *odds.life,
+            first_life,
+            first_life + odds.life[A] + 1,
+            odds.stages,
+            first_stage,
+            opening,
+        )
         first_stage, first_outcome = first_stage + odds.stages, first_outcome + len(odds.blows)
         first_life += sum(odds.life) + 2
     tables = Tables(

@@ -10,9 +10,9 @@ from ..agents.matchup import meet
 from ..agents.people import KINDS, Person
 from ..rules.duel import Duel
 from ..rules.position import B
+from ..sheets.plots import COLOURS, LINES, new_figure, plain, save_figure
 from ..sheets.style_files import Style
 from ..solver.equilibrium import Progress
-from .plots import COLOURS, LINES, new_figure, plain, save_figure
 
 
 class DialRow(NamedTuple):

@@ -203,10 +203,14 @@ class Duelist(Duel):
         moves = self.rules.moves
         faces = np.zeros((2, len(moves) + 1, len(moves) + 1, 2, 2))
         faces[:, -1, :, 0, 0] = D20
-        for side, (i, move), (j, theirs) in product((A, B), enumerate(moves), enumerate((*moves, None))):
-            for die in range(1, D20 + 1):
+        for side, (i, move) in product((A, B), enumerate(moves)):
+            # Their move matters only by its relation to mine, so one stands for all that are alike.
+            alike = {move.relation(theirs): theirs for theirs in (*moves, None)}
+            counts = {relation: np.zeros((2, 2)) for relation in alike}
+            for (relation, theirs), die in product(alike.items(), range(1, D20 + 1)):
                 check = self.check(side, move, theirs, die)
-                faces[side, i, j, int(check.passed), int(check.hit)] += 1
+                counts[relation][int(check.passed), int(check.hit)] += 1
+            faces[side, i] = [counts[move.relation(theirs)] for theirs in (*moves, None)]
         return faces / D20
 
     def _round_odds(self) -> Floats:

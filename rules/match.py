@@ -7,7 +7,7 @@ from .duel import Duel
 from .duelist import Duelist, Round
 from .flurry import Bout, Flurry, Throw
 from .odds import NOBODY
-from .position import SIDES, A, B
+from .position import SIDES, A, B, Position
 
 
 class Plan(NamedTuple):
@@ -34,6 +34,11 @@ class Reveal(NamedTuple):
     def mirrored(self) -> "Reveal":
         """As the other side learns it."""
         return Reveal(self.theirs, self.mine, self.taken, self.dealt)
+
+
+def reveal_of(before: Position, choices: tuple[int, int], after: Position) -> Reveal:
+    """As A learns it."""
+    return Reveal(*choices, after.hp_b < before.hp_b, after.hp_a < before.hp_a)
 
 
 class Match:
@@ -76,8 +81,7 @@ class Match:
             assert isinstance(duel, Flurry) and self.throw is not None
             played = duel.play_bout(before, self.throw, choices, self._roller)
         self.position, self.rounds = played.after, self.rounds + 1
-        a_hurt, b_hurt = (played.after.hp[side] < before.hp[side] for side in (A, B))
-        reveal = Reveal(*choices, b_hurt, a_hurt)
+        reveal = reveal_of(before, choices, played.after)
         self.reveals = reveal, reveal.mirrored()
         self._roll_flurry()
         return played

@@ -85,6 +85,8 @@ MOVES = (
 
 def read_moves(value: object) -> tuple[Move, ...]:
     """Read a list of moves, or a table of them by name."""
+    if value is MOVES:
+        return MOVES
     if isinstance(value, str):
         raise InputError("a table of moves goes in a rules file. Write each move under [[moves]].")
     named = list(value.items()) if isinstance(value, Mapping) else [(None, m) for m in fields.items(value)]

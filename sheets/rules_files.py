@@ -123,13 +123,22 @@ def _read_keys(variant: str, entries: object, *, in_file: bool = False) -> dict[
     return keys
 
 
-def changed_rules(rules: Rules) -> list[str]:
-    """Each rule that is not the default, as KEY=VALUE; a table of moves is given by its names."""
+def rule_texts(rules: Rules) -> dict[str, str]:
+    """Each rule's value as --rule takes it; a table of moves is given by its names."""
 
     def text(value: Any) -> str:
         if isinstance(value, tuple):
             return ",".join(str(getattr(item, "name", item)) for item in value)
         return str(value).lower()
 
-    defaults = vars(type(rules)())
-    return [f"{key}={text(value)}" for key, value in vars(rules).items() if value != defaults[key]]
+    return {key: text(value) for key, value in vars(rules).items()}
+
+
+def changed_rules(rules: Rules) -> list[str]:
+    """Each rule that is not the default, as KEY=VALUE."""
+    defaults = type(rules)()
+    return [
+        f"{key}={text}"
+        for key, text in rule_texts(rules).items()
+        if getattr(rules, key) != getattr(defaults, key)
+    ]

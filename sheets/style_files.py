@@ -40,7 +40,9 @@ ECHOES = ("repeat", "change", "next", "copy", "counter")
 POSITIONS = ("always", "hurt", "unhurt", "foe-hurt", "foe-unhurt", "ahead", "behind")
 RESULTS = ("won", "lost", "even", "not-won", "not-lost")
 
-_TOP_KEYS = ("name", "description", "own_moves", "prefers", "second", "habits", "guess", "heeds")
+_TOP_KEYS = ("name", "description", "own_moves", "prefers", "second", "habits", "guess", "heeds", "says")
+MOMENTS = ("hits", "misses", "is_hit", "wins", "loses")
+"""For which a style may have lines of narration."""
 _CLASHES = (
     ("hurt", "unhurt"),
     ("foe-hurt", "foe-unhurt"),
@@ -78,6 +80,7 @@ class Style:
     habits: tuple[Habit, ...] = ()
     guess: str = "attack"
     heeds: float = 4.0
+    says: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def tells(self) -> tuple[Habit, ...]:
@@ -136,6 +139,7 @@ def _style(name: str, entries: Mapping[str, Any]) -> Style:
         "habits": lambda value: _habits(value, words),
         "guess": fields.one_of("attack", "any"),
         "heeds": _WEIGHT,
+        "says": _lines,
     }
     for key, value in given.items():
         with located(key):
@@ -143,7 +147,35 @@ def _style(name: str, entries: Mapping[str, Any]) -> Style:
     return Style(**{"name": name, **given})
 
 
+def style_record(style: Style) -> dict[str, Any]:
+    """With the keys of its file, for a duel that keeps its own copy."""
+    words = {word for word, _ in (*style.prefers, *(style.second or ()))} | {
+        habit.play for habit in style.habits
+    }
+    habits = [
+        {key: value for key, value in vars(habit).items() if value is not None} for habit in style.habits
+    ]
+    record = {key: value for key, value in vars(style).items() if value not in (None, "")}
+    record |= {key: dict(record[key]) for key in ("prefers", "second", "says") if key in record}
+    return record | {"version": 1, "habits": habits, "own_moves": sorted(words - {*TRAITS, *ECHOES})}
+
+
 _WEIGHT = fields.number(0, 1000)
+
+
+def _lines(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    lines = []
+    for moment, given in fields.table(value, MOMENTS, _in_its_place).items():
+        with located(moment):
+            lines.append(
+                (
+                    moment,
+                    tuple(
+                        map(fields.line_of_text, [given] if isinstance(given, str) else fields.items(given))
+                    ),
+                )
+            )
+    return tuple(lines)
 
 
 def _in_its_place(key: object) -> str:

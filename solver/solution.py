@@ -154,6 +154,10 @@ class Solution:
         """
         return Solution(self.duel, read_position(self.duel, hp, guesser, score, spent), self._equilibrium)
 
+    def from_position(self, position: Position) -> "Solution":
+        """As `at`, for a position that a view or a duel gives. Its lead is left to `stage`."""
+        return Solution(self.duel, position._replace(lead=0), self._equilibrium)
+
     def stage(self, lead: int = 0) -> StageGame:
         """The choice at this position, as a game of its own. In Flurry, give the lead."""
         odds, position = self.duel.odds, self.position._replace(lead=lead)

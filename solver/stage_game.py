@@ -75,8 +75,31 @@ class StageGame:
         me = read_side(side)
         payoffs = self._payoffs if me == A else self._payoffs.T
         costs = (1 - 2 * me) * (self.value - (payoffs * against_each(self._plans[1 - me]).T).sum(axis=1))
-        costs[costs < _ROUNDING] = 0
-        legal = self._legal(me)
+        return self._cheapest_first(me, costs)
+
+    def costs_after(self, guess: int, their_script: int) -> dict[str, float]:
+        """The same for the guesser, who named that move and was answered for that script.
+
+        Each includes what naming the move cost.
+        """
+        me, moves = self._guesser, len(self.duel.guesses)
+        payoffs, theirs = (
+            (self._payoffs, self._plans[B][0]) if me == A else (-self._payoffs.T, self._plans[A][0])
+        )
+        by_answer = answers(moves) @ (payoffs * theirs).T
+        naming = by_answer.max(axis=2).sum(axis=1)
+        told = answers(moves)[guess, 0 if their_script // moves == guess else 1]
+        # An answer that perfect play never gives says only that the script is one of those that give it.
+        belief = theirs * told if (theirs * told).any() else told
+        gains = payoffs @ belief / belief.sum()
+        return self._cheapest_first(me, naming.max() - naming[guess] + gains.max() - gains)
+
+    def payoff(self, choice_a: int, choice_b: int) -> float:
+        """A's expected score when these two scripts or cards meet, given by their numbers."""
+        return float(self._payoffs[choice_a, choice_b])
+
+    def _cheapest_first(self, side: int, costs: Floats) -> dict[str, float]:
+        costs, legal = np.where(costs < _ROUNDING, 0, costs), self._legal(side)
         return {self.duel.choices[c]: float(costs[c]) for c in legal[np.argsort(costs[legal], kind="stable")]}
 
     @cached_property

@@ -1,9 +1,23 @@
 """Stable-Baselines3: the only floor that imports torch. It needs the extra `train`."""
 
+from typing import TYPE_CHECKING, Any
+
+from ..lazy import lazy_names
 from .needs import require_training
 
-require_training()
+if TYPE_CHECKING:
+    from .grading import Graded, GradingCallback
+    from .trainer import resume, train
+    from .vec_env import DuelVecEnv
 
-from .vec_env import DuelVecEnv  # noqa: E402
+__all__ = ["DuelVecEnv", "Graded", "GradingCallback", "resume", "train"]
+_find, __dir__ = lazy_names(
+    __name__,
+    {"DuelVecEnv": ".vec_env", "Graded": ".grading", "GradingCallback": ".grading", "resume": ".trainer", "train": ".trainer"},
+)
 
-__all__ = ["DuelVecEnv"]
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        require_training()
+    return _find(name)

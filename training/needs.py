@@ -9,8 +9,8 @@ class MissingExtraError(InputError, ImportError):
     pass
 
 
-def require_training() -> None:
-    missing = [name for name in ("torch", "stable_baselines3") if find_spec(name) is None]
+def require_training(*more: str) -> None:
+    missing = [name for name in ("torch", "stable_baselines3", *more) if find_spec(name) is None]
     if missing:
         raise MissingExtraError(
             f"training needs {' and '.join(missing)}. In the folder of your clone of touche, run: "

@@ -16,8 +16,7 @@ from ..envs.text import read_render_mode, rendered
 from ..rules import fields
 from ..rules.errors import InputError, located
 from ..rules.odds import Bools
-
-SELF = "self"
+from .settings import SELF
 
 
 class DuelVecEnv(VecEnv):

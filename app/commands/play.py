@@ -1,11 +1,14 @@
-"""`touche play`: duel an NPC in the terminal."""
+"""`touche play` and `touche resume`: duel an NPC in the terminal."""
 
-import secrets
 from typing import Annotated
 
 import typer
 
+from ...rules import fields
+from ...rules.errors import InputError, located
+from ..console import say
 from ..options import (
+    DuelNumber,
     HitPoints,
     Npc,
     PlayerKind,
@@ -19,6 +22,11 @@ from ..options import (
     Variant,
     duel_from,
 )
+from ..progress import progress_shown
+from ..words import heading
+
+Show = Annotated[bool, typer.Option("--show", help="Show the NPC's skill and the odds.")]
+_TYPED = {"none": (), "a": (0,), "b": (1,), "both": (0, 1)}
 
 
 def play(
@@ -34,11 +42,49 @@ def play(
     rule: Rule = None,
     rules: Rules = None,
     hp: HitPoints = None,
+    dice: Annotated[
+        str | None, typer.Option(metavar="a|b|both", help="Whose dice are rolled at the table and typed in.")
+    ] = None,
+    rival: Annotated[
+        bool, typer.Option("--rival", help="The noble reads the player, and remembers them between duels.")
+    ] = False,
+    show: Show = False,
+    save: Annotated[bool, typer.Option(help="Keep the duel, to resume and review it.")] = True,
 ) -> None:
     """Duel an NPC in the terminal. You are A."""
-    from ..opponent import opponent_from
-    from ..terminal_duel import run_duel
+    from ...rules.duelist import Duelist
+    from ..opponent import opponent_named
+    from ..remarks import can_hit, harmless
+    from ..table.npc import npc_record
+    from ..table.service import open_table
+    from ..terminal_duel import TerminalDuel
 
     duel = duel_from(variant, a, b, rules, rule, hp)
-    opponent = opponent_from(duel, npc, skill, style, player_wins, player)
-    run_duel(duel, opponent, secrets.randbelow(10**6) if seed is None else seed)
+    with located("--dice"):
+        typed = _TYPED[fields.one_of(*_TYPED)(dice or "none")]
+    if rival and not save:
+        raise InputError("--rival: its memory is saved with the duels. Leave out --no-save.")
+    opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player))
+    notes = [heading(duel), *(harmless(duel) if isinstance(duel, Duelist) else ())]
+    if isinstance(duel, Duelist) and not (can_hit(duel, 0) or can_hit(duel, 1)):
+        say("\n".join([*notes, "This duel would never end: it is a draw."]))
+        return
+    with open_table(saving=save) as table:
+        with progress_shown("Preparing the NPC") as progress:
+            sitting = table.start(duel, opponent, seed=seed, typed=typed, rival=rival, progress=progress)
+        say("\n".join(notes))
+        TerminalDuel(table, sitting, showing=show).run()
+
+
+def resume(number: DuelNumber = None, show: Show = False) -> None:
+    """Go on with a saved duel; by default, the latest that is unfinished."""
+    from ..table.service import open_table
+    from ..terminal_duel import TerminalDuel
+
+    with open_table() as table:
+        sitting = table.latest(unfinished=True) if number is None else table.open(number)
+        if sitting.npc:
+            with progress_shown("Preparing the NPC") as progress:
+                sitting.npc.prepare(progress)
+        say(heading(sitting.duel))
+        TerminalDuel(table, sitting, showing=show).run()

@@ -73,7 +73,7 @@ def dial(
     from ...agents.dial import SKILLS
     from ...agents.people import KINDS
     from ...experiments.dial_table import dial_table, plot_dials
-    from ...experiments.plots import check_plot_path
+    from ...sheets.plots import check_plot_path
     from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, styles
     from ..handicap_report import check_player, handicap_for, handicap_json, handicap_lines
     from ..words import heading, percent

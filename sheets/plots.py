@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..rules.errors import InputError
-from ..sheets.files import writable, written_whole
+from .files import writable, written_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

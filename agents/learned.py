@@ -1,0 +1,156 @@
+"""A network as an agent: `ppo`, bundled or from a user's own training."""
+
+import copy
+import logging
+import os
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..rules import fields
+from ..rules.duel import Duel
+from ..rules.duelist import Duelist
+from ..rules.errors import InputError, located
+from ..rules.match import Reveal
+from ..rules.moves import MOVES, Move
+from ..rules.odds import Floats
+from ..solver.equilibrium import Progress
+from ..solver.mixes import Mixes
+from .dial import Dial
+from .network import Network
+from .nobles import dial_options
+from .observations import Observer, Singles
+from .odds_features import odds_features
+from .player import Player, playable
+from .trained_for import outside
+from .view import View, Views
+
+PPO_KEYS = ("model", "path", "skill", "style")
+BUNDLED_MODELS = Path(__file__).parent / "models"
+MODELS = ("best", "rl")
+RARE = 0.004
+"""Chances below this are dropped, as a patient opponent could wait for them, and up to twice it thinned."""
+
+
+class Learned(Player):
+    def __init__(self, name: str, network: Network, duel: Duel, side: int) -> None:
+        super().__init__(name, duel, side)
+        self.network, self.watches, self._observer = network, network.history > 0, Observer(duel)
+        self._past: deque[Reveal] = deque(maxlen=network.history)
+        if network.variant != duel.variant:
+            raise InputError(
+                f"the model plays {network.variant}, not {duel.variant}. Train one for this game."
+            )
+        names = self._observer.names(network.history)
+        extras = odds_features(duel, side) if len(network.features) > len(names) else {}
+        if network.features != (*names, *extras) or len(network.layers[-1][1]) != len(duel.choices):
+            raise InputError("the model was trained with another table of moves. Train one with these rules.")
+        self._extras = np.array(list(extras.values()), dtype=np.float32)
+
+    def inputs(self, views: Views) -> Singles:
+        """[view, feature] What the network is given."""
+        observed = self._observer.observe(views, self._past, self.network.history)
+        return np.hstack([observed, np.tile(self._extras, (len(views), 1))])
+
+    def mix_batch(self, views: Views) -> Floats:
+        return playable(without_rare(self.network.probabilities(self.inputs(views))), views.legal)
+
+    def observe(self, view: View, reveal: Reveal) -> None:
+        self._past.append(reveal)
+
+    def new_duel(self) -> None:
+        self._past = deque(maxlen=self.network.history)
+
+    def fresh(self) -> Player:
+        if not self.watches:
+            return self
+        twin = copy.copy(self)
+        twin._known = {}
+        twin.new_duel()
+        return twin
+
+
+def without_rare(chances: Floats) -> Floats:
+    kept = chances * np.clip(chances / RARE - 1, 0, 1)
+    return kept / kept.sum(axis=1, keepdims=True)
+
+
+class _Translated(Player):
+    """A bundled network with a designer's table: it plays the usual one, and takes each move's nearest."""
+
+    def __init__(self, name: str, network: Network, duel: Duelist, side: int) -> None:
+        super().__init__(name, duel, side)
+        self._usual = Learned(name, network, replace(duel, rules=replace(duel.rules, moves=MOVES)), side)
+        likeness = np.array([[_likeness(usual, own) for own in duel.rules.moves] for usual in MOVES])
+        nearest = likeness == likeness.max(axis=1, keepdims=True)
+        shares = nearest / nearest.sum(axis=1, keepdims=True)
+        self._scripts = np.kron(shares, shares)
+        self._branches = np.append(0, 2 * likeness.argmax(axis=0)[:, None] + [1, 2])
+
+    def mix_batch(self, views: Views) -> Floats:
+        return (
+            self._usual.mix_batch(replace(views, duel=self._usual.duel, branch=self._branches[views.branch]))
+            @ self._scripts
+        )
+
+
+def _likeness(usual: Move, own: Move) -> int:
+    alike = (
+        usual.offensive == own.offensive,
+        *(getattr(usual, key) == getattr(own, key) for key in ("name", "stance", "ability", "nature")),
+    )
+    return sum(same << place for place, same in enumerate(reversed(alike)))
+
+
+class _Kept(Player):
+    """An agent whose rows are worked out once, for a dial that asks for each many times."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player.name, player.duel, player.side)
+        self._player, self._rows = player, dict[int, Mixes]()
+
+    def mix_batch(self, views: Views) -> Floats:
+        return self._player.mix_batch(views)
+
+    def row(self, life_a: int) -> Mixes:
+        if life_a not in self._rows:
+            self._rows[life_a] = self._player.row(life_a)
+        return self._rows[life_a]
+
+
+@cache
+def _bundled(variant: str, model: str) -> Network:
+    return Network.load(BUNDLED_MODELS / f"{variant}-{model}")
+
+
+def make_ppo(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
+    skill, habits = dial_options(options, duel, side, 100, "random")
+    named = (f"{key}={habits.style.name if key == 'style' else value}" for key, value in options.items())
+    name = "ppo" + ":" * bool(options) + ",".join(named)
+    if "path" in options:
+        if "model" in options:
+            raise InputError("model: it names a bundled network, and path your own. Give one of them.")
+        network = Network.load(os.path.expanduser(options["path"]))  # noqa: PTH111
+    else:
+        with located("model"):
+            network = _bundled(duel.variant, fields.one_of(*MODELS)(options.get("model", MODELS[0])))
+    foreign = "path" not in options and isinstance(duel, Duelist) and duel.rules.moves != MOVES
+    player = (
+        _Translated(name, network, duel, side)
+        if foreign and isinstance(duel, Duelist)
+        else Learned(name, network, duel, side)
+    )
+    if faults := (["a table of moves of your own"] if foreign else outside(network.trained_for, duel, side)):
+        logging.getLogger(__name__).warning(
+            f"Warning: {name} was not trained for {', '.join(faults[:4])}. "
+            "It may play badly; touche grade tells how badly."
+        )
+    if skill == 100:
+        return player
+    if player.watches:
+        raise InputError("skill: a network with history has no exact floor, and so no dial. Leave it out.")
+    return Dial(habits, _Kept(player), progress).player(skill, name)

@@ -1,0 +1,287 @@
+"""A duel as its events leave it. Nothing here reads or writes a file.
+
+An event is either a **deed** of a person, which `undo` takes back, or a **draw** by the computer: a roll,
+or the NPC's plan. A draw is filed under its round and is never taken back, so undoing redraws nothing.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from ...agents.seat import seeded_roller
+from ...rules import fields
+from ...rules.duelist import D20, Duelist, Round
+from ...rules.errors import InputError, located
+from ...rules.flurry import D6, Bout, Flurry, Throw
+from ...rules.match import Plan, Reveal, reveal_of
+from ...rules.odds import NOBODY
+from ...rules.position import SIDES, A, B, Position, read_side
+from ...solver.model import DRAW
+from ..words import ROUNDS
+from .store import ConflictError, Event
+
+MAX_EVENTS = 50_000
+DEEDS = ("choice", "guess", "dice", "adjust", "yield", "spare")
+
+
+class Need(NamedTuple):
+    """What the duel is waiting for."""
+
+    kind: str
+    """A "choice" of script or card, a "guess", or "dice"."""
+    side: int
+    purpose: str = ""
+    """Of dice: "check", "damage", "flurry" or "effort"."""
+    dice: tuple[int, ...] = ()
+    """How many sides each has."""
+    nth: int = 0
+    """How many rolls the side has made for that purpose in this round."""
+
+
+class Played(NamedTuple):
+    number: int
+    position: Position
+    guess: int | None
+    """The move that the guesser named, if anyone held the guess."""
+    choices: tuple[int, int]
+    result: Round | Bout
+
+    def reveal(self, side: int) -> Reveal:
+        reveal = reveal_of(self.position, self.choices, self.result.after)
+        return reveal if side == A else reveal.mirrored()
+
+
+class Ruling(NamedTuple):
+    """The game master's: "adjust", "yield" or "spare"."""
+
+    kind: str
+    side: int
+    before: Position
+    after: Position
+
+
+Planner = Callable[[Sequence[Played], Position], Plan]
+"""Draws the NPC's plan, from the rounds so far. It is never told the other side's choice."""
+
+
+class _WaitingError(Exception):
+    """A round cannot be finished until someone rolls."""
+
+
+class Game:
+    """`planner` plays B; without one, two people duel. The sides in `typed` roll their own dice.
+
+    With `drawing` false it makes no new draws, as for a duel that is only being read.
+    """
+
+    def __init__(
+        self,
+        duel: Duelist | Flurry,
+        seed: int,
+        typed: Sequence[int],
+        planner: Planner | None,
+        events: Sequence[Event],
+        *,
+        drawing: bool = True,
+    ) -> None:
+        self.duel, self._seed, self._typed, self._planner = duel, seed, typed, planner
+        self.events, self._drawing = list(events), drawing
+        self.deeds: list[Event] = []
+        self._rolls: dict[tuple[object, ...], list[int]] = {}
+        self._plans: dict[int, list[Plan]] = {}
+        for event in events:
+            self._file(event)
+        self.story: list[Played | Ruling] = []
+        self.position, self.score = duel.start, None
+        """`score` is A's, once the duel is over."""
+        self.needs: list[Need] = []
+        self._new_round(1)
+        self._go_on()
+        for deed in self.deeds:
+            self._do(deed)
+            self._go_on()
+
+    @property
+    def rounds(self) -> list[Played]:
+        return [entry for entry in self.story if isinstance(entry, Played)]
+
+    @property
+    def result(self) -> str:
+        if self.score is None:
+            return f"{ROUNDS[self.duel.variant]} {self.round} to play"
+        return "drawn" if self.score == DRAW else f"won by {self.duel.names[A if self.score else B]}"
+
+    @property
+    def guesser(self) -> int:
+        return SIDES.index(self.position.guesser) if self.position.guesser in SIDES else NOBODY
+
+    @property
+    def answer(self) -> bool | None:
+        """To this round's guess, once it has been asked."""
+        if self.guess is None or not isinstance(self.duel, Duelist) or 1 - self.guesser not in self.chosen:
+            return None
+        return self.duel.answer(self.guess, self.chosen[1 - self.guesser])
+
+    def then(self, deed: Event) -> "Game":
+        """The duel after one more deed, or an undo. Its `events` end with that and the draws that follow."""
+        if len(self.events) >= MAX_EVENTS:
+            raise InputError(f"this duel has {MAX_EVENTS:,} events, which is the limit. Start another.")
+        if deed["kind"] == "undo" and not self.deeds:
+            raise InputError("there is nothing to undo.")
+        return Game(self.duel, self._seed, self._typed, self._planner, [*self.events, deed])
+
+    def drawn_faces(self, need: Need) -> list[int]:
+        """What the computer rolls for this need. It is the same however often it is asked."""
+        roll = seeded_roller(Random(f"dice {self._seed} {self.round} {need.side} {need.purpose} {need.nth}"))
+        return [roll(need.side, need.purpose, sides) for sides in need.dice]
+
+    def _file(self, event: Event) -> None:
+        if event["kind"] == "undo":
+            self.deeds.pop()
+        elif event["kind"] == "roll":
+            self._rolls[event["round"], event["side"], event["purpose"], event["nth"]] = event["faces"]
+        elif event["kind"] == "plan":
+            self._plans.setdefault(event["round"], []).append(Plan(event["guess"], event["yes"], event["no"]))
+        else:
+            fields.one_of(*DEEDS)(event["kind"])
+            self.deeds.append(event)
+
+    def _draw(self, event: Event) -> None:
+        if not self._drawing:
+            raise ValueError(f"the {event['kind']} of round {self.round} is missing")
+        self.events.append(event)
+        self._file(event)
+
+    def _new_round(self, number: int) -> None:
+        self.round = number
+        self.throw: Throw | None = None
+        self.plan: Plan | None = None
+        """The NPC's, which is secret."""
+        self.guess: int | None = None
+        self.chosen: dict[int, int] = {}
+        """Each side's script or card, which is secret until both have chosen."""
+        self._given: dict[tuple[int, str, int], list[int]] = {}
+
+    def _go_on(self) -> None:
+        """Play until someone is needed, or the duel is over."""
+        self.needs = []
+        try:
+            while self.score is None:
+                if isinstance(self.duel, Flurry) and self.throw is None:
+                    self.throw = self.duel.roll_flurry(self._roller())
+                    self.position = self.position._replace(lead=self.throw.lead)
+                self._let_npc_choose()
+                self.needs = list(self._choices_needed())
+                if self.needs:
+                    return
+                self._play((self.chosen[A], self.chosen[B]))
+        except _WaitingError as waiting:
+            self.needs = list(waiting.args)
+
+    def _let_npc_choose(self) -> None:
+        if self._planner is None:
+            return
+        if self.plan is None:
+            if not any(map(self._fits, self._plans.get(self.round, ()))):
+                plan = self._planner(self.rounds, self.position) if self._drawing else Plan.plain(0)
+                self._draw({"kind": "plan", "round": self.round, **plan._asdict()})
+            self.plan = next(filter(self._fits, self._plans[self.round]))
+        if self.plan.guess is None:
+            self.chosen[B] = self.plan.yes
+        elif A in self.chosen:
+            self.guess = self.plan.guess
+            self.chosen[B] = self.plan.yes if self.answer else self.plan.no
+
+    def _fits(self, plan: Plan) -> bool:
+        """After an undo, a plan stands unless the rules now forbid it."""
+        return (plan.guess is not None) == (self.guesser == B) and plan.yes not in self.position.spent_b
+
+    def _choices_needed(self) -> Iterator[Need]:
+        for side in (A, B):
+            if side in self.chosen or (side == B and self._planner):
+                continue
+            if side != self.guesser or self.guess is not None:
+                yield Need("choice", side)
+            elif 1 - side in self.chosen:
+                yield Need("guess", side)
+
+    def _play(self, choices: tuple[int, int]) -> None:
+        if isinstance(self.duel, Duelist):
+            result = self.duel.play_round(self.position, choices, self._roller())
+        else:
+            assert self.throw is not None
+            result = self.duel.play_bout(self.position, self.throw, choices, self._roller())
+        self.story.append(Played(self.round, self.position, self.guess, choices, result))
+        self.position, self.score = result.after, self.duel.score(result.after)
+        self._new_round(self.round + 1)
+
+    def _roller(self) -> Callable[[int, str, int], int]:
+        made: Counter[tuple[int, str]] = Counter()
+        faces: list[int] = []
+
+        def roll(side: int, purpose: str, sides: int) -> int:
+            if not faces:
+                faces.extend(
+                    self._faces(Need("dice", side, purpose, self._dice(side, purpose), made[side, purpose]))
+                )
+                made[side, purpose] += 1
+            return fields.whole(1, sides)(faces.pop(0))
+
+        return roll
+
+    def _dice(self, side: int, purpose: str) -> tuple[int, ...]:
+        sheet = self.duel.sheets[side]
+        if purpose in ("check", "flurry"):
+            return (D20,) if purpose == "check" else (D6,) * sheet.dice
+        groups = getattr(sheet, purpose).groups
+        return tuple(sides for count, sides in groups for _ in range(abs(count)))
+
+    def _faces(self, need: Need) -> list[int]:
+        if need.side in self._typed:
+            if (need.side, need.purpose, need.nth) not in self._given:
+                raise _WaitingError(need)
+            return self._given[need.side, need.purpose, need.nth]
+        key = {"round": self.round, "side": SIDES[need.side], "purpose": need.purpose, "nth": need.nth}
+        if tuple(key.values()) not in self._rolls:
+            self._draw({"kind": "roll", **key, "faces": self.drawn_faces(need)})
+        return self._rolls[tuple(key.values())]
+
+    def _do(self, deed: Event) -> None:
+        kind, side = deed["kind"], read_side(deed["side"])
+        if kind in ("adjust", "yield", "spare"):
+            self._rule(kind, side, deed)
+            return
+        need = next((need for need in self.needs if (need.kind, need.side) == (kind, side)), None)
+        if need is None:
+            over = (
+                "the duel is over" if self.score is not None else f"the duel is not waiting for that {kind}"
+            )
+            raise ConflictError(f"{over}, so nothing was done.")
+        if kind == "dice":
+            faces = fields.items(deed["faces"])
+            if len(faces) != len(need.dice):
+                raise InputError(f"that is {len(faces)} of {len(need.dice)} dice. Give the face of each.")
+            self._given[side, need.purpose, need.nth] = [
+                fields.whole(1, n)(f) for n, f in zip(need.dice, faces, strict=True)
+            ]
+        elif kind == "guess":
+            self.guess = fields.whole(0, len(self.duel.guesses) - 1)(deed["move"])
+        else:
+            self.chosen[side] = choice = fields.whole(0, len(self.duel.choices) - 1)(deed["choice"])
+            if choice in self.position.spent[side]:
+                raise InputError(f"{self.duel.choices[choice].title()} is spent. Play another card.")
+
+    def _rule(self, kind: str, side: int, deed: Event) -> None:
+        duel, before = self.duel, self.position
+        is_mercy = kind == "spare" and self.score == side and getattr(self.story[-1], "kind", "") != "spare"
+        if self.score is not None and not is_mercy:
+            raise InputError("the duel is over. Only its loser can be spared; undo to change anything else.")
+        if kind == "adjust":
+            if duel.unit == "bouts":
+                raise InputError("hit points end nothing with end=bouts. Undo, or have a side yield.")
+            with located(f"{duel.names[side]}'s {duel.unit}"):
+                hp = fields.whole(0, duel.start.hp[side])(deed["hp"])
+            self.position = before._replace(**{f"hp_{SIDES[side]}": hp})
+        self.score = duel.score(self.position) if kind == "adjust" else float(side)
+        self.story.append(Ruling(kind, side, before, self.position))

@@ -1,0 +1,108 @@
+"""What is typed at a duel's prompt, as a deed: a move or dice, or one of the game master's orders."""
+
+import re
+
+from ...rules import fields
+from ...rules.duel import Duel
+from ...rules.errors import InputError, shown
+from ...rules.position import SIDES, A
+from ..typed import read_one, read_script
+from ..words import counted, listed, titled
+from .game import Game, Need
+from .store import Event
+
+ORDERS = "undo, hp NAME 7 (or +2, -3), yield NAME, spare NAME, odds, quit"
+
+
+def question(game: Game, need: Need, *, alone: bool) -> str:
+    """`alone` is for one person against the NPC, who is then "you"."""
+    duel, name = game.duel, game.duel.names[need.side]
+    whose = "Your" if alone and need.side == A else f"{name}'s"
+    if need.kind == "guess":
+        return f"{duel.names[1 - need.side]} has written. {whose} guess at the first move"
+    if need.kind == "choice":
+        hand = [
+            titled(card) for n, card in enumerate(duel.choices) if n not in game.position.spent[need.side]
+        ]
+        return f"{whose} script" if duel.guesses else f"{whose} card ({', '.join(hand)})"
+    dice = " + ".join(
+        f"{need.dice.count(n) if need.dice.count(n) > 1 else ''}d{n}" for n in dict.fromkeys(need.dice)
+    )
+    what = f"{('first', 'second')[need.nth]} check" if need.purpose == "check" else need.purpose
+    return f"{whose} {what} ({dice})"
+
+
+def read_answer(game: Game, need: Need, text: str) -> Event:
+    duel, deed = game.duel, {"kind": need.kind, "side": SIDES[need.side]}
+    if need.kind == "dice":
+        return deed | {"faces": _faces(game, need, text)}
+    if need.kind == "guess":
+        return deed | {"move": read_one(text, duel.guesses)}
+    if duel.guesses:
+        return deed | {"choice": read_script(text, duel.guesses)}
+    card, spent = read_one(text, duel.choices), game.position.spent[need.side]
+    if card in spent:
+        hand = [titled(name) for n, name in enumerate(duel.choices) if n not in spent]
+        raise InputError(f"Your {titled(duel.choices[card])} is spent. Play {listed(hand, 'or')}.")
+    return deed | {"choice": card}
+
+
+def _faces(game: Game, need: Need, text: str) -> list[int]:
+    """Each die's face; or for damage their sum; or "roll", for the computer to roll them."""
+    if text.strip().lower() in ("r", "roll"):
+        return game.drawn_faces(need)
+    parts = re.split(r"[\s,;+]+", text.strip(" \t,."))
+    if len(parts) == 1 < len(need.dice):
+        if need.purpose == "flurry":
+            parts = list(parts[0])
+        elif all(count > 0 for count, _ in getattr(game.duel.sheets[need.side], need.purpose).groups):
+            return _shared_out(fields.whole(len(need.dice), sum(need.dice))(parts[0]), need.dice)
+    if len(parts) != len(need.dice):
+        raise InputError(
+            f"Type what {counted(len(need.dice), 'die')} showed, with no modifier, or type roll."
+        )
+    return [fields.whole(1, sides)(part) for sides, part in zip(need.dice, parts, strict=True)]
+
+
+def _shared_out(total: int, dice: tuple[int, ...]) -> list[int]:
+    faces = [0] * len(dice)
+    for left, place in enumerate(sorted(range(len(dice)), key=dice.__getitem__)):
+        faces[place] = min(dice[place], total // (len(dice) - left))
+        total -= faces[place]
+    return faces
+
+
+def read_order(game: Game, text: str) -> Event | None:
+    """None if it is no order."""
+    word, _, rest = " ".join(text.split()).partition(" ")
+    word = word.lower()
+    if word in ("undo", "u") and not rest:
+        return {"kind": "undo"}
+    if word in ("yield", "spare"):
+        loser = "" if game.score in (None, 0.5) else SIDES[int(game.score or 0)]
+        if not (rest or loser or word == "yield"):
+            raise InputError(f"Say whom to spare, as in: spare {game.duel.names[1]}")
+        return {"kind": word, "side": SIDES[_side(game.duel, rest or loser or "a")]}
+    if word in ("hp", "touches"):
+        found = re.fullmatch(r"(.+?)[ =:]*([+\-−]?) ?(\d{1,6})", rest)
+        if not found:
+            raise InputError(f"Write it as: hp {game.duel.names[A]} 7, or with +2 or -3 for a change.")
+        side, amount = _side(game.duel, found[1]), int(found[3])
+        now = game.position.hp[side]
+        hp = amount if not found[2] else now + amount if found[2] == "+" else max(now - amount, 0)
+        return {"kind": "adjust", "side": SIDES[side], "hp": hp}
+    return None
+
+
+def _side(duel: Duel, text: str) -> int:
+    word = text.strip().lower()
+    if word in (*SIDES, "me", "npc"):
+        return int(word in ("b", "npc"))
+    fits = [side for side, name in enumerate(duel.names) if name.lower() == word] or [
+        side for side, name in enumerate(duel.names) if f" {word}" in f" {name.lower()}"
+    ]
+    if len(fits) != 1:
+        raise InputError(
+            f"{shown(text)} is not one duelist. Say a for {duel.names[A]}, or b for {duel.names[1]}."
+        )
+    return fits[0]

@@ -1,0 +1,105 @@
+"""The duels that the bundled networks are for. Training and testing draw them from different seeds."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+from typing import Any
+
+from ...rules.duel import Duel
+from ...rules.duelist import Duelist
+from ...rules.flurry import Flurry
+from ...rules.options import DuelistRules, FlurryRules
+from ...rules.sheet import ABILITIES, Sheet
+from ...solver.equilibrium import Equilibrium
+from ...solver.solution import equilibrium_of
+
+BTH, AC, HP, DICE, BONUS, BOUTS = (0, 15), (10, 25), (3, 60), (1, 8), (0, 5), 9
+FLURRY_HP = 30
+CONTEST = (0.1, 0.9)
+
+RANGES: dict[str, dict[str, list[Any]]] = {
+    "duelist": {
+        "bth": [*BTH],
+        "ac": [*AC],
+        "hp": [1, HP[1]],
+        "touches": [1, HP[1]],
+        "mean damage": [1, 25],
+        "prime_base": ["12"],
+        "other_base": ["18"],
+    },
+    "flurry": {
+        "dice": [*DICE],
+        "card_bonus": [*BONUS],
+        "bouts": [1, BOUTS // 2 + 1],
+        "hp": [1, FLURRY_HP],
+        "mean damage": [1, 25],
+    },
+}
+"""What the networks say that they were trained for."""
+
+
+def _damage(rng: Random) -> str:
+    if rng.random() < 0.03:
+        return str(rng.choice((1, 1, 2, 3, 5)))
+    return f"{rng.choice((1, 1, 1, 1, 2, 2, 3))}d{rng.choice((4, 6, 6, 8, 8, 10, 12))}{rng.randint(-2, 5):+}"
+
+
+def draw_duelist(rng: Random, most_hp: int = HP[1]) -> Duelist:
+    level, is_matched = rng.randint(*BTH), rng.random() < 0.5
+
+    def sheet(name: str) -> Sheet:
+        scores = rng.choice(((3, 18), (3, 18), (8, 18), (1, 25)))
+        return Sheet(
+            name=name,
+            hp=rng.randint(HP[0], most_hp),
+            ac=rng.randint(*AC),
+            bth=min(max(level + rng.randint(-3, 3), BTH[0]), BTH[1]) if is_matched else rng.randint(*BTH),
+            damage=_damage(rng),
+            primes=tuple(rng.sample(ABILITIES, rng.choice((2, 2, 3, 3, 3, rng.randint(0, 6))))),
+            abilities={ability: rng.randint(*scores) for ability in ABILITIES},
+        )
+
+    flags = {key: rng.random() < 0.45 for key in ("hit_needs_pass", "naturals", "counter_blocks")}
+    rules = {
+        "hit": rng.choice(("exceed", "meet")),
+        "guess": rng.choice(("confirm", "confirm", "off")),
+        **flags,
+    }
+    return Duelist(sheet("A"), sheet("B"), DuelistRules(**rules))
+
+
+def draw_flurry(rng: Random, most_hp: int = FLURRY_HP) -> Flurry:
+    dice, end = rng.choice((3, 3, rng.randint(*DICE))), rng.choice(("bouts", "bouts", "hp"))
+    a, b = (
+        Sheet(
+            name=name,
+            hp=rng.randint(HP[0], min(most_hp, FLURRY_HP)),
+            dice=min(max(dice + rng.choice((0, 0, 0, 1, -1, 2, -2)), DICE[0]), DICE[1]),
+            effort=_damage(rng),
+        )
+        for name in "AB"
+    )
+    rules = FlurryRules(
+        fumbles=rng.choice(("each", "once", "net")),
+        ties=rng.choice(("replay", "cards")),
+        end=end,
+        bouts=rng.randrange(1, BOUTS + 1, 2),
+        damage=rng.choice(("effort", "margin")) if end == "hp" else "none",
+        cards=rng.choice(("reusable", "reusable", "spent")),
+        card_bonus=(2, 2, 2)
+        if rng.random() < 0.2
+        else tuple(rng.choice((0, 1, 1, 2, 2, 3, 3, 4, 5)) for _ in range(3)),
+    )
+    return Flurry(a, b, rules)
+
+
+DRAWS = {"duelist": draw_duelist, "flurry": draw_flurry}
+
+
+def contests(variant: str, purpose: str) -> Iterator[tuple[Duel, Equilibrium]]:
+    """Duels over the whole range whose value is between 0.1 and 0.9. Each `purpose` has its own."""
+    for number in count():
+        duel = DRAWS[variant](Random(f"{purpose} {number}"))
+        found = equilibrium_of(duel)
+        if CONTEST[0] < found.values[-1, 0, -1] < CONTEST[1]:
+            yield duel, found

@@ -1,0 +1,88 @@
+"""The three algorithms, set up for these duels: many short episodes, and rewards that are mostly dice."""
+
+from typing import Any
+
+import numpy as np
+from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3.common.base_class import BaseAlgorithm
+from torch import nn
+
+from ..agents.observations import Singles
+from .policies import MagnetPolicy, QuickPolicy, Standardised
+from .settings import Settings
+from .vec_env import DuelVecEnv
+
+LEAST_ROLLOUTS = 250
+"""A short run uses fewer duels at once, so that it still makes about so many updates."""
+_ROUNDS = 2
+_MOST_DUELS = {"ppo": 2048, "a2c": 512, "dqn": 64}
+import os
+H = lambda k, d: float(os.environ.get(k, d))
+_PULL = H("PULL", 0.1)
+_ENTROPY = 0.05
+
+
+def duels_at_once(settings: Settings) -> int:
+    fitting = (settings.steps or 0) // (LEAST_ROLLOUTS * _ROUNDS)
+    return min(max(fitting // 16 * 16, 16), _MOST_DUELS[settings.algorithm])
+
+
+def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorithm:
+    shared: dict[str, Any] = {
+        "env": env,
+        "gamma": 1.0,
+        "seed": seed,
+        "device": "cpu",
+        "policy_kwargs": {
+            "net_arch": [settings.width] * 2,
+            "activation_fn": nn.ReLU,
+            "features_extractor_class": Standardised,
+            "features_extractor_kwargs": {"sample": _sample(env, seed)},
+        },
+    }
+    if settings.algorithm == "dqn":
+        return DQN(
+            "MlpPolicy",
+            learning_rate=_falling(1e-3),
+            buffer_size=min(settings.steps or 0, 200_000) + env.num_envs,
+            learning_starts=0,
+            batch_size=256,
+            train_freq=2,
+            target_update_interval=100 * env.num_envs,
+            exploration_fraction=0.3,
+            **shared,
+        )
+    # Momentum is a lag, and in a game a lag feeds the cycle of best replies.
+    shared["policy_kwargs"]["optimizer_kwargs"] = {"betas": (H("B1", 0.0), 0.99), "eps": 1e-8}
+    is_magnet = settings.method == "magnet"
+    policy = MagnetPolicy if is_magnet else QuickPolicy
+    # Raw advantages keep the pull and the entropy in units of reward.
+    shared |= {"n_steps": _ROUNDS, "gae_lambda": H("LAM", 0.0), "normalize_advantage": False, "ent_coef": _PULL if is_magnet else _ENTROPY}
+    if settings.algorithm == "a2c":
+        return A2C(policy, learning_rate=_falling(2e-3), use_rms_prop=False, **shared)
+    return PPO(policy, learning_rate=_falling(H("LR", 2e-3)), n_epochs=1, batch_size=env.num_envs * _ROUNDS // int(H("MB", 4)), **shared)
+
+
+def anneal(model: Any, settings: Settings) -> None:
+    """After each rollout: explore less as the run goes on, and let the magnet follow."""
+    left = max(1 - model.num_timesteps / (settings.steps or 1), 0)
+    if isinstance(model.policy, MagnetPolicy):
+        model.policy.evenness = H("EV", 0.2) * left**H("EVP", 3) + H("EV0", 0.002)
+        model.ent_coef = H("P1", 0.01) * (_PULL / H("P1", 0.01)) ** left
+        rollouts = (settings.steps or 1) / (model.n_envs * _ROUNDS)
+        model.policy.follow(min(H("MOVES", 30) / rollouts, 0.5), H("W", 6) / (H("W", 6) + rollouts * (1 - left)))
+    elif settings.algorithm != "dqn":
+        model.ent_coef = H("P1", 0.001) * (H("PULL", 0.02) / H("P1", 0.001)) ** left
+
+
+def _falling(rate: float) -> Any:
+    return lambda left: rate * (0.02 + 0.98 * max(left, 0))
+
+
+def _sample(env: DuelVecEnv, seed: int) -> Singles:
+    """Observations of random play."""
+    rng = np.random.default_rng(seed)
+    env.seed(seed)
+    seen = [env.reset()]
+    seen += [np.asarray(env.step(rng.integers(env.engine.choices, size=env.num_envs))[0]) for _ in range(30)]
+    return np.concatenate(seen)

@@ -1,0 +1,113 @@
+"""A run's folder: its settings, versions, curve, checkpoint and best model."""
+
+import csv
+import json
+import platform
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock, Timeout
+
+from ..rules.duel import Duel
+from ..rules.errors import InputError, located
+from ..rules.position import SIDES
+from ..sheets.files import read_text, written_whole
+from ..sheets.plots import COLOURS, LINES, new_figure, save_figure
+from ..sheets.records import duel_record, read_duel_record
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from .grading import Graded
+
+FORMAT = 1
+_LIBRARIES = ("touche", "stable-baselines3", "torch", "gymnasium", "numpy", "numba")
+
+
+class RunFolder:
+    def __init__(self, path: Path, settings: Settings, duels: Sequence[Duel]) -> None:
+        self.path, self.settings, self.duels = path, settings, duels
+        self.checkpoint = path / "checkpoint.npz"
+        self._lock = FileLock(path / ".lock", timeout=0)
+        self._is_new = not (path / "run.json").exists()
+
+    @classmethod
+    def new(cls, path: Path, settings: Settings, duels: Sequence[Duel]) -> "RunFolder":
+        """Nothing is written until `begin`."""
+        if (path / "run.json").exists():
+            raise InputError(f"{path}: it holds a run already. Go on with --resume, or choose another folder.")
+        if path.exists() and (not path.is_dir() or any(not p.name.startswith(".") for p in path.iterdir())):
+            raise InputError(f"{path}: it is {'not empty' if path.is_dir() else 'a file'}. Choose a new folder.")
+        return cls(path, settings, duels)
+
+    @classmethod
+    def resumed(cls, path: Path) -> "RunFolder":
+        file = path / "run.json"
+        if not file.exists():
+            raise InputError(f"{path}: it holds no run to resume. Check the folder, or leave out --resume.")
+        text = read_text(file, limit=2**28, what="run")
+        with located(str(file)):
+            try:
+                run = json.loads(text)
+                if run["format"] > FORMAT:
+                    raise InputError(f"format: {run['format']} is newer than this touche reads. Upgrade touche.")
+                return cls(path, Settings(**run["settings"]), [read_duel_record(each) for each in run["duels"]])
+            except (json.JSONDecodeError, KeyError, TypeError, RecursionError) as error:
+                raise InputError(f"it is damaged ({error!r}). Restore it, or train anew elsewhere.") from None
+
+    def change(self, **settings: Any) -> None:
+        """For a resumed run. Only its length and its intervals may differ from what they were."""
+        wanted = replace(self.settings, **settings)
+        for key, value in vars(self.settings).items():
+            if key not in ("steps", "intervals") and getattr(wanted, key) != value:
+                raise InputError(f"{self.path}: its run has {key} = {value}. Leave that as it is, or train anew.")
+        self.settings = wanted
+
+    def end(self) -> None:
+        self._lock.release()
+
+    def begin(self) -> None:
+        """Write the settings, and keep other processes out until `end`."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except Timeout:
+            raise InputError(f"{self.path}: another process is training there. Wait, or choose another folder.") from None
+        except OSError as error:
+            raise InputError(f"{self.path}: cannot be written ({error.strerror}). Choose another folder.") from None
+        if self._is_new:
+            self.new(self.path, self.settings, self.duels)  # another run may have come and gone meanwhile
+        run = {
+            "format": FORMAT,
+            "settings": asdict(self.settings),
+            "versions": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
+            "duels": [duel_record(duel) for duel in self.duels],
+        }
+        with written_whole(self.path / "run.json") as file:
+            json.dump(run, file, indent=1 if len(self.duels) < 10 else None)
+
+    def write_curve(self, grades: Sequence["Graded"], seconds: Sequence[float]) -> None:
+        with written_whole(self.path / "curve.csv") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(["steps", "seconds", "exploitability_a", "exploitability_b", "score"])
+            for grade, taken in zip(grades, seconds, strict=True):
+                writer.writerow([grade.steps, taken, *map(grade.exploitability.get, SIDES), grade.score])
+
+    def draw_curve(self, grades: Sequence["Graded"]) -> None:
+        settings, steps = self.settings, [grade.steps / 1e6 for grade in grades]
+        kinds = bool(grades[0].exploitability) + (grades[0].score is not None)
+        title = f"{settings.variant.title()}: {settings.algorithm.upper()}, {settings.method}, seed {settings.seed}"
+        figure, panels = new_figure(kinds, title)
+        for seat, colour, line in zip(grades[0].exploitability, COLOURS[1:], LINES, strict=False):
+            lost: list[Any] = [max(100 * grade.exploitability[seat], 0.01) for grade in grades]
+            panels[0].semilogy(steps, lost, line, color=colour, label=f"as {seat.upper()}")
+            panels[0].set(ylabel="Exploitability, points")
+            panels[0].legend(frameon=False)
+        if grades[0].score is not None:
+            panels[-1].plot(steps, [grade.score for grade in grades], color=COLOURS[0])
+            panels[-1].set(ylabel="Score against the opponents")
+        for panel in panels:
+            panel.set(xlabel="Million steps")
+        save_figure(figure, self.path / "curve.png")

@@ -1,0 +1,107 @@
+"""Stable-Baselines3 policies: what training adds to them, and how they become a `Network`."""
+
+import copy
+from typing import Any
+
+import torch
+from gymnasium import spaces
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.policies import ActorCriticPolicy, BasePolicy
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, FlattenExtractor
+from stable_baselines3.dqn.policies import DQNPolicy
+from torch import Tensor, nn
+
+from ..agents.network import Network
+from ..agents.observations import Singles
+from ..rules.errors import InputError
+
+_ACTIVATIONS = {nn.Tanh: "tanh", nn.ReLU: "relu"}
+
+
+class Standardised(BaseFeaturesExtractor):
+    """Centres and scales each feature, by the figures of a sample. It folds into the first layer."""
+
+    centre: Tensor
+    scale: Tensor
+
+    def __init__(self, observation_space: spaces.Space[Any], sample: Singles) -> None:
+        super().__init__(observation_space, sample.shape[1])
+        self.register_buffer("centre", torch.tensor(sample.mean(axis=0, dtype=float), dtype=torch.float32))
+        # A feature that hardly varies here must not grow huge for other sheets.
+        self.register_buffer("scale", torch.tensor(1 / (sample.std(axis=0, dtype=float) + 0.1), dtype=torch.float32))
+
+    def forward(self, observations: Tensor) -> Tensor:
+        return (observations - self.centre) * self.scale
+
+
+def actor_of(policy: BasePolicy) -> nn.Sequential:
+    """The modules from an observation to the logits or action values. They are shared, not copied."""
+    if isinstance(policy, DQNPolicy):
+        return nn.Sequential(policy.q_net.features_extractor, *policy.q_net.q_net)
+    if isinstance(policy, ActorCriticPolicy):
+        return nn.Sequential(policy.pi_features_extractor, *policy.mlp_extractor.policy_net, policy.action_net)
+    raise InputError(f"{type(policy).__name__} cannot be graded. Use PPO, A2C or DQN with MlpPolicy.")
+
+
+def network_of(source: BaseAlgorithm | nn.Sequential, variant: str, features: list[str], **described: Any) -> Network:
+    """The NumPy twin of an algorithm's MlpPolicy, or of an actor."""
+    if isinstance(source, BaseAlgorithm):
+        described.setdefault("greedy", isinstance(source.policy, DQNPolicy))
+        source = actor_of(source.policy)
+    first, *rest = source
+    kinds = {_ACTIVATIONS.get(type(module)) for module in rest[1::2]}  # pyright: ignore[reportArgumentType]
+    linear = [module for module in rest[::2] if isinstance(module, nn.Linear)]
+    if not isinstance(first, FlattenExtractor | Standardised) or None in kinds or len(kinds) > 1 or 2 * len(linear) - 1 != len(rest):
+        raise InputError("this policy cannot be graded. Use MlpPolicy with Tanh or ReLU layers.")
+    layers = [(layer.weight.detach().cpu().double(), layer.bias.detach().cpu().double()) for layer in linear]
+    if isinstance(first, Standardised):
+        weights = layers[0][0] * first.scale
+        layers[0] = weights, layers[0][1] - weights @ first.centre.double()
+    arrays = tuple((weights.float().numpy(), biases.float().numpy()) for weights, biases in layers)
+    history = sum(name.endswith("_dealt") for name in features)
+    return Network(variant, tuple(features), arrays, kinds.pop() or "tanh", history, **described)
+
+
+class QuickPolicy(ActorCriticPolicy):
+    """MlpPolicy without torch's distributions, whose checks and sampling cost as much as the network."""
+
+    def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
+        logs = actor_of(self)(obs).log_softmax(dim=1)
+        rising = logs.exp().cumsum(dim=1)
+        drawn = torch.searchsorted(rising, torch.rand(len(obs), 1) * rising[:, -1:])
+        actions = logs.argmax(dim=1, keepdim=True) if deterministic else drawn
+        return actions.flatten(), self.predict_values(obs), logs.gather(1, actions).flatten()
+
+    def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        logs = actor_of(self)(obs).log_softmax(dim=1)
+        entropy = (logs.exp() * (self._reference(obs) - logs)).sum(dim=1)
+        return self.predict_values(obs), logs.gather(1, actions.long().view(-1, 1)).flatten(), entropy
+
+    def _reference(self, obs: Tensor) -> Tensor | float:
+        """The logarithms of the mix from which entropy is measured."""
+        return 0.0
+
+
+class MagnetPolicy(QuickPolicy):
+    """Magnetic mirror descent (Sokota and others, 2023): a pull to a slowly moving copy of the policy.
+
+    Entropy is measured from that copy, so the algorithm's `ent_coef` is the strength of the pull.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.magnet = copy.deepcopy(actor_of(self)).requires_grad_(False)
+        self.mean = copy.deepcopy(self.magnet)
+        """A still slower mean of the weights, without the noise of the dice. It is what is kept."""
+        self.evenness = 0.0
+        """How much of the pull is to even play instead, which keeps every choice in use."""
+
+    def _reference(self, obs: Tensor) -> Tensor:
+        return (1 - self.evenness) * self.magnet(obs).log_softmax(dim=1)
+
+    @torch.no_grad()
+    def follow(self, magnet_share: float, mean_share: float) -> None:
+        """Move the magnet and the mean so far towards the policy."""
+        for follower, share in ((self.magnet, magnet_share), (self.mean, mean_share)):
+            for slow, quick in zip(follower.parameters(), actor_of(self).parameters(), strict=True):
+                slow.lerp_(quick, share)
