@@ -13,10 +13,14 @@ from .commands.duels import duels, review, rivals
 from .commands.grade import grade
 from .commands.matrix import matrix
 from .commands.play import play, resume
+from .commands.serve import serve
+from .commands.roster import roster
+from .commands.sheet import sheet
 from .commands.solve import solve
 from .commands.styles import dial, styles
 from .commands.train import train
 from .console import never_lose_ctrl_c, survive_any_encoding, warn
+from .questionnaire import offer_choices
 
 app = typer.Typer(
     help="Solve and play two tabletop duels: Flurry and the Duelist.",
@@ -40,6 +44,8 @@ for command in (
     review,
     advise,
     rivals,
+    sheet,
+    serve,
     styles,
     dial,
     card,
@@ -49,12 +55,14 @@ for command in (
     benchmark,
 ):
     app.command()(command)
+app.add_typer(roster, name="roster")
 app.add_typer(duels, name="duels")
 
 
 def main() -> None:
     survive_any_encoding()
     never_lose_ctrl_c()
+    offer_choices()
     log = logging.getLogger("touche")
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler(sys.stderr))

@@ -107,6 +107,11 @@ class Solution:
         return self.duel.odds.states
 
     @property
+    def values(self) -> Floats:
+        """[A's hit points, B's] `value` at every pair, from the least that can fight up to the start's."""
+        return self._equilibrium.values[1:, self._place[1], 1:].copy()
+
+    @property
     def leads(self) -> dict[int, float]:
         """Flurry: the chance of each lead, A's hits less B's before the cards. Empty in the Duelist."""
         if not isinstance(self.duel, Flurry):

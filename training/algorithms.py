@@ -8,6 +8,7 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from torch import nn
 
 from ..agents.observations import Singles
+from .buffers import RoundBuffer
 from .policies import MagnetPolicy, QuickPolicy, Standardised
 from .settings import Settings
 from .vec_env import DuelVecEnv
@@ -58,6 +59,9 @@ def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorit
     policy = MagnetPolicy if is_magnet else QuickPolicy
     # Raw advantages keep the pull and the entropy in units of reward.
     shared |= {"n_steps": _ROUNDS, "gae_lambda": H("LAM", 0.0), "normalize_advantage": False, "ent_coef": _PULL if is_magnet else _ENTROPY}
+    if "waiting" in env.observation_names:
+        place = env.observation_names.index("waiting")
+        shared |= {"rollout_buffer_class": RoundBuffer, "rollout_buffer_kwargs": {"waiting": place}}
     if settings.algorithm == "a2c":
         return A2C(policy, learning_rate=_falling(2e-3), use_rms_prop=False, **shared)
     return PPO(policy, learning_rate=_falling(H("LR", 2e-3)), n_epochs=1, batch_size=env.num_envs * _ROUNDS // int(H("MB", 4)), **shared)

@@ -31,9 +31,10 @@ def distil(lessons: Lessons, names: Sequence[str], widths: Sequence[int], steps:
     layers = [module for sizes in pairwise((len(names), *widths, choices)) for module in (nn.Linear(*sizes), nn.ReLU())]
     actor = nn.Sequential(Standardised(spaces.Box(-1, 1, (len(names),)), sample), *layers[:-1])
     optimiser, mirror = Soap(actor.parameters()), _mirror(names, choices)
+    rising = _importance(data.inputs, names).cumsum(dim=0)
     for step in range(steps):
         left = 1 - step / steps
-        batch = torch.randint(len(data.inputs), (BATCH,))
+        batch = torch.searchsorted(rising, rising[-1] * torch.rand(BATCH, dtype=torch.float64))
         inputs = data.inputs[batch].float()
         if mirror and step % 2:
             logits = actor(inputs[:, mirror[0]])[:, mirror[1]]
@@ -43,6 +44,13 @@ def distil(lessons: Lessons, names: Sequence[str], widths: Sequence[int], steps:
         optimiser.step(_RATE * min(step / 100, 1, 1.3 * left), _DECAY)
         progress(step + 1, steps)
     return actor
+
+
+def _importance(inputs: Tensor, names: Sequence[str]) -> Tensor:
+    """An error in the mix costs more in a long duel: about as the root of the rounds that are left."""
+    softened = inputs[:, names.index("my_blows_left")].double().clamp(max=0.98)
+    rate = inputs[:, names.index("their_rate")].double().exp() if "their_rate" in names else 1
+    return (4 * softened / (1 - softened) / rate + 1).clamp(max=100).sqrt()
 
 
 def _loss(logits: Tensor, data: Lessons, batch: Tensor, left: float) -> Tensor:

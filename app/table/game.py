@@ -4,13 +4,13 @@ An event is either a **deed** of a person, which `undo` takes back, or a **draw*
 or the NPC's plan. A draw is filed under its round and is never taken back, so undoing redraws nothing.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from ...agents.seat import seeded_roller
 from ...rules import fields
+from ...rules.dice import Roller
 from ...rules.duelist import D20, Duelist, Round
 from ...rules.errors import InputError, located
 from ...rules.flurry import D6, Bout, Flurry, Throw
@@ -22,7 +22,8 @@ from ..words import ROUNDS
 from .store import ConflictError, Event
 
 MAX_EVENTS = 50_000
-DEEDS = ("choice", "guess", "dice", "adjust", "yield", "spare")
+DEEDS = {"choice": "choice", "guess": "move", "dice": "faces", "adjust": "hp", "yield": "", "spare": ""}
+"""With the key that each has besides `kind` and `side`."""
 
 
 class Need(NamedTuple):
@@ -69,6 +70,13 @@ class _WaitingError(Exception):
     """A round cannot be finished until someone rolls."""
 
 
+def _read_faces(need: Need, given: object) -> list[int]:
+    faces = fields.items(given)
+    if len(faces) != len(need.dice):
+        raise InputError(f"that is {len(faces)} of {len(need.dice)} dice. Give the face of each.")
+    return [fields.whole(1, sides)(face) for sides, face in zip(need.dice, faces, strict=True)]
+
+
 class Game:
     """`planner` plays B; without one, two people duel. The sides in `typed` roll their own dice.
 
@@ -113,6 +121,11 @@ class Game:
         return "drawn" if self.score == DRAW else f"won by {self.duel.names[A if self.score else B]}"
 
     @property
+    def may_spare(self) -> bool:
+        """Whether the duel is over, and has a loser who has not been spared."""
+        return self.score in (0, 1) and getattr(self.story[-1], "kind", "") != "spare"
+
+    @property
     def guesser(self) -> int:
         return SIDES.index(self.position.guesser) if self.position.guesser in SIDES else NOBODY
 
@@ -127,8 +140,14 @@ class Game:
         """The duel after one more deed, or an undo. Its `events` end with that and the draws that follow."""
         if len(self.events) >= MAX_EVENTS:
             raise InputError(f"this duel has {MAX_EVENTS:,} events, which is the limit. Start another.")
-        if deed["kind"] == "undo" and not self.deeds:
+        kind = fields.one_of(*DEEDS, "undo", "show")(deed.get("kind"))  # nobody may hand in a draw
+        if kind == "undo" and not self.deeds:
             raise InputError("there is nothing to undo.")
+        keys = [key for key in ("side", DEEDS[kind]) if key] if kind in DEEDS else ["on"] * (kind == "show")
+        if missing := [key for key in keys if key not in deed]:
+            raise InputError(f"{kind}: {missing[0]} is missing. Give {' and '.join(keys)}.")
+        # A web page's `turn` and `text` are kept, so that a request which comes twice is known.
+        deed = {"kind": kind} | {key: deed[key] for key in (*keys, "turn", "text") if key in deed}
         return Game(self.duel, self._seed, self._typed, self._planner, [*self.events, deed])
 
     def drawn_faces(self, need: Need) -> list[int]:
@@ -139,10 +158,14 @@ class Game:
     def _file(self, event: Event) -> None:
         if event["kind"] == "undo":
             self.deeds.pop()
+        elif event["kind"] == "show":  # whether players see the odds, which is no part of the duel
+            fields.truth(event["on"])
         elif event["kind"] == "roll":
             self._rolls[event["round"], event["side"], event["purpose"], event["nth"]] = event["faces"]
         elif event["kind"] == "plan":
-            self._plans.setdefault(event["round"], []).append(Plan(event["guess"], event["yes"], event["no"]))
+            guess = fields.optional(fields.whole(0, len(self.duel.guesses) - 1))(event["guess"])
+            yes, no = (fields.whole(0, len(self.duel.choices) - 1)(event[key]) for key in ("yes", "no"))
+            self._plans.setdefault(event["round"], []).append(Plan(guess, yes, no))
         else:
             fields.one_of(*DEEDS)(event["kind"])
             self.deeds.append(event)
@@ -161,6 +184,8 @@ class Game:
         self.guess: int | None = None
         self.chosen: dict[int, int] = {}
         """Each side's script or card, which is secret until both have chosen."""
+        self.so_far: Round | Bout | None = None
+        """While a round waits for typed dice: its finished exchanges, or its cards."""
         self._given: dict[tuple[int, str, int], list[int]] = {}
 
     def _go_on(self) -> None:
@@ -169,7 +194,7 @@ class Game:
         try:
             while self.score is None:
                 if isinstance(self.duel, Flurry) and self.throw is None:
-                    self.throw = self.duel.roll_flurry(self._roller())
+                    self.throw = self.duel.roll_flurry(self._roller([]))
                     self.position = self.position._replace(lead=self.throw.lead)
                 self._let_npc_choose()
                 self.needs = list(self._choices_needed())
@@ -207,26 +232,45 @@ class Game:
                 yield Need("guess", side)
 
     def _play(self, choices: tuple[int, int]) -> None:
-        if isinstance(self.duel, Duelist):
-            result = self.duel.play_round(self.position, choices, self._roller())
-        else:
-            assert self.throw is not None
-            result = self.duel.play_bout(self.position, self.throw, choices, self._roller())
+        rolled: list[tuple[Need, list[int]]] = []
+        try:
+            result = self._resolve(choices, self._roller(rolled))
+        except _WaitingError as waiting:
+            self.so_far = self._settled(choices, rolled, waiting.args[0])
+            raise
         self.story.append(Played(self.round, self.position, self.guess, choices, result))
         self.position, self.score = result.after, self.duel.score(result.after)
         self._new_round(self.round + 1)
 
-    def _roller(self) -> Callable[[int, str, int], int]:
-        made: Counter[tuple[int, str]] = Counter()
+    def _resolve(self, choices: tuple[int, int], roller: Roller) -> Round | Bout:
+        if isinstance(self.duel, Duelist):
+            return self.duel.play_round(self.position, choices, roller)
+        assert self.throw is not None
+        return self.duel.play_bout(self.position, self.throw, choices, roller)
+
+    def _settled(
+        self, choices: tuple[int, int], rolled: list[tuple[Need, list[int]]], awaited: Need
+    ) -> Round | Bout:
+        """The round is played out with 1s for the dice to come, and all that rests on those is cut."""
+        faces = (face for _, each in rolled for face in each)
+        result = self._resolve(choices, lambda *_: next(faces, 1))._replace(after=self.position)
+        if isinstance(result, Bout):
+            return result._replace(damage=None)
+        needs = [awaited, *(need for need, _ in rolled)]
+        done = max(need.nth for need in needs if need.purpose == "check")
+        return result._replace(exchanges=result.exchanges[:done])
+
+    def _roller(self, rolled: list[tuple[Need, list[int]]]) -> Roller:
+        """It notes each roll in `rolled`."""
         faces: list[int] = []
 
         def roll(side: int, purpose: str, sides: int) -> int:
             if not faces:
-                faces.extend(
-                    self._faces(Need("dice", side, purpose, self._dice(side, purpose), made[side, purpose]))
-                )
-                made[side, purpose] += 1
-            return fields.whole(1, sides)(faces.pop(0))
+                nth = sum((need.side, need.purpose) == (side, purpose) for need, _ in rolled)
+                need = Need("dice", side, purpose, self._dice(side, purpose), nth)
+                rolled.append((need, self._faces(need)))
+                faces.extend(rolled[-1][1])
+            return faces.pop(0)
 
         return roll
 
@@ -245,7 +289,7 @@ class Game:
         key = {"round": self.round, "side": SIDES[need.side], "purpose": need.purpose, "nth": need.nth}
         if tuple(key.values()) not in self._rolls:
             self._draw({"kind": "roll", **key, "faces": self.drawn_faces(need)})
-        return self._rolls[tuple(key.values())]
+        return _read_faces(need, self._rolls[tuple(key.values())])
 
     def _do(self, deed: Event) -> None:
         kind, side = deed["kind"], read_side(deed["side"])
@@ -259,12 +303,7 @@ class Game:
             )
             raise ConflictError(f"{over}, so nothing was done.")
         if kind == "dice":
-            faces = fields.items(deed["faces"])
-            if len(faces) != len(need.dice):
-                raise InputError(f"that is {len(faces)} of {len(need.dice)} dice. Give the face of each.")
-            self._given[side, need.purpose, need.nth] = [
-                fields.whole(1, n)(f) for n, f in zip(need.dice, faces, strict=True)
-            ]
+            self._given[side, need.purpose, need.nth] = _read_faces(need, deed["faces"])
         elif kind == "guess":
             self.guess = fields.whole(0, len(self.duel.guesses) - 1)(deed["move"])
         else:
@@ -274,9 +313,11 @@ class Game:
 
     def _rule(self, kind: str, side: int, deed: Event) -> None:
         duel, before = self.duel, self.position
-        is_mercy = kind == "spare" and self.score == side and getattr(self.story[-1], "kind", "") != "spare"
+        is_mercy = kind == "spare" and self.may_spare and self.score == side
         if self.score is not None and not is_mercy:
             raise InputError("the duel is over. Only its loser can be spared; undo to change anything else.")
+        if self.so_far:
+            raise InputError(f"this {ROUNDS[duel.variant]} is half rolled. Finish its dice first, or undo.")
         if kind == "adjust":
             if duel.unit == "bouts":
                 raise InputError("hit points end nothing with end=bouts. Undo, or have a side yield.")

@@ -1,0 +1,1 @@
+"""The web page for the table: a FastAPI server over the duel service."""

@@ -1,0 +1,226 @@
+"""The game master's routes."""
+
+import io
+import secrets
+from typing import Annotated, Any, Literal
+
+import segno
+from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.concurrency import run_in_threadpool
+
+from ...agents.dial import DEFAULT_SKILL, SKILLS
+from ...rules.errors import InputError
+from ...rules.options import RULE_READERS
+from ...rules.position import SIDES
+from ...sheets.importing import Imported, read_characters
+from ...sheets.records import sheet_record
+from ...sheets.rules_files import load_rules, presets, rule_texts
+from ...sheets.sheet_files import load_sheet
+from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
+from ...sheets.user_roster import add_to_roster, list_roster
+from ...solver.equilibrium import Progress
+from ..paper.page import make_card
+from ..table import review as reviews
+from .access import GM
+from .guard import CARD_POLICY
+from .live import Live
+from .requests import (
+    Answer,
+    CellRequest,
+    DuelRequest,
+    OddsRequest,
+    Order,
+    Pasted,
+    RosterEntry,
+    Side,
+    StartRequest,
+)
+from .routing import REFUSALS, After, InHall, Wait
+from .studying import Cell, Odds, ValueMap, cell_of, odds_of, value_map
+from .views import GmView
+
+Number = Annotated[int, Path(ge=1, le=2**62)]
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+def cookie_name(request: Request) -> str:
+    return f"touche-gm-{request.app.state.hall.access.port}"
+
+
+def is_gm_token(request: Request, token: str | None) -> bool:
+    return token is not None and secrets.compare_digest(
+        token.encode(errors="replace"), request.app.state.gm_token.encode()
+    )
+
+
+async def require_gm(request: Request, bearer: _Bearer, hall: InHall) -> None:
+    """On loopback alone, whoever shows no other token is the game master."""
+    token = bearer.credentials if bearer else request.cookies.get(cookie_name(request))
+    if not is_gm_token(request, token) and (hall.access.is_open or bearer):
+        mend = "Open the link that touche serve printed."
+        raise HTTPException(401, f"This is the game master's. {mend}", {"WWW-Authenticate": "Bearer"})
+
+
+router = APIRouter(
+    prefix="/api", tags=["game master"], dependencies=[Depends(require_gm)], responses=REFUSALS
+)
+
+
+@router.get("/choices")
+def choices(hall: InHall) -> dict[str, Any]:
+    """All that set-up offers: the roster, the styles, and each preset's rules."""
+    found = []
+    for name, path in styles().items():
+        try:
+            found.append({"name": name, "description": load_style(path).description})
+        except InputError as error:
+            found.append({"name": name, "problem": str(error)})
+    return {
+        "roster": [
+            {"name": each.name, "sheet": each.sheet and sheet_record(each.sheet), "problem": each.problem}
+            for each in list_roster()
+        ],
+        "styles": found,
+        "style": DEFAULT_STYLE,
+        "skill": DEFAULT_SKILL,
+        "skills": SKILLS,
+        "presets": {
+            name: {game: rule_texts(load_rules(game, path)) for game in RULE_READERS}
+            for name, path in presets().items()
+        },
+        "is_open": hall.access.is_open,
+    }
+
+
+@router.post("/characters")
+def read_pasted(pasted: Pasted) -> list[dict[str, Any]]:
+    """Read pasted text: each character in it, with what was assumed, or why it cannot be read."""
+    return [
+        {"name": each.name, "sheet": sheet_record(each.sheet), "assumed": each.assumed}
+        if isinstance(each, Imported)
+        else {"name": each.name, "problem": each.reason}
+        for each in read_characters(pasted.text)
+    ]
+
+
+@router.post("/roster")
+def add_sheet(entry: RosterEntry) -> dict[str, str]:
+    """Add a sheet to the roster. It replaces nothing."""
+    return {"name": add_to_roster(load_sheet(entry.sheet), entry.name).stem}
+
+
+@router.post("/odds")
+async def odds(asked: OddsRequest, hall: InHall) -> Odds:
+    """How often the player beats this noble."""
+    key = await run_in_threadpool(lambda: (asked.duel(), asked.loaded_style(), asked.skill))
+    return await hall.work.result(("odds", key), lambda progress: odds_of(*key, progress))
+
+
+@router.post("/explore")
+async def explore(asked: DuelRequest, hall: InHall) -> ValueMap:
+    """The value at every pair of hit points."""
+    duel = await run_in_threadpool(asked.duel)
+    return (await hall.work.result(("map", duel), lambda progress: value_map(duel, progress)))[0]
+
+
+@router.post("/explore/cell")
+async def explore_cell(asked: CellRequest, hall: InHall) -> Cell:
+    """Both mixes and the stage matrix at one position."""
+    duel = await run_in_threadpool(asked.duel)
+    _, solution = await hall.work.result(("map", duel), lambda progress: value_map(duel, progress))
+    return await run_in_threadpool(cell_of, solution, asked)
+
+
+@router.get("/duels")
+def saved_duels(hall: InHall) -> list[dict[str, Any]]:
+    """Every saved duel, the oldest first."""
+    return hall.table.summaries()
+
+
+@router.post("/duels")
+async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
+    """Start a duel."""
+    table, key = hall.table, f"key {asked.key!a}"
+
+    def start(progress: Progress) -> Live:
+        if earlier := table.store.seat_of(key):
+            return Live(table, table.open(earlier[0] or 0), hall.access, progress)
+        typed = [side for side, name in enumerate(SIDES) if name in asked.typed]
+        sitting = table.start(asked.duel(), asked.npc(), typed=typed, rival=asked.rival, progress=progress)
+        table.store.token(sitting.number, "key", key)
+        return Live(table, sitting, hall.access, progress)
+
+    live = await hall.work.result(key, start, keep=False)
+    hall.keep(live)
+    return await gm_view(live.sitting.number, hall)
+
+
+@router.get("/duels/{number}")
+async def gm_view(number: Number, hall: InHall, after: After = None, wait: Wait = 0) -> GmView:
+    """The duel, with its secrets."""
+    return _as_gm(await hall.view(number, GM, after, wait))
+
+
+@router.delete("/duels/{number}", status_code=204)
+async def delete_duel(number: Number, hall: InHall) -> None:
+    await run_in_threadpool(hall.table.store.delete, [number])
+    hall.drop(number)
+
+
+@router.post("/duels/{number}/answers")
+async def answer_for_anyone(number: Number, answer: Answer, hall: InHall) -> GmView:
+    """Enter either side's choice, guess or dice."""
+    return _as_gm(await hall.act(number, lambda live: live.answer(GM, answer)))
+
+
+@router.post("/duels/{number}/orders")
+async def give_order(number: Number, order: Order, hall: InHall) -> GmView:
+    """Undo, set hit points, have a side yield or be spared, or show the players the odds."""
+    return _as_gm(await hall.act(number, lambda live: live.order(order)))
+
+
+@router.get("/duels/{number}/review")
+async def review(number: Number, hall: InHall) -> dict[str, Any]:
+    """The review as a table, in sentences, and as Markdown."""
+    live = await hall.live(number)
+
+    def reviewed() -> dict[str, Any]:
+        sitting = live.current()
+        duel, found = sitting.duel, reviews.review_of(sitting.game, live.solution)
+        header, rows = reviews.review_table(duel, found)
+        texts = {"verdict": [*reviews.verdict(duel, found)], "legend": reviews.legend(duel)}
+        return {"header": header, "rows": rows, **texts, "markdown": reviews.markdown(sitting, found)}
+
+    return await run_in_threadpool(reviewed)
+
+
+@router.get("/duels/{number}/card", response_class=HTMLResponse)
+async def card(
+    number: Number, hall: InHall, die: Annotated[Literal["d100", "d6"], Query()] = "d100"
+) -> Response:
+    """The printable page for this duel's noble."""
+    sitting = (await hall.live(number)).sitting
+    if sitting.style is None:
+        raise InputError("only a noble with a style has a card. Start a duel against one.")
+    key = sitting.duel, sitting.style, sitting.setup["npc"]["options"].get("skill", DEFAULT_SKILL), die
+    page = await hall.work.result(("card", key), lambda progress: make_card(*key, progress=progress).html)
+    return HTMLResponse(page, headers={"content-security-policy": CARD_POLICY})
+
+
+@router.get(
+    "/duels/{number}/qr/{seat}", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}}
+)
+async def qr_code(number: Number, seat: Side, hall: InHall) -> Response:
+    """A seat's link as a QR code."""
+    link, image = (await hall.live(number)).links.get(seat), io.BytesIO()
+    if link is None:
+        raise HTTPException(404, "The NPC has that seat, and needs no link.")
+    segno.make_qr(link, error="m").save(image, kind="svg", scale=5, light="#fff")
+    return Response(image.getvalue(), media_type="image/svg+xml")
+
+
+def _as_gm(view: object) -> GmView:
+    assert isinstance(view, GmView)
+    return view

@@ -1,0 +1,90 @@
+"""The application: its pages, its routes, and how each refusal is told."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+from ...rules.errors import InputError
+from ..table.service import Table
+from ..table.store import ConflictError, MissingError, StoreError
+from . import gm_routes, seat_routes
+from .access import GM, Access, new_token
+from .guard import Guard
+from .live import Hall
+from .work import BusyError, UnfinishedError, Work
+
+STATIC = Path(__file__).parent / "static"
+_STATUSES = {MissingError: 404, ConflictError: 409, BusyError: 429, StoreError: 503}
+_YEAR = 365 * 24 * 3600
+
+
+def create_app(table: Table, access: Access) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        work.close()
+
+    # Windows may have these wrong in its registry, and a browser then refuses the page's modules.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    app = FastAPIOffline(
+        title="Touché",
+        version=version("touche"),
+        redoc_url=None,
+        lifespan=lifespan,
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    work = Work()
+    app.state.hall, app.state.gm_token = Hall(table, access, work), table.store.token(None, GM, new_token())
+    app.add_middleware(Guard, access=access)
+    app.include_router(gm_routes.router)
+    app.include_router(seat_routes.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.get("/", include_in_schema=False)(_gm_page)
+    app.get("/play/{token}", include_in_schema=False)(_player_page)
+    for kind in (InputError, UnfinishedError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _refused)
+    return app
+
+
+async def _gm_page(request: Request, token: str | None = None) -> Response:
+    """The token moves from the address to a cookie, so that it is not left on the screen."""
+    name = gm_routes.cookie_name(request)
+    if token is not None and gm_routes.is_gm_token(request, token):
+        response = RedirectResponse("/", 303)
+        response.set_cookie(name, token, _YEAR, httponly=True, samesite="lax")
+        return response
+    if request.app.state.hall.access.is_open and not gm_routes.is_gm_token(
+        request, request.cookies.get(name)
+    ):
+        return PlainTextResponse(
+            "This is the game master's screen. Open the link that touche serve printed.", 401
+        )
+    return FileResponse(STATIC / "gm.html")
+
+
+async def _player_page(token: str) -> Response:
+    """It holds nothing of any duel."""
+    return FileResponse(STATIC / "player.html")
+
+
+async def _refused(_: Request, error: Exception) -> Response:
+    if isinstance(error, UnfinishedError):
+        return JSONResponse({"progress": error.progress}, 202, {"retry-after": "0"})
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": str(error.detail)}, error.status_code, error.headers)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        text = f"{'.'.join(map(str, first['loc'][1:]))[:100] or 'the request'}: {first['msg']}."
+    else:
+        text = str(error)
+    return JSONResponse({"error": text.encode(errors="replace").decode()}, _STATUSES.get(type(error), 422))  # pyright: ignore[reportArgumentType]

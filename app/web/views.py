@@ -1,0 +1,187 @@
+"""What each seat is told. A player's view is built up from what is public, never cut down from the GM's."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from ...agents.habits import beats
+from ...rules.duel import Duel
+from ...rules.duelist import Duelist
+from ...rules.flurry import Flurry
+from ...rules.position import SIDES, A, B, read_side
+from ...sheets.records import sheet_record
+from ..arithmetic import throw_lines
+from ..table.game import Game, Need
+from ..table.orders import question
+from ..table.service import Sitting
+from ..table.story import closing, guess_line, passages, round_title
+from ..words import heading
+
+
+class Problem(BaseModel):
+    error: str
+
+
+class Unfinished(BaseModel):
+    """The work goes on. Send the same request again."""
+
+    progress: float
+
+
+class MoveView(BaseModel):
+    name: str
+    beats: list[str]
+    about: str
+
+
+class Duelling(BaseModel):
+    name: str
+    hp: int
+    full: int
+    out_at: int
+    spent: list[str]
+    sheet: dict[str, Any]
+    ready: bool
+    """Whether they have chosen in this round."""
+
+
+class NeedView(BaseModel):
+    turn: str
+    kind: str
+    side: str
+    question: str
+    dice: list[int]
+
+
+class PassageView(BaseModel):
+    title: str
+    before: list[str]
+    rolls: list[str]
+    narration: list[str]
+    choices: list[str]
+    """A's and B's; empty for a ruling."""
+
+
+class SeatView(BaseModel):
+    version: int
+    seat: str
+    heading: str
+    variant: str
+    unit: str
+    moves: list[MoveView]
+    duelists: list[Duelling]
+    title: str
+    guesser: str
+    lines: list[str]
+    """Of this round so far: Flurry's dice, or the guess."""
+    chosen: str | None
+    """This seat's own choice."""
+    needs: list[NeedView]
+    waiting_for: list[str]
+    story: list[PassageView]
+    winner: str | None
+    """Once it is over: a, b or draw."""
+    closing: list[str]
+    npc: str | None = None
+    """For a player, only if the GM shows it; and so with `chances`."""
+    chances: list[float] | None = None
+    """A's expected score at the start, after each entry of the story, and so now."""
+
+
+class GmView(SeatView):
+    number: int
+    seed: int
+    secrets: list[str | None]
+    """Each side's choice in this round, as far as it is made."""
+    tells: list[str]
+    noticed: list[str]
+    links: dict[str, str]
+    showing: bool
+    can_undo: bool
+
+
+def turn_of(game: Game, need: Need) -> str:
+    """It names one need for good: after an undo the same question has another."""
+    undos = sum(event["kind"] == "undo" for event in game.events)
+    return f"{game.round}-{undos}-{need.kind}-{SIDES[need.side]}-{need.purpose}{need.nth}"
+
+
+def is_showing(game: Game) -> bool:
+    return next((event["on"] for event in reversed(game.events) if event["kind"] == "show"), False)
+
+
+def moves_of(duel: Duel) -> list[MoveView]:
+    names = duel.guesses or duel.choices
+    if isinstance(duel, Duelist):
+        about = [f"{move.ability.upper()}, {move.nature}, {move.stance}" for move in duel.rules.moves]
+    else:
+        assert isinstance(duel, Flurry)
+        about = [f"+{bonus} if it wins" for bonus in duel.rules.card_bonus]
+    return [
+        MoveView(name=name, beats=[other for other, wins in zip(names, row, strict=True) if wins], about=text)
+        for name, row, text in zip(names, beats(duel), about, strict=True)
+    ]
+
+
+def public_view(sitting: Sitting, seat: str) -> SeatView:
+    """`seat` is a, b or gm."""
+    duel, game = sitting.duel, sitting.game
+    side = read_side(seat) if seat in SIDES else None
+    lines = (
+        [line.strip() for line in throw_lines(duel, game.throw)]
+        if isinstance(duel, Flurry) and game.throw
+        else []
+    )
+    if game.guess is not None and game.answer is not None:
+        lines.append(guess_line(duel, game.position, game.guess, game.answer))
+    return SeatView(
+        version=len(game.events),
+        seat=seat,
+        heading=heading(duel),
+        variant=duel.variant,
+        unit=duel.unit,
+        moves=moves_of(duel),
+        duelists=[_duelling(game, each) for each in (A, B)],
+        title=round_title(duel, game.round, game.position) if game.score is None else "",
+        guesser=game.position.guesser if game.score is None else "none",
+        lines=lines if game.score is None else [],
+        chosen=duel.choices[game.chosen[side]] if side in game.chosen else None,
+        needs=[_need(game, need, alone=side == A) for need in game.needs if side in (None, need.side)],
+        waiting_for=[SIDES[need.side] for need in game.needs],
+        story=[
+            PassageView(**passage._asdict(), choices=[duel.choices[c] for c in getattr(entry, "choices", ())])
+            for entry, passage in zip(game.story, passages(sitting), strict=True)
+        ],
+        winner=None if game.score is None else {1.0: "a", 0.0: "b"}.get(game.score, "draw"),
+        closing=[] if game.score is None else closing(game),
+    )
+
+
+def secrets_of(game: Game) -> list[str | None]:
+    duel, plan = game.duel, game.plan
+    secrets = [duel.choices[game.chosen[side]] if side in game.chosen else None for side in (A, B)]
+    if plan and plan.guess is not None and secrets[B] is None:
+        secrets[B] = (
+            f"will ask about {duel.guesses[plan.guess]}: {duel.choices[plan.yes]} if yes, {duel.choices[plan.no]} if no"
+        )
+    return secrets if game.score is None else [None, None]
+
+
+def _duelling(game: Game, side: int) -> Duelling:
+    duel = game.duel
+    return Duelling(
+        name=duel.names[side],
+        hp=max(game.position.hp[side], 0),
+        full=duel.start.hp[side],
+        out_at=duel.out_at[side],
+        spent=[duel.choices[card] for card in game.position.spent[side]],
+        sheet=sheet_record(duel.sheets[side]),
+        ready=side in game.chosen and game.score is None,
+    )
+
+
+def _need(game: Game, need: Need, *, alone: bool) -> NeedView:
+    asked = question(game, need, alone=alone)
+    return NeedView(
+        turn=turn_of(game, need), kind=need.kind, side=SIDES[need.side], question=asked, dice=[*need.dice]
+    )

@@ -1,0 +1,26 @@
+"""Advantages for a round that takes two steps."""
+
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.buffers import RolloutBuffer
+from torch import Tensor
+
+
+class RoundBuffer(RolloutBuffer):
+    """One-step advantages, which have the least dice in them, but carried across a step of waiting.
+
+    A seat that waits for the guesser does not see its own script, so a value there cannot judge it.
+    """
+
+    def __init__(self, *args: Any, waiting: int, **kwargs: Any) -> None:
+        """`waiting` is that feature's place in an observation."""
+        super().__init__(*args, **kwargs)
+        self._waiting = waiting
+
+    def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
+        super().compute_returns_and_advantage(last_values, dones)
+        waiting = self.observations[:, :, self._waiting] > 0
+        self.advantages[:-1] += self.advantages[1:] * waiting[1:]
+        self.returns = self.advantages + self.values
+        self.advantages[waiting] = 0
