@@ -13,7 +13,13 @@ if TYPE_CHECKING:
 __all__ = ["DuelVecEnv", "Graded", "GradingCallback", "resume", "train"]
 _find, __dir__ = lazy_names(
     __name__,
-    {"DuelVecEnv": ".vec_env", "Graded": ".grading", "GradingCallback": ".grading", "resume": ".trainer", "train": ".trainer"},
+    {
+        "DuelVecEnv": ".vec_env",
+        "Graded": ".grading",
+        "GradingCallback": ".grading",
+        "resume": ".trainer",
+        "train": ".trainer",
+    },
 )
 
 

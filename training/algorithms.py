@@ -13,14 +13,18 @@ from .policies import MagnetPolicy, QuickPolicy, Standardised
 from .settings import Settings
 from .vec_env import DuelVecEnv
 
-LEAST_ROLLOUTS = 250
+LEAST_ROLLOUTS = 500
 """A short run uses fewer duels at once, so that it still makes about so many updates."""
 _ROUNDS = 2
 _MOST_DUELS = {"ppo": 2048, "a2c": 512, "dqn": 64}
-import os
-H = lambda k, d: float(os.environ.get(k, d))
-_PULL = H("PULL", 0.1)
-_ENTROPY = 0.05
+_RATE = 2.5e-3
+_PULL = (0.08, 0.03)
+"""The magnet's strength, at the start and at the end."""
+_MAGNET_MOVES = 200
+"""How many times in a run the magnet catches up with the policy."""
+_MEAN_WINDOW = 6
+"""The kept weights are a mean over about the last sixth of the run so far."""
+_ENTROPY = (0.03, 0.003)
 
 
 def duels_at_once(settings: Settings) -> int:
@@ -54,29 +58,33 @@ def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorit
             **shared,
         )
     # Momentum is a lag, and in a game a lag feeds the cycle of best replies.
-    shared["policy_kwargs"]["optimizer_kwargs"] = {"betas": (H("B1", 0.0), 0.99), "eps": 1e-8}
+    shared["policy_kwargs"]["optimizer_kwargs"] = {"betas": (0.0, 0.99), "eps": 1e-8}
     is_magnet = settings.method == "magnet"
     policy = MagnetPolicy if is_magnet else QuickPolicy
     # Raw advantages keep the pull and the entropy in units of reward.
-    shared |= {"n_steps": _ROUNDS, "gae_lambda": H("LAM", 0.0), "normalize_advantage": False, "ent_coef": _PULL if is_magnet else _ENTROPY}
+    shared |= {"n_steps": _ROUNDS, "gae_lambda": 0.0, "normalize_advantage": False}
     if "waiting" in env.observation_names:
         place = env.observation_names.index("waiting")
         shared |= {"rollout_buffer_class": RoundBuffer, "rollout_buffer_kwargs": {"waiting": place}}
     if settings.algorithm == "a2c":
-        return A2C(policy, learning_rate=_falling(2e-3), use_rms_prop=False, **shared)
-    return PPO(policy, learning_rate=_falling(H("LR", 2e-3)), n_epochs=1, batch_size=env.num_envs * _ROUNDS // int(H("MB", 4)), **shared)
+        return A2C(policy, learning_rate=_falling(_RATE / 2), use_rms_prop=False, **shared)
+    # One update on each rollout: a second would answer an opponent who has already moved on.
+    return PPO(policy, learning_rate=_falling(_RATE), n_epochs=1, batch_size=env.num_envs * _ROUNDS, **shared)
 
 
 def anneal(model: Any, settings: Settings) -> None:
     """After each rollout: explore less as the run goes on, and let the magnet follow."""
+    if settings.algorithm == "dqn":
+        return
     left = max(1 - model.num_timesteps / (settings.steps or 1), 0)
+    first, last = _PULL if isinstance(model.policy, MagnetPolicy) else _ENTROPY
+    model.ent_coef = last * (first / last) ** left
     if isinstance(model.policy, MagnetPolicy):
-        model.policy.evenness = H("EV", 0.2) * left**H("EVP", 3) + H("EV0", 0.002)
-        model.ent_coef = H("P1", 0.01) * (_PULL / H("P1", 0.01)) ** left
+        model.policy.evenness = 0.1 * left**2 + 0.001
         rollouts = (settings.steps or 1) / (model.n_envs * _ROUNDS)
-        model.policy.follow(min(H("MOVES", 30) / rollouts, 0.5), H("W", 6) / (H("W", 6) + rollouts * (1 - left)))
-    elif settings.algorithm != "dqn":
-        model.ent_coef = H("P1", 0.001) * (H("PULL", 0.02) / H("P1", 0.001)) ** left
+        model.policy.follow(
+            min(_MAGNET_MOVES / rollouts, 0.5), _MEAN_WINDOW / (_MEAN_WINDOW + rollouts * (1 - left))
+        )
 
 
 def _falling(rate: float) -> Any:

@@ -26,7 +26,14 @@ class Average:
         """Take down what the policy now does, as one of so many rollouts in the interval."""
         seen = torch.as_tensor(observations[: max(_MOST_NOTED // rollouts, 2)])
         outputs = self._actor(seen)
-        self._noted.append((seen, torch.eye(outputs.shape[1])[outputs.argmax(dim=1)] if self._greedy else outputs.softmax(dim=1)))
+        self._noted.append(
+            (
+                seen,
+                torch.eye(outputs.shape[1])[outputs.argmax(dim=1)]
+                if self._greedy
+                else outputs.softmax(dim=1),
+            )
+        )
 
     def absorb(self, interval: int) -> None:
         """Fit the student to the mean of itself and the interval just ended. Later intervals weigh more."""

@@ -17,7 +17,11 @@ def save_tensors(path: Path, curve: list[dict[str, Any]], state: dict[str, Any])
 
     def flat(tree: Any, keys: tuple[Any, ...]) -> dict[str, Any]:
         if isinstance(tree, dict):
-            return {name: leaf for key, branch in tree.items() for name, leaf in flat(branch, (*keys, key)).items()}
+            return {
+                name: leaf
+                for key, branch in tree.items()
+                for name, leaf in flat(branch, (*keys, key)).items()
+            }
         return {"/".join(map(str, keys)): tree.detach().numpy()}
 
     with written_whole(path, binary=True) as file:
@@ -37,4 +41,6 @@ def load_tensors(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
                     branch[last] = torch.tensor(arrays[name])
             return json.loads(str(arrays["curve"])), state
     except (ValueError, KeyError, OSError, EOFError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path}: it is damaged ({error}). Restore it, or train anew in another folder.") from None
+        raise InputError(
+            f"{path}: it is damaged ({error}). Restore it, or train anew in another folder."
+        ) from None

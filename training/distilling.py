@@ -23,12 +23,18 @@ _RATE, _DECAY = 2e-3, 0.03
 _BARRED = 1e3
 
 
-def distil(lessons: Lessons, names: Sequence[str], widths: Sequence[int], steps: int, progress: Progress) -> nn.Sequential:
+def distil(
+    lessons: Lessons, names: Sequence[str], widths: Sequence[int], steps: int, progress: Progress
+) -> nn.Sequential:
     torch.manual_seed(0)
     data = Lessons(*map(torch.as_tensor, lessons))
     choices = data.solved.shape[1]
     sample = lessons.inputs[:: max(len(lessons.inputs) // 50_000, 1)].astype("float32")
-    layers = [module for sizes in pairwise((len(names), *widths, choices)) for module in (nn.Linear(*sizes), nn.ReLU())]
+    layers = [
+        module
+        for sizes in pairwise((len(names), *widths, choices))
+        for module in (nn.Linear(*sizes), nn.ReLU())
+    ]
     actor = nn.Sequential(Standardised(spaces.Box(-1, 1, (len(names),)), sample), *layers[:-1])
     optimiser, mirror = Soap(actor.parameters()), _mirror(names, choices)
     rising = _importance(data.inputs, names).cumsum(dim=0)
@@ -66,7 +72,9 @@ def _loss(logits: Tensor, data: Lessons, batch: Tensor, left: float) -> Tensor:
     assured = least((mix[:, None] @ payoffs)[:, 0] + _BARRED * ~theirs)
     if (asked := kind == GUESSED_AT).any():
         moves = len(MOVES)
-        if_yes = (mix[asked].view(-1, moves, 1, moves) @ payoffs[asked].view(-1, moves, moves, moves**2))[:, :, 0]
+        if_yes = (mix[asked].view(-1, moves, 1, moves) @ payoffs[asked].view(-1, moves, moves, moves**2))[
+            :, :, 0
+        ]
         if_no = if_yes.sum(dim=1, keepdim=True) - if_yes
         assured = assured.masked_scatter(asked, least(least(if_yes) + least(if_no)))
     weight = torch.where(kind == GUESSING, 0.01, 0.001 + 0.02 * left**2)

@@ -37,9 +37,13 @@ class RunFolder:
     def new(cls, path: Path, settings: Settings, duels: Sequence[Duel]) -> "RunFolder":
         """Nothing is written until `begin`."""
         if (path / "run.json").exists():
-            raise InputError(f"{path}: it holds a run already. Go on with --resume, or choose another folder.")
+            raise InputError(
+                f"{path}: it holds a run already. Go on with --resume, or choose another folder."
+            )
         if path.exists() and (not path.is_dir() or any(not p.name.startswith(".") for p in path.iterdir())):
-            raise InputError(f"{path}: it is {'not empty' if path.is_dir() else 'a file'}. Choose a new folder.")
+            raise InputError(
+                f"{path}: it is {'not empty' if path.is_dir() else 'a file'}. Choose a new folder."
+            )
         return cls(path, settings, duels)
 
     @classmethod
@@ -52,8 +56,12 @@ class RunFolder:
             try:
                 run = json.loads(text)
                 if run["format"] > FORMAT:
-                    raise InputError(f"format: {run['format']} is newer than this touche reads. Upgrade touche.")
-                return cls(path, Settings(**run["settings"]), [read_duel_record(each) for each in run["duels"]])
+                    raise InputError(
+                        f"format: {run['format']} is newer than this touche reads. Upgrade touche."
+                    )
+                return cls(
+                    path, Settings(**run["settings"]), [read_duel_record(each) for each in run["duels"]]
+                )
             except (json.JSONDecodeError, KeyError, TypeError, RecursionError) as error:
                 raise InputError(f"it is damaged ({error!r}). Restore it, or train anew elsewhere.") from None
 
@@ -62,7 +70,9 @@ class RunFolder:
         wanted = replace(self.settings, **settings)
         for key, value in vars(self.settings).items():
             if key not in ("steps", "intervals") and getattr(wanted, key) != value:
-                raise InputError(f"{self.path}: its run has {key} = {value}. Leave that as it is, or train anew.")
+                raise InputError(
+                    f"{self.path}: its run has {key} = {value}. Leave that as it is, or train anew."
+                )
         self.settings = wanted
 
     def end(self) -> None:
@@ -74,9 +84,13 @@ class RunFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
         except Timeout:
-            raise InputError(f"{self.path}: another process is training there. Wait, or choose another folder.") from None
+            raise InputError(
+                f"{self.path}: another process is training there. Wait, or choose another folder."
+            ) from None
         except OSError as error:
-            raise InputError(f"{self.path}: cannot be written ({error.strerror}). Choose another folder.") from None
+            raise InputError(
+                f"{self.path}: cannot be written ({error.strerror}). Choose another folder."
+            ) from None
         if self._is_new:
             self.new(self.path, self.settings, self.duels)  # another run may have come and gone meanwhile
         run = {

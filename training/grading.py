@@ -41,7 +41,13 @@ class GradingCallback(BaseCallback):
     and `best_network` that checkpoint. The grades go to the algorithm's logger too.
     """
 
-    def __init__(self, duel: Duel | Sequence[Duel], every: int = 100_000, seats: Sequence[str] = SIDES, verbose: int = 0) -> None:
+    def __init__(
+        self,
+        duel: Duel | Sequence[Duel],
+        every: int = 100_000,
+        seats: Sequence[str] = SIDES,
+        verbose: int = 0,
+    ) -> None:
         super().__init__(verbose)
         self.duels: list[Duel] = pool("duel", duel)
         with located("every"):

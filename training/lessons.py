@@ -39,7 +39,9 @@ class Lessons(NamedTuple):
     @classmethod
     def joined(cls, parts: list["Lessons"]) -> "Lessons":
         starts = np.cumsum([0, *(len(part.payoffs) for part in parts)])
-        moved = [part._replace(matrix=part.matrix + start) for part, start in zip(parts, starts, strict=False)]
+        moved = [
+            part._replace(matrix=part.matrix + start) for part, start in zip(parts, starts, strict=False)
+        ]
         return cls(*map(np.concatenate, zip(*moved, strict=True)))
 
 
@@ -67,7 +69,9 @@ def lessons_of(duel: Duel, count: int, rng: np.random.Generator) -> Iterator[Les
     if openness.max() < _CLOSE:
         return
     weights = (openness * odds.chance[plain, None]).ravel()
-    life_a, stage, life_b = np.unravel_index(rng.choice(weights.size, count, p=weights / weights.sum()), openness.shape)
+    life_a, stage, life_b = np.unravel_index(
+        rng.choice(weights.size, count, p=weights / weights.sum()), openness.shape
+    )
     stage, stages = plain[stage], StageMatrices(odds, model, blows, values)
     worth = np.array([stages.worth(a)[b - 1] for a, b in zip(life_a, life_b, strict=True)])
     matrices = np.concatenate([stages.matrices(worth[[n]], stage[n]) for n in range(count)])
@@ -77,7 +81,9 @@ def lessons_of(duel: Duel, count: int, rng: np.random.Generator) -> Iterator[Les
     for side in (A, B):
         player = _Solved(duel, side, rows)
         views = Views(duel, side, life_a, life_b, stage, 0 * stage, 0 * stage)
-        views, matrix = _with_guesses(player, views, rng) if odds.stages > len(plain) else (views, np.arange(count))
+        views, matrix = (
+            _with_guesses(player, views, rng) if odds.stages > len(plain) else (views, np.arange(count))
+        )
         extras = np.tile(list(odds_features(duel, side).values()), (len(views), 1))
         yield Lessons(
             np.hstack([observer.observe(views), extras]).astype(np.float16),
@@ -98,8 +104,14 @@ def _with_guesses(player: _Solved, views: Views, rng: np.random.Generator) -> tu
     def staged(places: Ints, stage: Ints, branch: Ints) -> Views:
         return Views(duel, views.side, views.life_a[places], views.life_b[places], stage, 0 * stage, branch)
 
-    my_stage, their_stage = (int(np.flatnonzero(duel.odds.guesser == s)[0]) for s in (views.side, 1 - views.side))
-    named = player.mix_batch(staged(mine, 0 * mine + my_stage, 0 * mine)).reshape(len(mine), moves, -1).sum(axis=2)
+    my_stage, their_stage = (
+        int(np.flatnonzero(duel.odds.guesser == s)[0]) for s in (views.side, 1 - views.side)
+    )
+    named = (
+        player.mix_batch(staged(mine, 0 * mine + my_stage, 0 * mine))
+        .reshape(len(mine), moves, -1)
+        .sum(axis=2)
+    )
     guess = rng.multinomial(1, named / named.sum(axis=1, keepdims=True)).argmax(axis=1)
     places = np.concatenate([every, theirs, mine, mine, mine])
     stage = np.concatenate([views.stage, 0 * theirs + their_stage, np.full(3 * len(mine), my_stage)])

@@ -28,7 +28,9 @@ class Standardised(BaseFeaturesExtractor):
         super().__init__(observation_space, sample.shape[1])
         self.register_buffer("centre", torch.tensor(sample.mean(axis=0, dtype=float), dtype=torch.float32))
         # A feature that hardly varies here must not grow huge for other sheets.
-        self.register_buffer("scale", torch.tensor(1 / (sample.std(axis=0, dtype=float) + 0.1), dtype=torch.float32))
+        self.register_buffer(
+            "scale", torch.tensor(1 / (sample.std(axis=0, dtype=float) + 0.1), dtype=torch.float32)
+        )
 
     def forward(self, observations: Tensor) -> Tensor:
         return (observations - self.centre) * self.scale
@@ -39,11 +41,15 @@ def actor_of(policy: BasePolicy) -> nn.Sequential:
     if isinstance(policy, DQNPolicy):
         return nn.Sequential(policy.q_net.features_extractor, *policy.q_net.q_net)
     if isinstance(policy, ActorCriticPolicy):
-        return nn.Sequential(policy.pi_features_extractor, *policy.mlp_extractor.policy_net, policy.action_net)
+        return nn.Sequential(
+            policy.pi_features_extractor, *policy.mlp_extractor.policy_net, policy.action_net
+        )
     raise InputError(f"{type(policy).__name__} cannot be graded. Use PPO, A2C or DQN with MlpPolicy.")
 
 
-def network_of(source: BaseAlgorithm | nn.Sequential, variant: str, features: list[str], **described: Any) -> Network:
+def network_of(
+    source: BaseAlgorithm | nn.Sequential, variant: str, features: list[str], **described: Any
+) -> Network:
     """The NumPy twin of an algorithm's MlpPolicy, or of an actor."""
     if isinstance(source, BaseAlgorithm):
         described.setdefault("greedy", isinstance(source.policy, DQNPolicy))
@@ -51,7 +57,12 @@ def network_of(source: BaseAlgorithm | nn.Sequential, variant: str, features: li
     first, *rest = source
     kinds = {_ACTIVATIONS.get(type(module)) for module in rest[1::2]}  # pyright: ignore[reportArgumentType]
     linear = [module for module in rest[::2] if isinstance(module, nn.Linear)]
-    if not isinstance(first, FlattenExtractor | Standardised) or None in kinds or len(kinds) > 1 or 2 * len(linear) - 1 != len(rest):
+    if (
+        not isinstance(first, FlattenExtractor | Standardised)
+        or None in kinds
+        or len(kinds) > 1
+        or 2 * len(linear) - 1 != len(rest)
+    ):
         raise InputError("this policy cannot be graded. Use MlpPolicy with Tanh or ReLU layers.")
     layers = [(layer.weight.detach().cpu().double(), layer.bias.detach().cpu().double()) for layer in linear]
     if isinstance(first, Standardised):

@@ -25,7 +25,7 @@ from .averaging import Average
 from .checkpoints import load_tensors, save_tensors
 from .folder import RunFolder
 from .grading import Graded, GradingCallback
-from .policies import MagnetPolicy, actor_of, network_of
+from .policies import MagnetPolicy, network_of
 from .settings import SELF, Settings
 from .vec_env import DuelVecEnv
 
@@ -43,14 +43,22 @@ Report = Callable[[Graded, Graded], None]
 
 
 class Run(GradingCallback):
-    def __init__(self, settings: Settings, duels: Sequence[Duel], folder: RunFolder, report: Report | None = None) -> None:
+    def __init__(
+        self, settings: Settings, duels: Sequence[Duel], folder: RunFolder, report: Report | None = None
+    ) -> None:
         self._steps = settings.steps or 0
         super().__init__(duels[:_MOST_GRADED], max(self._steps // settings.intervals, 1), settings.seats)
         self._settings, self._pool, self._folder, self._report = settings, duels, folder, report
         self._ranges = ranges_of((duel, read_side(seat)) for duel in duels for seat in settings.seats)
         opponent = "random" if settings.method == "reply" else SELF if settings.alone else settings.opponents
         self._env = DuelVecEnv(
-            settings.variant, duels_at_once(settings), duels=list(duels), seat=settings.seats, opponent=opponent, history=settings.history, exploring_starts=_EXPLORING * settings.alone
+            settings.variant,
+            duels_at_once(settings),
+            duels=list(duels),
+            seat=settings.seats,
+            opponent=opponent,
+            history=settings.history,
+            exploring_starts=_EXPLORING * settings.alone,
         )
         self._replies: deque[list[Setup]] = deque(maxlen=_REPLIES)
         self._replied_at = -self._steps
@@ -71,7 +79,9 @@ class Run(GradingCallback):
         if rows:
             self._modules().load_state_dict(tensors["modules"])
             groups = model.policy.optimizer.state_dict()["param_groups"]
-            model.policy.optimizer.load_state_dict({"state": tensors.get("optimiser", {}), "param_groups": groups})
+            model.policy.optimizer.load_state_dict(
+                {"state": tensors.get("optimiser", {}), "param_groups": groups}
+            )
         model.num_timesteps, self._began = done, time.monotonic() - (self._seconds or [0])[-1]
         outputs = [make_output_format("tensorboard", str(folder.path / "tensorboard"))] if tensorboard else []
         model.set_logger(Logger(None, outputs))
@@ -85,7 +95,13 @@ class Run(GradingCallback):
 
     def network(self) -> Network:
         policy, described = self.model.policy, (self._settings.variant, self._env.observation_names)
-        source = self._average.student if self._average else policy.mean if isinstance(policy, MagnetPolicy) else self.model
+        source = (
+            self._average.student
+            if self._average
+            else policy.mean
+            if isinstance(policy, MagnetPolicy)
+            else self.model
+        )
         return network_of(source, *described, trained_for=self._ranges)
 
     def measure(self, network: Network) -> Graded:
@@ -95,7 +111,9 @@ class Run(GradingCallback):
         setups = [setup for setup in self._env.engine.setups if setup.duel in self.duels]
         if network.history or not all(setup.opponent and setup.opponent.gradable for setup in setups):
             watched = not all(setup.opponent and setup.opponent.gradable for setup in setups)
-            return replace(grade, score=sampled_score(network, setups, _SAMPLED_DUELS // (100 if watched else 1))[0])
+            return replace(
+                grade, score=sampled_score(network, setups, _SAMPLED_DUELS // (100 if watched else 1))[0]
+            )
         return replace(grade, score=fmean(_exact_score(network, setup) for setup in setups))
 
     def grade_now(self) -> Graded:
@@ -103,10 +121,16 @@ class Run(GradingCallback):
             self._average.absorb(len(self.grades))
         grade = super().grade_now()
         self._seconds.append(round(time.monotonic() - self._began, 1))
-        rows = [vars(each) | {"seconds": seconds} for each, seconds in zip(self.grades, self._seconds, strict=True)]
+        rows = [
+            vars(each) | {"seconds": seconds}
+            for each, seconds in zip(self.grades, self._seconds, strict=True)
+        ]
         if self.best is grade and self.best_network:
             self.best_network.save(self._folder.path)
-        state = {"modules": self._modules().state_dict(), "optimiser": self.model.policy.optimizer.state_dict()["state"]}
+        state = {
+            "modules": self._modules().state_dict(),
+            "optimiser": self.model.policy.optimizer.state_dict()["state"],
+        }
         save_tensors(self._folder.checkpoint, rows, state)
         self._folder.write_curve(self.grades, self._seconds)
         if grade.score is not None:
@@ -117,16 +141,23 @@ class Run(GradingCallback):
         return grade
 
     def _modules(self) -> torch.nn.ModuleDict:
-        return torch.nn.ModuleDict({"policy": self.model.policy} | ({"average": self._average.student} if self._average else {}))
+        return torch.nn.ModuleDict(
+            {"policy": self.model.policy} | ({"average": self._average.student} if self._average else {})
+        )
 
     def _on_rollout_start(self) -> None:
         super()._on_rollout_start()
         model: Any = self.model
         anneal(model, self._settings)
         if self._average:
-            steps = model.n_envs * (model.n_steps if hasattr(model, "n_steps") else model.train_freq.frequency)
+            steps = model.n_envs * (
+                model.n_steps if hasattr(model, "n_steps") else model.train_freq.frequency
+            )
             self._average.note(model._last_obs, max(self.every // steps, 1))
-        if self._settings.method == "reply" and model.num_timesteps - self._replied_at >= self._steps / _REPLIES_A_RUN:
+        if (
+            self._settings.method == "reply"
+            and model.num_timesteps - self._replied_at >= self._steps / _REPLIES_A_RUN
+        ):
             self._face_best_replies(model)
 
     def _face_best_replies(self, model: Any) -> None:
@@ -141,4 +172,6 @@ class Run(GradingCallback):
 def _exact_score(network: Network, setup: Setup) -> float:
     assert setup.opponent is not None
     player = Learned("the policy", network, setup.duel, setup.learner)
-    return meet(player, setup.opponent).score if setup.learner == A else 1 - meet(setup.opponent, player).score
+    return (
+        meet(player, setup.opponent).score if setup.learner == A else 1 - meet(setup.opponent, player).score
+    )

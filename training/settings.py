@@ -8,7 +8,7 @@ from ..rules.errors import InputError
 SELF = "self"
 ALGORITHMS = ("ppo", "a2c", "dqn")
 METHODS = ("magnet", "average", "reply", "plain")
-_STEPS = {"duelist": 24_000_000, "flurry": 8_000_000}
+_STEPS = {"duelist": 20_000_000, "flurry": 6_000_000}
 _DQN_STEPS = 2_000_000
 
 
@@ -34,7 +34,7 @@ class Settings:
     steps: int | None = None
     history: int = 0
     seed: int = 0
-    width: int = 64
+    width: int = 32
     """Of each of the two hidden layers."""
     intervals: int = 40
     """How many times it is graded and saved."""
@@ -43,13 +43,17 @@ class Settings:
         fields.read_fields(self, _READERS)
         is_dqn = self.algorithm == "dqn"
         if self.method is None:
-            object.__setattr__(self, "method", "plain" if not self.alone else "average" if is_dqn else "magnet")
+            object.__setattr__(
+                self, "method", "plain" if not self.alone else "average" if is_dqn else "magnet"
+            )
         if self.steps is None:
             object.__setattr__(self, "steps", _DQN_STEPS if is_dqn else _STEPS[self.variant])
         if SELF in self.opponents and not self.alone:
             raise InputError("opponent: self cannot join a pool. Give it alone, or leave it out.")
         if self.method == "magnet" and is_dqn:
-            raise InputError("method: DQN has no mix for a magnet to pull. Use average, or another algorithm.")
+            raise InputError(
+                "method: DQN has no mix for a magnet to pull. Use average, or another algorithm."
+            )
         if self.method == "reply" and not self.alone:
             raise InputError("method: reply makes its own opponents. Leave out the opponent.")
         if self.alone and self.history:
@@ -75,7 +79,9 @@ _READERS: dict[str, fields.Reader] = {
     "algorithm": fields.one_of(*ALGORITHMS),
     "method": fields.optional(fields.one_of(*METHODS)),
     "opponents": _opponents,
-    "seats": lambda value: tuple(sorted({fields.one_of("a", "b")(seat) for seat in fields.items(value)})) or ("a", "b"),
+    "seats": lambda value: (
+        tuple(sorted({fields.one_of("a", "b")(seat) for seat in fields.items(value)})) or ("a", "b")
+    ),
     "steps": fields.optional(read_steps),
     "history": fields.whole(0, 100),
     "seed": fields.whole(0, 2**31 - 1),

@@ -36,7 +36,9 @@ class _Layer:
         gradient, self._parameter.grad = self._parameter.grad.view(self._mean.shape), None
         self._mean.lerp_(gradient, 1 - _MOMENTUM)
         if steps % 4 == 1:
-            for spread, product in zip(self._spreads, (gradient @ gradient.T, gradient.T @ gradient), strict=True):
+            for spread, product in zip(
+                self._spreads, (gradient @ gradient.T, gradient.T @ gradient), strict=True
+            ):
                 spread.lerp_(product, 0.05)
         if steps % _REFRESH == 1:
             self._turn()

@@ -30,11 +30,17 @@ def train(
     `settings` are the fields of `Settings`. `report(grade, best)` is called after each interval.
     """
     duels = pool("duel", duel)
-    return run_in(RunFolder.new(Path(out), Settings(duels[0].variant, **settings), duels), tensorboard, report)
+    return run_in(
+        RunFolder.new(Path(out), Settings(duels[0].variant, **settings), duels), tensorboard, report
+    )
 
 
 def resume(
-    out: str | os.PathLike[str], *, steps: int | str | None = None, tensorboard: bool = False, report: "Report | None" = None
+    out: str | os.PathLike[str],
+    *,
+    steps: int | str | None = None,
+    tensorboard: bool = False,
+    report: "Report | None" = None,
 ) -> "Graded":
     """Go on with a run from its last interval. `steps` gives it a new total."""
     folder = RunFolder.resumed(Path(out))

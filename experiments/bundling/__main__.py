@@ -1,0 +1,109 @@
+"""`python -m touche.experiments.bundling`: retrain and measure the bundled networks, and compare the methods."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...agents.learned import BUNDLED_MODELS, MODELS
+from ...rules import fields
+from ...rules.errors import InputError
+from ...training.needs import require_training
+from ...training.settings import METHODS
+from .measuring import given_away
+from .pairs import DRAWS
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+Games = Annotated[list[str] | None, typer.Option("--game", help="flurry or duelist; by default both.")]
+
+
+def _chosen(given: list[str] | None, known: tuple[str, ...]) -> list[str]:
+    return [fields.one_of(*known)(each) for each in given or known]
+
+
+@app.command()
+def retrain(
+    out: Annotated[Path, typer.Option(help="By default, in place of the bundled ones.")] = BUNDLED_MODELS,
+    game: Games = None,
+    model: Annotated[list[str] | None, typer.Option(help="best or rl; by default both.")] = None,
+    scale: Annotated[float, typer.Option(min=1e-4, help="Do this share of the usual work.")] = 1.0,
+) -> None:
+    """Make the bundled networks from nothing."""
+    require_training()
+    from .recipes import reinforced, taught
+
+    for variant in _chosen(game, tuple(DRAWS)):
+        for name in _chosen(model, MODELS):
+            folder, told = out / f"{variant}-{name}", set[int]()
+
+            def progress(done: int, total: int, folder: Path = folder, told: set[int] = told) -> None:
+                if (tenths := 10 * done // total) not in told:
+                    told.add(tenths)
+                    print(f"{folder.name}: {10 * tenths}%", file=sys.stderr, flush=True)
+
+            (reinforced if name == "rl" else taught)(variant, scale, progress).save(folder)
+
+
+@app.command()
+def measure(game: Games = None, pairs: Annotated[int, typer.Option(min=1)] = 60) -> None:
+    """Grade them, in both seats, on contests that they never saw."""
+    agents = ("ppo", "ppo:model=rl", "random")
+    for variant in _chosen(game, tuple(DRAWS)):
+        for agent, lost in zip(agents, given_away(variant, agents, pairs), strict=True):
+            over = int((lost > 5).sum())
+            print(
+                f"{variant} {agent}: mean {lost.mean():.2f}, worst {lost.max():.2f}, {over} of {lost.size} over 5 points"
+            )
+
+
+@app.command()
+def compare(
+    game: Games = None,
+    method: Annotated[list[str] | None, typer.Option(help="By default, all.")] = None,
+    steps: Annotated[str | None, typer.Option(help="By default, as touche train.")] = None,
+    seeds: Annotated[int, typer.Option(min=1)] = 3,
+    plot: Path | None = None,
+) -> None:
+    """Train by each method of self-play, and give the medians over the seeds."""
+    require_training()
+    from .comparing import medians, plot_trials, try_method
+
+    trials = {}
+    for variant in _chosen(game, tuple(DRAWS)):
+        trials[variant] = [
+            try_method(variant, each, seed, steps)
+            for each in _chosen(method, METHODS)
+            for seed in range(seeds)
+        ]
+        for name, (a, b, last, seconds) in medians(trials[variant]).items():
+            print(
+                f"{variant} {name}: kept {a:.2f} as A, {b:.2f} as B; last {last:.2f}; {seconds:.0f} s",
+                flush=True,
+            )
+    if plot:
+        plot_trials(trials, plot)
+
+
+@app.command()
+def history(game: Games = None, steps: str = "4M") -> None:
+    """Train against the styles with history and without."""
+    require_training()
+    from .comparing import learn_to_read
+
+    for variant in _chosen(game, tuple(DRAWS)):
+        for agent, score, error, lost in learn_to_read(variant, steps):
+            print(
+                f"{variant} {agent}: score {score:.4f} +- {error:.4f}, gives away {lost:.1f} points",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    try:
+        app()
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

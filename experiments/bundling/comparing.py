@@ -1,0 +1,107 @@
+"""The methods of self-play against each other, and what history is worth against habits."""
+
+import csv
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from ...agents.grading import grade, head_to_head
+from ...agents.network import Network
+from ...envs.scoring import sampled_score
+from ...envs.setups import against
+from ...rules.duel import Duel
+from ...rules.position import SIDES
+from ...sheets.loading import load_duel
+from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
+from ...sheets.sources import named_files
+from ...sheets.style_files import BUNDLED_STYLES
+from ...training.trainer import train
+
+POOL_SKILL = 10
+HISTORY = 3
+_ROLLED = 200_000
+
+
+class Trial(NamedTuple):
+    method: str
+    seed: int
+    a: float
+    """The kept model's exploitability in points, as A."""
+    b: float
+    seconds: float
+    """Of processor time."""
+    curve: list[tuple[int, float]]
+    """Steps, and the exploitability in the worse seat."""
+
+
+def yardstick(variant: str) -> Duel:
+    if variant == "flurry":
+        return load_duel(variant, rules={"card_bonus": "3,2,1"})
+    return load_duel(variant, "knight", "count", hp=(20, 20))
+
+
+def try_method(variant: str, method: str, seed: int, steps: str | None) -> Trial:
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.process_time()
+        best = train(yardstick(variant), folder, method=method, seed=seed, steps=steps, intervals=20)
+        with (Path(folder) / "curve.csv").open(encoding="utf-8") as file:
+            curve = [
+                (int(row["steps"]), 100 * max(float(row[f"exploitability_{seat}"]) for seat in SIDES))
+                for row in csv.DictReader(file)
+            ]
+    a, b = (100 * best.exploitability[seat] for seat in SIDES)
+    return Trial(method, seed, a, b, time.process_time() - start, curve)
+
+
+def medians(trials: Sequence[Trial]) -> dict[str, tuple[float, ...]]:
+    """For each method: as A, as B, at the last step in the worse seat, and seconds."""
+    figures = {
+        trial.method: [(t.a, t.b, t.curve[-1][1], t.seconds) for t in trials if t.method == trial.method]
+        for trial in trials
+    }
+    return {method: tuple(map(median, zip(*rows, strict=True))) for method, rows in figures.items()}
+
+
+def plot_trials(trials: dict[str, list[Trial]], path: Path) -> None:
+    figure, panels = new_figure(len(trials), "Exploitability in the worse seat; a line for each seed")
+    for panel, (variant, runs) in zip(panels, trials.items(), strict=True):
+        for method, colour, line in zip(medians(runs), COLOURS, LINES, strict=False):
+            for place, trial in enumerate(run for run in runs if run.method == method):
+                steps, lost = zip(*trial.curve, strict=True)
+                panel.semilogy(
+                    [step / 1e6 for step in steps],
+                    lost,
+                    line,
+                    color=colour,
+                    linewidth=1.1,
+                    label=None if place else method,
+                )
+        panel.set(title=variant.title(), xlabel="Million steps", ylabel="Points")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    save_figure(figure, path)
+
+
+class Reading(NamedTuple):
+    agent: str
+    score: float
+    error: float
+    """The standard error; 0 where the score is exact."""
+    gives_away: float
+    """Exploitability in points; with history, a lower bound."""
+
+
+def learn_to_read(variant: str, steps: str) -> Iterator[Reading]:
+    """As B in the default duel, against every bundled style at a low skill."""
+    duel = load_duel(variant)
+    pool = [f"noble:skill={POOL_SKILL},style={style}" for style in named_files(BUNDLED_STYLES)]
+    yield Reading("nash", 1 - sum(head_to_head(each, "nash", duel).score for each in pool) / len(pool), 0, 0)
+    for history in (0, HISTORY):
+        with tempfile.TemporaryDirectory() as folder:
+            train(duel, folder, opponents=pool, seats="b", history=history, steps=steps, intervals=5)
+            # Other dice than those that chose the checkpoint.
+            score, error = sampled_score(Network.load(folder), against([duel], "b", pool), _ROLLED, seed=1)
+            lost = 100 * grade(f"ppo:path={folder}", duel).exploitability
+        yield Reading(f"history {history}", score, error, lost)
