@@ -5,13 +5,14 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from ..rules.errors import InputError, shown
+from ..rules.errors import InputError, located, shown
 
 MAX_TOML_BYTES = 1024 * 1024
 
@@ -21,6 +22,7 @@ _QUOTED = (
 )
 _QUOTED_OR_TRUTH = re.compile(rf"{_QUOTED}|(=[ \t]*(?:true|false)\b)", re.DOTALL | re.IGNORECASE)
 _MAX_DOTS = 100
+_MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 
 
 def read_text(path: Path, *, limit: int, what: str) -> str:
@@ -36,15 +38,29 @@ def read_text(path: Path, *, limit: int, what: str) -> str:
         raise InputError(
             f"{path}: cannot be read ({error.strerror}). Check its path and permissions."
         ) from error
+    return decoded(data, str(path), limit=limit, what=what)
+
+
+def read_standard_input(*, limit: int, what: str) -> str:
+    """Read as bytes, since the locale says nothing about what a pipe carries."""
+    try:
+        data = sys.stdin.buffer.read(limit + 1)
+    except (AttributeError, OSError, ValueError):
+        raise InputError(f"standard input: it cannot be read. Give the {what} as a file.") from None
+    if data[:1] != b"\0" and data[1:2] == b"\0":  # PowerShell may pipe UTF-16 without its mark
+        data = codecs.BOM_UTF16_LE + data
+    return decoded(data, "standard input", limit=limit, what=what)
+
+
+def decoded(data: bytes, path: str, *, limit: int, what: str) -> str:
+    """The text of a file's or an upload's bytes. `path` names it in messages."""
     if len(data) > limit:
         size = f"{round(limit / 2**20)} MB" if limit >= 10**6 else f"{limit:,} bytes"
         raise InputError(
             f"{path}: it is over {size}, the limit for one {what}. Shorten it, or check the path."
         )
     try:
-        text = data.decode(
-            "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-        )
+        text = data.decode(next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig"))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
@@ -53,21 +69,27 @@ def read_text(path: Path, *, limit: int, what: str) -> str:
 
 
 def read_toml(path: Path, *, what: str) -> dict[str, Any]:
-    """A TOML file's table. Beyond strict TOML, it takes `True`, `FALSE` and a web page's no-break spaces."""
-    text = re.sub("[\xa0\u202f]", " ", read_text(path, limit=MAX_TOML_BYTES, what=what))
+    text = read_text(path, limit=MAX_TOML_BYTES, what=what)
+    with located(str(path)):
+        return parse_toml(text, what=what)
+
+
+def parse_toml(text: str, *, what: str) -> dict[str, Any]:
+    """A TOML text's table. Beyond strict TOML, it takes `True`, `FALSE` and a web page's no-break spaces."""
+    text = re.sub("[\xa0\u202f]", " ", text)
     text = _QUOTED_OR_TRUTH.sub(lambda match: match[0].lower() if match[1] else match[0], text)
-    too_deep = InputError(f"{path}: it is nested too deeply. Write the {what} as lines of key = value.")
+    too_deep = InputError(f"it is nested too deeply. Write the {what} as lines of key = value.")
     # tomllib's memory grows with the square of the number of parts in a dotted key.
     if any(line.count(".") > _MAX_DOTS for line in _QUOTED_OR_TRUTH.sub("", text).split("\n")):
         raise too_deep
     try:
         return tomllib.loads(text + "\n")
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {_explain(str(error), text)}") from None
+        raise InputError(_explain(str(error), text)) from None
     except RecursionError:
         raise too_deep from None
     except ValueError:
-        raise InputError(f"{path}: a number in it has thousands of digits. Shorten it.") from None
+        raise InputError("a number in it has thousands of digits. Shorten it.") from None
 
 
 def _explain(complaint: str, text: str) -> str:

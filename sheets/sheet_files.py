@@ -1,50 +1,108 @@
-"""Sheets: from a file, from a mapping, or by name from the roster."""
+"""Sheets: from a file of any kind, from standard input, from a mapping, or by name from the roster."""
 
+import logging
 import os
+import sys
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..rules import fields
+from ..asking import ask_which
 from ..rules.errors import InputError, located, shown
-from ..rules.sheet import ABILITIES, SHEET_KEYS, Sheet, short_ability
-from .files import read_toml
+from ..rules.sheet import Sheet
+from .files import read_standard_input, read_text
 from .home import data_folder
-from .sources import find_file, named_files, without_version
+from .importing import MAX_TEXT, Character, Imported, pick_character, read_characters
+from .importing.own_format import sheet_keys
+from .sources import find_file, named_files
 
 SheetSource = str | os.PathLike[str] | Mapping[str, Any] | Sheet
 
 BUNDLED_ROSTER = Path(__file__).parent / "roster"
 
 
+class Found(NamedTuple):
+    place: str
+    characters: list[Character]
+    pick: str | None
+    """What followed # in the source."""
+
+
+def roster_folder() -> Path:
+    return data_folder() / "roster"
+
+
 def roster() -> dict[str, Path]:
     """The file of each name in the roster. The user's own hide bundled ones of the same name."""
-    return named_files(BUNDLED_ROSTER) | named_files(data_folder() / "roster")
+    return named_files(BUNDLED_ROSTER) | named_files(roster_folder())
 
 
 def load_sheet(source: SheetSource) -> Sheet:
-    """A sheet from a file's path, a name in the roster, or a mapping with a file's keys."""
+    """A sheet from a file's path, `-` for standard input, a name in the roster, or a mapping.
+
+    The file is TOML, a stat block or a Foundry export; `FILE#NAME` picks one of several characters.
+    What had to be assumed is logged as a warning.
+    """
     if isinstance(source, Sheet):
         return source
     if isinstance(source, Mapping):
         with located("sheet"):
-            return Sheet(**_sheet_keys(source))
+            return Sheet(**sheet_keys(source))
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{shown(source)} is not a sheet. Give a file, a name in the roster or a mapping.")
-    path = find_file(source, roster(), "a name in the roster")
-    entries = read_toml(path, what="sheet")
-    with located(str(path)):
-        return Sheet(**{"name": path.stem, **_sheet_keys(entries)}, source=str(path))
+    sheet, assumed = import_sheet(source)
+    if assumed:
+        _warn_once(sheet.source, sheet.name, assumed)
+    return sheet
 
 
-def _sheet_keys(entries: Mapping[str, Any]) -> dict[str, Any]:
-    entries = without_version(entries)
-    for key, value in entries.items():
-        if short_ability(key) in ABILITIES:
-            raise InputError(f"{key}: it is an ability. Move it under the heading [abilities].")
-        # A line added at the end of a file falls under its last heading.
-        if fields.key_of(key) == "abilities" and isinstance(value, Mapping):
-            for stray in value:
-                if fields.key_of(stray) in (*SHEET_KEYS, "version"):
-                    raise InputError(f"abilities: {stray} is not an ability. Move it above [abilities].")
-    return fields.table(entries, SHEET_KEYS)
+def import_sheet(
+    source: str | os.PathLike[str], pick: str | None = None, given: Mapping[str, Any] | None = None
+) -> Imported:
+    """One character of a source, with what was assumed. `given` replaces values that it has or lacks."""
+    place, characters, named = find_characters(source, given)
+    pick = named if pick is None else pick
+    if pick is None and len(characters) > 1 and (ask := ask_which.get()):
+        pick = ask(characters)
+    with located(place):
+        how = "touche sheet - --pick 1" if source == "-" else f'"{place}#1"'
+        sheet, assumed = pick_character(characters, pick, how)
+    return Imported(replace(sheet, source=place), assumed)
+
+
+def find_characters(source: str | os.PathLike[str], given: Mapping[str, Any] | None = None) -> Found:
+    file, pick = _without_pick(os.fspath(source))
+    if file == "-":
+        place, text, name, toml = "standard input", _piped(sys.stdin), "Duelist", False
+    else:
+        path = find_file(file, roster(), "a name in the roster")
+        text = read_text(path, limit=MAX_TEXT, what="sheet")
+        place, name, toml = str(path), path.stem, path.suffix.lower() == ".toml"
+    with located(place):
+        return Found(place, read_characters(text, name=name, given=given, likely_toml=toml), pick)
+
+
+def _without_pick(source: str) -> tuple[str, str | None]:
+    """Both a file's name and a character's may hold a # of their own."""
+    parts = source.split("#", 8)
+    for cut in range(len(parts), 0, -1):
+        file = "#".join(parts[:cut])
+        if file == "-" or os.path.isfile(os.path.expanduser(file)):  # noqa: PTH111, PTH113 (these never raise)
+            return file, "#".join(parts[cut:]) or None
+    return source, None
+
+
+@lru_cache(maxsize=1)
+def _piped(_stream: object) -> str:
+    """A stream can be read only once, and both sides may name it."""
+    if sys.stdin is not None and sys.stdin.isatty():
+        end = "Ctrl+Z and Enter" if os.name == "nt" else "Ctrl+D"
+        logging.getLogger(__name__).warning("Paste the character, then press %s on a new line.", end)
+    return read_standard_input(limit=MAX_TEXT, what="sheet")
+
+
+@lru_cache(maxsize=256)
+def _warn_once(place: str, name: str, assumed: tuple[str, ...]) -> None:
+    logging.getLogger(__name__).warning("%s: assumed for %s:\n  %s", place, name, "\n  ".join(assumed))

@@ -1,0 +1,110 @@
+"""What reading a text gives, and choosing among its characters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...rules.errors import InputError, shown
+from ...rules.sheet import ABILITIES, Sheet
+
+MAX_CHARACTERS = 1000
+
+
+class Imported(NamedTuple):
+    sheet: Sheet
+    assumed: tuple[str, ...]
+    """Each starts with the key that it is about, as in "bth: ..."."""
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+
+class Unreadable(NamedTuple):
+    name: str
+    reason: str
+
+
+Character = Imported | Unreadable
+
+
+@dataclass
+class Draft:
+    """A sheet as far as it has been read."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    problems: dict[str, str] = field(default_factory=dict)
+
+    def take(self, key: str, value: Any, note: str = "") -> None:
+        self.values[key] = value
+        if note:
+            self.note(key, note)
+
+    def note(self, key: str, note: str) -> None:
+        self.notes.append((key, note))
+
+    def lacks(self, key: str, cause: str = "none is given") -> None:
+        self.problems[key] = (
+            f"{cause}, and Touché does not invent it. Add it, as in {key.upper()} 15, "
+            f"or use touche sheet with --set {key}=15."
+        )
+
+    def take_scores(self, scores: Mapping[str, int]) -> None:
+        missing = ", ".join(ability.upper() for ability in ABILITIES if ability not in scores)
+        self.take("abilities", dict(scores), missing and f"10 for each score that is not given: {missing}.")
+
+    def finish(self, given: Mapping[str, Any]) -> Character:
+        """What the user gives settles every doubt about that key."""
+        values = self.values | dict(given)
+        reason = " ".join(f"{key}: {problem}" for key, problem in self.problems.items() if key not in given)
+        if not reason:
+            notes = dict.fromkeys(
+                _printable(f"{key}: {note}") for key, note in self.notes if key not in given
+            )
+            try:
+                return Imported(Sheet(**values), tuple(notes))
+            except InputError as error:
+                reason = str(error)
+        return Unreadable(_printable(str(values.get("name", "")))[:200], _printable(reason))
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def too_many() -> InputError:
+    return InputError(f"it has over {MAX_CHARACTERS:,} characters' statistics. Give a part of it.")
+
+
+def character_list(characters: Sequence[Character]) -> str:
+    def line(character: Character) -> str:
+        if isinstance(character, Unreadable):
+            return f"{character.name} (cannot be read: {character.reason.split(', and ')[0]})"
+        return f"{character.name} (hp {character.sheet.hp}, AC {character.sheet.ac})"
+
+    return "\n".join(f"  {number}. {line(character)}" for number, character in enumerate(characters, 1))
+
+
+def pick_character(characters: Sequence[Character], pick: str | None = None, how: str = "1") -> Imported:
+    """By number from 1, by name, or by a part of the name. `how` shows a user how to pick."""
+    fits = list(characters) if pick is None else _fitting(characters, pick)
+    if len(fits) != 1:
+        cause = f"it has {len(characters)} characters"
+        if pick is not None:
+            cause = f"{shown(pick)} fits {len(fits) or 'none'} of its characters"
+        raise InputError(f"{cause}. Pick one by number or name, as in {how}:\n{character_list(characters)}")
+    if isinstance(chosen := fits[0], Unreadable):
+        raise InputError(f"{chosen.name}: {chosen.reason}" if chosen.name else chosen.reason)
+    return chosen
+
+
+def _fitting(characters: Sequence[Character], pick: str) -> list[Character]:
+    def bare(name: str) -> str:
+        return " ".join(name.casefold().replace("’", "'").replace("-", " ").split())
+
+    word = bare(pick)
+    if word.isdecimal():
+        return [character for number, character in enumerate(characters, 1) if str(number) == pick.strip()]
+    named = [character for character in characters if bare(character.name) == word]
+    return named or [character for character in characters if word and word in bare(character.name)]

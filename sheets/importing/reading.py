@@ -1,0 +1,70 @@
+"""Telling the kinds of text apart."""
+
+import re
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from ...rules import fields
+from ...rules.errors import InputError
+from ...rules.sheet import SHEET_KEYS, Sheet
+from ..files import MAX_TOML_BYTES, parse_toml
+from .blocks import find_blocks, stats_in
+from .characters import MAX_CHARACTERS, Character, Imported, too_many
+from .foundry import read_actors
+from .own_format import sheet_keys
+from .stat_block import read_block
+from .tidy import tidy
+
+MAX_TEXT = MAX_TOML_BYTES
+GIVEN_KEYS = tuple(key for key in SHEET_KEYS if key != "abilities")
+
+_JSON = re.compile(r"\s*+(?:```\w*+\s*+)?(?=(?:\[\s*+)?\{|\[\s*+\]\s*+\Z)")
+_TOML_LINE = re.compile(r"""["']?[\w .-]{1,40}["']?\s*+=|\[[\w ]{1,40}\]$""")
+_STATS_IN_A_ROW = re.compile(r"\b(?:hp|ac|hd) ?= ?\w{1,5}[,;]? (?:hp|ac|hd) ?=", re.IGNORECASE)
+
+
+def read_characters(
+    text: str, *, name: str = "Duelist", given: Mapping[str, Any] | None = None, likely_toml: bool = False
+) -> list[Character]:
+    """Every character in a text, each `Imported` or `Unreadable`. A text with none raises InputError.
+
+    `name` is for a character who has none. `given` holds values that replace the text's, such as a
+    missing hp. `likely_toml` decides only what the content leaves open, such as an empty text.
+    """
+    if len(text) > MAX_TEXT:
+        raise InputError("it is over 1 MB, the limit for one sheet. Shorten it.")
+    given = fields.table(given or {}, GIVEN_KEYS)
+    Sheet(**given)  # so that a wrong value is not blamed on the text
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
+    if start := _JSON.match(text):
+        drafts = read_actors(text[start.end() :].rstrip().removesuffix("```"), name)
+    elif _is_toml(text, likely_toml):
+        entries: dict[str, Any] = {"name": name, **sheet_keys(parse_toml(text, what="sheet")), **given}
+        return [Imported(Sheet(**entries), ())]
+    else:
+        blocks = list(islice(find_blocks(tidy(text)), MAX_CHARACTERS + 1))
+        if len(blocks) > MAX_CHARACTERS:
+            raise too_many()
+        drafts = [read_block(block, name) for block in blocks]
+    if not drafts:
+        raise InputError(
+            f"{'no hp or ac was found in it' if text.strip() else 'it is empty'}. Give a stat block such as "
+            '"Sir Kay (5th level knight, HP 38, AC 17, longsword)", a Foundry VTT actor or a TOML sheet.'
+        )
+    return [draft.finish(given) for draft in drafts]
+
+
+def _is_toml(text: str, likely: bool) -> bool:
+    """Broken TOML counts too: its own message helps more than a stat block's would."""
+    lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
+    if not lines:
+        return likely
+    if any(_STATS_IN_A_ROW.search(line.partition("#")[0]) and '"' not in line for line in lines):
+        return False
+    keyed = [bool(_TOML_LINE.match(line)) for line in lines]
+    if (keyed[0] and "=" in lines[0]) or 2 * sum(keyed) > len(keyed):
+        return True
+    if likely and any(keyed):
+        return True
+    return likely and len(stats_in(tidy(text))) < 2

@@ -1,0 +1,113 @@
+"""Undoing what PDFs, web pages and Markdown do to a text.
+
+Every pattern in this package repeats a bounded number of times or never backtracks, so that reading
+takes time in proportion to the text's length.
+"""
+
+import html
+import re
+import unicodedata
+
+_SWAPS = {"\u2028": "\n", "\u2029": "\n\n", "\f": "\n", "\v": "\n", "\x85": "\n", "\n": "\n", "\xad": "\xad"}
+_SWAPS |= {"½": "1/2", "¼": "1/4", "×": "x", "|": " ", "\u2010": "-", "\u2011": "-"}
+_SWAPS |= dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹†‡", "")  # footnotes, which would join the number before them
+_MARKUP = (
+    (r"\xad ?\n? ?", ""),
+    (r"(?i)<br ?/?>|</(?:p|div|li|tr|h\d)>", "\n"),
+    (r"(?i)</t[dh]>", " "),
+    (r"(?i)<sup>\d{1,2}</sup>|\[\^\w{1,9}\]", ""),
+    (r"(?i)</?(?:[biup]|em|strong|su[pb]|span|div|li|[uo]l|t[dhr]|table|h\d|a)(?: [^<>\n]{0,200})?>", ""),
+    (r"\[([^\[\]\n]{1,80})\]\((?:https?:|#)[^()\s]{0,200}\)", r"\1"),
+    (r"(?m)^ ?(?:> ?)++", ""),
+    (r"(?m)^ ?(?:```\w*+|[-=: ]{3,}+)$", ""),
+    (r"(?m)^ ?#{1,6} ([^\n]*+)", r"\n\1\n"),
+    (
+        r"(?m)^ ?(?:[-*•●▪]|\d{1,2}[.)](?= [*_]{0,3}[A-Z]\w{0,30}+(?<!AC)(?<!HP)(?<!His)(?<!Her)"
+        r"(?<!He)(?<!She))) ",
+        "",
+    ),
+    (r"[*_`^\\]++", ""),
+    (r" ++", " "),
+    (r" ?\n ?", "\n"),
+    (r"(?<=[a-zß-ÿ])-(?:\n{1,2}| )(?=[a-zß-ÿ])|(?<=[A-Z]{2})-\n(?=[A-Z]{2})", ""),
+    (r"(?<=\w)([-–])\n(?=\w)", r"\1"),
+)
+
+_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_COUNTS = [*_UNITS.split(), "seventeen", "eighteen", "nineteen", "twenty"]
+_PLACES = [*_ORDINALS.split(), *(word + "th" for word in _COUNTS[12:19]), "twentieth"]
+_NUMBERS = {word: number for words in (_COUNTS, _PLACES) for number, word in enumerate(words, 1)}
+_TENS = {
+    "twenty": 20,
+    "thirty": 30,
+    "forty": 40,
+    "fifty": 50,
+    "sixty": 60,
+    "seventy": 70,
+    "eighty": 80,
+    "ninety": 90,
+}
+_NUMBER_WORD = re.compile(
+    rf"\b(?:({'|'.join(_TENS)})[ -]?)?({'|'.join(_NUMBERS | _TENS)})(?:\b|(?=level))(?![ -]?hand)"
+)
+_PUNCTUATION = str.maketrans(
+    dict.fromkeys("−‒–—―", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys('“”„"', "")
+)
+
+LOST_DASH = re.compile(r"(?<=\d)(?![−‒–—―])[?\x80-\U0010ffff]{1,3}(?<![−‒–—―’”])(?=\d)")
+"""A pipe in the wrong encoding turns 2–12 into 2?12."""
+
+
+def _plain_letter(letter: str) -> str:
+    if letter in _SWAPS:
+        return _SWAPS[letter]
+    kind = unicodedata.category(letter)
+    if kind in ("Cf", "Cs"):
+        return ""
+    if kind == "Cc" or letter.isspace():
+        return " "
+    if kind == "Nd":
+        return str(unicodedata.digit(letter))
+    simple = unicodedata.normalize("NFKC", letter)
+    return simple if len(simple) <= 3 else letter
+
+
+def tidy(text: str) -> str:
+    """Without ligatures, markup or hyphenation, but with its lines and capitals."""
+    text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text)  # a terminal's colours
+    text = re.sub(r"&#?\w{2,7};", lambda entity: html.unescape(entity[0]), text)
+    # Letter by letter: normalising a whole text is quadratic in a run of accents.
+    text = text.translate({ord(letter): _plain_letter(letter) for letter in set(text)})
+    text = re.sub(r" ++", " ", text)
+    for pattern, replacement in _MARKUP:
+        text = re.sub(pattern, replacement, text)
+    return text.strip()
+
+
+def plain(text: str) -> str:
+    """A tidy text as the readers want it: one line, in lower case, with numbers in digits."""
+    text = re.sub(r"\n(?=[A-Z][A-Za-z. ]{0,24}:)", _line_end, text)
+    text = LOST_DASH.sub("-", text).translate(_PUNCTUATION).lower()
+    text = re.sub(r"(?<=\d)\?{2,6}(?=[ -]l)", "th", " ".join(text.split()))
+    text = re.sub(r"\b(h|a)\.([pcd])\b\.?", r"\1\2", text)
+    text = re.sub(r"\b(str|dex|con|int|wis|cha|lvl|dmg|dam|hp|ac)\.(?= ?[\d,:]| and\b)", r"\1", text)
+    return _NUMBER_WORD.sub(_in_digits, text)
+
+
+def _line_end(found: re.Match[str]) -> str:
+    """A labelled line starts a new statement, unless its label is the end of a wrapped one."""
+    label = found.string[found.end() : found.end() + 10].lower()
+    return " " if label.startswith(("attributes", "points", "are", "dice")) else "; "
+
+
+def _in_digits(found: re.Match[str]) -> str:
+    number = _TENS.get(found[1], 0) + (_NUMBERS | _TENS)[found[2]]
+    return f"{number}th" if found[2] in _PLACES else str(number)
+
+
+def labels_first(text: str, label: str) -> str:
+    """From "38 hp 17 ac" to "hp 38, ac 17,", where each number would seem to belong to the label before."""
+    pair = rf"(\d{{1,4}}) ?({label})\b"
+    chain = rf"(?<![\w/+-])(?:{pair} ){{1,5}}{pair}(?![ :=]{{0,3}}\d)"
+    return re.sub(chain, lambda found: re.sub(pair, r"\2 \1,", found[0]), text)
