@@ -1,0 +1,65 @@
+"""`touche sheet`: read a character, and say what was assumed."""
+
+from typing import Annotated, Any
+
+import typer
+
+from ...rules import fields
+from ...rules.errors import InputError, located, shown
+from ..options import AsJson
+from ..sheet_report import report_sheet
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE",
+        help="A stat block, a Foundry VTT export or TOML; a name in the roster; or - to paste.",
+    ),
+]
+Pick = Annotated[
+    str | None, typer.Option(metavar="NAME_OR_NUMBER", help="Which one, if the text has several.")
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Give or correct a value, as in hp=20. Repeat it for more."
+    ),
+]
+Save = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Add the sheet to the roster under this name.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace a sheet of the same name in the roster.")]
+
+
+def sheet(
+    file: Source,
+    pick: Pick = None,
+    changes: Changes = None,
+    save: Save = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Read a stat block, a Foundry export or a sheet."""
+    from ...sheets.sheet_files import import_sheet
+    from ...sheets.user_roster import add_to_roster, free_name
+
+    if save is not None:
+        free_name(save, replace=force)  # before the user pastes
+    read, assumed = import_sheet(file, pick, given_values(changes))
+    saved = None if save is None else add_to_roster(read, save, assumed=assumed, replace=force)
+    report_sheet(read, assumed, saved, as_json=as_json)
+
+
+def given_values(changes: list[str] | None) -> dict[str, Any]:
+    from ...rules.sheet import Sheet
+    from ...sheets.importing.reading import GIVEN_KEYS
+
+    given: dict[str, Any] = {}
+    with located("--set"):
+        for change in changes or ():
+            key, equals, value = change.partition("=")
+            if not equals:
+                raise InputError(f"{shown(change)} has no value. Write KEY=VALUE, as in hp=20.")
+            given |= fields.table({key: value}, GIVEN_KEYS)
+        Sheet(**given)
+    return given

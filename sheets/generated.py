@@ -1,0 +1,76 @@
+"""A noble made up from a level and a seed."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from ..rules import fields
+from ..rules.dice import Dice, parse_dice
+from ..rules.errors import located
+from ..rules.sheet import ABILITIES, Sheet, modifier
+from .tables import WEAPONS, bonus_to_hit
+
+MAX_LEVEL = 24
+
+T = TypeVar("T")
+
+
+class _Calling(NamedTuple):
+    hit_die: int
+    prime: str
+    armour: int
+    weapons: tuple[str, ...]
+
+
+CALLINGS = {
+    "fighter": _Calling(10, "str", 14, ("longsword", "broadsword", "bastard sword")),
+    "knight": _Calling(10, "cha", 15, ("longsword", "broadsword")),
+    "bard": _Calling(10, "cha", 13, ("rapier", "longsword")),
+    "rogue": _Calling(6, "dex", 12, ("rapier", "short sword", "scimitar")),
+}
+_TITLES = {
+    ("Sir", "Lord", "Baron", "Viscount"): "Aldric Bastien Corwin Emeric Florian Gaspard Lucan Osric Tancred",
+    ("Dame", "Lady", "Baroness", "Countess"): "Adela Beatrix Celeste Elinor Isaude Maud Odile Sabine Yvaine",
+}
+_HOUSES = "Ashcombe Belcourt Carrow Darrowmere Everard Falkner Greyle Harcastle Lisle Montrevel Orme Thorne"
+
+
+class Noble(NamedTuple):
+    sheet: Sheet
+    level: int
+    class_name: str
+    weapon: str
+
+
+def noble_of_level(level: int | str, seed: int, class_name: str | None = None) -> Noble:
+    """One seed is one person: at a higher level, only hp, AC and BtH grow."""
+    with located("level"):
+        level = fields.whole(1, MAX_LEVEL)(level)
+    draw = Random(seed).random  # the one method whose stream Python keeps from version to version
+
+    def one(choices: Sequence[T]) -> T:
+        return choices[int(draw() * len(choices))]
+
+    titles, names = one(list(_TITLES.items()))
+    name = f"{one(titles)} {one(names.split())} {one(_HOUSES.split())}"
+    drawn = one(list(CALLINGS))
+    with located("class"):
+        class_name = drawn if class_name is None else fields.one_of(*CALLINGS)(class_name)
+    calling = CALLINGS[class_name]
+    # The best three of four d6 for each score, and the best scores for the three primes.
+    rolls = [sum(sorted(one(range(1, 7)) for _ in range(4))[1:]) for _ in ABILITIES]
+    order = sorted(ABILITIES, key=lambda ability: (ability != calling.prime, draw()))
+    scores = dict(zip(order, sorted(rolls, reverse=True), strict=True))
+    weapon = one(calling.weapons)
+    dice = parse_dice(WEAPONS[weapon])
+    hit_dice = [calling.hit_die, *(one(range(1, calling.hit_die + 1)) for _ in range(level - 1))]
+    sheet = Sheet(
+        name,
+        hp=sum(max(face + modifier(scores["con"]), 1) for face in hit_dice),
+        ac=calling.armour + modifier(scores["dex"]) + level // 3,
+        bth=bonus_to_hit(class_name, level),
+        damage=Dice(dice.groups, dice.modifier + modifier(scores["str"])),
+        primes=tuple(ability for ability in ABILITIES if ability in order[:3]),
+        abilities=scores,
+    )
+    return Noble(sheet, level, class_name, weapon)

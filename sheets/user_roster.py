@@ -1,0 +1,113 @@
+"""Adding to, listing and removing from the user's roster."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..rules.errors import InputError, shown, suggestion
+from ..rules.sheet import Sheet
+from .files import written_whole
+from .records import sheet_record
+from .sheet_files import BUNDLED_ROSTER, import_sheet, roster, roster_folder
+from .sources import VERSION, named_files
+
+MAX_NAME = 50
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")  # Windows has no files of these names
+
+
+class Entry(NamedTuple):
+    name: str
+    path: Path
+    bundled: bool
+    sheet: Sheet | None
+    problem: str
+    """Why there is no sheet, if the file cannot be read."""
+
+
+def default_name(character: str) -> str:
+    """From "Ser Aldous Venn" to "ser-aldous-venn"."""
+    text = unicodedata.normalize("NFKD", re.sub("['’]", "", character[:200]))
+    text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", text).lower())
+    name = "-".join(re.findall(r"[^\W_]+", text))[:MAX_NAME].strip("-") or "npc"
+    return f"{name}-npc" if _DEVICE.fullmatch(name) else name
+
+
+def roster_name(typed: str) -> str:
+    """In lower case, since Windows and macOS take two cases for one file."""
+    name = unicodedata.normalize("NFC", typed.strip()[: 4 * MAX_NAME].lower())
+    if len(name) > MAX_NAME or not re.fullmatch(r"\w[\w '-]*", name) or _DEVICE.fullmatch(name):
+        raise InputError(
+            f"{shown(typed)} cannot name a file on every system. Use up to {MAX_NAME} letters, digits, "
+            f"spaces and hyphens, as in {default_name(typed)}."
+        )
+    return name
+
+
+def free_name(typed: str, *, replace: bool = False) -> str:
+    """The name as the roster would hold it. Call it before long work, to refuse early."""
+    name = roster_name(typed)
+    if not replace and (path := roster().get(name)):
+        fate = "hide the bundled one" if path.parent == BUNDLED_ROSTER else "replace it"
+        raise InputError(f"the roster already has {shown(name)}. Choose another name, or --force to {fate}.")
+    return name
+
+
+def add_to_roster(
+    sheet: Sheet, name: str | None = None, *, assumed: Iterable[str] = (), replace: bool = False
+) -> str:
+    """Store a sheet, and give the name that now loads it."""
+    name = free_name(default_name(sheet.name) if name is None else name, replace=replace)
+    folder = roster_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{folder}: cannot be made ({error.strerror}). Set TOUCHE_HOME to a folder that you can write to."
+        ) from error
+    with written_whole(named_files(folder).get(name, folder / f"{name}.toml")) as file:
+        file.write(sheet_toml(sheet, assumed))
+    return name
+
+
+def list_roster() -> list[Entry]:
+    """The user's own first. A damaged file is listed with its problem."""
+    entries = []
+    for name, path in roster().items():
+        try:
+            sheet, problem = import_sheet(path, pick="1").sheet, ""
+        except InputError as error:
+            sheet, problem = None, str(error)
+        entries.append(Entry(name, path, path.parent == BUNDLED_ROSTER, sheet, problem))
+    return sorted(entries, key=lambda entry: (entry.bundled, entry.name))
+
+
+def roster_file(name: str) -> Path:
+    """Only a name in the roster, never a path: safe for a name that a web page sends."""
+    files, key = roster(), name.strip().lower()
+    if key not in files:
+        raise InputError(f"{shown(name)} is not in the roster. {suggestion(key, sorted(files))}")
+    return files[key]
+
+
+def remove_from_roster(name: str) -> None:
+    path = roster_file(name)
+    if path.parent == BUNDLED_ROSTER:
+        raise InputError(f"{shown(name)} is bundled and cannot be removed. Name one that you added.")
+    try:
+        path.unlink()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be removed ({error.strerror}). Check its permissions.") from error
+
+
+def sheet_toml(sheet: Sheet, assumed: Iterable[str] = ()) -> str:
+    """A sheet's file, with what was assumed as comments."""
+    record: dict[str, Any] = {"version": VERSION, **sheet_record(sheet)}
+    scores = record.pop("abilities")
+    lines = ["# Assumed: " + "".join(filter(str.isprintable, note)) for note in assumed]
+    # JSON's numbers, lists and strings are TOML's too, as a name has no control characters.
+    lines += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()]
+    lines += ["", "[abilities]", *(f"{key} = {score}" for key, score in scores.items())]
+    return "\n".join(lines).encode("utf-8", "replace").decode("utf-8") + "\n"
