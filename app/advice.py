@@ -37,6 +37,8 @@ def require_lead(duel: Duel, lead: int | None) -> None:
 
 
 def read_guess(duel: Duel, guess: str | None, guesser: str) -> int | None:
+    if guess is not None and not (isinstance(duel, Duelist) and duel.rules.guess != "off"):
+        raise InputError("--guess: nobody guesses in this duel. Leave it out.")
     if guess is not None and guesser != "a":
         raise InputError("--guess: it is the player's. Add --guesser a; the NPC draws its own.")
     with located("--guess"):
@@ -108,7 +110,8 @@ def advice_lines(advice: Advice) -> Iterator[str]:
     elif position.guesser == "a":
         yield f"When {player} guesses, say yes to {yes.partition('/')[0]} and no to any other move."
     yield ""
-    yield f"Drawn by {advice.npc.name} from {mix_text(advice.mix, 4)}."
+    drawn = "Drawn" if plan.guess is None else "The guess was drawn"
+    yield f"{drawn} by {advice.npc.name} from {mix_text(advice.mix, 4)}."
     yield f"With perfect play from here, {player} scores {percent(advice.value, 0)}."
     if advice.lacks_last:
         yield "Its habits depend on the last round, which --last gives."

@@ -8,15 +8,14 @@ from ..rules.errors import InputError
 from ..rules.flurry import Flurry
 from ..rules.position import A, B
 from ..solver.solution import Solution, solve
-from .arithmetic import throw_lines
 from .console import print_table, say, warn
 from .progress import progress_shown
-from .table.game import Need, Played
-from .table.orders import ORDERS, question, read_answer, read_order
+from .table.game import Game, Need, Ruling
+from .table.orders import ORDERS, question, read_answer, read_order, undone
 from .table.review import chance_now
 from .table.service import Sitting, Table
 from .table.store import Event
-from .table.story import Passage, closing, guess_line, passages, round_title
+from .table.story import closing, passages, present
 from .words import percent, standing, titled
 
 
@@ -33,6 +32,7 @@ class TerminalDuel:
         self._told = max(len(sitting.game.story) - 1, 0)
         self._shown: list[str] = []
         """The lines of the present round that have been printed."""
+        self._odds_due = showing
 
     def run(self) -> None:
         duel, sitting = self._duel, self._sitting
@@ -43,7 +43,7 @@ class TerminalDuel:
         if self._showing and sitting.npc:
             say(f"{duel.names[B]} is played by {sitting.npc.prepare().name}.")
         try:
-            _print_help(duel)
+            _print_help(duel, alone=self._alone)
             self._go_on()
         except (_LeftError, EOFError, KeyboardInterrupt):
             say()
@@ -58,46 +58,46 @@ class TerminalDuel:
             warn(f"Saved as duel {sitting.number}. Next: touche {verb} {sitting.number}")
 
     def _go_on(self) -> None:
-        # A slip in typed dice may be what ended the duel, so then it asks once more.
-        may_amend = self._sitting.game.score is not None or bool(self._sitting.setup["typed"])
+        duel, sitting = self._duel, self._sitting
+        # The end waits for the game master where it may be a slip of theirs, or where mercy is theirs.
+        waits = sitting.game.score is not None or bool(sitting.setup["typed"])
+        waits |= isinstance(duel, Flurry) and duel.rules.damage == "coup"
         while True:
             self._catch_up()
             game = self._sitting.game
             if game.score is None:
                 self._take(game.needs[0])
-            elif not may_amend:
-                return
-            else:
+            elif waits or isinstance(game.story[-1], Ruling):
                 self._take(None)
+            else:
+                return
 
     def _catch_up(self) -> None:
-        game, duel = self._sitting.game, self._duel
-        for entry, passage in list(zip(game.story, passages(self._sitting), strict=True))[self._told :]:
-            if isinstance(entry, Played):
-                print_passage(passage, self._shown)
-            else:
-                say(passage.title)
-            self._shown = []
+        game = self._sitting.game
+        for passage in passages(self._sitting)[self._told :] if len(game.story) > self._told else ():
+            self._show(passage.lines)
+            self._shown, self._odds_due = [], self._showing
         self._told = len(game.story)
-        if game.score is not None:
-            lines = ["", *closing(game)]
-        else:
-            lines = ["", round_title(duel, game.round, game.position)]
-            lines += throw_lines(duel, game.throw) if isinstance(duel, Flurry) and game.throw else ()
-            if game.guess is not None and game.answer is not None:
-                lines.append(guess_line(duel, game.position, game.guess, game.answer))
-            lines += [self._odds()] if self._showing and (game.throw or duel.guesses) else ()
-        for line in lines:
-            if line not in self._shown:
-                say(line)
-                self._shown.append(line)
+        self._show(present(game).lines if game.score is None else closing(game))
+        if self._odds_due and game.needs and game.needs[0].kind != "dice":
+            self._odds_due = False
+            say(self._odds())
+
+    def _show(self, lines: list[str]) -> None:
+        """Print a paragraph, or the rest of the one that is begun."""
+        if not self._shown or lines[: len(self._shown)] != self._shown:
+            self._shown = []
+            say()
+        for line in lines[len(self._shown) :]:
+            say(line)
+        self._shown = lines
 
     def _take(self, need: Need | None) -> None:
         """Ask until one deed has been done."""
         game = self._sitting.game
         while True:
             text = _asked(
-                question(game, need, alone=self._alone) if need else "Enter to finish, or undo, or spare"
+                question(game, need, alone=self._alone) if need else f"Enter to finish, or {_amends(game)}"
             )
             try:
                 if deed := self._read(need, text):
@@ -108,13 +108,13 @@ class TerminalDuel:
                     raise
                 say(str(error)[:1].upper() + str(error)[1:])
         if deed["kind"] == "undo":
-            say(f"Undone. {'Nothing is drawn again.' if self._alone else ''}".strip())
-            self._told, self._shown = len(self._sitting.game.story), []
+            say(f"Undone: {undone(game)}.")
+            self._told, self._shown, self._odds_due = len(self._sitting.game.story), [], self._showing
 
     def _read(self, need: Need | None, text: str) -> Event | None:
         """A move comes before an order of the same name."""
         game, word = self._sitting.game, text.lower()
-        refusal = InputError("The duel is over. Type undo or spare, or nothing to finish.")
+        refusal = InputError(f"The duel is over. Type {_amends(game)}, or nothing to finish.")
         if need and text:
             try:
                 return read_answer(game, need, text)
@@ -123,7 +123,7 @@ class TerminalDuel:
         if word in ("q", "quit", "exit") or not (need or text):
             raise _LeftError
         if word in ("", "?", "h", "help"):
-            _print_help(self._duel)
+            _print_help(self._duel, alone=self._alone)
             say(f"The game master may also type: {ORDERS}.")
         elif word == "odds":
             say(self._odds())
@@ -143,11 +143,8 @@ class TerminalDuel:
             return solve(self._duel, progress=progress)
 
 
-def print_passage(passage: Passage, shown: list[str]) -> None:
-    """Leaves out the opening lines that are `shown` already."""
-    opening = [line for line in ["", passage.title, *passage.before] if line not in shown]
-    for line in opening + passage.rolls + passage.narration:
-        say(line)
+def _amends(game: Game) -> str:
+    return "undo or spare" if game.may_spare else "undo"
 
 
 def _asked(prompt: str) -> str:
@@ -159,7 +156,7 @@ def _asked(prompt: str) -> str:
     return text
 
 
-def _print_help(duel: Duelist | Flurry) -> None:
+def _print_help(duel: Duelist | Flurry, *, alone: bool) -> None:
     if isinstance(duel, Flurry):
         cards = [titled(card) for card in duel.choices]
         beats = zip(cards, cards[1:] + cards[:1], duel.rules.card_bonus, strict=True)
@@ -181,7 +178,9 @@ def _print_help(duel: Duelist | Flurry) -> None:
         say(
             f"{name}: AC {fighter.ac}, BtH {fighter.bth}" + f", damage {fighter.damage}" * (duel.unit == "hp")
         )
-    print_table(["Move", "Type", "Counters", "Ability", "You", "Foe"], rows, left=6)
+    print_table(
+        ["Move", "Type", "Counters", "Ability", *(("You", "Foe") if alone else duel.names)], rows, left=6
+    )
     prime, other = duel.rules.prime_base, duel.rules.other_base
     say(f"A check needs {prime} with a prime ability (*), and {other} without.")
     first, second = duel.guesses[:2]

@@ -62,7 +62,8 @@ def test_wrong_input_exits_2(tmp_path, command):
 def test_a_name_that_the_console_cannot_show(tmp_path, command, encoding):
     sheet = knight_with(tmp_path, "", name="Zoë 龍 [b]")
     done = process(command, "duelist", sheet, typed="龍\ns s\n", PYTHONIOENCODING=encoding)
-    assert (done.returncode, done.stderr) == (0, "")
+    saved_as = "Saved as duel 1. Next: touche resume 1\n" * (command == "play")
+    assert (done.returncode, done.stderr) == (0, saved_as)
     assert " ? [b] against Baron" in done.stdout
 
 
@@ -85,7 +86,7 @@ def test_ctrl_c_at_a_prompt_leaves_the_duel():
             assert chunk
         running.send_signal(signal.SIGINT)
         out, err = running.communicate()
-    assert (running.returncode, err) == (0, b"")
+    assert (running.returncode, err) == (0, b"Saved as duel 1. Next: touche resume 1\n")
     assert b"You leave the duel" in out
 
 

@@ -12,10 +12,9 @@ from touche.sheets.style_files import load_style
 
 
 @pytest.fixture
-def seated(monkeypatch):
+def seated():
     """The name of the NPC that `touche play flurry` seats with these flags."""
-    monkeypatch.setattr("touche.app.terminal_duel.run_duel", lambda duel, npc, seed: print(npc.name, end=""))
-    return lambda *flags: output("play", "flurry", *flags)
+    return lambda *flags: re.search(r"is played by (.*)\.", output("play", "flurry", "--show", *flags))[1]
 
 
 def test_styles_are_listed_with_their_tells(touche_home):

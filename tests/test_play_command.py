@@ -99,12 +99,12 @@ def test_the_npc_commits_before_the_player_is_asked(monkeypatch, variant):
 
 def test_guesses_are_answered_truthfully():
     seen = set()
-    for seed in range(24):
+    for seed in range(30):
         shown = play("duelist", MARSHAL, DUCHESS, "--npc", "random", typed=SCRIPTS, seed=seed)
         for round_ in shown.split("\nRound ")[1:]:
             mine, theirs = re.search(r"Marshal wrote (\w+)/\w+, Duchess wrote (\w+)/", round_).groups()
-            for holder, question, first in (("Marshal", "Is it", theirs), ("Duchess", "first move", mine)):
-                asked = re.search(rf"{question} (\w+)\? (Yes|No)", round_)
+            for holder, first in (("Marshal", theirs), ("Duchess", mine)):
+                asked = re.search(rf"{holder} asks: is your first move (\w+)\? (Yes|No)", round_)
                 assert bool(asked) == (f"{holder} holds the guess" in round_)
                 if asked:
                     assert (asked[2] == "Yes") == (asked[1] == first)

@@ -61,8 +61,8 @@ def advise(
     where = position_from(duel, at, guesser, score, spent, lead or 0)
     named, reveal = read_guess(duel, guess, where["guesser"]), read_last(duel, last)
     with progress_shown("Preparing the NPC") as progress:
-        solution = solve(duel, progress=progress).at(**where)
         player = make_agent(with_options(npc, skill=skill, style=style), duel, "b", progress=progress)
+        solution = solve(duel, progress=progress).at(**where)
     advice = draw_advice(player, solution, lead or 0, reveal, named, seed)
     if as_json:
         print_json(advice_json(advice))

@@ -15,6 +15,7 @@ from ..words import counted, heading
 
 duels = typer.Typer(help="List, replay, export and delete saved duels.", rich_markup_mode=None)
 EXPORT_FORMAT = 1
+_MARKDOWN = (".md", ".markdown", ".txt")
 
 
 @duels.callback(invoke_without_command=True)
@@ -56,21 +57,17 @@ def _local(started: str) -> str:
 def replay(number: DuelNumber = None) -> None:
     """Print a duel again, roll by roll; by default, the latest."""
     from ..table.service import open_table
-    from ..table.story import closing, passages, round_title
-    from ..terminal_duel import print_passage
+    from ..table.story import closing, passages, present
 
     with open_table() as table:
         sitting = table.latest() if number is None else table.open(number)
     game = sitting.game
     say(heading(sitting.duel))
-    for passage in passages(sitting):
-        print_passage(passage, [])
-    say()
-    say(
-        "\n".join(closing(game))
-        if game.score is not None
-        else round_title(game.duel, game.round, game.position)
-    )
+    for lines in (
+        *(passage.lines for passage in passages(sitting)),
+        present(game).lines if game.score is None else closing(game),
+    ):
+        say("\n".join(["", *lines]))
 
 
 @duels.command()
@@ -84,9 +81,11 @@ def export(
     from ...sheets.files import written_whole
     from ..table.service import open_table
 
-    if file.suffix.lower() != ".json":
+    if file.suffix.lower() in _MARKDOWN:
         review(number, file)
         return
+    if file.suffix.lower() != ".json":
+        raise InputError(f"{file}: end the name in .md for the review, or in .json for the log.")
     with open_table() as table:
         stored = table.store.read(number)
     with written_whole(file) as opened:
@@ -115,7 +114,7 @@ def review(
     from ..table import review as reviews
     from ..table.service import open_table
 
-    if out and writable(out) and out.suffix.lower() not in (".md", ".markdown", ".txt"):
+    if out and writable(out) and out.suffix.lower() not in _MARKDOWN:
         raise InputError(f"{out}: a review is Markdown. End the name in .md.")
     with open_table() as table:
         sitting = table.latest() if number is None else table.open(number)

@@ -21,76 +21,85 @@ _PLAIN = {
         "{name}'s {move} finds its mark.",
         "{name} gets through with the {move}.",
         "{foe} is too slow for {name}'s {move}.",
+        "{name} forces {foe} back.",
+        "{name} has the better of it.",
     ),
     "misses": ("{name}'s {move} cuts only air.", "{foe} is not there when {name}'s {move} arrives."),
     "is_hit": (
         "{foe}'s {move} drives {name} back.",
         "{name} reels from {foe}'s {move}.",
         "{foe}'s {move} slips past {name}'s guard.",
+        "{name} gives ground.",
+        "{foe} has the better of it.",
     ),
     "both_hit": (
-        "Neither gives way, and both bleed for it.",
-        "Both blades land.",
+        "Neither gives way, and both pay for it.",
+        "Both blows land.",
         "{name} and {foe} trade blows.",
     ),
+    "foe_misses": ("{foe}'s {move} goes wide.", "{foe} tries the {move}, and does not get through."),
     "stumbles": ("{name} stumbles.", "{name} misses a step, and the second move never comes."),
-    "foe_stumbles": (
-        "{foe} stumbles, but {name} makes nothing of it.",
-        "{foe} slips, and gets away with it.",
-    ),
+    "foe_stumbles": ("{foe} stumbles, but comes to no harm.", "{foe} slips, and is lucky not to be hit."),
     "circles": (
         "They circle, each waiting for the other to err.",
-        "Steel rings, and nothing comes of it.",
+        "Steel rings, and neither is the worse for it.",
         "Neither finds an opening.",
     ),
-    "wins": ("{foe} can fight no more.",),
-    "loses": ("{name} can fight no more.",),
-    "both_fall": ("They fall together.",),
+    # These must suit any ending: a death, a surrender, the last touch or the last bout.
+    "wins": ("{foe} is beaten.",),
+    "loses": ("{name} is beaten.",),
+    "both_fall": ("Neither can go on.",),
 }
 
 
 class Narrator:
     """Give it the rounds in order. With one seed it always tells a duel the same way."""
 
-    def __init__(self, duel: Duel, style: Style | None, seed: int) -> None:
-        self._duel, self._seed = duel, seed
-        self._lines = _PLAIN | {moment: lines for moment, lines in (style.says if style else ()) if lines}
-        self._habits = style and Habits(style, duel, B)
+    def __init__(self, duel: Duel, style: Style | None, seed: int, *, tells: bool = True) -> None:
+        self._duel, self._seed, self._own = duel, seed, dict(style.says if style else ())
+        self._habits = Habits(style, duel, B) if style and tells else None
         self._memory, self._said, self._told = 0, Counter[str](), dict[int, int]()
 
     def tell(self, played: Played) -> list[str]:
         moment, move = self._moment(played)
         lines = [self._line(moment, move)]
         if (score := self._duel.score(played.result.after)) is not None:
-            lines.append(self._line({0.0: "wins", 1.0: "loses"}.get(score, "both_fall"), move))
+            lines.append(self._line({0.0: "wins", 1.0: "loses"}.get(score, "both_fall"), None))
+        elif moment == "both_hit" and self._own.get("hits"):
+            lines.append(self._line("hits", move, own_only=True))
         return [" ".join(lines), *self._tells(played)]
 
-    def _moment(self, played: Played) -> tuple[str, str]:
-        """What the round was, for B, and the move that made it so."""
+    def _moment(self, played: Played) -> tuple[str, str | None]:
+        """What the round was, for B, and the attack that made it so, if one did."""
         result = played.result
         if not isinstance(result, Round):
             winner = result.decision.winner
-            moment = "circles" if winner == NOBODY else "hits" if winner == B else "is_hit"
-            return moment, self._duel.choices[played.choices[max(winner, A)]]
+            if winner == NOBODY:
+                return "circles", None
+            card = self._duel.choices[played.choices[winner]]
+            # A bout may be taken on the dice, with a card that lost.
+            landed = result.decision.card_winner == winner and card != "deflect"
+            return "hits" if winner == B else "is_hit", card if landed else None
         a, b = (
             [check for exchange in result.exchanges if (check := exchange.checks[side])] for side in (A, B)
         )
         by_a, by_b = ([check.move.name for check in checks if check.hit] for checks in (a, b))
         if by_a or by_b:
             return "both_hit" if by_a and by_b else "hits" if by_b else "is_hit", (by_b or by_a)[-1]
-        if attacks := [check.move.name for check in b if check.move.offensive]:
-            return "misses", attacks[-1]
-        return "stumbles" if not b[0].passed else "foe_stumbles" if not a[0].passed else "circles", b[
-            0
-        ].move.name
+        for moment, checks in (("misses", b), ("foe_misses", a)):
+            if attacks := [check.move.name for check in checks if check.move.offensive]:
+                return moment, attacks[-1]
+        return "stumbles" if not b[0].passed else "foe_stumbles" if not a[0].passed else "circles", None
 
-    def _line(self, moment: str, move: str) -> str:
-        """Each of a moment's lines comes once before any comes again, the style's own first."""
-        own = Random(f"{self._seed} {moment}").sample(self._lines[moment], len(self._lines[moment]))
-        lines = list(dict.fromkeys([*own, *_PLAIN[moment]]))
-        line = lines[self._said[moment] % len(lines)]
-        self._said[moment] += 1
-        words = {"name": self._duel.names[B], "foe": self._duel.names[A], "move": titled(move)}
+    def _line(self, moment: str, move: str | None, *, own_only: bool = False) -> str:
+        """The line that has been used least, the style's own first. Without a move, none is named."""
+        own, plain = (
+            Random(f"{self._seed} {moment}").sample(lines, len(lines))
+            for lines in (self._own.get(moment, ()), () if own_only else _PLAIN[moment])
+        )
+        line = min((line for line in own + plain if move or "{move}" not in line), key=self._said.__getitem__)
+        self._said[line] += 1
+        words = {"name": self._duel.names[B], "foe": self._duel.names[A], "move": titled(move or "")}
         return re.sub(r"\{(name|foe|move)\}", lambda found: words[found[1]], line)
 
     def _tells(self, played: Played) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """A duel's NPC, as its record keeps it: with its own copy of its style, and of what it knew at the start."""
 
 import os
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from ...agents.dial import DEFAULT_SKILL, read_skill
 from ...agents.notes import Notes
 from ...agents.player import Player
 from ...agents.reader import Reader
@@ -40,35 +42,62 @@ def style_of(record: Record | None) -> Style | None:
     return load_style(dict(style)) if style else None
 
 
+def shows_tells(record: Record | None) -> bool:
+    """At skill 100 the style chooses nothing, so a tell would be false."""
+    if record is None or record["agent"] not in ("noble", "ppo"):
+        return False
+    return (
+        read_skill(record["options"].get("skill", DEFAULT_SKILL if record["agent"] == "noble" else 100)) < 100
+    )
+
+
 class Npc:
     """It is built when first asked, so that reading a duel needs no solve."""
 
     def __init__(self, record: Record, duel: Duel, seed: int) -> None:
         self.record, self._duel, self._seed = record, duel, seed
         self._player: Player | None = None
+        self._seat: Seat | None = None
+        self._seen: list[Played] = []
+        self._rng, self._lock = Random(), threading.RLock()
 
     def prepare(self, progress: Progress | None = None) -> Player:
-        if self._player is None:
-            record = self.record
-            options = dict(record["options"])
-            if "notes" in record and options.pop("memory", None) and record["agent"] == "noble":
-                options["reads"] = True  # the file has changed since; the record has it as it was
-            self._player = build_agent(record["agent"], options, self._duel, B, progress)
-            if isinstance(self._player, Reader):
-                self._player.recall(Notes.restore(record.setdefault("notes", self._player.notes.state())))
-        return self._player
+        with self._lock:
+            if self._player is None:
+                record = self.record
+                options = dict(record["options"])
+                if "notes" in record and options.pop("memory", None) and record["agent"] == "noble":
+                    options["reads"] = True  # the file has changed since; the record has it as it was
+                player = build_agent(record["agent"], options, self._duel, B, progress)
+                if isinstance(player, Reader):
+                    player.recall(Notes.restore(record.setdefault("notes", player.notes.state())))
+                self._player = player
+            return self._player
 
     @property
     def memory_file(self) -> Path | None:
         path = "notes" in self.record and self.record["options"].get("memory")
         return Path(path) if path else None
 
-    def after(self, rounds: Sequence[Played], rng: Random | None = None) -> Seat:
-        """The agent as these rounds leave it."""
-        seat = Seat(self.prepare().fresh(), rng or Random(0))
-        for played in rounds:
-            seat.learn(played.position, played.reveal(B))
-        return seat
-
     def plan(self, rounds: Sequence[Played], position: Position) -> Plan:
-        return self.after(rounds, Random(f"npc {self._seed} {len(rounds)}")).commit(position)
+        with self._lock:
+            seat = self._after(rounds)
+            self._rng.seed(f"npc {self._seed} {len(rounds)}")
+            return seat.commit(position)
+
+    def reader_after(self, rounds: Sequence[Played]) -> Reader | None:
+        """A copy of the agent as these rounds leave it, if it reads the player."""
+        with self._lock:
+            reader = self._after(rounds).player.fresh() if "notes" in self.record else None
+        return reader if isinstance(reader, Reader) else None
+
+    def _after(self, rounds: Sequence[Played]) -> Seat:
+        """An agent sees each round once. Only when one is undone does a fresh agent watch from the start."""
+        seat, known = self._seat, len(self._seen)
+        if seat is None or list(rounds[:known]) != self._seen:
+            seat, known = Seat(self.prepare().fresh(), self._rng), 0
+        self._seat = None  # in case the agent fails half-way
+        for played in rounds[known:]:
+            seat.learn(played.position, played.reveal(B))
+        self._seat, self._seen = seat, list(rounds)
+        return seat

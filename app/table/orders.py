@@ -1,13 +1,15 @@
 """What is typed at a duel's prompt, as a deed: a move or dice, or one of the game master's orders."""
 
 import re
+import unicodedata
+from itertools import groupby
 
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, shown
-from ...rules.position import SIDES, A
+from ...rules.position import SIDES, A, read_side
 from ..typed import read_one, read_script
-from ..words import counted, listed, titled
+from ..words import listed, titled
 from .game import Game, Need
 from .store import Event
 
@@ -25,9 +27,8 @@ def question(game: Game, need: Need, *, alone: bool) -> str:
             titled(card) for n, card in enumerate(duel.choices) if n not in game.position.spent[need.side]
         ]
         return f"{whose} script" if duel.guesses else f"{whose} card ({', '.join(hand)})"
-    dice = " + ".join(
-        f"{need.dice.count(n) if need.dice.count(n) > 1 else ''}d{n}" for n in dict.fromkeys(need.dice)
-    )
+    runs = [(len(list(run)), sides) for sides, run in groupby(need.dice)]
+    dice = ", ".join(f"{count if count > 1 else ''}d{sides}" for count, sides in runs)
     what = f"{('first', 'second')[need.nth]} check" if need.purpose == "check" else need.purpose
     return f"{whose} {what} ({dice})"
 
@@ -52,16 +53,19 @@ def _faces(game: Game, need: Need, text: str) -> list[int]:
     if text.strip().lower() in ("r", "roll"):
         return game.drawn_faces(need)
     parts = re.split(r"[\s,;+]+", text.strip(" \t,."))
-    if len(parts) == 1 < len(need.dice):
-        if need.purpose == "flurry":
-            parts = list(parts[0])
-        elif all(count > 0 for count, _ in getattr(game.duel.sheets[need.side], need.purpose).groups):
-            return _shared_out(fields.whole(len(need.dice), sum(need.dice))(parts[0]), need.dice)
-    if len(parts) != len(need.dice):
-        raise InputError(
-            f"Type what {counted(len(need.dice), 'die')} showed, with no modifier, or type roll."
-        )
-    return [fields.whole(1, sides)(part) for sides, part in zip(need.dice, parts, strict=True)]
+    dice = "the die" if len(need.dice) == 1 else f"the {len(need.dice)} dice"
+    mend = f"Type what {dice} showed, with no modifier, or type roll."
+    try:
+        if len(parts) == 1 < len(need.dice):
+            if need.purpose == "flurry":
+                parts = list(parts[0])
+            elif all(count > 0 for count, _ in getattr(game.duel.sheets[need.side], need.purpose).groups):
+                return _shared_out(fields.whole(len(need.dice), sum(need.dice))(parts[0]), need.dice)
+        if len(parts) == len(need.dice):
+            return [fields.whole(1, sides)(part) for sides, part in zip(need.dice, parts, strict=True)]
+    except InputError as error:
+        raise InputError(f"{error} {mend}") from None
+    raise InputError(mend)
 
 
 def _shared_out(total: int, dice: tuple[int, ...]) -> list[int]:
@@ -80,7 +84,7 @@ def read_order(game: Game, text: str) -> Event | None:
         return {"kind": "undo"}
     if word in ("yield", "spare"):
         loser = "" if game.score in (None, 0.5) else SIDES[int(game.score or 0)]
-        if not (rest or loser or word == "yield"):
+        if word == "spare" and not rest and game.score is None:
             raise InputError(f"Say whom to spare, as in: spare {game.duel.names[1]}")
         return {"kind": word, "side": SIDES[_side(game.duel, rest or loser or "a")]}
     if word in ("hp", "touches"):
@@ -89,17 +93,34 @@ def read_order(game: Game, text: str) -> Event | None:
             raise InputError(f"Write it as: hp {game.duel.names[A]} 7, or with +2 or -3 for a change.")
         side, amount = _side(game.duel, found[1]), int(found[3])
         now = game.position.hp[side]
-        hp = amount if not found[2] else now + amount if found[2] == "+" else max(now - amount, 0)
+        changed = min(now + amount, game.duel.start.hp[side]) if found[2] == "+" else max(now - amount, 0)
+        hp = changed if found[2] else amount
         return {"kind": "adjust", "side": SIDES[side], "hp": hp}
     return None
 
 
+def undone(game: Game) -> str:
+    """What an undo would take back. It does not say what was chosen, which may be secret."""
+    deed, duel = game.deeds[-1], game.duel
+    name = duel.names[read_side(deed["side"])]
+    nouns = {"choice": "script" if duel.guesses else "card", "guess": "guess", "dice": "roll"}
+    return f"{name}'s {nouns[deed['kind']]}" if deed["kind"] in nouns else f"the ruling on {name}"
+
+
+def _words(text: str) -> str:
+    """As any keyboard can type it."""
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c)
+    )
+    return " ".join(re.findall(r"\w+", letters)) or text
+
+
 def _side(duel: Duel, text: str) -> int:
-    word = text.strip().lower()
+    word, names = _words(text), [_words(name) for name in duel.names]
     if word in (*SIDES, "me", "npc"):
         return int(word in ("b", "npc"))
-    fits = [side for side, name in enumerate(duel.names) if name.lower() == word] or [
-        side for side, name in enumerate(duel.names) if f" {word}" in f" {name.lower()}"
+    fits = [side for side, name in enumerate(names) if name == word] or [
+        side for side, name in enumerate(names) if f" {word}" in f" {name}"
     ]
     if len(fits) != 1:
         raise InputError(

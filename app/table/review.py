@@ -138,10 +138,11 @@ def verdict(duel: Duel, review: Review) -> Iterator[str]:
         f"dice gave {gained(review.dice)} and the play {gained(play)}{rulings}."
     )
     if (swing := abs(review.dice) + abs(play)) > 1e-9:
-        yield f"So {abs(review.dice) / swing:.0%} of it was dice, and {abs(play) / swing:.0%} was play."
+        dice = round(100 * abs(review.dice) / swing)
+        yield f"{'Rulings aside,' if rulings else 'So'} {dice}% of it was dice, and {100 - dice}% was play."
     yield (
-        f"Of the play, {a}'s choices cost {points(review.costs[A])} and {b}'s cost {points(review.costs[B])}; "
-        f"how the choices met gave {a} {gained(review.meeting)}."
+        f"Of the play, {a}'s choices cost {points(review.costs[A])} and {b}'s cost "
+        f"{points(review.costs[B])}; how the choices met gave {a} {gained(review.meeting)}."
     )
     for side, name in enumerate(duel.names):
         worst = max(review.turns, key=lambda turn, side=side: turn.costs[side], default=None)

@@ -1,16 +1,19 @@
 """The duel service: start, go on with, and read back duels. Whatever it returns is already saved."""
 
 import json
+import logging
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from ...agents.notes import Notes
 from ...agents.noticing import notice
 from ...agents.reader import Reader
+from ...rules import fields
 from ...rules.duelist import Duelist
 from ...rules.errors import InputError
 from ...rules.flurry import Flurry
@@ -19,10 +22,10 @@ from ...sheets.records import duel_record, read_duel_record
 from ...sheets.style_files import Style
 from ...solver.equilibrium import Progress
 from .game import Game
-from .npc import Npc, Record, style_of
-from .store import Event, MissingError, Sighting, Store, StoreError, database_path
+from .npc import Npc, Record, shows_tells, style_of
+from .store import DamagedError, Event, MissingError, Sighting, Store, database_path
 
-_DAMAGE = (InputError, KeyError, IndexError, TypeError, ValueError, AttributeError)
+_DAMAGE = (InputError, KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +53,7 @@ class Sitting:
     @property
     def reader(self) -> Reader | None:
         """The NPC as it is now, if it reads the player."""
-        player = self.npc and "notes" in self.npc.record and self.npc.after(self.game.rounds).player
-        return player if isinstance(player, Reader) else None
+        return self.npc and self.npc.reader_after(self.game.rounds)
 
 
 class Table:
@@ -66,12 +68,13 @@ class Table:
         seed: int | None = None,
         typed: Sequence[int] = (),
         rival: bool = False,
+        key: str | None = None,
         progress: Progress | None = None,
     ) -> Sitting:
         """`npc` is from `npc_record`, or None for two people. A `rival` remembers the player by name."""
         seed = secrets.randbelow(10**6) if seed is None else seed
-        if rival:
-            npc = self._as_rival(npc, duel)
+        # A copy, since a reader's notes are added to it.
+        npc = self._as_rival(npc, duel) if rival else npc and dict(npc)
         agent = Npc(npc, duel, seed) if npc else None
         if agent:
             agent.prepare(progress)
@@ -82,7 +85,7 @@ class Table:
             "rival": rival,
         }
         game = Game(duel, seed, typed, agent and agent.plan, [])
-        return replace(self.open(self.store.create(setup, game.events)), game=game, npc=agent)
+        return replace(self.open(self.store.create(setup, game.events, key)), game=game, npc=agent)
 
     def open(self, number: int, npc: Npc | None = None) -> Sitting:
         """Read a duel. This solves nothing. `npc` is its agent, if the caller has it already."""
@@ -92,7 +95,7 @@ class Table:
             npc = npc or (Npc(setup["npc"], duel, setup["seed"]) if setup["npc"] else None)
             typed = [read_side(side) for side in setup["typed"]]
             game = Game(duel, setup["seed"], typed, npc and npc.plan, stored.events, drawing=False)
-            style_of(setup["npc"])
+            _check(setup, stored.started)
         except _DAMAGE as error:
             raise self.store.damaged(number, error) from None
         return Sitting(number, stored.started, setup, game, npc)
@@ -121,7 +124,10 @@ class Table:
             sitting.number, len(before.events), after.game.events[len(before.events) :], sighting
         )
         if reader and after.npc and after.npc.memory_file:
-            reader.notes.save(after.npc.memory_file)
+            try:
+                reader.notes.save(after.npc.memory_file)
+            except InputError as error:  # the deed is done, so it must not seem refused
+                logging.getLogger(__name__).warning(f"Warning: the duel goes on, but {error}")
         return after
 
     def summaries(self) -> list[dict[str, Any]]:
@@ -136,7 +142,7 @@ class Table:
                 "score": None,
                 "result": "damaged",
             }
-            with suppress(StoreError, MissingError):
+            with suppress(DamagedError, MissingError):
                 sitting = self.open(number)
                 summary |= {
                     "started": sitting.started,
@@ -150,7 +156,7 @@ class Table:
     def impression(self, rival: str, player: str) -> dict[str, Any]:
         """How many rounds a rival remembers of a player, and what it has noticed in them."""
         notes, duels = self._memory(rival, player)
-        games = {id(notes.rounds(duel)): duel for duel in duels}.values()
+        games = {id(rounds): duel for duel in duels if (rounds := notes.rounds(duel))}.values()
         noticed = [habit.sentence(player) for duel in games for habit in notice(duel, notes.rounds(duel))]
         return {"rounds": len(notes), "noticed": noticed}
 
@@ -162,7 +168,7 @@ class Table:
                 duels.append(read_duel_record(state["duel"]))
             except _DAMAGE as error:
                 mend = "Clear it: touche rivals NAME --clear"
-                raise StoreError(
+                raise DamagedError(
                     f"{self.store.path}: {rival}'s memory is damaged ({error}). {mend}"
                 ) from None
         return notes, duels
@@ -174,6 +180,16 @@ class Table:
             )
         options = npc["options"] | ({"reads": True} if npc["agent"] == "noble" else {})
         return npc | {"options": options, "notes": self._memory(duel.b.name, duel.a.name)[0].state()}
+
+
+def _check(setup: dict[str, Any], started: str) -> None:
+    """Read now what is needed only later, so that damage is named as such."""
+    datetime.fromisoformat(started).astimezone()
+    fields.truth(setup["rival"])
+    if record := setup["npc"]:
+        style_of(record)
+        shows_tells(record)
+        Notes.restore(record.get("notes", Notes().state()))
 
 
 @contextmanager

@@ -36,6 +36,10 @@ class StoreError(InputError):
     """The database cannot be read or written. It is as it was."""
 
 
+class DamagedError(StoreError):
+    """The database, or a part of it, makes no sense."""
+
+
 class ConflictError(InputError):
     """The duel is not where the caller thought it was. Nothing was done."""
 
@@ -67,7 +71,7 @@ class Store:
     """Safe to share between threads. With no path it is held in memory, and keeps nothing."""
 
     def __init__(self, path: Path | None) -> None:
-        self.path, self._lock = path, threading.RLock()
+        self.path, self._lock, self._is_sound = path, threading.RLock(), False
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +85,8 @@ class Store:
             raise
 
     def close(self) -> None:
-        self._db.close()
+        with self._lock:
+            self._db.close()
 
     def _prepare(self) -> None:
         with self._explained():
@@ -98,7 +103,7 @@ class Store:
         application, version = (
             self._db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
         )
-        if version > VERSION:
+        if application == _APPLICATION and version > VERSION:
             raise StoreError(
                 f"{self.path}: it is from a newer touche (schema {version}, not {VERSION}). Upgrade touche."
             )
@@ -110,11 +115,14 @@ class Store:
             )
         return True
 
-    def create(self, setup: dict[str, Any], events: Sequence[Event]) -> int:
+    def create(self, setup: dict[str, Any], events: Sequence[Event], key: str | None = None) -> int:
+        """`seat_of(key)` finds the duel again, so that a request which comes twice starts only one."""
         with self._transaction():
             row = datetime.now(UTC).isoformat(timespec="seconds"), json.dumps(setup)
             number = self._db.execute("INSERT INTO duels (started, setup) VALUES (?, ?)", row).lastrowid or 0
             self._insert(number, 0, events)
+            if key is not None:
+                self._db.execute("INSERT INTO tokens VALUES (?, ?, 'key')", (key, number))
         return number
 
     def append(
@@ -149,11 +157,11 @@ class Store:
             if [place for place, _ in rows] != list(range(len(rows))):
                 raise ValueError("an event is missing")
             return Stored(number, str(started), json.loads(setup), [json.loads(event) for _, event in rows])
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             raise self.damaged(number, error) from None
 
-    def damaged(self, number: int, cause: Exception) -> StoreError:
-        return StoreError(
+    def damaged(self, number: int, cause: Exception) -> DamagedError:
+        return DamagedError(
             f"{self.path}: duel {number} is damaged ({cause}). Restore a backup, or delete that duel."
         )
 
@@ -183,6 +191,8 @@ class Store:
     def token(self, number: int | None, seat: str, new: str) -> str:
         """A seat's token; `new` becomes it if there is none. The game master's belongs to no duel."""
         with self._transaction():
+            if number is not None:
+                self.length(number)
             found = self._all("SELECT token FROM tokens WHERE duel IS ? AND seat = ?", number, seat)
             if not found:
                 self._db.execute("INSERT INTO tokens VALUES (?, ?, ?)", (new, number, seat))
@@ -206,17 +216,26 @@ class Store:
         with self._lock, self._explained():
             self._db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             try:
+                if writing and not self._is_sound:
+                    self._check()
                 yield
                 self._db.execute("COMMIT")
             finally:
                 if self._db.in_transaction:
                     self._db.execute("ROLLBACK")
 
+    def _check(self) -> None:
+        """Writing to a damaged file could spoil what is left of it. Reading cannot, so that goes on."""
+        (verdict,) = self._db.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        self._is_sound = True
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             kind = getattr(
                 error, "sqlite_errorname", "SQLITE_CANTOPEN" if isinstance(error, OSError) else ""
             ).split("_")[1:2]
@@ -228,4 +247,5 @@ class Store:
                 fault = "it cannot be written. Check its permissions, set TOUCHE_HOME, or use --no-save"
             else:
                 fault = "it is damaged, and was left as it is. Restore it, move it away, or use --no-save"
+                raise DamagedError(f"{self.path}: {fault} ({error}).") from None
             raise StoreError(f"{self.path}: {fault} ({error}).") from None

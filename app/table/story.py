@@ -1,5 +1,6 @@
 """A duel as text that either side may see: each roll with its arithmetic, and the narration."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from ...rules.duel import Duel
@@ -7,9 +8,10 @@ from ...rules.duelist import Duelist, Round
 from ...rules.flurry import Bout, Flurry
 from ...rules.position import SIDES, Position
 from ..arithmetic import bout_lines, ending, round_lines, throw_lines
-from ..words import ROUNDS, standing, titled
+from ..words import ROUNDS, counted, standing, titled
 from .game import Game, Played, Ruling
 from .narration import Narrator
+from .npc import shows_tells
 from .service import Sitting
 
 
@@ -23,15 +25,50 @@ class Passage(NamedTuple):
     narration: list[str]
     """The first line tells the round; any other is a tell."""
 
+    @property
+    def lines(self) -> list[str]:
+        return [self.title, *self.before, *self.rolls, *self.narration]
+
+
+class Chronicle:
+    """One duel's passages as it goes on. Each is told once, unless an undo takes one back."""
+
+    def __init__(self) -> None:
+        self._narrator: Narrator | None = None
+        self._entries: list[Played | Ruling] = []
+        self._told: list[Passage] = []
+
+    def passages(self, sitting: Sitting) -> list[Passage]:
+        duel, story = sitting.duel, sitting.game.story
+        if self._narrator is None or story[: len(self._entries)] != self._entries:
+            tells = shows_tells(sitting.setup["npc"])
+            self._narrator = Narrator(duel, sitting.style, sitting.seed, tells=tells)
+            self._entries, self._told = [], []
+        for entry in story[len(self._entries) :]:
+            self._told.append(
+                _round(duel, entry, self._narrator)
+                if isinstance(entry, Played)
+                else Passage(_ruling(duel, entry), [], [], [])
+            )
+            self._entries.append(entry)
+        return list(self._told)
+
 
 def passages(sitting: Sitting) -> list[Passage]:
-    duel, narrator = sitting.duel, Narrator(sitting.duel, sitting.style, sitting.seed)
-    return [
-        _round(duel, entry, narrator)
-        if isinstance(entry, Played)
-        else Passage(_ruling(duel, entry), [], [], [])
-        for entry in sitting.game.story
-    ]
+    return Chronicle().passages(sitting)
+
+
+def present(game: Game) -> Passage:
+    """The round that is being played, as far as both sides know it. Its passage will begin the same way."""
+    duel, before, rolls = game.duel, [], []
+    if isinstance(duel, Flurry):
+        before += throw_lines(duel, game.throw) if game.throw else ()
+        rolls += islice(bout_lines(duel, game.so_far), 1) if isinstance(game.so_far, Bout) else ()
+    else:
+        if game.guess is not None and game.answer is not None:
+            before.append(guess_line(duel, game.position, game.guess, game.answer))
+        rolls += round_lines(duel, game.so_far) if isinstance(game.so_far, Round) else ()
+    return Passage(round_title(duel, game.round, game.position), before, rolls, [])
 
 
 def round_title(duel: Duel, number: int, position: Position) -> str:
@@ -75,5 +112,6 @@ def _ruling(duel: Duel, ruling: Ruling) -> str:
     name = duel.names[ruling.side]
     if ruling.kind == "adjust":
         was, now = ruling.before.hp[ruling.side], ruling.after.hp[ruling.side]
-        return f"The game master sets {name} to {now} {duel.unit}, from {was}."
+        amount = f"{now} hp" if duel.unit == "hp" else counted(now, "touch")
+        return f"The game master sets {name} to {amount}, from {was}."
     return f"{name} yields." if ruling.kind == "yield" else f"{name} is spared."
