@@ -1,0 +1,155 @@
+// Talking to the server: unfinished work, refusals, lost connections and long polls.
+
+import { $, say } from "./dom.js";
+
+const WAIT_SECONDS = 25;
+const PATIENCE_MS = (WAIT_SECONDS + 10) * 1000;
+const LONGEST_PAUSE_MS = 4000;
+
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const wakers = new EventTarget();
+const wake = () => wakers.dispatchEvent(new Event("wake"));
+window.addEventListener("online", wake);
+document.addEventListener("visibilitychange", () => document.hidden || wake());
+
+/** Why each request in trouble is so, and how far each unfinished one has come. */
+const troubles = new Map();
+const unfinished = new Map();
+
+function showState() {
+  say($("connection"), [...troubles.values()][0] ?? "");
+  $("working").hidden = unfinished.size === 0;
+  const least = Math.min(1, ...unfinished.values());
+  if (least > 0) $("progress").value = least;
+  else $("progress").removeAttribute("value");
+}
+
+function pause(milliseconds) {
+  return new Promise((resolve) => {
+    const end = () => {
+      clearTimeout(timer);
+      wakers.removeEventListener("wake", end);
+      resolve();
+    };
+    const timer = setTimeout(end, milliseconds);
+    wakers.addEventListener("wake", end);
+  });
+}
+
+/** Null if no answer came. A connection may have died unnoticed while the phone slept, so waking cuts it. */
+async function attempt(method, path, body, signal) {
+  const line = new AbortController();
+  const cut = () => line.abort();
+  const timer = setTimeout(cut, PATIENCE_MS);
+  let wasWoken = false;
+  const woken = () => {
+    wasWoken = true;
+    cut();
+  };
+  signal?.addEventListener("abort", cut);
+  if (method === "GET") wakers.addEventListener("wake", woken);
+  try {
+    const sent = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const response = await fetch(path, { method, signal: line.signal, ...sent });
+    const isJson = response.headers.get("content-type")?.includes("json") && response.status !== 204;
+    const data = await (isJson ? response.json() : response.text());
+    // A tunnel answers for a server that is down with a page of its own.
+    return response.status > 500 && !isJson ? null : { status: response.status, data };
+  } catch {
+    return wasWoken ? { status: 0 } : null;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cut);
+    wakers.removeEventListener("wake", woken);
+  }
+}
+
+/**
+ * Ask until there is an answer; the server acts once on a request that comes twice. `again` is the path
+ * for later tries, and `patient` also sits out a server that is busy or in trouble.
+ */
+export async function request(method, path, body, { signal, again = path, patient = false } = {}) {
+  const me = Symbol();
+  try {
+    for (let failures = 0, next = path; ; next = again) {
+      if (signal?.aborted) throw new DOMException("No longer wanted", "AbortError");
+      const reply = await attempt(method, next, body, signal);
+      if (signal?.aborted || reply?.status === 0) continue;
+      if (!reply || (patient && (reply.status >= 500 || reply.status === 429))) {
+        troubles.set(me, `${reply?.data.error ?? "The server does not answer."} Reconnecting…`);
+        showState();
+        await pause(Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS));
+      } else if (reply.status === 202) {
+        troubles.delete(me);
+        unfinished.set(me, reply.data.progress);
+        showState();
+      } else if (reply.status < 400) {
+        return reply.data;
+      } else {
+        throw new Refusal(reply.data.error ?? `The server failed (${reply.status}).`, reply.status);
+      }
+    }
+  } finally {
+    troubles.delete(me);
+    unfinished.delete(me);
+    showState();
+  }
+}
+
+/** Run `task`, and write any refusal in `node`. It says whether the task got to its end. */
+export async function reporting(node, task) {
+  say(node, "");
+  try {
+    await task();
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal) say(node, error.message);
+    else if (error.name !== "AbortError") throw error;
+    return false;
+  }
+}
+
+/** Of calls in quick succession, as from a slider, only the last runs; it stops the one before. */
+export function latest(task, milliseconds = 120) {
+  let running, timer;
+  const call = () => {
+    call.stop();
+    running = new AbortController();
+    timer = setTimeout(task, milliseconds, running.signal);
+  };
+  call.stop = () => {
+    running?.abort();
+    clearTimeout(timer);
+  };
+  return call;
+}
+
+/** One duel, kept up to date. `show` is given each new view, and never an older one. */
+export function liveDuel(path, show, signal) {
+  const accept = (view) => {
+    if (duel.view && view.version < duel.view.version) return;
+    duel.view = view;
+    show(view);
+  };
+  const duel = {
+    view: null,
+    send: async (what, body) => accept(await request("POST", `${path}/${what}`, body, { signal })),
+    async follow() {
+      for (;;) {
+        const waiting = duel.view ? `${path}?after=${duel.view.version}&wait=${WAIT_SECONDS}` : path;
+        // A later try does not wait, so that "Reconnecting" goes as soon as the server is back.
+        accept(await request("GET", waiting, null, { signal, again: path, patient: true }));
+      }
+    },
+  };
+  return duel;
+}
+
+/** crypto.randomUUID is missing on plain http. */
+export const freshKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

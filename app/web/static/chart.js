@@ -1,0 +1,32 @@
+// A's winning chance over the duel.
+
+import { el, svg } from "./dom.js";
+import { percent } from "./words.js";
+
+const [LEFT, RIGHT, TOP, BOTTOM] = [40, 310, 10, 110];
+
+export function chanceChart({ chances, duelists, story }) {
+  const steps = Math.max(chances.length - 1, 4);
+  const x = (place) => LEFT + ((RIGHT - LEFT) * place) / steps;
+  const y = (chance) => BOTTOM - (BOTTOM - TOP) * chance;
+  const line = chances.map((chance, place) => `${x(place)},${y(chance)}`).join(" ");
+  let round = 0;
+  const ticks = ["Start", ...story.map((passage) => (passage.choices.length ? String(++round) : "GM"))];
+  const every = Math.ceil(steps / 8);
+  const label = `The chance over time: ${chances.map((chance) => percent(chance)).join(", ")}`;
+  return [
+    el("p", { class: "life" }, el("b", {}, percent(chances.at(-1))), ` for ${duelists[0].name}`),
+    svg("svg", { class: "chart", viewBox: "0 0 320 130", role: "img", "aria-label": label },
+      [0, 0.5, 1].map((level) => [
+        svg("path", { class: "rule", d: `M${LEFT} ${y(level)}H${RIGHT}` }),
+        svg("text", { x: LEFT - 7, y: y(level) + 4, "text-anchor": "end" }, percent(level)),
+      ]),
+      svg("polygon", { points: `${LEFT},${y(0.5)} ${line} ${x(chances.length - 1)},${y(0.5)}` }),
+      svg("polyline", { points: line }),
+      chances.map((chance, place) => place % every === 0 && [
+        svg("circle", { cx: x(place), cy: y(chance), r: 3 }),
+        svg("text", { x: x(place), y: BOTTOM + 16, "text-anchor": "middle" }, ticks[place]),
+      ])),
+    el("p", { class: "quiet" }, "If both play perfectly from here, with a draw as half."),
+  ];
+}

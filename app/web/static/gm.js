@@ -1,0 +1,40 @@
+// The game master's page. The address's hash says what is shown, so that a reload keeps it.
+
+import { reporting, request } from "./api.js";
+import { $, say } from "./dom.js";
+import { openExplore } from "./explore.js";
+import { prepareMatchup } from "./matchup.js";
+import { preparePaste } from "./paste.js";
+import { openSaved } from "./saved.js";
+import { openScreen } from "./screen.js";
+import { openSetUp, prepareSetUp } from "./setup.js";
+
+const PAGES = {
+  new: { title: "New duel", parts: ["planning", "setup"], open: openSetUp },
+  explore: { title: "Explore", parts: ["planning", "explore"], open: openExplore },
+  saved: { title: "Saved duels", parts: ["saved"], open: openSaved },
+  duel: { title: "The duel", parts: [], open: openScreen },
+};
+let leaving = null;
+
+function route() {
+  const [, name, number] = location.hash.match(/^#(explore|saved|duel(?=\/\d))\/?(\d*)$/) ?? ["", "new"];
+  const page = PAGES[name];
+  if (leaving) $("title").focus();
+  leaving?.abort();
+  leaving = new AbortController();
+  for (const id of ["planning", "setup", "explore", "saved", "duel"]) $(id).hidden = !page.parts.includes(id);
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  document.title = `${page.title} · Touché`;
+  say($("title"), page.title);
+  reporting($("problem"), () => page.open(leaving.signal, number));
+}
+
+reporting($("problem"), async () => {
+  const choices = await request("GET", "/api/choices");
+  prepareMatchup(choices);
+  preparePaste();
+  prepareSetUp(choices);
+  window.addEventListener("hashchange", route);
+  route();
+});

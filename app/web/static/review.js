@@ -1,0 +1,16 @@
+// A duel looked back on.
+
+import { button, el, paragraphs, table } from "./dom.js";
+
+export const reviewOf = ({ verdict, header, rows, legend, markdown }, number) => [
+  paragraphs(verdict),
+  table("Each round's choices and what they cost", header, rows),
+  el("p", { class: "quiet" }, legend),
+  button("Download as Markdown", () => download(`duel-${number}.md`, markdown), { "data-keep": "download" }),
+];
+
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/markdown" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,26 @@
+// The saved duels.
+
+import { reporting, request } from "./api.js";
+import { $, button, el, fill } from "./dom.js";
+import { GAMES, capital } from "./words.js";
+
+export async function openSaved(signal) {
+  const duels = await request("GET", "/api/duels", null, { signal });
+  fill($("saved-list"), duels.reverse().map((duel) => entry(duel, signal)));
+  $("none-saved").hidden = duels.length > 0;
+}
+
+function entry({ number, started, variant, names, score, result }, signal) {
+  const title = `${number}. ${names.join(" against ") || "A duel"}`;
+  const when = started && new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const remove = () => confirm(`Delete duel ${title}? This cannot be undone.`) && reporting($("problem"), async () => {
+    await request("DELETE", `/api/duels/${number}`);
+    await openSaved(signal);
+    $("title").focus();
+  });
+  const verb = score === null ? "Resume" : "Look back";
+  return el("li", {},
+    el("div", {}, el("h3", {}, title), el("p", { class: "quiet" }, [capital(result), GAMES[variant], when].filter(Boolean).join(" · "))),
+    variant && el("a", { class: "button", href: `#duel/${number}`, "aria-label": `${verb}: ${title}` }, verb),
+    button("Delete", remove, { "aria-label": `Delete: ${title}` }));
+}

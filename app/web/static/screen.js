@@ -1,0 +1,118 @@
+// The game master's view of a duel: the board, and all that the players do not see.
+
+import { latest, liveDuel, reporting, request } from "./api.js";
+import { showNeeds } from "./asking.js";
+import { faceDown, showBoard } from "./board.js";
+import { chanceChart } from "./chart.js";
+import { $, bullets, button, draw, el, fill, once, say } from "./dom.js";
+import { cards } from "./pieces.js";
+import { reviewOf } from "./review.js";
+import { SIDES, capital } from "./words.js";
+
+export async function openScreen(signal, number) {
+  const path = `/api/duels/${number}`;
+  const on = (id, type, listener) => $(id).addEventListener(type, listener, { signal });
+  const refreshReview = latest((stop) => reporting($("review-problem"), async () => {
+    const review = await request("GET", `${path}/review`, null, { signal: stop });
+    draw($("review-body"), [number, review], () => reviewOf(review, number));
+  }), 0);
+  const duel = liveDuel(path, (view) => {
+    $("duel").hidden = false;
+    showBoard(view);
+    showNeeds(duel);
+    showSecrets(view);
+    showOrders(view);
+    draw($("chances"), [view.chances, view.duelists[0].name], () => chanceChart(view));
+    draw($("links"), view.links, () => Object.keys(view.links).map((side) => link(view, side)));
+    if (view.winner) $("review").open = true;
+    if ($("review").open) refreshReview();
+  }, signal);
+  const order = async (kind, more) => {
+    await reporting($("order-problem"), () => duel.send("orders", { version: duel.view.version, kind, ...more }));
+    if (!signal.aborted) showOrders(duel.view);
+  };
+
+  fill($("needs"));
+  draw($("review-body"), null, () => null);
+  say($("order-problem"), "");
+  $("review").open = false;
+  on("undo", "click", once(() => order("undo")));
+  on("yield", "click", once(() => order("yield", { side: $("whom").value })));
+  on("spare", "click", once(() => order("spare", { side: loser(duel.view) ?? $("whom").value })));
+  on("showing", "change", () => order($("showing").checked ? "show" : "hide"));
+  on("covered", "change", () => showSecrets(duel.view));
+  on("adjust", "submit", (event) => {
+    event.preventDefault();
+    order("adjust", { side: $("whom").value, hp: Number($("hp").value) });
+  });
+  on("review", "toggle", () => $("review").open && refreshReview());
+  on("print", "click", once(() => reporting($("order-problem"), () => openCard(`${path}/card?die=${$("card-die").value}`, signal))));
+  signal.addEventListener("abort", refreshReview.stop);
+  await duel.follow().finally(() => {
+    if (!signal.aborted) $("duel").hidden = true;
+  });
+}
+
+const loser = (view) => ({ a: "b", b: "a" })[view.winner];
+
+function showSecrets(view) {
+  const isCovered = $("covered").checked;
+  const names = view.duelists.map(({ name }) => name);
+  const shown = (secret) => {
+    if (isCovered) return faceDown(view);
+    const isChoice = secret.split("/").every((part) => view.moves.some(({ name }) => name === part));
+    return isChoice ? cards(secret) : el("p", {}, `${capital(secret)}.`);
+  };
+  draw($("secrets"), [view.secrets, isCovered, names], () =>
+    view.secrets.some(Boolean)
+      ? view.secrets.map((secret, side) => secret && el("div", {}, el("span", { class: "owner" }, `${names[side]} has committed`), shown(secret)))
+      : el("p", { class: "quiet" }, "Nothing is committed."));
+  draw($("tells"), [view.tells, view.noticed, view.npc, view.seed], () => [
+    view.tells.length > 0 && [el("h3", {}, "Tells"), bullets(view.tells)],
+    view.noticed.length > 0 && [el("h3", {}, `What ${names[1]} noticed`), bullets(view.noticed)],
+    el("p", { class: "quiet" }, `${view.npc ? capital(view.npc.replace(/[:,]/g, ", ").replaceAll("=", " ")) : "Two people"} · seed ${view.seed}`),
+  ]);
+}
+
+function showOrders(view) {
+  const pairs = view.duelists.map(({ name }, side) => [SIDES[side], name]);
+  draw($("whom"), pairs, () => pairs.map(([value, name]) => el("option", { value, selected: value === "b" }, name)));
+  const hadFocus = $("orders").contains(document.activeElement) && document.activeElement;
+  $("undo").disabled = !view.can_undo;
+  $("yield").disabled = $("set-hp").disabled = Boolean(view.winner);
+  $("spare").disabled = Boolean(view.winner) && !view.can_spare;
+  if (hadFocus?.disabled) $("orders-title").focus();
+  $("adjust").hidden = view.unit === "bouts";
+  say($("hp-label"), view.unit === "hp" ? "Hit points" : "Touches left");
+  $("showing").checked = view.showing;
+  $("paper").hidden = !/^(noble|ppo)/.test(view.npc ?? "");
+}
+
+function link(view, side) {
+  const { name } = view.duelists[SIDES.indexOf(side)];
+  const address = view.links[side];
+  const box = el("input", { type: "text", readonly: true, value: address, "aria-label": `${name}'s link`, onfocus: () => box.select() });
+  const news = el("span", { class: "quiet", role: "status" });
+  const copy = async () => {
+    box.select();
+    try {
+      await navigator.clipboard.writeText(address);
+      say(news, "Copied.");
+    } catch {
+      // Plain http has no clipboard.
+      say(news, "Selected: copy it now.");
+    }
+  };
+  const isLocal = new URL(address).hostname === "127.0.0.1";
+  return el("div", { class: "seat" },
+    el("img", { src: `/api/duels/${view.number}/qr/${side}`, alt: `QR code of ${name}'s link`, width: 132, height: 132 }),
+    el("div", {}, el("h3", {}, name), box,
+      el("div", { class: "row" }, el("a", { class: "button", href: address, target: "_blank" }, "Open"), button("Copy", copy), news)),
+    isLocal && el("p", { class: "quiet" }, "This link works on this computer alone. For phones, start with ", el("code", {}, "touche serve --lan"), "."));
+}
+
+/** The card may take a solve, so it is asked for first. By then a browser may refuse a new tab. */
+async function openCard(path, signal) {
+  await request("GET", path, null, { signal });
+  if (!window.open(path)) location.assign(path);
+}

@@ -1,0 +1,84 @@
+// The opponent, the odds and the start of a duel.
+
+import { freshKey, latest, reporting, request } from "./api.js";
+import { $, bar, el, fill, kept, offer, say } from "./dom.js";
+import { matchup, onMatchup, sheetOf } from "./matchup.js";
+import { SIDES, capital, percent, spaced } from "./words.js";
+
+const form = $("setup");
+const field = form.elements;
+const REMEMBERED = ["opponent", "style", "skill"];
+let choices;
+
+const noble = () => ({ style: field.style.value, skill: Number(field.skill.value) });
+
+const refreshOdds = latest(async (signal) => {
+  const isFresh = await reporting($("odds-problem"), async () =>
+    showOdds(await request("POST", "/api/odds", { ...matchup(), ...noble() }, { signal })));
+  if (signal.aborted) return;
+  if (!isFresh) fill($("odds"));
+  $("odds").ariaBusy = "false";
+});
+
+export function prepareSetUp(given) {
+  choices = given;
+  const styles = choices.styles.filter(({ problem }) => !problem);
+  const earlier = { opponent: "noble", style: choices.style, skill: choices.skill, ...kept.get("opponent") };
+  offer(field.style, styles.map(({ name }) => [name, spaced(name)]), earlier.style);
+  field.opponent.value = earlier.opponent;
+  field.skill.value = earlier.skill;
+  form.addEventListener("input", ({ target }) => REMEMBERED.includes(target.name) && changed());
+  form.addEventListener("submit", start);
+}
+
+export function openSetUp(signal) {
+  onMatchup(changed, signal);
+  signal.addEventListener("abort", refreshOdds.stop);
+  changed();
+}
+
+function changed() {
+  const opponent = field.opponent.value;
+  const { style, skill } = noble();
+  const [rank] = Object.entries(choices.skills).findLast(([, least]) => least <= skill);
+  $("dial").hidden = !["noble", "ppo"].includes(opponent);
+  $("rival").hidden = opponent !== "noble";
+  $("alone").hidden = opponent === "person";
+  say($("style-about"), choices.styles.find(({ name }) => name === style).description);
+  say($("skill-shown"), `${skill}, ${rank}`);
+  field.skill.ariaValueText = `${skill}, ${rank}`;
+  kept.set("opponent", { opponent, style, skill });
+  $("odds").ariaBusy = "true";
+  refreshOdds();
+}
+
+function showOdds(odds) {
+  const name = sheetOf("a").name;
+  const perfect = el("p", { class: "quiet" }, `If both play perfectly, ${name} scores ${percent(odds.value, 1)}, with a draw as half.`);
+  if (field.opponent.value !== "noble") return fill($("odds"), perfect);
+  const rounds = matchup().variant === "flurry" ? "bouts" : "rounds";
+  return fill($("odds"),
+    el("h3", {}, `How often ${name} wins`),
+    Object.entries(odds.wins).map(([kind, chance]) =>
+      el("div", { class: "odds-line" },
+        el("span", {}, `${capital(kind)} player`), bar(chance), el("b", {}, percent(chance)),
+        el("small", { class: "quiet" }, `${capital(odds.assumed[kind])}.`))),
+    perfect,
+    odds.length && el("p", { class: "quiet" }, `A casual player's duel lasts about ${odds.length.toFixed(1)} ${rounds}.`),
+    odds.remark && el("p", { class: "tell" }, odds.remark));
+}
+
+async function start(event) {
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  const opponent = field.opponent.value;
+  const typed = SIDES.filter((side) => field[`typed-${side}`].checked);
+  const asked = { ...matchup(), ...noble(), opponent, typed, rival: opponent === "noble" && field.rival.checked, key: freshKey() };
+  await reporting($("start-problem"), async () => {
+    const view = await request("POST", "/api/duels", asked);
+    if (event.submitter === $("alone")) location.assign(`${new URL(view.links.a).pathname}#alone=${view.number}`);
+    else location.hash = `duel/${view.number}`;
+  });
+  form.ariaBusy = "false";
+}

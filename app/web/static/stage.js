@@ -1,0 +1,37 @@
+// One position of Explore: what each side should play, and the stage matrix.
+
+import { bar, bullets, el, table } from "./dom.js";
+import { shade } from "./heatmap.js";
+import { percent, titled } from "./words.js";
+
+const inWords = (mix) => Object.entries(mix).map(([choice, chance]) => `${titled(choice)} ${percent(chance)}`).join(", ");
+
+export const mixes = (cell, names, guesser) => [
+  el("div", { class: "two" }, cell.mixes.map((mix, side) =>
+    el("div", {}, el("h3", {}, `${names[side]} plays`),
+      Object.entries(mix).map(([choice, chance]) =>
+        el("div", { class: "odds-line" }, el("span", {}, titled(choice)), bar(chance), el("b", {}, percent(chance))))))),
+  cell.guess.length > 0 && [
+    el("h3", {}, `${guesser}'s guess`),
+    bullets(cell.guess.map(({ move, chance, yes, no }) =>
+      `Ask about ${titled(move)} ${percent(chance)} of the time. If yes: ${inWords(yes) || "anything"}. If no: ${inWords(no) || "anything"}.`)),
+  ],
+];
+
+/** Unless `isWhole`, only the choices that are played: the Duelist has 36 a side. */
+export function matrix({ choices, matrix: payoffs, mixes: played }, names, isWhole) {
+  const [rows, columns] = played.map((mix) => [...choices.keys()].filter((place) => isWhole || choices[place] in mix));
+  const name = (side, place) => titled(choices[place]) + (isWhole && choices[place] in played[side] ? " ★" : "");
+  const entry = (value) => {
+    const node = el("td", {}, (100 * value).toFixed(1));
+    const { fill, ink } = shade(value);
+    Object.assign(node.style, { background: fill, color: ink });
+    return node;
+  };
+  return [
+    el("p", { class: "quiet" }, `${names[0]}'s score in percent, with ${names[0]}'s choices as rows and ${names[1]}'s as columns.`,
+      isWhole && " A ★ marks a choice that is played."),
+    table("The stage matrix", [names[0], ...columns.map((place) => name(1, place).replace("/", "/\u200b"))],
+      rows.map((row) => [name(0, row), ...columns.map((column) => entry(payoffs[row][column]))])),
+  ];
+}
