@@ -42,10 +42,7 @@ def distil(
         left = 1 - step / steps
         batch = torch.searchsorted(rising, rising[-1] * torch.rand(BATCH, dtype=torch.float64))
         inputs = data.inputs[batch].float()
-        if mirror and step % 2:
-            logits = actor(inputs[:, mirror[0]])[:, mirror[1]]
-        else:
-            logits = actor(inputs)
+        logits = actor(inputs[:, mirror[0]])[:, mirror[1]] if mirror and step % 2 else actor(inputs)
         _loss(logits, data, batch, left).backward()
         optimiser.step(_RATE * min(step / 100, 1, 1.3 * left), _DECAY)
         progress(step + 1, steps)

@@ -112,7 +112,7 @@ class RunFolder:
     def draw_curve(self, grades: Sequence["Graded"]) -> None:
         settings, steps = self.settings, [grade.steps / 1e6 for grade in grades]
         kinds = bool(grades[0].exploitability) + (grades[0].score is not None)
-        title = f"{settings.variant.title()}: {settings.algorithm.upper()}, {settings.method}, seed {settings.seed}"
+        title = f"{settings.variant}: {settings.algorithm.upper()}, {settings.method}, seed {settings.seed}"
         figure, panels = new_figure(kinds, title)
         for seat, colour, line in zip(grades[0].exploitability, COLOURS[1:], LINES, strict=False):
             lost: list[Any] = [max(100 * grade.exploitability[seat], 0.01) for grade in grades]

@@ -1,4 +1,4 @@
-"""Positions from solved duels, for a network to learn from: its inputs, the stage matrix and the solved mix."""
+"""Positions from solved duels, to learn from: a network's inputs, the stage matrix and the solved mix."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""`python -m touche.experiments.bundling`: retrain and measure the bundled networks, and compare the methods."""
+"""Retrain and measure the bundled networks, and compare the methods of training."""
 
 import sys
 from pathlib import Path
@@ -53,10 +53,8 @@ def measure(game: Games = None, pairs: Annotated[int, typer.Option(min=1)] = 60)
     agents = ("ppo", "ppo:model=rl", "random")
     for variant in _chosen(game, tuple(DRAWS)):
         for agent, lost in zip(agents, given_away(variant, agents, pairs), strict=True):
-            over = int((lost > 5).sum())
-            print(
-                f"{variant} {agent}: mean {lost.mean():.2f}, worst {lost.max():.2f}, {over} of {lost.size} over 5 points"
-            )
+            over = f"{(lost > 5).sum()} of {lost.size} over 5 points"
+            print(f"{variant} {agent}: mean {lost.mean():.2f}, worst {lost.max():.2f}, {over}")
 
 
 @app.command()
