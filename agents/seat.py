@@ -18,6 +18,8 @@ def seeded_roller(rng: Random) -> Roller:
 class Seat:
     def __init__(self, player: Player, rng: Random) -> None:
         self.player, self._rng, self.memory = player, rng, 0
+        self.drawn_from: list[tuple[int, float]] = []
+        """The entries of the last plan."""
         player.new_duel()
 
     def view(self, position: Position) -> View:
@@ -25,7 +27,7 @@ class Seat:
 
     def commit(self, position: Position) -> Plan:
         """Draw the whole round's plan, both answers to a guess included, before the other side chooses."""
-        entries = self.player.entries(self.view(position))
+        entries = self.drawn_from = self.player.entries(self.view(position))
         first = self._draw(entries)
         if first >> BITS == 0:
             return Plan.plain(first)

@@ -7,16 +7,18 @@ import typer
 
 from ..rules.errors import InputError
 from .commands.advise import advise
+from .commands.arena import arena, suite
 from .commands.benchmark import benchmark
 from .commands.card import card
 from .commands.duels import duels, review, rivals
 from .commands.grade import grade
 from .commands.matrix import matrix
 from .commands.play import play, resume
-from .commands.serve import serve
 from .commands.roster import roster
+from .commands.serve import serve
 from .commands.sheet import sheet
 from .commands.solve import solve
+from .commands.study import study
 from .commands.styles import dial, styles
 from .commands.train import train
 from .console import never_lose_ctrl_c, survive_any_encoding, warn
@@ -51,6 +53,9 @@ for command in (
     card,
     grade,
     train,
+    arena,
+    suite,
+    study,
     matrix,
     benchmark,
 ):

@@ -94,6 +94,11 @@ class StageGame:
         gains = payoffs @ belief / belief.sum()
         return self._cheapest_first(me, naming.max() - naming[guess] + gains.max() - gains)
 
+    @property
+    def payoffs(self) -> Floats:
+        """[A's choice, B's choice] `payoff` for every pair; 0 for a spent card."""
+        return self._payoffs.copy()
+
     def payoff(self, choice_a: int, choice_b: int) -> float:
         """A's expected score when these two scripts or cards meet, given by their numbers."""
         return float(self._payoffs[choice_a, choice_b])

@@ -18,8 +18,9 @@ LEAST_ROLLOUTS = 500
 _ROUNDS = 2
 _MOST_DUELS = {"ppo": 2048, "a2c": 512, "dqn": 64}
 _RATE = 2.5e-3
-_PULL = (0.08, 0.03)
-"""The magnet's strength, at the start and at the end."""
+_PULL = {"duelist": (0.08, 0.03), "flurry": (0.3, 0.15)}
+"""The magnet's strength, at the start and at the end. It damps cycles best at about the size of a stage's
+payoffs, and one bout decides more than one round does."""
 _MAGNET_MOVES = 200
 """How many times in a run the magnet catches up with the policy."""
 _MEAN_WINDOW = 6
@@ -77,7 +78,7 @@ def anneal(model: Any, settings: Settings) -> None:
     if settings.algorithm == "dqn":
         return
     left = max(1 - model.num_timesteps / (settings.steps or 1), 0)
-    first, last = _PULL if isinstance(model.policy, MagnetPolicy) else _ENTROPY
+    first, last = _PULL[settings.variant] if isinstance(model.policy, MagnetPolicy) else _ENTROPY
     model.ent_coef = last * (first / last) ** left
     if isinstance(model.policy, MagnetPolicy):
         model.policy.evenness = 0.1 * left**2 + 0.001

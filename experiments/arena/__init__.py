@@ -1,0 +1,1 @@
+"""Agents against each other, and against a frozen suite of matchups."""

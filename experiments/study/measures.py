@@ -1,0 +1,71 @@
+"""What is measured of one duel."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...rules.duel import Duel
+from ...rules.odds import Floats
+from ...rules.position import SIDES, A, B
+from ...solver.solution import equilibrium_of, solve
+from ...solver.usable import usable_choices
+
+
+def moves_of(duel: Duel) -> tuple[str, ...]:
+    return duel.guesses or duel.choices
+
+
+def by_move(duel: Duel, choices: Floats) -> Floats:
+    """[..., move] From [..., script]: a script counts half for each of its moves. Cards stay as they are."""
+    if not duel.guesses:
+        return choices
+    scripts = choices.reshape(*choices.shape[:-1], len(duel.guesses), -1)
+    return (scripts.sum(axis=-1) + scripts.sum(axis=-2)) / 2
+
+
+def columns(duel: Duel) -> list[str]:
+    """The keys of `measure`, which are the same for every point of a study."""
+    guess = [f"guess_{what}_{side}" for what in ("earned", "worth") for side in SIDES if duel.guesses]
+    uses = [f"use_{side}_{move}" for side in SIDES for move in moves_of(duel)]
+    return [
+        "value",
+        "win",
+        "draw",
+        "loss",
+        "gap",
+        "length",
+        "mixed",
+        "skill",
+        *guess,
+        *uses,
+        "dead_a",
+        "dead_b",
+        *(f"dead_first_{side}" for side in SIDES if duel.guesses),
+    ]
+
+
+def measure(duel: Duel) -> dict[str, Any]:
+    solution = solve(duel)
+    usage, moves = solution.usage, moves_of(duel)
+    found: dict[str, Any] = {key: getattr(solution, key) for key in ("value", "win", "draw", "loss", "gap")}
+    found |= {"length": solution.length if math.isfinite(solution.length) else None, "mixed": usage.mixed}
+    found["skill"] = max(sum(solution.even_play_losses), 0.0)
+    if duel.guesses:
+        held = (
+            [solution.at(guesser=side).value for side in SIDES]
+            if duel.odds.stages > 1
+            else [solution.value] * 2
+        )
+        found |= {f"guess_earned_{side}": rounds for side, rounds in zip(SIDES, usage.guesses, strict=True)}
+        found |= {"guess_worth_a": held[A] - solution.value, "guess_worth_b": solution.value - held[B]}
+    uses, usable = by_move(duel, usage.choices), usable_choices(duel.odds, equilibrium_of(duel))
+    dead = {"dead": by_move(duel, 1.0 * usable) == 0}
+    if duel.guesses:
+        # Where a first blow is sure to end the duel, any second move will do, and then none is dead.
+        dead["dead_first"] = ~usable.reshape(2, len(moves), -1).any(axis=2)
+    for side, name in enumerate(SIDES):
+        found |= {f"use_{name}_{move}": float(use) for move, use in zip(moves, uses[side], strict=True)}
+        for key, flags in dead.items():
+            found[f"{key}_{name}"] = ",".join(moves[move] for move in np.flatnonzero(flags[side]))
+    return found

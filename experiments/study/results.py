@@ -1,0 +1,100 @@
+"""A study's folder. Each result is added to a log as it comes, and the tables are written from that log."""
+
+import csv
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from ...rules.errors import InputError
+from ...sheets.files import read_text, spreadsheet_text, written_whole
+from .measures import columns
+from .plan import Plan
+from .running import Row
+
+FORMAT = 1
+_MISSING = -1
+
+
+class Results:
+    """It holds where each point's line is, and nothing else, so memory is eight bytes a point."""
+
+    def __init__(self, folder: Path, plan: Plan, log: IO[bytes]) -> None:
+        self.folder, self.plan, self._log = folder, plan, log
+        self._offsets = np.full(plan.size, _MISSING)
+        log.seek(0)
+        offset = 0
+        for line in log:
+            if not line.endswith(b"\n"):  # a kill cut it short
+                log.truncate(offset)
+                break
+            # A damaged line's point is measured again.
+            with suppress(ValueError, KeyError, TypeError, IndexError):
+                self._offsets[json.loads(line)["point"]] = offset
+            offset += len(line)
+
+    @property
+    def done(self) -> int:
+        return int((self._offsets != _MISSING).sum())
+
+    def missing(self) -> Iterator[int]:
+        return (point for point in range(self.plan.size) if self._offsets[point] == _MISSING)
+
+    def add(self, rows: list[Row]) -> None:
+        for row in rows:
+            self._offsets[row["point"]] = self._log.seek(0, 2)
+            self._log.write(json.dumps(row).encode("ascii") + b"\n")
+        self._log.flush()
+
+    def rows(self) -> Iterator[Row]:
+        """In the order of the points, each with its settings."""
+        for point in range(self.plan.size):
+            self._log.seek(self._offsets[point])
+            yield {"point": point, **self.plan.settings(point), **json.loads(self._log.readline())}
+
+    def write_tables(self) -> None:
+        header = ["point", *self.plan.axes, *columns(self.plan.duel({})), "error"]
+        # Excel needs a byte-order mark to read UTF-8; other tools are better off without one.
+        is_plain = json.dumps([header, self.plan.axes, self.plan.base], ensure_ascii=False).isascii()
+        with written_whole(
+            self.folder / "results.csv", encoding="utf-8" if is_plain else "utf-8-sig"
+        ) as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(header)
+            for row in self.rows():
+                writer.writerow(
+                    [spreadsheet_text(c) if isinstance(c, str) else c for c in map(row.get, header)]
+                )
+        with written_whole(self.folder / "results.json") as file:
+            for row in self.rows():
+                file.write(("[\n" if row["point"] == 0 else ",\n") + json.dumps(row))
+            file.write("\n]\n")
+
+
+@contextmanager
+def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
+    """A new folder, or one that holds this same study, which then goes on."""
+    described, record = folder / "study.json", json.dumps({"format": FORMAT, **asdict(plan)}, indent=1)
+    try:
+        if not described.exists() and folder.exists() and any(p.name[0] != "." for p in folder.iterdir()):
+            raise InputError(f"{folder}: it is not empty. Choose a new folder with --out.")
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock", timeout=0):
+            if not described.exists():
+                with written_whole(described) as file:
+                    file.write(record)
+            elif read_text(described, limit=2**24, what="study") != record:
+                raise InputError(f"{folder}: it holds another study. Choose a new folder with --out.")
+            with (folder / "log.jsonl").open("a+b") as log:
+                yield Results(folder, plan, log)
+    except Timeout:
+        raise InputError(f"{folder}: another process is running this study. Wait for it.") from None
+    except OSError as error:
+        raise InputError(
+            f"{folder}: cannot be written ({error.strerror or error}). What is done is kept."
+        ) from None
