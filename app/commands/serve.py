@@ -1,6 +1,5 @@
 """`touche serve`: the game master's screen and the players' phones."""
 
-import os
 import socket
 from typing import Annotated
 
@@ -27,10 +26,9 @@ def serve(
     import threading
     import webbrowser
 
-    import uvicorn
-
     from ..table.service import open_table
     from ..web.access import Access, lan_addresses, read_public_url
+    from ..web.running import run
     from ..web.server import create_app
 
     public_url = None if public_url is None else read_public_url(public_url)
@@ -40,26 +38,28 @@ def serve(
         access = Access(listener.getsockname()[1], tuple(lan_addresses()) if lan else None, public_url, names)
         app = create_app(table, access)
         link = f"{access.local_url}/" + f"?token={app.state.gm_token}" * access.is_open
-        say(f"The game master's screen: {link}")
-        if access.is_open:
-            say(f"Keep that link to yourself. Players' links start with {access.table_url}")
-        else:
-            say("Only this computer can reach it. For players' phones, add --lan.")
-        say("Press Ctrl-C to stop. Every duel is saved.")
-        if browser:
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        # No access log, which would hold the seats' tokens.
-        config = uvicorn.Config(
-            app, log_level="critical", access_log=False, proxy_headers=False, timeout_graceful_shutdown=1
-        )
-        uvicorn.Server(config).run([listener])
+
+        def announce() -> None:
+            # Not wrapped, so that the link can be clicked or copied whole.
+            print(f"The game master's screen: {link}", flush=True)
+            if access.is_open:
+                say(f"Keep that link to yourself. Players' links start with {access.table_url}")
+            else:
+                say("Only this computer can reach it. For players' phones, add --lan.")
+            if access.lan == () and not public_url:
+                say("This computer is on no network. Join the table's, and start again.")
+            say("Press Ctrl-C to stop. Every duel is saved.")
+            if browser:
+                threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+        run(app, listener, announce)
 
 
 def _listening(port: int, lan: bool) -> socket.socket:
     try:
         listener = socket.create_server(("" if lan else "127.0.0.1", port), backlog=512)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
+        cause = str(error.strerror or error).partition(" (while")[0]
         raise InputError(
             f"--port: cannot listen on {port} ({cause}). Is it running already? Or try another."
         ) from None

@@ -1,17 +1,18 @@
 """Who may reach the server, and as whom."""
 
 import ipaddress
+import re
 import secrets
 import socket
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 import psutil
 
 from ...rules.errors import InputError, shown
 
-LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
+LOOPBACK = frozenset({"localhost", "127.0.0.1", "[::1]"})
 GM = "gm"
+_HOST = re.compile(r"(?P<name>[a-z0-9_.-]+|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}))?")
 
 
 def new_token() -> str:
@@ -33,25 +34,19 @@ def lan_addresses() -> list[str]:
     )
 
 
+def _name_of(host: str) -> str | None:
+    """Without its port. None if it is anything more than a host."""
+    found = _HOST.fullmatch(host.lower())
+    return found["name"] if found and host.isascii() and 0 < int(found["port"] or 80) < 2**16 else None
+
+
 def read_public_url(url: str) -> str:
     """As an origin: scheme and host, with no default port and no slash."""
-    try:
-        parts = urlsplit(url.strip().lower())
-        is_plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        parts, is_plain = urlsplit(""), False
-    if (
-        not is_plain
-        or parts.path.strip("/")
-        or parts.query
-        or parts.fragment
-        or parts.username
-        or not url.isascii()
-    ):
-        raise InputError(
-            f"--public-url: {shown(url)} will not do. Give a whole host, as in https://duel.example.org"
-        )
-    return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
+    scheme, _, host = url.strip().rstrip("/").lower().partition("://")
+    if scheme not in ("http", "https") or _name_of(host) is None:
+        mend = "Give a scheme and a host with no path, as in https://duel.example.org"
+        raise InputError(f"--public-url: {shown(url)} will not do. {mend}")
+    return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
 
 
 @dataclass(frozen=True)
@@ -79,13 +74,12 @@ class Access:
 
     def knows_host(self, host: str) -> bool:
         """A name that an attacker has pointed at this computer is not one of these."""
-        try:
-            parts = urlsplit(f"//{host}")
-            _ = parts.port
-        except ValueError:
-            return False
-        known = {*LOOPBACK, *(self.lan or ()), *self.names, urlsplit(self.public_url or "").hostname} - {None}
-        return parts.netloc == host and parts.username is None and parts.hostname in known
+        public = _name_of(self.public_url.partition("://")[2]) if self.public_url else None
+        return self._is_direct(host) or (public is not None and _name_of(host) == public)
 
     def knows_origin(self, origin: str, host: str) -> bool:
-        return origin.lower() in (f"http://{host.lower()}", self.public_url)
+        is_own = self._is_direct(host) and origin.lower() == f"http://{host.lower()}"
+        return is_own or origin.lower() == self.public_url
+
+    def _is_direct(self, host: str) -> bool:
+        return _name_of(host) in {*LOOPBACK, *(self.lan or ()), *self.names}

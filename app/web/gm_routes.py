@@ -2,6 +2,7 @@
 
 import io
 import secrets
+import threading
 from typing import Annotated, Any, Literal
 
 import segno
@@ -19,8 +20,9 @@ from ...sheets.records import sheet_record
 from ...sheets.rules_files import load_rules, presets, rule_texts
 from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
-from ...sheets.user_roster import add_to_roster, list_roster
+from ...sheets.user_roster import add_to_roster, default_name, list_roster, roster_name
 from ...solver.equilibrium import Progress
+from ...solver.solution import solve
 from ..paper.page import make_card
 from ..table import review as reviews
 from .access import GM
@@ -42,6 +44,9 @@ from .studying import Cell, Odds, ValueMap, cell_of, odds_of, value_map
 from .views import GmView
 
 Number = Annotated[int, Path(ge=1, le=2**62)]
+_SEEDS = 2**53
+"""Too many for a player to find the seed by trying each against the dice. JavaScript holds them all."""
+_ROSTER_LOCK = threading.Lock()
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
@@ -107,8 +112,16 @@ def read_pasted(pasted: Pasted) -> list[dict[str, Any]]:
 
 @router.post("/roster")
 def add_sheet(entry: RosterEntry) -> dict[str, str]:
-    """Add a sheet to the roster. It replaces nothing."""
-    return {"name": add_to_roster(load_sheet(entry.sheet), entry.name).stem}
+    """Add a sheet to the roster. It replaces nothing, and sent again it adds nothing."""
+    sheet = load_sheet(entry.sheet)
+    name = roster_name(entry.name or default_name(sheet.name))
+    with _ROSTER_LOCK:
+        known = {each.name: each.sheet for each in list_roster()}
+        if name not in known:
+            add_to_roster(sheet, name)
+        elif known[name] != sheet:
+            raise HTTPException(409, f"The roster already has another {name}. Choose another name.")
+    return {"name": name}
 
 
 @router.post("/odds")
@@ -147,12 +160,19 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
     def start(progress: Progress) -> Live:
         if earlier := table.store.seat_of(key):
             return Live(table, table.open(earlier[0] or 0), hall.access, progress)
+        duel, npc = asked.duel(), asked.npc()
+        # Solved first, and held, so that a duel which cannot be solved is never saved.
+        _solution = solve(duel, progress=progress)
         typed = [side for side, name in enumerate(SIDES) if name in asked.typed]
-        sitting = table.start(asked.duel(), asked.npc(), typed=typed, rival=asked.rival, progress=progress)
-        table.store.token(sitting.number, "key", key)
+        seed = secrets.randbelow(_SEEDS)
+        sitting = table.start(
+            duel, npc, seed=seed, typed=typed, rival=asked.rival, key=key, progress=progress
+        )
         return Live(table, sitting, hall.access, progress)
 
-    live = await hall.work.result(key, start, keep=False)
+    if key not in hall.seating and (earlier := await run_in_threadpool(table.store.seat_of, key)):
+        return await gm_view(earlier[0] or 0, hall)
+    live = await hall.seating.result(key, start, keep=False)
     hall.keep(live)
     return await gm_view(live.sitting.number, hall)
 

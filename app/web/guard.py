@@ -1,5 +1,7 @@
 """What every request must pass before any route sees it."""
 
+import logging
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -18,6 +20,7 @@ _HEADERS = {
 }
 CARD_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 _DOCS_POLICY = f"{_POLICY}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+_OF_A_PROXY = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
 class Guard:
@@ -29,8 +32,12 @@ class Guard:
             await self._app(scope, receive, send)
             return
 
+        has_begun = False
+
         async def send_guarded(message: Message) -> None:
+            nonlocal has_begun
             if message["type"] == "http.response.start":
+                has_begun = True
                 headers = MutableHeaders(scope=message)
                 extra = {"content-security-policy": _DOCS_POLICY} if scope["path"] == "/docs" else {}
                 for name, value in (_HEADERS | extra).items():
@@ -45,27 +52,34 @@ class Guard:
                 f"The request is over {MAX_BODY // 1024} KB, which is the limit. Paste less of the text.",
             )
         if refusal:
-            await JSONResponse({"error": refusal[1]}, refusal[0], {"connection": "close"})(
-                scope, receive, send_guarded
-            )
+            # The connection stays open: closed on a sender, it would lose them the refusal.
+            await JSONResponse({"error": refusal[1]}, refusal[0])(scope, receive, send_guarded)
             return
         waiting: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
             return waiting.pop() if waiting else await receive()
 
-        await self._app(scope, replay, send_guarded)
+        try:
+            await self._app(scope, replay, send_guarded)
+        except Exception:
+            # The address is left out, as it may hold a seat's token.
+            logging.getLogger(__name__).exception("A request failed unexpectedly. Every duel is saved.")
+            if not has_begun:
+                text = "Something went wrong. The game master's terminal says what."
+                await JSONResponse({"error": text}, 500)(scope, receive, send_guarded)
 
     def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._access.knows_host(host):
             return 403, "This server does not answer to that host name. Start it with --lan or --public-url."
+        # A tunnel that rewrites Host would otherwise make everyone the game master.
+        if not self._access.is_open and any(name in headers for name in _OF_A_PROXY):
+            return 403, "This request came through a proxy. Start the server with --public-url."
         is_foreign = origin is not None and not self._access.knows_origin(origin, host)
         # Another site's page can send a GET with no Origin. It may link to a page, but not call the API.
-        is_called_from_afar = headers.get("sec-fetch-site") in ("cross-site", "same-site") and scope[
-            "path"
-        ].startswith("/api/")
-        if is_foreign or is_called_from_afar:
+        is_from_afar = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign or (is_from_afar and scope["path"].startswith("/api/")):
             return 403, "Requests from another site are refused. Use this server's own page."
         return None
 

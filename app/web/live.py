@@ -1,6 +1,7 @@
 """The duels that are in play: each with its NPC and solution ready, and those who wait for its next event."""
 
 import asyncio
+import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from functools import cache, partial
 
 from starlette.concurrency import run_in_threadpool
 
+from ...rules.errors import InputError
 from ...rules.position import SIDES, Position
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
@@ -17,6 +19,7 @@ from ..table.orders import read_answer
 from ..table.review import chance_at
 from ..table.service import Sitting, Table
 from ..table.store import ConflictError, Event
+from ..table.story import Chronicle
 from .access import GM, Access, new_token
 from .requests import Answer, Order
 from .views import GmView, SeatView, is_showing, public_view, secrets_of, turn_of
@@ -26,6 +29,11 @@ LONGEST_WAIT = 25
 _LOOK_SECONDS = 1.0
 """How often a waiting view looks for events from another process, such as a terminal."""
 _MOST_LIVE = 64
+_GONE_ON = "the duel has gone on since you saw it, so nothing was done. Look again."
+
+
+class WrongAnswerError(InputError):
+    """It speaks only of what was typed, so a player may read it."""
 
 
 class Live:
@@ -43,31 +51,43 @@ class Live:
         }
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}
         self.changed = asyncio.Event()
+        self._chronicle, self._views = Chronicle(), dict[str, SeatView]()
+        style = sitting.style
+        self._tells = [habit.told(sitting.duel.names[1]) for habit in (style.tells if style else ())]
 
     def current(self) -> Sitting:
         with self._lock:
             return self._current()
 
     def view(self, seat: str) -> SeatView:
-        sitting = self.current()
-        game, view = sitting.game, public_view(sitting, seat)
+        with self._lock:
+            self._current()
+            return self._view(seat)
+
+    def _view(self, seat: str) -> SeatView:
+        if seat not in self._views or self._views[seat].version != len(self.sitting.game.events):
+            self._views[seat] = self._new_view(self.sitting, seat)
+        return self._views[seat]
+
+    def _new_view(self, sitting: Sitting, seat: str) -> SeatView:
+        game, view = sitting.game, public_view(sitting, seat, self._chronicle.passages(sitting))
         if seat == GM or is_showing(game):
-            view.npc, view.chances = self._npc, self._chances(game)
+            view.chances = self._chances(game)
         if seat != GM:
             return view
+        view.npc = self._npc
         reader = sitting.reader if game.score is not None else None
         return GmView(
             **vars(view),
             number=sitting.number,
             seed=sitting.seed,
             secrets=secrets_of(game),
-            tells=[
-                habit.told(sitting.duel.names[1]) for habit in (sitting.style.tells if sitting.style else ())
-            ],
+            tells=self._tells,
             noticed=reader.noticed() if reader else [],
             links=self.links,
             showing=is_showing(game),
             can_undo=bool(game.deeds),
+            can_spare=game.may_spare,
         )
 
     def answer(self, seat: str, answer: Answer) -> SeatView:
@@ -75,15 +95,19 @@ class Live:
             game = self._current().game
             mine = [need for need in game.needs if seat in (GM, SIDES[need.side])]
             if need := next((need for need in mine if turn_of(game, need) == answer.turn), None):
-                self._act(read_answer(game, need, answer.text) | {"turn": answer.turn, "text": answer.text})
-            # Only a seat's own deeds are compared, or the reply would tell whether a guess at another's was right.
+                try:
+                    deed = read_answer(game, need, answer.text)
+                except InputError as error:
+                    raise WrongAnswerError(str(error)) from None
+                self._act(deed | {"turn": answer.turn, "text": answer.text})
+            # Only a seat's own deeds are compared, or the reply would confirm a guess at the other's choice.
             elif not any(
                 (event.get("turn"), event.get("text")) == (answer.turn, answer.text)
                 and seat in (GM, event["side"])
                 for event in game.events
             ):
                 raise ConflictError("the duel is not waiting for that from you now, so nothing was done.")
-        return self.view(seat)
+            return self._view(seat)
 
     def order(self, order: Order) -> SeatView:
         deed: Event = {"kind": order.kind}
@@ -96,8 +120,8 @@ class Live:
             if order.version == len(events):
                 self._act(deed)
             elif events[order.version : order.version + 1] != [deed]:
-                raise ConflictError("the duel has gone on since you saw it, so nothing was done. Look again.")
-        return self.view(GM)
+                raise ConflictError(_GONE_ON)
+            return self._view(GM)
 
     def _current(self) -> Sitting:
         if self._table.store.length(self.sitting.number) != len(self.sitting.game.events):
@@ -105,7 +129,10 @@ class Live:
         return self.sitting
 
     def _act(self, deed: Event) -> None:
-        self.sitting = self._table.act(self.sitting, deed)
+        try:
+            self.sitting = self._table.act(self.sitting, deed)
+        except ConflictError:  # its own words are for a terminal
+            raise ConflictError(_GONE_ON) from None
 
     def _chances(self, game: Game) -> list[float]:
         after = [entry.result.after if isinstance(entry, Played) else entry.after for entry in game.story]
@@ -116,9 +143,28 @@ class Live:
 class Hall:
     """Use it from the event loop alone."""
 
-    def __init__(self, table: Table, access: Access, work: Work) -> None:
-        self.table, self.access, self.work = table, access, work
+    def __init__(self, table: Table, access: Access) -> None:
+        self.table, self.access = table, access
+        # Two queues, so that no duel waits to start or resume behind odds, maps and cards.
+        self.work, self.seating = Work(), Work()
         self._live: OrderedDict[int, Live] = OrderedDict()
+        self._is_closed = False
+
+    def close(self) -> None:
+        """Every waiting view is answered at once."""
+        self._is_closed = True
+        self.work.close()
+        self.seating.close()
+        for live in self._live.values():
+            _wake(live)
+
+    async def seat_of(self, token: str) -> tuple[int, str] | None:
+        for number, live in self._live.items():
+            for seat, known in live.tokens.items():
+                if token.isascii() and secrets.compare_digest(token, known):
+                    return number, seat
+        number, seat = await run_in_threadpool(self.table.store.seat_of, token) or (None, "")
+        return (number, seat) if number is not None and seat in SIDES else None
 
     async def live(self, number: int) -> Live:
         """After a restart this prepares the duel's NPC, which may be unfinished work."""
@@ -127,7 +173,7 @@ class Hall:
             def prepare(progress: Progress) -> Live:
                 return Live(self.table, self.table.open(number), self.access, progress)
 
-            self.keep(await self.work.result(("live", number), prepare, keep=False))
+            self.keep(await self.seating.result(("live", number), prepare, keep=False))
         self._live.move_to_end(number)
         return self._live[number]
 
@@ -138,23 +184,28 @@ class Hall:
 
     def drop(self, number: int) -> None:
         if live := self._live.pop(number, None):
-            live.changed.set()
+            _wake(live)
 
     async def view(self, number: int, seat: str, after: int | None, wait: int) -> SeatView:
         """With `after`, it waits so many seconds for a later version."""
         live, clock = await self.live(number), asyncio.get_running_loop()
         end = clock.time() + wait
-        while after is not None and clock.time() < end:
-            changed = live.changed
-            if await run_in_threadpool(self.table.store.length, number) != after:
-                break
-            with suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), _LOOK_SECONDS)
-        return await run_in_threadpool(live.view, seat)
+        while True:
+            if len(live.sitting.game.events) == after and clock.time() < end and not self._is_closed:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(min(end, clock.time() + _LOOK_SECONDS)):
+                        await live.changed.wait()
+            view = await run_in_threadpool(live.view, seat)
+            if view.version != after or clock.time() >= end or self._is_closed:
+                return view
 
     async def act(self, number: int, deed: Callable[[Live], SeatView]) -> SeatView:
         live = await self.live(number)
         view = await run_in_threadpool(deed, live)
-        woken, live.changed = live.changed, asyncio.Event()
-        woken.set()
+        _wake(live)
         return view
+
+
+def _wake(live: Live) -> None:
+    woken, live.changed = live.changed, asyncio.Event()
+    woken.set()

@@ -1,4 +1,4 @@
-"""What a request may say. It names sheets, presets and styles only from lists, and never a file or a class."""
+"""What a request may say. It names sheets, presets and styles from lists, and never a file or a class."""
 
 from typing import Annotated, Any, Literal
 

@@ -21,7 +21,7 @@ _MEANINGS = {
     401: "It needs the game master's token.",
     403: "The Host or Origin is foreign.",
     404: "There is no such duel or seat.",
-    409: "The duel has gone on.",
+    409: "The duel has gone on, or the name is taken.",
     413: "The body is too large.",
     422: "Wrong input.",
     429: "Too many solves at once.",

@@ -1,49 +1,49 @@
 """A player's routes. The token is the seat: it opens one side of one duel, and nothing else."""
 
+import logging
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Path
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter, HTTPException, Path
 
 from ...rules.errors import InputError
-from ...rules.position import SIDES
-from ..table.store import StoreError
+from ..table.store import ConflictError, MissingError
+from .live import Hall, WrongAnswerError
 from .requests import Answer
 from .routing import REFUSALS, After, InHall, Wait
 from .views import SeatView
-from .work import BusyError, UnfinishedError
+from .work import BusyError
 
-
-async def _seat(token: Annotated[str, Path(max_length=100)], hall: InHall) -> AsyncIterator[tuple[int, str]]:
-    """Errors of the database or of the NPC name files and settings, which are not for a player."""
-    trouble = HTTPException(503, "The duel cannot go on just now. The game master's screen says why.")
-    try:
-        number, seat = await run_in_threadpool(hall.table.store.seat_of, token) or (None, "")
-        if number is None or seat not in SIDES:
-            raise HTTPException(404, "This link opens no duel. Ask the game master for a new one.")
-        await hall.live(number)
-    except (UnfinishedError, BusyError):
-        raise
-    except InputError:
-        raise trouble from None
-    try:
-        yield number, seat
-    except StoreError:
-        raise trouble from None
-
-
-Seated = Annotated[tuple[int, str], Depends(_seat)]
+Token = Annotated[str, Path(max_length=100)]
 router = APIRouter(prefix="/api/seats/{token}", tags=["player"], responses=REFUSALS)
 
 
+@asynccontextmanager
+async def _seated(hall: Hall, token: str) -> AsyncIterator[tuple[int, str]]:
+    """Only errors known to be harmless reach a player: the database's and the NPC's name files."""
+    try:
+        if (found := await hall.seat_of(token)) is None:
+            raise MissingError
+        yield found
+    except MissingError:
+        raise HTTPException(404, "This link opens no duel. Ask the game master for a new one.") from None
+    except (WrongAnswerError, ConflictError, BusyError):
+        raise
+    except InputError as error:
+        logging.getLogger(__name__).warning("A player cannot go on: %s", error)
+        raise HTTPException(503, "The duel cannot go on just now. Tell the game master.") from None
+
+
 @router.get("")
-async def seat_view(seated: Seated, hall: InHall, after: After = None, wait: Wait = 0) -> SeatView:
+async def seat_view(token: Token, hall: InHall, after: After = None, wait: Wait = 0) -> SeatView:
     """The duel as this seat may see it."""
-    return await hall.view(*seated, after, wait)
+    async with _seated(hall, token) as (number, seat):
+        return await hall.view(number, seat, after, wait)
 
 
 @router.post("/answers")
-async def seat_answer(seated: Seated, answer: Answer, hall: InHall) -> SeatView:
+async def seat_answer(token: Token, answer: Answer, hall: InHall) -> SeatView:
     """Give this seat's choice, guess or dice."""
-    return await hall.act(seated[0], lambda live: live.answer(seated[1], answer))
+    async with _seated(hall, token) as (number, seat):
+        return await hall.act(number, lambda live: live.answer(seat, answer))

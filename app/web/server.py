@@ -1,10 +1,13 @@
 """The application: its pages, its routes, and how each refusal is told."""
 
 import mimetypes
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -20,18 +23,26 @@ from . import gm_routes, seat_routes
 from .access import GM, Access, new_token
 from .guard import Guard
 from .live import Hall
-from .work import BusyError, UnfinishedError, Work
+from .work import BusyError, UnfinishedError
 
 STATIC = Path(__file__).parent / "static"
 _STATUSES = {MissingError: 404, ConflictError: 409, BusyError: 429, StoreError: 503}
 _YEAR = 365 * 24 * 3600
 
 
+class _Assets(StaticFiles):
+    def file_response(self, full_path: str | PathLike[str], *rest: Any, **options: Any) -> Response:
+        """A page comes only by its own route, which may ask for a token."""
+        if Path(full_path).suffix.lower() == ".html":
+            raise HTTPException(404)
+        return super().file_response(full_path, *rest, **options)
+
+
 def create_app(table: Table, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        work.close()
+        app.state.hall.close()
 
     # Windows may have these wrong in its registry, and a browser then refuses the page's modules.
     mimetypes.add_type("text/javascript", ".js")
@@ -43,12 +54,11 @@ def create_app(table: Table, access: Access) -> FastAPI:
         lifespan=lifespan,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    work = Work()
-    app.state.hall, app.state.gm_token = Hall(table, access, work), table.store.token(None, GM, new_token())
+    app.state.hall, app.state.gm_token = Hall(table, access), table.store.token(None, GM, new_token())
     app.add_middleware(Guard, access=access)
     app.include_router(gm_routes.router)
     app.include_router(seat_routes.router)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/static", _Assets(directory=STATIC))
     app.get("/", include_in_schema=False)(_gm_page)
     app.get("/play/{token}", include_in_schema=False)(_player_page)
     for kind in (InputError, UnfinishedError, HTTPException, RequestValidationError):
@@ -77,14 +87,24 @@ async def _player_page(token: str) -> Response:
     return FileResponse(STATIC / "player.html")
 
 
-async def _refused(_: Request, error: Exception) -> Response:
+async def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, UnfinishedError):
         return JSONResponse({"progress": error.progress}, 202, {"retry-after": "0"})
     if isinstance(error, HTTPException):
-        return JSONResponse({"error": str(error.detail)}, error.status_code, error.headers)
+        headers = _allowed(request) if error.status_code == 405 else None
+        return JSONResponse({"error": str(error.detail)}, error.status_code, headers or error.headers)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         text = f"{'.'.join(map(str, first['loc'][1:]))[:100] or 'the request'}: {first['msg']}."
     else:
         text = str(error)
-    return JSONResponse({"error": text.encode(errors="replace").decode()}, _STATUSES.get(type(error), 422))  # pyright: ignore[reportArgumentType]
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+    return JSONResponse({"error": text.encode(errors="replace").decode()}, status)
+
+
+def _allowed(request: Request) -> dict[str, str] | None:
+    """Starlette names only the first of an address's methods."""
+    for path, methods in request.app.openapi()["paths"].items():
+        if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", path), request.scope["path"]):
+            return {"allow": ", ".join(methods).upper()}
+    return None

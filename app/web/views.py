@@ -6,15 +6,14 @@ from pydantic import BaseModel
 
 from ...agents.habits import beats
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist
-from ...rules.flurry import Flurry
+from ...rules.duelist import Duelist, Round
+from ...rules.flurry import Bout, Flurry
 from ...rules.position import SIDES, A, B, read_side
 from ...sheets.records import sheet_record
-from ..arithmetic import throw_lines
-from ..table.game import Game, Need
+from ..table.game import Game, Need, Played
 from ..table.orders import question
 from ..table.service import Sitting
-from ..table.story import closing, guess_line, passages, round_title
+from ..table.story import Passage, closing, present
 from ..words import heading
 
 
@@ -60,6 +59,8 @@ class PassageView(BaseModel):
     narration: list[str]
     choices: list[str]
     """A's and B's; empty for a ruling."""
+    faces: list[list[int]]
+    """A's and B's dice: the Flurry, or each check's d20. Empty for a ruling."""
 
 
 class SeatView(BaseModel):
@@ -73,7 +74,9 @@ class SeatView(BaseModel):
     title: str
     guesser: str
     lines: list[str]
-    """Of this round so far: Flurry's dice, or the guess."""
+    """Of this round so far: Flurry's dice or the guess, and what typed dice have settled."""
+    faces: list[list[int]]
+    """A's and B's dice in this bout's Flurry, once both have rolled."""
     chosen: str | None
     """This seat's own choice."""
     needs: list[NeedView]
@@ -83,9 +86,9 @@ class SeatView(BaseModel):
     """Once it is over: a, b or draw."""
     closing: list[str]
     npc: str | None = None
-    """For a player, only if the GM shows it; and so with `chances`."""
+    """For the GM alone: it holds the skill, and may name a file."""
     chances: list[float] | None = None
-    """A's expected score at the start, after each entry of the story, and so now."""
+    """A's expected score at the start, after each entry of the story, and so now. For a player, if shown."""
 
 
 class GmView(SeatView):
@@ -98,6 +101,7 @@ class GmView(SeatView):
     links: dict[str, str]
     showing: bool
     can_undo: bool
+    can_spare: bool
 
 
 def turn_of(game: Game, need: Need) -> str:
@@ -123,17 +127,11 @@ def moves_of(duel: Duel) -> list[MoveView]:
     ]
 
 
-def public_view(sitting: Sitting, seat: str) -> SeatView:
+def public_view(sitting: Sitting, seat: str, passages: list[Passage]) -> SeatView:
     """`seat` is a, b or gm."""
     duel, game = sitting.duel, sitting.game
     side = read_side(seat) if seat in SIDES else None
-    lines = (
-        [line.strip() for line in throw_lines(duel, game.throw)]
-        if isinstance(duel, Flurry) and game.throw
-        else []
-    )
-    if game.guess is not None and game.answer is not None:
-        lines.append(guess_line(duel, game.position, game.guess, game.answer))
+    now = present(game) if game.score is None else Passage("", [], [], [])
     return SeatView(
         version=len(game.events),
         seat=seat,
@@ -142,15 +140,20 @@ def public_view(sitting: Sitting, seat: str) -> SeatView:
         unit=duel.unit,
         moves=moves_of(duel),
         duelists=[_duelling(game, each) for each in (A, B)],
-        title=round_title(duel, game.round, game.position) if game.score is None else "",
+        title=now.title,
         guesser=game.position.guesser if game.score is None else "none",
-        lines=lines if game.score is None else [],
+        lines=[line.strip() for line in (*now.before, *now.rolls)],
+        faces=[[*faces] for faces in game.throw.faces] if game.throw and game.score is None else [],
         chosen=duel.choices[game.chosen[side]] if side in game.chosen else None,
         needs=[_need(game, need, alone=side == A) for need in game.needs if side in (None, need.side)],
         waiting_for=[SIDES[need.side] for need in game.needs],
         story=[
-            PassageView(**passage._asdict(), choices=[duel.choices[c] for c in getattr(entry, "choices", ())])
-            for entry, passage in zip(game.story, passages(sitting), strict=True)
+            PassageView(
+                **passage._asdict(),
+                choices=[duel.choices[c] for c in getattr(entry, "choices", ())],
+                faces=_faces(entry.result) if isinstance(entry, Played) else [],
+            )
+            for entry, passage in zip(game.story, passages, strict=True)
         ],
         winner=None if game.score is None else {1.0: "a", 0.0: "b"}.get(game.score, "draw"),
         closing=[] if game.score is None else closing(game),
@@ -161,10 +164,15 @@ def secrets_of(game: Game) -> list[str | None]:
     duel, plan = game.duel, game.plan
     secrets = [duel.choices[game.chosen[side]] if side in game.chosen else None for side in (A, B)]
     if plan and plan.guess is not None and secrets[B] is None:
-        secrets[B] = (
-            f"will ask about {duel.guesses[plan.guess]}: {duel.choices[plan.yes]} if yes, {duel.choices[plan.no]} if no"
-        )
+        yes, no = duel.choices[plan.yes], duel.choices[plan.no]
+        secrets[B] = f"will ask about {duel.guesses[plan.guess]}: {yes} if yes, {no} if no"
     return secrets if game.score is None else [None, None]
+
+
+def _faces(result: Round | Bout) -> list[list[int]]:
+    if isinstance(result, Bout):
+        return [[*faces] for faces in result.throw.faces]
+    return [[check.die for each in result.exchanges if (check := each.checks[side])] for side in (A, B)]
 
 
 def _duelling(game: Game, side: int) -> Duelling:

@@ -3,6 +3,7 @@
 import asyncio
 import queue
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
@@ -19,6 +20,8 @@ MAX_RUNNING = 2
 MAX_WAITING = 30
 _KEPT = 48
 _PATIENCE_SECONDS = 0.8
+_FORSAKEN_SECONDS = 5.0
+"""A waiting solve that nobody has asked for in this long is dropped, as when a slider has moved on."""
 
 Result = TypeVar("Result")
 
@@ -46,11 +49,14 @@ def check_size(duel: Duel) -> None:
 class _Job:
     def __init__(self, task: Callable[[Progress], Any]) -> None:
         self.task, self.progress, self.future = task, 0.0, Future[Any]()
+        self.asked = time.monotonic()
 
     def run(self) -> None:
         def report(done: int, total: int) -> None:
-            self.progress = done / total
+            self.progress = min(done / max(total, 1), 1.0)
 
+        if not self.future.set_running_or_notify_cancel():
+            return
         try:
             self.future.set_result(self.task(report))
         except BaseException as error:
@@ -75,8 +81,15 @@ class Work:
         while job := self._queue.get():
             job.run()
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._jobs
+
     async def result(self, key: Hashable, task: Callable[[Progress], Result], *, keep: bool = True) -> Result:
         """Requests with one key share one job. With `keep`, its result serves later ones too."""
+        now = time.monotonic()
+        for each, job in list(self._jobs.items()):
+            if each != key and now - job.asked > _FORSAKEN_SECONDS and job.future.cancel():
+                del self._jobs[each]
         if key not in self._jobs:
             finished = [each for each, job in self._jobs.items() if job.future.done()]
             if len(self._jobs) - len(finished) >= MAX_RUNNING + MAX_WAITING:
@@ -88,13 +101,14 @@ class Work:
             self._jobs[key] = _Job(task)
             self._queue.put(self._jobs[key])
         job = self._jobs[key]
+        job.asked = now
         self._jobs.move_to_end(key)
         if not job.future.done():
             await _done_or_tired(job.future)
-        if not job.future.done():
+        if not job.future.done() or job.future.cancelled():
             raise UnfinishedError(job.progress)
-        if not keep or job.future.exception():
-            self._jobs.pop(key, None)
+        if (not keep or job.future.exception()) and self._jobs.get(key) is job:
+            del self._jobs[key]
         return job.future.result()
 
 
