@@ -5,6 +5,7 @@ or the NPC's plan. A draw is filed under its round and is never taken back, so u
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from random import Random
 from typing import NamedTuple
 
@@ -148,7 +149,23 @@ class Game:
             raise InputError(f"{kind}: {missing[0]} is missing. Give {' and '.join(keys)}.")
         # A web page's `turn` and `text` are kept, so that a request which comes twice is known.
         deed = {"kind": kind} | {key: deed[key] for key in (*keys, "turn", "text") if key in deed}
-        return Game(self.duel, self._seed, self._typed, self._planner, [*self.events, deed])
+        if kind == "undo":
+            return Game(self.duel, self._seed, self._typed, self._planner, [*self.events, deed])
+        game = self._copy()
+        game.events.append(deed)
+        game._file(deed)
+        if kind in DEEDS:
+            game._do(deed)
+            game._go_on()
+        return game
+
+    def _copy(self) -> "Game":
+        """One that may go on, and leave this as it is. It saves replaying the duel for each deed."""
+        game = copy(self)
+        vars(game).update({key: copy(held) for key, held in vars(self).items() if type(held) in (list, dict)})
+        game._plans = {number: list(plans) for number, plans in self._plans.items()}
+        game._drawing = True
+        return game
 
     def drawn_faces(self, need: Need) -> list[int]:
         """What the computer rolls for this need. It is the same however often it is asked."""

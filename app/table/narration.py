@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from random import Random
 
 from ...agents.habits import Habits, opening_of
@@ -58,6 +59,7 @@ class Narrator:
     def __init__(self, duel: Duel, style: Style | None, seed: int, *, tells: bool = True) -> None:
         self._duel, self._seed, self._own = duel, seed, dict(style.says if style else ())
         self._habits = Habits(style, duel, B) if style and tells else None
+        self._urges = cache(Habits.urges)
         self._memory, self._said, self._told = 0, Counter[str](), dict[int, int]()
 
     def tell(self, played: Played) -> list[str]:
@@ -116,7 +118,7 @@ class Narrator:
         self._memory = int(habits.next_memory[(self._memory, *map(int, played.reveal(B)))])
         for number, habit in enumerate(habits.style.habits):
             is_due = played.number >= self._told.get(number, -_TELL_EVERY) + _TELL_EVERY
-            if habit.tell and is_due and habits.urges(number)[place]:
+            if habit.tell and is_due and self._urges(habits, number)[place]:
                 self._told[number] = played.number
                 yield habit.told(self._duel.names[B])
                 return

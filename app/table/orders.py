@@ -22,11 +22,13 @@ def question(game: Game, need: Need, *, alone: bool) -> str:
     whose = "Your" if alone and need.side == A else f"{name}'s"
     if need.kind == "guess":
         return f"{duel.names[1 - need.side]} has written. {whose} guess at the first move"
+    if need.kind == "choice" and duel.guesses:
+        return f"{whose} script"
     if need.kind == "choice":
         hand = [
             titled(card) for n, card in enumerate(duel.choices) if n not in game.position.spent[need.side]
         ]
-        return f"{whose} script" if duel.guesses else f"{whose} card ({', '.join(hand)})"
+        return f"{whose} card ({', '.join(hand)})"
     runs = [(len(list(run)), sides) for sides, run in groupby(need.dice)]
     dice = ", ".join(f"{count if count > 1 else ''}d{sides}" for count, sides in runs)
     what = f"{('first', 'second')[need.nth]} check" if need.purpose == "check" else need.purpose

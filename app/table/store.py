@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -87,6 +87,17 @@ class Store:
     def close(self) -> None:
         with self._lock:
             self._db.close()
+
+    @contextmanager
+    def writing_ahead(self) -> Iterator[None]:
+        """Commits as safe and much quicker, through a log beside the file that is folded in at the end."""
+        with self._lock, suppress(sqlite3.OperationalError):  # some network drives cannot
+            self._db.execute("PRAGMA journal_mode = WAL")
+        try:
+            yield
+        finally:
+            with self._lock, suppress(sqlite3.Error):  # another process has it open
+                self._db.execute("PRAGMA journal_mode = DELETE")
 
     def _prepare(self) -> None:
         with self._explained():

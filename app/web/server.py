@@ -41,8 +41,9 @@ class _Assets(StaticFiles):
 def create_app(table: Table, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        app.state.hall.close()
+        with table.store.writing_ahead():
+            yield
+            app.state.hall.close()
 
     # Windows may have these wrong in its registry, and a browser then refuses the page's modules.
     mimetypes.add_type("text/javascript", ".js")

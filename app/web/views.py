@@ -1,5 +1,6 @@
 """What each seat is told. A player's view is built up from what is public, never cut down from the GM's."""
 
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -127,19 +128,25 @@ def moves_of(duel: Duel) -> list[MoveView]:
     ]
 
 
+@lru_cache(maxsize=64)
+def _unchanging(duel: Duel) -> tuple[str, list[MoveView], list[dict[str, Any]]]:
+    return heading(duel), moves_of(duel), [sheet_record(sheet) for sheet in duel.sheets]
+
+
 def public_view(sitting: Sitting, seat: str, passages: list[Passage]) -> SeatView:
     """`seat` is a, b or gm."""
     duel, game = sitting.duel, sitting.game
     side = read_side(seat) if seat in SIDES else None
     now = present(game) if game.score is None else Passage("", [], [], [])
+    title, moves, sheets = _unchanging(duel)
     return SeatView(
         version=len(game.events),
         seat=seat,
-        heading=heading(duel),
+        heading=title,
         variant=duel.variant,
         unit=duel.unit,
-        moves=moves_of(duel),
-        duelists=[_duelling(game, each) for each in (A, B)],
+        moves=moves,
+        duelists=[_duelling(game, each, sheets[each]) for each in (A, B)],
         title=now.title,
         guesser=game.position.guesser if game.score is None else "none",
         lines=[line.strip() for line in (*now.before, *now.rolls)],
@@ -175,7 +182,7 @@ def _faces(result: Round | Bout) -> list[list[int]]:
     return [[check.die for each in result.exchanges if (check := each.checks[side])] for side in (A, B)]
 
 
-def _duelling(game: Game, side: int) -> Duelling:
+def _duelling(game: Game, side: int, sheet: dict[str, Any]) -> Duelling:
     duel = game.duel
     return Duelling(
         name=duel.names[side],
@@ -183,7 +190,7 @@ def _duelling(game: Game, side: int) -> Duelling:
         full=duel.start.hp[side],
         out_at=duel.out_at[side],
         spent=[duel.choices[card] for card in game.position.spent[side]],
-        sheet=sheet_record(duel.sheets[side]),
+        sheet=sheet,
         ready=side in game.chosen and game.score is None,
     )
 
