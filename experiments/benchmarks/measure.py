@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from statistics import median
@@ -42,6 +42,8 @@ class Benchmark:
     rows: Callable[[Settings], Iterator[Row]]
     needs: Mapping[str, str] = field(default_factory=dict)
     """For each module that its peers need, the distribution to install."""
+    pinned: bool = True
+    """To one core."""
 
     def missing(self) -> str | None:
         """If it cannot run, how to mend that."""
@@ -49,7 +51,7 @@ class Benchmark:
         return f"its peer is not installed. Run: pip install {' '.join(absent)}" if absent else None
 
     def run(self, settings: Settings) -> list[Row]:
-        with one_core():
+        with one_core() if self.pinned else nullcontext():
             return list(self.rows(settings))
 
 

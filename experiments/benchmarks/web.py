@@ -1,0 +1,161 @@
+"""Twenty duels at once on a real server, over loopback. The limits stand in for the peer."""
+
+import json
+import math
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from http.client import HTTPConnection
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from ...sheets.home import cache_folder
+from .measure import Row, Settings
+
+DUELS, MOVES = 20, 20
+LIMIT, SHARE = 0.1, 0.95
+PAUSE = 0.5
+"""Seconds between a player's moves, on average. People take far longer."""
+# No duel can end within MOVES, so that all are in play throughout.
+_SHEET = {"hp": 41, "ac": 14, "bth": 4, "damage": "1"}
+_GAMES = ({"a": _SHEET, "b": _SHEET | {"name": "Noble"}}, {"variant": "flurry", "rules": {"bouts": 41}})
+
+
+@dataclass
+class Told:
+    """What the clients of one duel were told."""
+
+    number: int
+    answers: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    """Each answer that was accepted, with the place of its event."""
+    versions: list[int] = field(default_factory=list)
+    """The last that the player saw, and the last that the game master saw."""
+
+
+class _Trial(NamedTuple):
+    delays: list[float]
+    seconds: float
+    events: int
+    lost: int
+
+
+def load(settings: Settings) -> Iterator[Row]:
+    duels, moves, pause = (2, 3, 0.01) if settings.quick else (DUELS, MOVES, PAUSE)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, _server(folder) as port:
+        database = Path(folder) / "duels.sqlite"
+        _trial(port, database, 2, 3, 0)
+        for rest in (pause, 0):
+            trials = [_trial(port, database, duels, moves, rest) for _ in range(settings.repeats)]
+            yield from _rows(f"{duels} duels, {f'{rest:g} s' if rest else 'no'} pause", trials, rest > 0)
+
+
+def _rows(work: str, trials: list[_Trial], has_target: bool) -> Iterator[Row]:
+    def row(what: str, peer: str, unit: str, pairs: list[tuple[float, float]], target: float | None) -> Row:
+        ours, theirs = (median(rates) for rates in zip(*pairs, strict=True))
+        ratios = [mine / other for mine, other in pairs]
+        return Row(
+            f"{work}: {what}", peer, unit, ours, theirs, median(ratios), (min(ratios), max(ratios)), target
+        )
+
+    limit = f"{1000 * LIMIT:g} ms"
+    pairs = [(sum(d <= LIMIT for d in t.delays) / t.seconds, len(t.delays) / t.seconds) for t in trials]
+    yield row(f"within {limit}", "all moves", "moves", pairs, SHARE if has_target else None)
+    slow = [sorted(t.delays)[math.ceil(SHARE * len(t.delays)) - 1] for t in trials]
+    pairs = [(1 / delay, 1 / LIMIT) for delay in slow]
+    what = f"95th percentile, {1000 * median(slow):.0f} ms"
+    yield row(what, f"a limit of {limit}", "moves", pairs, 1 if has_target else None)
+    # Summed, since a median would hide a loss in one repeat.
+    seconds, events, lost = (sum(getattr(t, key) for t in trials) for key in ("seconds", "events", "lost"))
+    pairs = [((events - lost) / seconds, events / seconds)]
+    yield row(f"{lost} of {events:,} events lost", "all events", "events", pairs, 1)
+
+
+@contextmanager
+def _server(home: str) -> Iterator[int]:
+    command = [sys.executable, "-m", "touche", "serve", "--port", "0", "--no-browser"]
+    variables = {"NUMBA_CACHE_DIR": str(cache_folder()), **os.environ, "TOUCHE_HOME": home}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=variables) as process:
+        try:
+            found = process.stdout and re.search(rb"127\.0\.0\.1:(\d+)", process.stdout.readline())
+            if not found:
+                raise RuntimeError("touche serve did not start")
+            yield int(found[1])
+        finally:
+            process.kill()
+
+
+def _ask(line: HTTPConnection, path: str, body: object = None) -> dict[str, Any]:
+    while True:
+        sent = json.dumps(body).encode() if body else None
+        line.request("POST" if body else "GET", path, sent, {"content-type": "application/json"})
+        response = line.getresponse()
+        reply = json.loads(response.read())
+        if response.status == 200:
+            return reply
+        if response.status != 202:
+            raise RuntimeError(f"the server answered {response.status}: {reply}")
+
+
+def _connect(port: int) -> closing[HTTPConnection]:
+    return closing(HTTPConnection("127.0.0.1", port, timeout=60))
+
+
+def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _Trial:
+    with _connect(port) as line:
+        views = [_ask(line, "/api/duels", _GAMES[n % 2] | {"key": os.urandom(8).hex()}) for n in range(duels)]
+    told, delays = [Told(view["number"]) for view in views], list[float]()
+
+    def play(view: dict[str, Any], log: Told) -> None:
+        seat, rng = f"/api/seats/{view['links']['a'].rpartition('/')[2]}", Random(log.number)
+        with _connect(port) as line:
+            for _ in range(moves):
+                time.sleep(rng.uniform(0, 2 * pause))
+                need, place = view["needs"][0], view["version"]
+                count = 2 if (view["variant"], need["kind"]) == ("duelist", "choice") else 1
+                text = "/".join(move["name"] for move in rng.choices(view["moves"], k=count))
+                answer, start = {"turn": need["turn"], "text": text}, time.perf_counter()
+                view = _ask(line, f"{seat}/answers", answer)
+                delays.append(time.perf_counter() - start)
+                log.answers.append((place, answer))
+            log.versions.append(view["version"])
+
+    def watch(view: dict[str, Any], log: Told, player: Any) -> None:
+        with _connect(port) as line:
+            is_last = False
+            while not is_last:
+                is_last = player.done()
+                view = _ask(line, f"/api/duels/{log.number}?after={view['version']}&wait=1")
+            log.versions.append(view["version"])
+
+    with ThreadPoolExecutor(2 * duels) as pool:
+        start = time.perf_counter()
+        players = [pool.submit(play, *each) for each in zip(views, told, strict=True)]
+        watchers = [pool.submit(watch, *each) for each in zip(views, told, players, strict=True)]
+        for player in players:
+            player.result()
+        seconds = time.perf_counter() - start
+        for watcher in watchers:
+            watcher.result()
+    events = sum(max(log.versions) for log in told)
+    return _Trial(delays, seconds, events, sum(lost_events(database, log) for log in told))
+
+
+def lost_events(database: Path, told: Told) -> int:
+    """How many are missing from the database, are not what was sent, or never reached a client."""
+    with closing(sqlite3.connect(database)) as db:
+        rows = db.execute("SELECT number, event FROM events WHERE duel = ?", (told.number,))
+        saved = {place: json.loads(event) for place, event in rows}
+    places = {*range(max(told.versions)), *saved}
+    lost = {place for place in places if place not in saved or place >= min(told.versions)}
+    lost |= {place for place, answer in told.answers if not answer.items() <= saved.get(place, {}).items()}
+    return len(lost)
