@@ -4,7 +4,7 @@ import { latest, liveDuel, reporting, request } from "./api.js";
 import { showNeeds } from "./asking.js";
 import { faceDown, showBoard } from "./board.js";
 import { chanceChart } from "./chart.js";
-import { $, bullets, button, draw, el, fill, once, say } from "./dom.js";
+import { $, bullets, button, draw, el, fill, kept, once, say } from "./dom.js";
 import { cards } from "./pieces.js";
 import { reviewOf } from "./review.js";
 import { SIDES, capital } from "./words.js";
@@ -36,11 +36,15 @@ export async function openScreen(signal, number) {
   draw($("review-body"), null, () => null);
   say($("order-problem"), "");
   $("review").open = false;
+  $("covered").checked = kept.get("covered") ?? false;
   on("undo", "click", once(() => order("undo")));
   on("yield", "click", once(() => order("yield", { side: $("whom").value })));
   on("spare", "click", once(() => order("spare", { side: loser(duel.view) ?? $("whom").value })));
   on("showing", "change", () => order($("showing").checked ? "show" : "hide"));
-  on("covered", "change", () => showSecrets(duel.view));
+  on("covered", "change", () => {
+    kept.set("covered", $("covered").checked);
+    showSecrets(duel.view);
+  });
   on("adjust", "submit", (event) => {
     event.preventDefault();
     order("adjust", { side: $("whom").value, hp: Number($("hp").value) });
@@ -70,7 +74,7 @@ function showSecrets(view) {
   draw($("tells"), [view.tells, view.noticed, view.npc, view.seed], () => [
     view.tells.length > 0 && [el("h3", {}, "Tells"), bullets(view.tells)],
     view.noticed.length > 0 && [el("h3", {}, `What ${names[1]} noticed`), bullets(view.noticed)],
-    el("p", { class: "quiet" }, `${view.npc ? capital(view.npc.replace(/[:,]/g, ", ").replaceAll("=", " ")) : "Two people"} · seed ${view.seed}`),
+    el("p", { class: "quiet" }, `${view.npc ? capital(view.npc.replace(/[:,]/g, ", ").replaceAll("=", " ")) : "Two people"} · seed\u00a0${view.seed}`),
   ]);
 }
 
