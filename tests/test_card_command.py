@@ -1,12 +1,11 @@
 """`touche card`, and its page as a browser prints it."""
 
 import json
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
+from browsers import chromium
 from commands import knight_with, move_table, output, process, rules, saved
 from paper_reader import Page
 
@@ -14,7 +13,6 @@ from touche.app.paper.page import make_card
 from touche.rules.errors import InputError
 from touche.sheets import load_duel
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 WORDY = {
     "name": "Wordy " * 33,
     "description": "A long-winded manner. " * 9,
@@ -121,13 +119,8 @@ def test_wrong_input_is_refused_and_writes_nothing(tmp_path, flags, words):
 
 @pytest.fixture(scope="module")
 def tab():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not on the PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=not is_root)
+    with chromium() as browser:
         yield browser.new_page()
-        browser.close()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,365 @@
+"""The web pages in Chromium, against a real `touche serve` on loopback."""
+
+import re
+
+import pytest
+from browsers import chromium, find_chromium
+from commands import ROOT
+from screens import PATIENCE_MS, PHONE, Screens, Server
+
+from touche.sheets import load_duel
+from touche.solver.solution import solve
+
+MARKUP = "Ser <img src=x> Bold"
+UNLABELLED = """() => [...document.querySelectorAll("input, select, textarea, button, canvas, a")]
+    .filter((node) => node.checkVisibility())
+    .filter((node) => !(node.ariaLabel || (node.matches("button, a") ? node : node.labels[0])?.textContent))
+    .map((node) => node.outerHTML)"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("served"))
+    server.start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def screens(browser, server):
+    screens = Screens(browser, server)
+    yield screens
+    for context in browser.contexts:
+        context.close()
+    assert screens.faults == []
+
+
+def expect(locator):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE_MS)
+    return expect(locator)
+
+
+def shows(page, selector, text):
+    expect(page.locator(selector)).to_contain_text(text)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def is_usable(page):
+    assert page.evaluate(UNLABELLED) == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def set_up(screens, game, *ticks, opponent="noble"):
+    gm = screens.open()
+    shows(gm, "#sheet-a", "hp")
+    gm.get_by_role("radio", name=game).check()
+    gm.get_by_label("Played by").select_option(opponent)
+    for tick in ticks:
+        gm.get_by_label(tick).check()
+    return gm
+
+
+def card(page, hand, name):
+    return page.get_by_role("group", name=hand, exact=True).get_by_role("radio", name=re.compile(f"^{name}"))
+
+
+def script(page, first, second):
+    card(page, "First move", first).check()
+    card(page, "Second move", second).check()
+    click(page, "Seal the script")
+
+
+def roll(page, question, *faces):
+    form = page.get_by_role("form", name=question)
+    for place, face in enumerate(faces):
+        form.get_by_role("textbox").nth(place).fill(str(face))
+    click(form, "Enter the roll")
+
+
+def test_two_people_duel_through_the_guess_and_a_restart(screens, server):
+    gm = set_up(screens, "The Duelist", "The player rolls", "The opponent rolls", opponent="person")
+    click(gm, "Run the duel")
+    captain, baron = screens.seat(gm, "Captain"), screens.seat(gm, "Baron")
+
+    card(baron, "First move", "Thrust").check()
+    script(captain, "Parry", "Parry")
+    shows(captain, "#waiting", "Waiting for Baron")
+    shows(gm, "#secrets", "ParryParry")
+    shows(baron, ".duelist.a", "Chosen")
+    expect(card(baron, "First move", "Thrust")).to_be_focused()
+    expect(baron.locator(".cards")).to_have_count(0)
+    gm.get_by_label("Keep them face down").check()
+    gm.reload()
+    expect(gm.locator("#secrets .card")).to_have_text(["", ""])
+    baron.reload()
+    expect(card(baron, "First move", "Thrust")).to_be_checked()
+    script(baron, "Thrust", "Strike")
+
+    screens.expected.append("422")
+    roll(captain, "Your first check", 21)
+    shows(captain, ".need .problem", "21")
+    roll(captain, "Your first check", 20)
+    roll(gm, "Baron's first check", 1)
+    roll(captain, "Your second check", 20)
+    shows(baron, ".duelist.a", "Holds the guess")
+    shows(gm, "#reveal", "Baron has stumbled")
+    expect(baron.locator("#reveal .card")).to_have_text(["Parry", "Parry", "Thrust", "Strike"])
+    expect(baron.locator("#reveal .die")).to_have_text(["20", "20", "1"])
+
+    card(baron, "First move", "Feint").check()
+    screens.expected.append("net::ERR_")
+    server.kill()
+    for page in (gm, captain, baron):
+        shows(page, "#connection", "Reconnecting")
+    server.start()
+    for page in (gm, captain, baron):
+        expect(page.locator("#connection")).to_be_empty()
+    expect(card(baron, "First move", "Feint")).to_be_checked()
+    expect(card(baron, "First move", "Feint")).to_be_focused()
+
+    gm.get_by_label("Rule on").select_option(label="Baron")
+    gm.get_by_label("Hit points", exact=True).fill("2")
+    click(gm, "Set")
+    shows(baron, ".duelist.b", "2 of 14 hp")
+    script(baron, "Feint", "Feint")
+    card(captain, "Guess", "Feint").check()
+    click(captain, "Ask")
+    shows(captain, "#so-far", "is your first move Feint? Yes.")
+    for page in (gm, captain):
+        is_usable(page)
+    script(captain, "Strike", "Strike")
+    roll(captain, "Your first check", 20)
+    roll(baron, "first check", 1)
+    roll(captain, "Your damage", 8)
+    for page in (gm, captain, baron):
+        shows(page, "#round", "Captain wins the duel")
+
+    shows(gm, "#review", "Captain's chance went from 50% to 100%")
+    click(gm, "Is spared")
+    shows(baron, "#so-far", "Baron is spared")
+    with gm.expect_download() as download:
+        click(gm, "Download as Markdown")
+    assert download.value.path().read_text(encoding="utf-8").startswith("# The Duelist: Captain against")
+
+
+def test_a_flurry_against_a_noble(screens):
+    gm = set_up(screens, "Flurry", "The player rolls", "The opponent rolls")
+    click(gm, "Run the duel")
+    phone = screens.seat(gm, "Captain")
+    expect(gm.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
+    shows(gm, "#tells", "bows to the gallery")
+    expect(phone.locator("#counters tbody tr").first).to_contain_text("StrikeGrappleDeflect")
+
+    for bout in (1, 2):
+        shows(phone, ".duelist.a", f"{bout - 1} of 2 bouts won")
+        roll(phone, "Your flurry", 6, 6, 6)
+        roll(gm, "Baron's flurry", 1, 2, 3)
+        shows(phone, "#so-far", "Captain leads by 5")
+        committed = gm.locator("#secrets .card").text_content()
+        card(phone, "Card", "Grapple").check()
+        is_usable(phone)
+        click(phone, "Play the card")
+        shows(phone, "#reveal", f"Bout {bout} revealed")
+        expect(phone.locator("#reveal .card")).to_have_text(["Grapple", committed])
+    shows(phone, "#round", "Captain wins the duel")
+    shows(phone, ".duelist.b", "0 of 2 bouts won")
+
+    expect(phone.locator("#odds-shown")).to_be_hidden()
+    gm.get_by_label("Show the players the odds").click()
+    shows(phone, "#chances", "100% for Captain")
+
+    # The second click comes after the reply to the first, and must still undo nothing more.
+    undo = gm.get_by_role("button", name="Undo")
+    undo.click()
+    shows(gm, "#round", "Bout 2")
+    orders = []
+    gm.on("request", lambda request: request.method == "POST" and orders.append(request.post_data_json))
+    undo.dispatch_event("click", {"detail": 2})
+    gm.get_by_label("Rule on").select_option(label="Captain")
+    click(gm, "Yields")
+    shows(phone, "#round", "Baron wins the duel")
+    assert [order["kind"] for order in orders] == ["yield"]
+
+    with gm.expect_popup() as popup:
+        click(gm, "Printable card")
+    shows(popup.value, "body", "Baron")
+
+
+def test_a_lost_reply_acts_once_and_a_woken_phone_catches_up(screens):
+    gm = set_up(screens, "Flurry", opponent="random")
+    screens.expected.append("net::ERR_FAILED")
+
+    def lose_reply(route):
+        while route.fetch().status == 202:
+            pass
+        route.abort()
+
+    before = len(gm.request.get("/api/duels").json())
+    gm.route("**/api/duels", lose_reply, times=1)
+    click(gm, "Run the duel")
+    phone = screens.seat(gm, "Captain")
+    assert len(gm.request.get("/api/duels").json()) == before + 1
+
+    # A connection that died in the phone's sleep never answers, and no timer of the page's runs.
+    held = []
+    phone.route("**/api/seats/*after=*", lambda route: held.append(route))
+    phone.add_init_script("window.setTimeout = () => 0")
+    with phone.expect_request("**/api/seats/*after=*"):
+        phone.reload()
+    click(gm, "Yields")
+    shows(gm, "#round", "Captain wins")
+    shows(phone, "#round", "Bout 1")
+    phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    shows(phone, "#round", "Captain wins")
+
+
+def test_playing_alone_by_keyboard(screens):
+    page = screens.open(size=PHONE)
+
+    def tab_to(target):
+        target.wait_for()
+        for _ in range(40):
+            if target.evaluate("(node) => node === document.activeElement"):
+                return
+            page.keyboard.press("Tab")
+        pytest.fail(f"Tab never reaches {target}")
+
+    shows(page, "#sheet-a", "hp")
+    is_usable(page)
+    tab_to(page.get_by_role("radio", name="The Duelist"))
+    page.keyboard.press("ArrowRight")
+    tab_to(page.get_by_role("button", name="Play alone"))
+    page.keyboard.press("Enter")
+    tab_to(card(page, "Card", "Strike"))
+    bout = 0
+    while "Bout" in page.locator("#round").text_content():
+        bout += 1
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+        shows(page, "#reveal", f"Bout {bout} revealed")
+        shows(page, "#reveal .card >> nth=0", "Grapple")
+        expect(page.locator(".need h3, #round").last).to_be_focused()
+        page.keyboard.press("Tab")
+    shows(page, "#news", "wins the duel")
+    page.get_by_role("link", name="Game master's screen").press("Enter")
+    shows(page, "#review", "Captain's chance went from 50%")
+    is_usable(page)
+
+
+def test_the_odds_follow_the_slider_and_a_long_solve_shows_progress(screens):
+    gm = set_up(screens, "Flurry")
+    for skill in (0, 100):
+        gm.get_by_label("Skill").fill(str(skill))
+        expect(gm.locator("#odds")).to_have_attribute("aria-busy", "false")
+        wins = gm.request.post("/api/odds", data={"variant": "flurry", "skill": skill}).json()["wins"]
+        expect(gm.locator("#odds b")).to_have_text([f"{chance:.0%}" for chance in wins.values()])
+
+    gm.route("**/api/odds", lambda route: route.fulfill(status=202, json={"progress": 0.25}))
+    gm.get_by_label("Skill").fill("50")
+    expect(gm.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+    gm.unroute("**/api/odds")
+    expect(gm.get_by_role("progressbar")).to_be_hidden()
+
+    screens.expected.append("422")
+    gm.get_by_text("Change single rules").click()
+    gm.get_by_label("Best of").fill("4")
+    gm.keyboard.press("Tab")
+    shows(gm, "#odds-problem", "4 is even")
+
+
+def test_a_pasted_name_stays_text_from_set_up_to_deletion(screens):
+    blocks = ROOT / "tests" / "data" / "stat-blocks"
+    knight, unreadable = (
+        (blocks / f"{name}.txt").read_text(encoding="utf-8") for name in ("knight", "no-hit-points")
+    )
+    gm = set_up(screens, "Flurry")
+    gm.get_by_label("Paste a stat block").fill(
+        "\n\n".join([knight, knight.replace("Ser Aldous Venn", MARKUP), unreadable])
+    )
+    click(gm, "Read it")
+    expect(gm.locator("#found h3")).to_have_text(["Ser Aldous Venn", MARKUP, "The Masked Stranger"])
+    shows(gm, "#found > li >> nth=0", "Assumed")
+    expect(gm.locator("#found .problem")).to_have_count(1)
+    click(gm.get_by_role("group", name="Ser Aldous"), "Save to the roster")
+    shows(gm, "#side-a", "Ser Aldous Venn")
+    click(gm.get_by_role("group", name=MARKUP), "As the opponent")
+    click(gm, "Run the duel")
+    phone = screens.seat(gm, "Captain")
+    card(gm, "Card", "Strike").check()
+    click(gm, "Play the card")
+    gm.get_by_text("The review").click()
+    shows(gm, "#review thead", MARKUP)
+    shows(phone, "#reveal", MARKUP)
+    is_usable(phone)
+
+    gm.get_by_role("link", name="Saved duels").click()
+    gm.get_by_role("link", name=re.compile(r"Resume: .*Bold")).click()
+    gm.reload()
+    shows(gm, ".duelist.b h2", MARKUP)
+    for page in (gm, phone):
+        expect(page.locator("img[src=x]")).to_have_count(0)
+
+    screens.expected.append("404")
+    gm.get_by_role("link", name="Saved duels").click()
+    gm.once("dialog", lambda dialog: dialog.accept())
+    click(gm, re.compile(r"Delete: .*Bold"))
+    expect(gm.locator("#saved")).not_to_contain_text(MARKUP)
+    expect(phone.locator("#problem")).not_to_be_empty()
+    expect(phone.locator("#duel")).to_be_hidden()
+
+
+def test_exploring(screens):
+    plain, blocking = (
+        solve(load_duel("duelist", "captain", "baron", None, {"counter_blocks": blocks})).values
+        for blocks in (False, True)
+    )
+    gm = screens.open("/#explore")
+    shows(gm, "#readout", "Captain's hit points 14, Baron's hit points 14: Captain scores 50.0%")
+    for key in ("ArrowDown", "Shift+ArrowLeft", "ArrowUp", "ArrowUp", "ArrowDown"):
+        gm.locator("#map").press(key)
+    shows(gm, "#readout", f"points 13, Baron's hit points 4: Captain scores {plain[12, 3]:.1%}")
+    shows(gm, "#stage-value", f"{plain[12, 3]:.1%}")
+    expect(gm.locator("#mixes h3")).to_have_text(["Captain plays", "Baron plays"])
+    gm.get_by_label("Show every choice").check()
+    expect(gm.locator("#matrix td")).to_have_count(36 * 36)
+    is_usable(gm)
+
+    gm.get_by_label("A countered attack").select_option(label="Is blocked")
+    shows(gm, "#readout", f"{blocking[12, 3]:.1%}. Before the change it was {plain[12, 3]:.1%}")
+    gm.get_by_label("Map what the last change").check()
+    shows(gm, "#map-key", "The change in Captain's score")
+    gm.get_by_label("Who holds the guess").select_option(label="Baron")
+    shows(gm, "#mixes", "Baron's guess")
+
+    gm.get_by_role("radio", name="Flurry").check()
+    shows(gm, "#readout", "Baron's bouts won 0, Captain's bouts won 0: Captain scores 50.0%")
+    box = gm.locator("#map").bounding_box()
+    gm.locator("#map").click(position={"x": box["width"] / 4, "y": box["height"] / 4})
+    shows(gm, "#readout", "Baron's bouts won 0, Captain's bouts won 1: Captain scores 75.0%")
+    expect(gm.locator("#matrix td")).to_have_count(9)
+
+    gm.get_by_label("The duel ends").select_option("hp")
+    gm.get_by_label("Player's hit points, up to").fill("200")
+    gm.keyboard.press("Tab")
+    shows(gm, "#readout", "Captain's hit points 200, Baron's hit points 14")
+
+
+@pytest.mark.parametrize(("needed", "outcome"), [("", pytest.skip), ("1", pytest.fail)])
+def test_without_a_browser_the_tests_say_so_or_fail(needed, outcome, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("TOUCHE_NEEDS_BROWSER", needed)
+    monkeypatch.delenv("TOUCHE_CHROMIUM", raising=False)
+    with pytest.raises((pytest.skip.Exception, pytest.fail.Exception), match="need Chromium") as stop:
+        find_chromium()
+    assert stop.type is outcome.Exception
