@@ -33,7 +33,7 @@ def usable_choices(odds: Odds, equilibrium: Equilibrium) -> Bools:
                 theirs = against_each(rows[1 - side].take(cells * odds.stages + stage).dense(odds))
                 chances = theirs.transpose(0, 2, 1)
                 usable[stage, side] |= _best_replies(odds, payoffs, chances, stage, side)
-    found = usable[_reached(odds, usable)[odds.phase]].any(axis=0)
+    found = np.asarray(usable[_reached(odds, usable)[odds.phase]].any(axis=0))
     return found if found.any() else ~found
 
 
@@ -62,5 +62,5 @@ def _reached(odds: Odds, usable: Bools) -> Bools:
         leads[odds.phase[stage], odds.next_phase[outcome[rows][played]]] = True
     reached = leads[0]
     for _ in range(odds.phases):
-        reached = leads[reached].any(axis=0)
+        reached = np.asarray(leads[reached].any(axis=0))
     return reached

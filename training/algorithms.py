@@ -1,6 +1,6 @@
 """The three algorithms, set up for these duels: many short episodes, and rewards that are mostly dice."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from stable_baselines3 import A2C, DQN, PPO
@@ -18,14 +18,24 @@ LEAST_ROLLOUTS = 500
 _ROUNDS = 2
 _MOST_DUELS = {"ppo": 2048, "a2c": 512, "dqn": 64}
 _RATE = 2.5e-3
-_PULL = {"duelist": (0.08, 0.03), "flurry": (0.3, 0.15)}
-"""The magnet's strength, at the start and at the end. It damps cycles best at about the size of a stage's
-payoffs, and one bout decides more than one round does."""
-_MAGNET_MOVES = 200
-"""How many times in a run the magnet catches up with the policy."""
+_QUICKEST_MAGNET = 0.045
+"""The most of the way that it moves in a rollout. One that keeps up with the policy damps nothing."""
 _MEAN_WINDOW = 6
 """The kept weights are a mean over about the last sixth of the run so far."""
 _ENTROPY = (0.03, 0.003)
+
+
+class _Magnet(NamedTuple):
+    pull: tuple[float, float]
+    """At the start and at the end. It damps cycles best at about the size of a stage's payoffs."""
+    moves: int
+    """How many times in a run it catches up with the policy. Small differences of payoff need many."""
+    evenness: float
+    """The least share of the pull that is to even play, without which a choice can die out."""
+
+
+# One bout decides more than one round does.
+_MAGNETS = {"duelist": _Magnet((0.08, 0.03), 200, 0.001), "flurry": _Magnet((0.25, 0.12), 30, 0.015)}
 
 
 def duels_at_once(settings: Settings) -> int:
@@ -78,13 +88,15 @@ def anneal(model: Any, settings: Settings) -> None:
     if settings.algorithm == "dqn":
         return
     left = max(1 - model.num_timesteps / (settings.steps or 1), 0)
-    first, last = _PULL[settings.variant] if isinstance(model.policy, MagnetPolicy) else _ENTROPY
+    magnet = _MAGNETS[settings.variant]
+    first, last = magnet.pull if isinstance(model.policy, MagnetPolicy) else _ENTROPY
     model.ent_coef = last * (first / last) ** left
     if isinstance(model.policy, MagnetPolicy):
-        model.policy.evenness = 0.1 * left**2 + 0.001
+        model.policy.evenness = 0.1 * left**2 + magnet.evenness
         rollouts = (settings.steps or 1) / (model.n_envs * _ROUNDS)
         model.policy.follow(
-            min(_MAGNET_MOVES / rollouts, 0.5), _MEAN_WINDOW / (_MEAN_WINDOW + rollouts * (1 - left))
+            min(magnet.moves / rollouts, _QUICKEST_MAGNET),
+            _MEAN_WINDOW / (_MEAN_WINDOW + rollouts * (1 - left)),
         )
 
 

@@ -8,7 +8,7 @@ from ..rules.errors import InputError
 SELF = "self"
 ALGORITHMS = ("ppo", "a2c", "dqn")
 METHODS = ("magnet", "average", "reply", "plain")
-_STEPS = {"duelist": 20_000_000, "flurry": 6_000_000}
+_STEPS = {"duelist": 20_000_000, "flurry": 10_000_000}
 _DQN_STEPS = 2_000_000
 
 

@@ -122,7 +122,7 @@ def _lines(panel: Any, curves: dict[str, Any]) -> None:
 
 def _heat(figure: Any, panel: Any, values: Any) -> None:
     panel.grid(False)
-    figure.colorbar(panel.imshow(values, origin="lower", aspect="auto", cmap="cividis", vmin=0, vmax=1))
+    figure.colorbar(panel.imshow(values, origin="lower", aspect="auto", cmap="cividis"))
 
 
 def _label(axis: Any, key: str, values: list[Any]) -> None:

@@ -60,7 +60,7 @@ def measure(duel: Duel) -> dict[str, Any]:
         found |= {f"guess_earned_{side}": rounds for side, rounds in zip(SIDES, usage.guesses, strict=True)}
         found |= {"guess_worth_a": held[A] - solution.value, "guess_worth_b": solution.value - held[B]}
     uses, usable = by_move(duel, usage.choices), usable_choices(duel.odds, equilibrium_of(duel))
-    dead = {"dead": by_move(duel, 1.0 * usable) == 0}
+    dead = {"dead": by_move(duel, usable.astype(np.float64)) == 0}
     if duel.guesses:
         # Where a first blow is sure to end the duel, any second move will do, and then none is dead.
         dead["dead_first"] = ~usable.reshape(2, len(moves), -1).any(axis=2)

@@ -1,0 +1,135 @@
+import hashlib
+import json
+
+import numpy as np
+import pytest
+from commands import ROOT, output, saved
+
+import touche
+from touche.experiments.arena.meta import stand
+from touche.experiments.arena.sampling import Sampler
+from touche.experiments.arena.suite import cases
+from touche.experiments.arena.tournament import hold_tournament
+from touche.rules.errors import InputError
+
+BERSERKER, TRICKSTER = (f"noble:skill=0,style={style}" for style in ("berserker", "trickster"))
+AGENTS = """
+class Late:
+    def mix(self, view):
+        print("thinking")
+        return {"strike": 1}
+
+    def observe(self, view, reveal):
+        if reveal.theirs == reveal.mine == 0 and view.lead == 5 and not reveal.dealt:
+            raise AssertionError("it cannot lose that")
+
+
+class Broken:
+    def mix(self, view):
+        return 1 / 0
+"""
+
+
+def arena(*arguments, agents):
+    return json.loads(
+        output("arena", *arguments, *(part for agent in agents for part in ("--agent", agent)), "--json")
+    )
+
+
+def test_exact_scores_and_floors():
+    agents, duel = ["nash", "random", TRICKSTER], touche.load_duel("duelist", "knight", "count")
+    result = arena("duelist", "knight", "count", agents=agents)
+    assert result["agents"] == agents
+    assert result["errors"] == [[0] * 3] * 3
+    assert result["scores"][0][0] == pytest.approx(0.7421860472, abs=1e-7)
+    assert result["floors"][1][1] == pytest.approx(0.0316572953, abs=1e-7)
+    assert result["scores"][2][1] == pytest.approx(touche.head_to_head(TRICKSTER, "random", duel).score)
+    assert (result["ranking"][0]["agent"], result["ranking"][0]["weight"]) == ("nash", 1)
+    assert result["meta_gap"] < 1e-7
+    assert result["variance_cut"] is None
+
+
+@pytest.mark.parametrize("variant", ["flurry", "duelist"])
+def test_sampling_is_unbiased_and_its_errors_are_true(variant):
+    duel = touche.load_duel(variant, rules="mind-game")
+    a, b = touche.make_agent(TRICKSTER, duel, "a"), touche.make_agent(BERSERKER, duel, "b")
+    exact = touche.head_to_head(a, b, duel).score
+    runs = [Sampler(touche.solve(duel), 60, 1, seed).sample(a, b) for seed in range(20)]
+    scores, errors, plain = np.array(runs).T
+    assert scores.mean() == pytest.approx(exact, abs=4 * errors.mean() / np.sqrt(len(runs)))
+    assert 0.5 < scores.std(ddof=1) / errors.mean() < 1.6
+    assert errors.mean() < plain.mean() / 2
+
+
+def test_a_reader_is_sampled_and_gains_from_a_series():
+    duel = touche.load_duel("flurry")
+    once, often = (
+        hold_tournament(duel, ["reader", BERSERKER], duels=100, series=series) for series in (1, 20)
+    )
+    assert (once.errors > 0).tolist() == [[True, True], [True, False]]
+    assert once.exact == [False, True]
+    assert once.variance_cut > 4
+    assert often.scores[0, 1] > once.scores[0, 1] + 0.05
+
+
+def test_copies_of_a_weak_agent_do_not_change_the_ranking():
+    # Rock, paper and scissors, and a weak agent that only rock beats badly.
+    scores = np.array([[5, 2, 8, 10], [8, 5, 2, 6], [2, 8, 5, 6], [0, 4, 4, 5]]) / 10
+    floors, copied = np.array([0.2, 0.2, 0.2, 0.0]), [3, 0, 1, 2, 3, 3]
+    alone, crowded = stand(scores, floors), stand(scores[np.ix_(copied, copied)], floors[copied])
+    assert alone.weights == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0])
+    assert alone.ratings == pytest.approx([0.5, 0.5, 0.5, 0.8 / 3])
+    assert crowded.ratings == pytest.approx(alone.ratings[copied])
+    assert crowded.survival == pytest.approx(alone.survival[copied] / [3, 1, 1, 1, 3, 3], abs=1e-6)
+    assert alone.survival == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0], abs=0.05)
+
+
+def test_an_agent_that_fails_is_reported_and_the_rest_goes_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(saved(tmp_path, "arena_agents.py", AGENTS).parent)
+    agents = ["python:arena_agents.Broken", "nash", "python:arena_agents.Late", "table:path=none.csv"]
+    result = arena("flurry", "--duels", "20", agents=agents)
+    assert [failure["index"] for failure in result["failures"]] == [0, 3]
+    assert "ZeroDivisionError" in result["failures"][0]["error"]
+    assert result["scores"][0] == [row[0] for row in result["scores"]] == [None] * 4
+    assert result["scores"][1][2] == pytest.approx(0.5)
+    assert [entry["index"] for entry in result["ranking"]] == [1, 2]
+    with pytest.raises(InputError, match="Did you mean 'nash'"):
+        arena("flurry", agents=["nash", "nosh"])
+    with pytest.raises(InputError, match="every agent failed"):
+        arena("flurry", agents=agents[:1])
+
+
+def test_the_text_and_the_plot(tmp_path):
+    text = output(
+        "arena", "flurry", "--agent", BERSERKER, "--agent", "nash", "--plot", tmp_path / "shares.png"
+    )
+    assert text.index("1 nash") < text.index("2 noble")
+    assert (tmp_path / "shares.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_suite_is_frozen():
+    cases_of_1 = json.loads((ROOT / "experiments" / "arena" / "suite-1.json").read_text(encoding="utf-8"))
+    assert hashlib.sha256(json.dumps(cases_of_1).encode()).hexdigest()[:16] == "68f9da2246dfb627"
+
+
+def test_each_matchup_of_the_suite_is_of_its_kind():
+    tests = {
+        "mixed": lambda solution: solution.usage.mixed > 0.5,
+        "pure": lambda solution: solution.usage.mixed < 1e-9,
+        "lopsided": lambda solution: solution.value > 0.85,
+        "guess-heavy": lambda solution: sum(solution.usage.guesses) > 0.5,
+        "stalling": lambda solution: solution.length > 1000,
+    }
+    assert {case.kind for case in cases()} == set(tests)
+    assert [case.name for case in cases() if not tests[case.kind](touche.solve(case.duel))] == []
+
+
+def test_the_suite_gives_one_score():
+    perfect, even = json.loads(output("suite", "--agent", "nash", "--agent", "random", "--json"))["agents"]
+    assert perfect["score"] < 1e-4
+    assert even["score"] == pytest.approx(
+        np.mean([matchup["exploitability"] for matchup in even["matchups"]])
+    )
+    assert even["matchups"][0]["exploitability"][1] == pytest.approx(
+        100 * touche.grade("random", "duelist").exploitability
+    )

@@ -1,0 +1,200 @@
+import csv
+import json
+import threading
+import time
+
+import numpy as np
+import pytest
+from commands import output, saved
+from scipy.optimize import linprog
+
+import touche
+from touche.experiments.findings.__main__ import write_findings
+from touche.experiments.random_duels import random_duelist
+from touche.experiments.study.measures import measure
+from touche.experiments.study.plan import plan_study
+from touche.experiments.study.running import run_points
+from touche.rules.errors import InputError
+from touche.solver.solution import equilibrium_of
+from touche.solver.usable import usable_choices
+
+SMALL = ["duelist", "garth", "karto", "--hp", "3,3"]
+SWEEP = [
+    *SMALL,
+    "--vary",
+    "bth=0..10:2",
+    "--vary",
+    "a.str=8,16",
+    "--vary",
+    "counter_blocks=false,true",
+    "--no-plots",
+]
+
+
+def rows(folder):
+    with (folder / "results.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_sweep_matches_single_solves(tmp_path):
+    output("study", *SWEEP, "--out", tmp_path)
+    table, listed = rows(tmp_path), json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))
+    assert [row["point"] for row in listed] == list(range(24))
+    assert [float(row["value"]) for row in table] == [row["value"] for row in listed]
+    row = listed[-1]
+    assert (row["both.bth"], row["a.str"], row["counter_blocks"]) == (10, 16, "true")
+    duel = plan_study(touche.load_duel("duelist", "garth", "karto", hp=(3, 3)), []).duel(
+        {"both.bth": 10, "counter_blocks": True}
+    )
+    assert (duel.a.bth, duel.b.bth, duel.a.abilities.str) == (10, 10, 16)
+    solution = touche.solve(duel)
+    assert (row["value"], row["length"], row["mixed"]) == (
+        solution.value,
+        solution.length,
+        solution.usage.mixed,
+    )
+    assert row["guess_worth_b"] == pytest.approx(solution.value - solution.at(guesser="b").value)
+    assert row["skill"] == pytest.approx(
+        sum(touche.grade("random", duel, seat=seat).exploitability for seat in "ab")
+    )
+    assert sum(value for key, value in row.items() if key.startswith("use_a_")) == pytest.approx(1)
+
+
+def test_dead_moves():
+    found = measure(touche.load_duel("duelist", "garth", "karto"))
+    assert (found["use_a_strike"], found["use_b_thrust"]) == (pytest.approx(1), pytest.approx(1))
+    assert found["dead_first_b"] == "strike,parry,advance,evade,feint"
+    # With no bonus the cards do nothing, so none is dead, though one alone may be played.
+    assert measure(touche.load_duel("flurry", rules={"card_bonus": "0,0,0"}))["dead_a"] == ""
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_optimal_mix_can_use_a_script_that_is_ruled_out(seed):
+    duel = random_duelist(seed, 3)
+    solution = touche.solve(duel)
+    ruled_out = ~usable_choices(duel.odds, equilibrium_of(duel))[0]
+    stage = solution.stage()
+    payoffs = (stage.payoffs - stage.value) / max(np.ptp(stage.payoffs), 1e-9)
+    count = len(payoffs)
+    most = linprog(-1.0 * ruled_out, -payoffs.T, np.full(count, 1e-12), np.ones((1, count)), [1])
+    assert -most.fun < 1e-3 or np.ptp(stage.payoffs) < 1e-9
+
+
+def test_a_study_file_and_its_plots(tmp_path):
+    saved(tmp_path, "hero.toml", 'name = "$x^{ =Zoë"\ndice = 4\n')
+    text = 'variant = "flurry"\na = "hero.toml"\n[vary]\n'
+    text += 'card_bonus = [[2, 2, 2], [3, 2, 2]]\nend = "bouts,hp"\nb.name = ["=1+1"]\n'
+    result = json.loads(
+        output("study", saved(tmp_path, "plan.toml", text), "--out", tmp_path / "out", "--json")
+    )
+    assert (result["points"], result["failed"]) == (4, 0)
+    assert result["results"][0]["value"] == pytest.approx(0.6965993278)
+    assert {row["b.name"] for row in rows(tmp_path / "out")} == {"'=1+1"}
+    assert {path.name for path in (tmp_path / "out").glob("*.png")} == {
+        "sweep.png",
+        "sweep-map.png",
+        "value-map.png",
+        "mixes.png",
+    }
+
+
+def test_an_interrupted_study_goes_on_and_another_is_refused(tmp_path):
+    output("study", *SWEEP, "--out", tmp_path)
+    whole, log = rows(tmp_path), tmp_path / "log.jsonl"
+    lines = log.read_bytes().splitlines(keepends=True)
+    marked = json.dumps(json.loads(lines[0]) | {"win": -1}).encode() + b"\n"
+    log.write_bytes(b"".join([marked, b"garbage\n", *lines[2:9], lines[9][:20]]))
+    output("study", *SWEEP, "--out", tmp_path)
+    assert rows(tmp_path) == [whole[0] | {"win": "-1"}, *whole[1:]]
+    with pytest.raises(InputError, match="holds another study"):
+        output("study", *SMALL, "--out", tmp_path)
+
+
+def test_a_point_that_clashes_stops_no_other(tmp_path):
+    output("study", *SMALL, "--vary", "yield_at=0,5", "--out", tmp_path)
+    fine, clashing = rows(tmp_path)
+    assert (fine["error"], clashing["value"]) == ("", "")
+    assert "not below hp" in clashing["error"]
+    assert (tmp_path / "abilities.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("vary", "fault"),
+    [
+        ("natruals=true", "Did you mean 'naturals'"),
+        ("hp", "has no values"),
+        ("hp=5..1", "give 1 to 1,000 values"),
+        ("a.hp=1,2000", "out of range"),
+        ("hit=meat", "Did you mean 'meet'"),
+        ("a.hp=1..1000 b.hp=1..1000 ac=1..2", "over 1,000,000 points"),
+    ],
+)
+def test_wrong_axes_are_refused_at_once(vary, fault, tmp_path):
+    with pytest.raises(InputError, match=fault):
+        output("study", *SMALL, *(f"--vary={axis}" for axis in vary.split()), "--out", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path):
+    import psutil
+    from distributed import Client, LocalCluster
+
+    sweep = [*SWEEP, "--vary", "b.ac=12..16"]
+    output("study", *sweep, "--jobs", "2", "--out", tmp_path / "here")
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
+        ) as cluster,
+        Client(cluster, set_as_default=False),
+    ):
+        log, victim, lines_at_kill = (
+            tmp_path / "there" / "log.jsonl",
+            psutil.Process(cluster.workers[0].pid),
+            [],
+        )
+
+        def kill_midway():
+            for _ in range(30_000):
+                if log.exists() and (lines := log.read_bytes().count(b"\n")):
+                    victim.kill()
+                    lines_at_kill.append(lines)
+                    return
+                time.sleep(0.01)
+
+        threading.Thread(target=kill_midway, daemon=True).start()
+        output("study", *sweep, "--scheduler", cluster.scheduler_address, "--out", tmp_path / "there")
+    assert 0 < lines_at_kill[0] < 120
+    assert rows(tmp_path / "there") == rows(tmp_path / "here")
+    plan = plan_study(
+        touche.load_duel("duelist", "garth", "karto", hp=(3, 3)),
+        [("bth", "0"), ("a.str", "8"), ("b.ac", "12")],
+    )
+    assert next(run_points(plan, [0], 1, None))[0]["value"] == float(rows(tmp_path / "here")[0]["value"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "rules"),
+    [
+        ("duelist garth karto --hp 8,8 --aim mind-game", {"counter_blocks": True}),
+        ("flurry --aim length=4.9", {"bouts": 5}),
+        ("flurry --aim even --aim every-move", {}),
+    ],
+)
+def test_the_search_proposes_the_smallest_change(arguments, rules):
+    result = json.loads(output("study", *arguments.split(), "--json"))
+    assert (result["met"], result["rules"]) == (True, rules)
+
+
+def test_a_search_that_fails_gives_the_nearest():
+    assert "None of the 5 sets of rules tried does it" in output(
+        "study", *SMALL, "--aim", "length=500", "--tries", "5"
+    )
+
+
+def test_the_findings_are_computed(tmp_path):
+    write_findings(tmp_path, levels=(1, 8))
+    page = " ".join((tmp_path / "findings.md").read_text(encoding="utf-8").split())
+    assert "A fourth die is worth 19.7 points" in page
+    assert "The cards can change the result in 77% of bouts" in page
+    assert "most rounds need a mix at BtH 8, and at no other level" in page
+    assert (tmp_path / "images" / "findings-moves.png").exists()
