@@ -16,7 +16,7 @@ from ..rules.duel import Duel
 from ..rules.duelist import Duelist
 from ..rules.errors import InputError, located
 from ..rules.match import Reveal
-from ..rules.moves import MOVES, Move
+from ..rules.moves import MOVES
 from ..rules.odds import Floats
 from ..solver.equilibrium import Progress
 from ..solver.mixes import Mixes
@@ -80,12 +80,17 @@ def without_rare(chances: Floats) -> Floats:
 
 
 class _Translated(Player):
-    """A bundled network with a designer's table: it plays the usual one, and takes each move's nearest."""
+    """A bundled network with a designer's table. It keeps only when to attack, and picks such moves evenly.
+
+    Its mix over the usual moves fits their counters; carried over to others, it would just be predictable.
+    """
 
     def __init__(self, name: str, network: Network, duel: Duelist, side: int) -> None:
         super().__init__(name, duel, side)
         self._usual = Learned(name, network, replace(duel, rules=replace(duel.rules, moves=MOVES)), side)
-        likeness = np.array([[_likeness(usual, own) for own in duel.rules.moves] for usual in MOVES])
+        likeness = np.array(
+            [[usual.offensive == own.offensive for own in duel.rules.moves] for usual in MOVES]
+        )
         nearest = likeness == likeness.max(axis=1, keepdims=True)
         shares = nearest / nearest.sum(axis=1, keepdims=True)
         self._scripts = np.kron(shares, shares)
@@ -96,14 +101,6 @@ class _Translated(Player):
             self._usual.mix_batch(replace(views, duel=self._usual.duel, branch=self._branches[views.branch]))
             @ self._scripts
         )
-
-
-def _likeness(usual: Move, own: Move) -> int:
-    alike = (
-        usual.offensive == own.offensive,
-        *(getattr(usual, key) == getattr(own, key) for key in ("name", "stance", "ability", "nature")),
-    )
-    return sum(same << place for place, same in enumerate(reversed(alike)))
 
 
 class _Kept(Player):

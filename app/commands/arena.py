@@ -2,7 +2,8 @@
 
 import logging
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,6 +28,18 @@ def _bundled() -> list[str]:
 
     nobles = [f"noble:style={style}" for style in named_files(BUNDLED_STYLES) if style != "random"]
     return ["nash", "reader", "ppo", "ppo:model=rl", *nobles, "random"]
+
+
+@contextmanager
+def _dials_quiet() -> Iterator[None]:
+    """The suite is meant to have cases where a dial jumps or has no room."""
+    logger = logging.getLogger("touche.agents.dial")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def arena(
@@ -87,9 +100,7 @@ def suite(
     agents, results = agents or _bundled(), list[dict[str, Any]]()
     for agent in agents:
         read_agent(agent)
-    # The suite is meant to have cases where a dial jumps or has no room.
-    logging.getLogger("touche.agents.dial").setLevel(logging.ERROR)
-    with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
+    with _dials_quiet(), redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
         for done, agent in enumerate(agents, 1):
             try:
                 found = list(marks(agent, chosen))
