@@ -90,7 +90,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_every_public_name_is_documented():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+def test_every_public_name_is_explained():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES if page.name != "reference.md")
     names = [*touche.__all__, *touche.solver.__all__]
     assert [name for name in names if not re.search(rf"`(touche\.)?{name}\b", manual)] == []

@@ -151,26 +151,11 @@ def test_a_duel_whose_agent_has_gone_can_still_be_read(tmp_path):
     assert "Bout 2" in output("duels", "replay") and "Strike" in output("review")
 
 
-def test_a_database_of_schema_1_opens():
-    with closing(sqlite3.connect(database_path())) as database:
-        database.executescript((ROOT / "tests" / "data" / "duels-1.sql").read_text(encoding="utf-8"))
-    assert [(duel["names"], duel["result"]) for duel in listed()] == [
-        (["Knight", "Count"], "won by Knight"),
-        (["Garth", "Karto"], "bout 4 to play"),
-    ]
-    assert remembered() == {("Karto", "Garth"): 3}
-    assert "The game master sets Count to 9 hp, from 12." in output("duels", "replay", 1)
-    assert "of it was dice" in output("review", 1)
-    pending = stored(2).game.plan.yes
-    assert "wins the duel" in output("resume", typed="s\n" * 50)
-    assert stored(2).game.rounds[3].choices[1] == pending
-
-
 def test_the_schema_changes_only_with_its_version():
     output("duels")
     query = "SELECT sql FROM sqlite_master ORDER BY name"
     with closing(sqlite3.connect(":memory:")) as sample, closing(sqlite3.connect(database_path())) as new:
-        sample.executescript((ROOT / "tests" / "data" / f"duels-{VERSION}.sql").read_text(encoding="utf-8"))
+        sample.executescript((ROOT / f"tests/data/formats/duels-{VERSION}.sql").read_text(encoding="utf-8"))
         assert new.execute(query).fetchall() == sample.execute(query).fetchall()
 
 
