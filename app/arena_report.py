@@ -1,15 +1,17 @@
-"""A tournament as text, as JSON and as a plot."""
+"""A tournament and the suite's scores as text, as JSON and as a plot."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..experiments.arena.tournament import Tournament
+from ..experiments.arena.suite import Mark, scores_by, suite_error, suite_score
+from ..experiments.arena.tournament import DIGITS, NO_ERROR, Tournament
 from ..rules.duel import Duel
-from ..sheets.plots import COLOURS, LINES, new_figure, plain, save_figure
-from .console import print_table, say
-from .words import heading, percent
+from ..sheets.plots import COLOURS, new_figure, plain, save_figure
+from .console import print_table, say, table_fits
+from .words import heading, listed
 
-_COLUMNS = 6
+_MOST_IN_LEGEND = 16
 
 
 def tournament_json(held: Tournament) -> dict[str, Any]:
@@ -20,6 +22,7 @@ def tournament_json(held: Tournament) -> dict[str, Any]:
         "scores": held.scores.tolist(),
         "errors": held.errors.tolist(),
         "floors": held.floors.tolist(),
+        "floor_errors": held.floor_errors.tolist(),
         "floors_exact": list(held.exact),
         "ranking": [
             {
@@ -39,49 +42,129 @@ def tournament_json(held: Tournament) -> dict[str, Any]:
 
 def print_tournament(duel: Duel, held: Tournament) -> None:
     standing, order = held.standing, [held.survivors[place] for place in held.ranking]
+    names = [f"{rank:{len(str(len(order)))}} {held.agents[agent]}" for rank, agent in enumerate(order, 1)]
     say(heading(duel))
     say()
     rows = [
         [
-            f"{rank} {held.agents[agent]}",
-            f"{standing.ratings[place]:.3f}",
-            percent(standing.weights[place], 0),
+            name,
+            f"{standing.ratings[place]:.{DIGITS}f}",
+            f"{standing.weights[place]:.0%}",
             f"{standing.survival[place]:.0%}",
-            *(f"{'' if held.exact[agent] else '<'}{floor:.3f}" for floor in held.floors[agent]),
+            *(f"{'' if held.exact[agent] else '<='}{floor:.3f}" for floor in held.floors[agent]),
         ]
-        for rank, (place, agent) in enumerate(zip(held.ranking, order, strict=True), 1)
+        for name, place, agent in zip(names, held.ranking, order, strict=True)
     ]
     print_table(["Agent", "Rating", "Weight", "Survives", "Floor A", "Floor B"], rows)
     say()
+    for note in _ranking_notes(held, [row[1] for row in rows]):
+        say(note)
+    say()
     say(f"{duel.names[0]}'s score, with the row's agent as A and the column's as B:")
-    for first in range(0, len(order), _COLUMNS):
-        columns = order[first : first + _COLUMNS]
-        cells = [[str(rank), *(_cell(held, i, j) for j in columns)] for rank, i in enumerate(order, 1)]
-        print_table(["", *(str(first + n + 1) for n in range(len(columns)))], cells)
-        say()
-    say(
-        "Weight is an equilibrium of choosing an agent, with seats drawn by lot; no agent gains more than "
-        f"{standing.gap:.0e} against it. Rating is the score against that mix. Survives is the long-run "
-        "share under replicator dynamics."
-    )
+    _print_cross_table(names, [[_cell(held, a, b) for b in order] for a in order])
     if held.variance_cut:
+        say()
         say(
-            "A score with brackets was sampled, and has that standard error in its last digits; a floor with "
-            f"< is a bound. The solver's values cut the variance {held.variance_cut:,.0f} times."
+            "A score with brackets was sampled, and has that standard error in its last digits. Counting "
+            f"wins would have had {held.variance_cut:,.0f} times the variance."
         )
+    if held.failures:
+        say(f"Left out, as they failed: {listed([held.agents[agent] for agent in held.failures])}.")
+
+
+def _ranking_notes(held: Tournament, ratings: Sequence[str]) -> Iterator[str]:
+    if len(set(ratings)) == 1 < len(ratings):
+        yield "All ratings tie, as the weighted agents punish no other here, so the order is by proven floor."
+    elif len(set(ratings)) < len(ratings):
+        yield "Agents whose ratings tie are in the order of their proven floors."
+    yield (
+        "Weight is an equilibrium of choosing an agent, with seats drawn by lot (checked: no agent gains "
+        f"over {max(held.standing.gap, 1e-9):.0e} against it). Rating is the score against that mix. "
+        "Survives is the long-run share under replicator dynamics. Floor is the score against a best reply."
+    )
+    for agent in held.survivors:
+        if not held.exact[agent]:
+            yield (
+                f"{held.agents[agent]} remembers too much for an exact floor: <= marks its sampled score "
+                f"against one hard opponent. Its proven floor, over both seats, is {held.proven[agent]:.3f}."
+            )
+
+
+def _print_cross_table(names: Sequence[str], cells: Sequence[Sequence[str]]) -> None:
+    """With the agents' names if they fit, and else their ranks, in as many parts as the screen needs."""
+    if not table_fits([[name, *row] for name, row in zip(names, cells, strict=True)]):
+        names = [str(rank + 1) for rank in range(len(names))]
+
+    def part(first: int, end: int) -> list[list[str]]:
+        header = ["", *(str(rank + 1) for rank in range(first, end))]
+        return [header, *([name, *row[first:end]] for name, row in zip(names, cells, strict=True))]
+
+    first = 0
+    while first < len(names):
+        end = first + 1
+        while end < len(names) and table_fits(part(first, end + 1)):
+            end += 1
+        header, *rows = part(first, end)
+        if first:
+            say()
+        print_table(header, rows)
+        first = end
 
 
 def _cell(held: Tournament, a: int, b: int) -> str:
     error = held.errors[a, b]
-    return f"{held.scores[a, b]:.3f}" + (f"({max(round(1000 * error), 1)})" if error > 1e-9 else "")
+    return f"{held.scores[a, b]:.3f}" + (f"({max(round(1000 * error), 1)})" if error > NO_ERROR else "")
 
 
 def plot_survival(duel: Duel, held: Tournament, path: Path) -> None:
     figure, (panel,) = new_figure(1, heading(duel))
-    for place in held.ranking:
-        label, colour = plain(held.agents[held.survivors[place]]), COLOURS[place % len(COLOURS)]
-        line = LINES[(place + place // len(COLOURS)) % len(LINES)]
-        panel.plot(held.standing.history[:, place], line, color=colour, label=f" {label}"[:40])
-    panel.set(xlabel="Generation", ylabel="Share", ylim=(0, None))
-    panel.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize="small")
+    figure.set_size_inches(9, 4.5)
+    history = held.standing.history[:, held.ranking[::-1]]
+    bands = panel.stackplot(range(len(history)), history.T, edgecolor="white", linewidth=0.4)[::-1]
+    for rank, band in enumerate(bands):
+        band.set(facecolor=COLOURS[rank % len(COLOURS)], hatch=("", "//", "..")[rank // len(COLOURS) % 3])
+    names = [f"{n} {plain(held.agents[held.survivors[p]][:40])}" for n, p in enumerate(held.ranking, 1)]
+    panel.set(xlabel="Generation", ylabel="Share of the population", xlim=(0, len(history)), ylim=(0, 1))
+    panel.grid(False)
+    panel.yaxis.set_major_formatter("{x:.0%}")
+    shown = bands[:_MOST_IN_LEGEND], names[:_MOST_IN_LEGEND]
+    figure.legend(*shown, loc="outside right center", frameon=False, fontsize="small")
     save_figure(figure, path)
+
+
+def suite_json(agent: str, marks: Sequence[Mark]) -> dict[str, Any]:
+    return {
+        "agent": agent,
+        "score": suite_score(marks),
+        "error": suite_error(marks),
+        "exact": all(mark.exact for mark in marks),
+        "games": scores_by("variant", marks),
+        "kinds": scores_by("kind", marks),
+        "matchups": [mark._asdict() for mark in marks],
+    }
+
+
+def print_suite(scored: Sequence[dict[str, Any]]) -> None:
+    """From `suite_json`. One agent alone gets a line for each matchup."""
+    if len(scored) == 1:
+        rows = [
+            [m["name"], m["variant"].title(), m["kind"], *(f"{lost:.2f}" for lost in m["exploitability"])]
+            for m in scored[0]["matchups"]
+        ]
+        print_table(["Matchup", "Game", "Kind", "As A", "As B"], rows, left=3)
+        say()
+    games = list(scored[0]["games"]) if len(scored[0]["games"]) > 1 else []
+    rows = [
+        [
+            each["agent"],
+            f"{each['score']:.2f}" if each["exact"] else f">={each['score']:.2f} +-{each['error']:.2f}",
+            *(f"{each['games'][game]:.2f}" for game in games),
+        ]
+        for each in sorted(scored, key=lambda each: each["score"])
+    ]
+    print_table(["Agent", "Score", *map(str.title, games)], rows)
+    if not all(each["exact"] for each in scored):
+        say(
+            ">= marks an agent that remembers too much for an exact grade. Its figures are what one hard "
+            "opponent took in rolled duels, with the score's standard error; a best reply may take more."
+        )

@@ -1,12 +1,13 @@
 """A study as a TOML file: the duel that it starts from, and what it varies."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.errors import InputError, located
+from ..rules.errors import InputError, located, shown
 from .files import read_toml
 from .loading import load_duel
 from .sources import without_version
@@ -18,20 +19,22 @@ def read_study(path: Path) -> tuple[Duel, list[tuple[str, object]]]:
     with located(str(path)):
         given = fields.table(without_version(entries), ("variant", "a", "b", "rules", "vary"))
         if "variant" not in given:
-            raise InputError('variant: it is missing. Add the line variant = "duelist" or "flurry".')
+            raise InputError('variant: it is missing. Begin the file with variant = "duelist" or "flurry".')
         if not isinstance(vary := given.get("vary", {}), Mapping):
             raise InputError('vary: it is not a table. Under [vary], write lines such as a.bth = "0..10".')
+        a, b, rules = (_source(path.parent, key, given.get(key)) for key in ("a", "b", "rules"))
+        return load_duel(given["variant"], a, b, rules), [*_flat(vary)]
 
-        def beside(source: Any) -> Any:
-            return (
-                path.parent / source
-                if isinstance(source, str) and (path.parent / source).is_file()
-                else source
-            )
 
-        return load_duel(given["variant"], *(beside(given.get(key)) for key in ("a", "b", "rules"))), [
-            *_flat(vary)
-        ]
+def _source(folder: Path, key: str, given: object) -> Any:
+    if given is None or isinstance(given, Mapping):
+        return given
+    if not isinstance(given, str):
+        raise InputError(f"{key}: {shown(given)} is no name, file or table. Give one, and vary it in [vary].")
+    with suppress(OSError):  # a name too long for a file
+        if (folder / given).is_file():
+            return folder / given
+    return given
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -1,14 +1,18 @@
 import hashlib
 import json
+import re
 
 import numpy as np
 import pytest
 from commands import ROOT, output, saved
 
 import touche
+from touche.experiments.arena.__main__ import HEADER, refresh_table
+from touche.experiments.arena.entrants import bundled_agents
+from touche.experiments.arena.floors import find_floor
 from touche.experiments.arena.meta import stand
 from touche.experiments.arena.sampling import Sampler
-from touche.experiments.arena.suite import cases
+from touche.experiments.arena.suite import KINDS, cases
 from touche.experiments.arena.tournament import hold_tournament
 from touche.rules.errors import InputError
 
@@ -27,6 +31,18 @@ class Late:
 class Broken:
     def mix(self, view):
         return 1 / 0
+
+
+class Touchy:
+    def __init__(self, fails=""):
+        self.fails = fails
+
+    def mix(self, view):
+        return {"strike": 1}
+
+    def observe(self, view, reveal):
+        if self.fails and view.side == 1 and reveal.theirs == 0 and abs(view.lead) < 2:
+            raise ValueError("only a fellow striker does that")
 """
 
 
@@ -64,7 +80,8 @@ def test_sampling_is_unbiased_and_its_errors_are_true(variant):
 def test_a_reader_is_sampled_and_gains_from_a_series():
     duel = touche.load_duel("flurry")
     once, often = (
-        hold_tournament(duel, ["reader", BERSERKER], duels=100, series=series) for series in (1, 20)
+        hold_tournament(duel, ["reader", BERSERKER], duels=duels, series=series)
+        for duels, series in ((20, 1), (40, 20))
     )
     assert (once.errors > 0).tolist() == [[True, True], [True, False]]
     assert once.exact == [False, True]
@@ -99,11 +116,44 @@ def test_an_agent_that_fails_is_reported_and_the_rest_goes_on(tmp_path, monkeypa
         arena("flurry", agents=agents[:1])
 
 
+def test_of_two_agents_of_one_class_the_one_that_failed_is_blamed(tmp_path, monkeypatch):
+    monkeypatch.chdir(saved(tmp_path, "arena_agents.py", AGENTS).parent)
+    agents = ["python:arena_agents.Touchy,fails=yes", "python:arena_agents.Touchy"]
+    for order in (agents, agents[::-1]):
+        result = arena("flurry", "--duels", "6", agents=order)
+        assert [failure["agent"] for failure in result["failures"]] == agents[:1]
+
+
+def test_a_sampled_floor_is_near_the_exact_one():
+    class Watcher:
+        def mix(self, view):
+            return [0.5, 0.25, 0.25]
+
+        def observe(self, view, reveal):
+            pass
+
+    duel = touche.load_duel("flurry", {"dice": 4}, {})
+    for seat in "ab":
+        found = find_floor(touche.make_agent(Watcher, duel, seat), Sampler(touche.solve(duel), 40, 1, 0))
+        exact = touche.grade(Watcher().mix, duel, seat=seat)
+        assert (found.exact, found.proven, found.value) == (False, 0, pytest.approx(exact.value))
+        assert found.score == pytest.approx(exact.floor, abs=4 * found.error)
+        assert found.error < exact.exploitability / 8
+
+
+def test_of_unbeaten_agents_the_safest_gets_the_weight():
+    # The first two draw with all; the third beats the fourth.
+    scores = np.array([[5, 5, 5, 5], [5, 5, 5, 5], [5, 5, 5, 7], [5, 5, 3, 5]]) / 10
+    assert stand(scores, np.array([0.3, 0.5, 0.4, 0.1])).weights.tolist() == [0, 1, 0, 0]
+    assert stand(scores, np.array([0.3, 0.3, 0.4, 0.1])).weights.tolist() == [0, 0, 1, 0]
+
+
 def test_the_text_and_the_plot(tmp_path):
     text = output(
         "arena", "flurry", "--agent", BERSERKER, "--agent", "nash", "--plot", tmp_path / "shares.png"
     )
     assert text.index("1 nash") < text.index("2 noble")
+    assert "All ratings tie" in text
     assert (tmp_path / "shares.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -120,7 +170,7 @@ def test_each_matchup_of_the_suite_is_of_its_kind():
         "guess-heavy": lambda solution: sum(solution.usage.guesses) > 0.5,
         "stalling": lambda solution: solution.length > 1000,
     }
-    assert {case.kind for case in cases()} == set(tests)
+    assert {case.kind for case in cases()} == set(tests) == set(KINDS)
     assert [case.name for case in cases() if not tests[case.kind](touche.solve(case.duel))] == []
 
 
@@ -133,3 +183,11 @@ def test_the_suite_gives_one_score():
     assert even["matchups"][0]["exploitability"][1] == pytest.approx(
         100 * touche.grade("random", "duelist").exploitability
     )
+
+
+def test_the_manual_has_every_bundled_agent_and_a_row_can_be_refreshed(tmp_path):
+    manual = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
+    assert [agent for agent in bundled_agents() if f"| `{agent}` |" not in manual.split(HEADER)[1]] == []
+    page = saved(tmp_path, "arena.md", re.sub(r"\| `random` \|.*", "| `random` | 0 |", manual))
+    refresh_table(page, ["random"])
+    assert page.read_text(encoding="utf-8") == manual

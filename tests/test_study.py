@@ -1,22 +1,23 @@
 import csv
 import json
+import subprocess
+import sys
 import threading
 import time
 
 import numpy as np
 import pytest
-from commands import output, saved
+from commands import move_table, output, saved
 from scipy.optimize import linprog
 
 import touche
-from touche.experiments.findings.__main__ import write_findings
+from touche.experiments.arena.suite import cases
 from touche.experiments.random_duels import random_duelist
+from touche.experiments.study.dead import find_alive
 from touche.experiments.study.measures import measure
 from touche.experiments.study.plan import plan_study
 from touche.experiments.study.running import run_points
 from touche.rules.errors import InputError
-from touche.solver.solution import equilibrium_of
-from touche.solver.usable import usable_choices
 
 SMALL = ["duelist", "garth", "karto", "--hp", "3,3"]
 SWEEP = [
@@ -42,7 +43,8 @@ def test_a_sweep_matches_single_solves(tmp_path):
     assert [row["point"] for row in listed] == list(range(24))
     assert [float(row["value"]) for row in table] == [row["value"] for row in listed]
     row = listed[-1]
-    assert (row["both.bth"], row["a.str"], row["counter_blocks"]) == (10, 16, "true")
+    assert (row["both.bth"], row["a.str"], row["counter_blocks"]) == (10, 16, True)
+    assert table[-1]["counter_blocks"] == "true"
     duel = plan_study(touche.load_duel("duelist", "garth", "karto", hp=(3, 3)), []).duel(
         {"both.bth": 10, "counter_blocks": True}
     )
@@ -64,6 +66,8 @@ def test_dead_moves():
     found = measure(touche.load_duel("duelist", "garth", "karto"))
     assert (found["use_a_strike"], found["use_b_thrust"]) == (pytest.approx(1), pytest.approx(1))
     assert found["dead_first_b"] == "strike,parry,advance,evade,feint"
+    # At 1 hp every second move ties, as none can come to be played. That keeps no move alive.
+    assert (found["dead_a"], found["dead_b"]) == ("parry,advance,thrust,evade,feint", found["dead_first_b"])
     # With no bonus the cards do nothing, so none is dead, though one alone may be played.
     assert measure(touche.load_duel("flurry", rules={"card_bonus": "0,0,0"}))["dead_a"] == ""
 
@@ -72,12 +76,19 @@ def test_dead_moves():
 def test_no_optimal_mix_can_use_a_script_that_is_ruled_out(seed):
     duel = random_duelist(seed, 3)
     solution = touche.solve(duel)
-    ruled_out = ~usable_choices(duel.odds, equilibrium_of(duel))[0]
+    ruled_out = ~find_alive(duel).choices[0]
     stage = solution.stage()
     payoffs = (stage.payoffs - stage.value) / max(np.ptp(stage.payoffs), 1e-9)
     count = len(payoffs)
     most = linprog(-1.0 * ruled_out, -payoffs.T, np.full(count, 1e-12), np.ones((1, count)), [1])
     assert -most.fun < 1e-3 or np.ptp(stage.payoffs) < 1e-9
+
+
+def test_what_is_played_to_earn_the_guess_and_with_it_is_not_dead():
+    duel = next(case.duel for case in cases() if case.kind == "guess-heavy")
+    alive, used = find_alive(duel), touche.solve(duel).usage.choices > 1e-6
+    assert alive.choices[used].all()
+    assert alive.played[used.reshape(2, 6, 6).any(axis=1)].all()
 
 
 def test_a_study_file_and_its_plots(tmp_path):
@@ -99,19 +110,45 @@ def test_a_study_file_and_its_plots(tmp_path):
 
 
 def test_an_interrupted_study_goes_on_and_another_is_refused(tmp_path):
-    output("study", *SWEEP, "--out", tmp_path)
+    sweep = [*SMALL, "--vary", "bth=0..10", "--no-plots", "--out", tmp_path]
+    output("study", *sweep)
     whole, log = rows(tmp_path), tmp_path / "log.jsonl"
     lines = log.read_bytes().splitlines(keepends=True)
     marked = json.dumps(json.loads(lines[0]) | {"win": -1}).encode() + b"\n"
-    log.write_bytes(b"".join([marked, b"garbage\n", *lines[2:9], lines[9][:20]]))
-    output("study", *SWEEP, "--out", tmp_path)
+    log.write_bytes(b"".join([marked, b"garbage\n", b'{"point": 2}\n', *lines[3:9], lines[9][:20]]))
+    output("study", *sweep)
     assert rows(tmp_path) == [whole[0] | {"win": "-1"}, *whole[1:]]
-    with pytest.raises(InputError, match="holds another study"):
-        output("study", *SMALL, "--out", tmp_path)
+    for others, difference in {
+        "": "which varies both.bth",
+        "--vary bth=0..9": "with other values of both.bth",
+        "--vary bth=0..10 --rule hit=meet": "with other sheets or rules",
+    }.items():
+        with pytest.raises(InputError, match=f"holds another study, {difference}"):
+            output("study", *SMALL, *others.split(), "--out", tmp_path)
+
+
+def test_values_are_read_as_a_sheet_or_a_rule_reads_them():
+    vary = [
+        ("Naturals", "yes,TRUE,off"),
+        ("a.name", "007"),
+        ("b.Strength", [8.0, "12"]),
+        ("damage", "d6 + 1"),
+    ]
+    axes = plan_study(touche.load_duel("duelist"), vary).axes
+    assert axes == {"naturals": [True, False], "a.name": ["007"], "b.str": [8, 12], "both.damage": ["1d6+1"]}
+
+
+def test_a_designers_moves_are_studied(tmp_path):
+    text = output(
+        "study", *SMALL, "--rules", move_table(tmp_path, 8), "--no-plots", "--out", tmp_path / "a b"
+    )
+    assert "Dead counts the moves" in text
+    assert "use_b_riposte élégante" in rows(tmp_path / "a b")[0]
 
 
 def test_a_point_that_clashes_stops_no_other(tmp_path):
-    output("study", *SMALL, "--vary", "yield_at=0,5", "--out", tmp_path)
+    text = output("study", *SMALL, "--vary", "yield_at=0,5", "--out", tmp_path)
+    assert "1 point failed. The first, both.yield_at=5" in text
     fine, clashing = rows(tmp_path)
     assert (fine["error"], clashing["value"]) == ("", "")
     assert "not below hp" in clashing["error"]
@@ -123,7 +160,13 @@ def test_a_point_that_clashes_stops_no_other(tmp_path):
     [
         ("natruals=true", "Did you mean 'naturals'"),
         ("hp", "has no values"),
-        ("hp=5..1", "give 1 to 1,000 values"),
+        ("hp=5..1", "is empty"),
+        ("hp=5-9", "Write a range as 5..9"),
+        ("hp=1..99999999999", "give 1 to 1,000 values"),
+        ("hp=3,4 a.hp=5", "both.hp varies it already"),
+        ("a.hit=meet", "same for both sides"),
+        ("dice=3,4", "no rule or field that this game uses"),
+        ("touches=1,2", "changes nothing without the rule end=touches"),
         ("a.hp=1,2000", "out of range"),
         ("hit=meat", "Did you mean 'meet'"),
         ("a.hp=1..1000 b.hp=1..1000 ac=1..2", "over 1,000,000 points"),
@@ -136,40 +179,42 @@ def test_wrong_axes_are_refused_at_once(vary, fault, tmp_path):
 
 
 def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path):
-    import psutil
     from distributed import Client, LocalCluster
 
-    sweep = [*SWEEP, "--vary", "b.ac=12..16"]
+    sweep, log, lines_at_kill = [*SWEEP, "--vary", "b.ac=12,16"], tmp_path / "there" / "log.jsonl", []
     output("study", *sweep, "--jobs", "2", "--out", tmp_path / "here")
     with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
-        ) as cluster,
-        Client(cluster, set_as_default=False),
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50) as cluster,
+        Client(cluster, set_as_default=False) as client,
     ):
-        log, victim, lines_at_kill = (
-            tmp_path / "there" / "log.jsonl",
-            psutil.Process(cluster.workers[0].pid),
-            [],
-        )
+        # With no nanny the victim stays dead, so the other worker must take its points.
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += ["--no-nanny", "--no-dashboard", "--nthreads", "1", "--host", "127.0.0.1"]
+        workers = [subprocess.Popen([*command, "--local-directory", tmp_path]) for _ in range(2)]
 
         def kill_midway():
             for _ in range(30_000):
                 if log.exists() and (lines := log.read_bytes().count(b"\n")):
-                    victim.kill()
+                    workers[0].kill()
                     lines_at_kill.append(lines)
                     return
                 time.sleep(0.01)
 
-        threading.Thread(target=kill_midway, daemon=True).start()
-        output("study", *sweep, "--scheduler", cluster.scheduler_address, "--out", tmp_path / "there")
-    assert 0 < lines_at_kill[0] < 120
+        try:
+            client.wait_for_workers(2, timeout=120)
+            threading.Thread(target=kill_midway, daemon=True).start()
+            output("study", *sweep, "--scheduler", cluster.scheduler_address, "--out", tmp_path / "there")
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+    assert 0 < lines_at_kill[0] < 48
     assert rows(tmp_path / "there") == rows(tmp_path / "here")
     plan = plan_study(
         touche.load_duel("duelist", "garth", "karto", hp=(3, 3)),
         [("bth", "0"), ("a.str", "8"), ("b.ac", "12")],
     )
-    assert next(run_points(plan, [0], 1, None))[0]["value"] == float(rows(tmp_path / "here")[0]["value"])
+    assert next(run_points(plan, [0], 1, 1, None))[0]["value"] == float(rows(tmp_path / "here")[0]["value"])
 
 
 @pytest.mark.parametrize(
@@ -178,6 +223,7 @@ def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path
         ("duelist garth karto --hp 8,8 --aim mind-game", {"counter_blocks": True}),
         ("flurry --aim length=4.9", {"bouts": 5}),
         ("flurry --aim even --aim every-move", {}),
+        ("flurry --rule card_bonus=1,1,1 --rule bouts=1 --aim mind-game", {"card_bonus": "2,1,1"}),
     ],
 )
 def test_the_search_proposes_the_smallest_change(arguments, rules):
@@ -185,16 +231,17 @@ def test_the_search_proposes_the_smallest_change(arguments, rules):
     assert (result["met"], result["rules"]) == (True, rules)
 
 
+def test_an_even_match_is_found_on_the_sheets():
+    result = json.loads(
+        output("study", "duelist", "garth", "karto", "--hp", "12,6", "--aim", "even", "--json")
+    )
+    assert result["met"]
+    assert result["before"]["value"] > 0.8
+    assert abs(result["measures"]["value"] - 0.5) <= 0.025
+    assert "a.yield_at" in result["rules"]
+
+
 def test_a_search_that_fails_gives_the_nearest():
     assert "None of the 5 sets of rules tried does it" in output(
         "study", *SMALL, "--aim", "length=500", "--tries", "5"
     )
-
-
-def test_the_findings_are_computed(tmp_path):
-    write_findings(tmp_path, levels=(1, 8))
-    page = " ".join((tmp_path / "findings.md").read_text(encoding="utf-8").split())
-    assert "A fourth die is worth 19.7 points" in page
-    assert "The cards can change the result in 77% of bouts" in page
-    assert "most rounds need a mix at BtH 8, and at no other level" in page
-    assert (tmp_path / "images" / "findings-moves.png").exists()

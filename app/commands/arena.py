@@ -1,16 +1,14 @@
 """`touche arena` and `touche suite`: agents against each other, and against fixed matchups."""
 
-import logging
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ...rules.errors import InputError
-from ..console import print_json, print_table, say, warn
+from ..console import print_json, say, warn
 from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
 from ..progress import progress_shown
 
@@ -22,26 +20,6 @@ Agents = Annotated[
 ]
 
 
-def _bundled() -> list[str]:
-    from ...sheets.sources import named_files
-    from ...sheets.style_files import BUNDLED_STYLES
-
-    nobles = [f"noble:style={style}" for style in named_files(BUNDLED_STYLES) if style != "random"]
-    return ["nash", "reader", "ppo", "ppo:model=rl", *nobles, "random"]
-
-
-@contextmanager
-def _dials_quiet() -> Iterator[None]:
-    """The suite is meant to have cases where a dial jumps or has no room."""
-    logger = logging.getLogger("touche.agents.dial")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
-
-
 def arena(
     variant: Variant,
     a: SheetA = None,
@@ -50,7 +28,7 @@ def arena(
     duels: Annotated[
         int,
         typer.Option(metavar="N", min=2, max=10**7, help="How many to roll for a pair that must be sampled."),
-    ] = 500,
+    ] = 200,
     series: Annotated[
         int, typer.Option(metavar="N", help="An agent that learns keeps its memory for so many duels.")
     ] = 1,
@@ -62,6 +40,7 @@ def arena(
     as_json: AsJson = False,
 ) -> None:
     """Play agents against each other in both seats, and rank them."""
+    from ...experiments.arena.entrants import bundled_agents
     from ...experiments.arena.tournament import hold_tournament
     from ...sheets.plots import check_plot_path
     from ..arena_report import plot_survival, print_tournament, tournament_json
@@ -72,7 +51,7 @@ def arena(
     # Whatever a user's agent prints must not spoil the report.
     with redirect_stdout(sys.stderr), progress_shown("Playing") as progress:
         held = hold_tournament(
-            duel, agents or _bundled(), duels=duels, series=series, seed=seed, progress=progress
+            duel, agents or bundled_agents(), duels=duels, series=series, seed=seed, progress=progress
         )
     for number, failure in held.failures.items():
         warn(f"{held.agents[number]} failed, and is left out: {failure}")
@@ -93,56 +72,33 @@ def suite(
 ) -> None:
     """Score agents on a frozen suite of matchups: the mean exploitability, in points."""
     from ...agents.specs import read_agent
-    from ...experiments.arena.suite import VERSION, cases, marks, suite_score
+    from ...experiments.arena.entrants import bundled_agents
+    from ...experiments.arena.suite import VERSION, cases, mark
     from ...sheets.rules_files import read_variant
+    from ..arena_report import print_suite, suite_json
 
     chosen = [case for case in cases() if variant is None or case.duel.variant == read_variant(variant)]
-    agents, results = agents or _bundled(), list[dict[str, Any]]()
+    agents, results = agents or bundled_agents(), list[dict[str, Any]]()
     for agent in agents:
         read_agent(agent)
-    with _dials_quiet(), redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
-        for done, agent in enumerate(agents, 1):
+    with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
+        for number, agent in enumerate(agents):
+            marks = []
             try:
-                found = list(marks(agent, chosen))
+                for case in chosen:
+                    progress(number * len(chosen) + len(marks), len(agents) * len(chosen))
+                    marks.append(mark(agent, case))
+                results.append(suite_json(agent, marks))
             except InputError as error:
-                if len(agents) == 1:
-                    raise
-                warn(f"{agent} failed, and is left out: {error}")
                 results.append({"agent": agent, "score": None, "failure": str(error)})
-                continue
-            games = {
-                game: suite_score([m for m in found if m.variant == game])
-                for game in {m.variant: 0 for m in found}
-            }
-            marked = {
-                "exact": all(mark.exact for mark in found),
-                "matchups": [mark._asdict() for mark in found],
-            }
-            results.append({"agent": agent, "score": suite_score(found), "games": games, **marked})
-            progress(done, len(agents))
+    scored = [result for result in results if result["score"] is not None]
+    if not scored:
+        raise InputError("every agent failed. The first: " * (len(agents) > 1) + results[0]["failure"])
+    for result in results:
+        if "failure" in result:
+            warn(f"{result['agent']} failed, and is left out: {result['failure']}")
     if as_json:
         print_json({"suite": VERSION, "agents": results})
         return
-    scored = [result for result in results if result["score"] is not None]
     say(f"Suite {VERSION}, {len(chosen)} matchups, both seats. Exploitability in points: 0 is perfect.")
-    if len(scored) == 1:
-        rows = [
-            [m["name"], m["kind"], *(f"{lost:.2f}" for lost in m["exploitability"])]
-            for m in scored[0]["matchups"]
-        ]
-        print_table(["Matchup", "Kind", "As A", "As B"], rows, left=2)
-        say()
-    if scored:
-        rows = [
-            [
-                each["agent"],
-                *(
-                    f"{'' if each['exact'] else '>='}{s:.2f}"
-                    for s in (each["score"], *each["games"].values())
-                ),
-            ]
-            for each in scored
-        ]
-        print_table(["Agent", "Score", *map(str.title, scored[0]["games"])], rows)
-    if not all(each["exact"] for each in scored):
-        say(">= marks a bound from sampling, for an agent whose memory is too large to grade exactly.")
+    print_suite(scored)

@@ -1,22 +1,20 @@
 """`touche study`: sweep sheets and rules, or search for a house rule."""
 
+from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...rules.errors import InputError, shown
-from ..console import print_json, print_table, say, warn
+from ...rules.errors import InputError, located, shown
+from ..console import print_json, say, warn
 from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, duel_from
 from ..progress import progress_shown
-from ..words import ROUNDS, counted, heading, percent
+from ..words import counted
 
 if TYPE_CHECKING:
     from ...experiments.study.plan import Plan
     from ...rules.duel import Duel
-
-_MOST_SHOWN = 24
-_WORTH_WORKERS = 60
 
 
 def study(
@@ -40,7 +38,10 @@ def study(
         Path, typer.Option(metavar="DIR", help="For the results. The same study goes on there.")
     ] = Path("study"),
     jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=256, help="By default, all cores.")
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=256, help="How many processes. By default, all cores for long work."
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -55,7 +56,8 @@ def study(
     from ...experiments.study.plan import plan_study
     from ...sheets.study_files import read_study
 
-    if variant.lower().endswith(".toml"):
+    in_file = bool(Path(variant).suffix)
+    if in_file:
         if any((a, b, rule, rules, hp)):
             raise InputError(f"{variant}: a study's file has its own sheets and rules. Leave out the others.")
         duel, axes = read_study(Path(variant))
@@ -66,11 +68,15 @@ def study(
             raise InputError(f"--vary {shown(text)}: it has no values. Write KEY=VALUES, as in a.hp=5..20")
         axes.append((text.partition("=")[0], text.partition("=")[2]))
     if aim and axes:
-        raise InputError("--aim: a search chooses what to vary. Leave out --vary.")
+        raise InputError("--aim: a search chooses what to vary. Leave out --vary and [vary].")
+    if aim and (jobs or scheduler):
+        raise InputError("--aim: a search runs in one process. Leave out --jobs and --scheduler.")
     if aim:
         _search(duel, aim, tries, as_json)
-    else:
-        _sweep(duel, plan_study(duel, axes), out, jobs, scheduler, plots, as_json)
+        return
+    with located(variant) if in_file and not vary else nullcontext():
+        plan = plan_study(duel, axes)
+    _sweep(duel, plan, out, jobs, scheduler, plots, as_json)
 
 
 def _sweep(
@@ -78,62 +84,46 @@ def _sweep(
 ) -> None:
     from ...experiments.study.charts import plot_duel, plot_sweep
     from ...experiments.study.results import open_results
-    from ...experiments.study.running import run_points
-    from ...solver.compiled import usable_cores
+    from ...experiments.study.running import RESUME, run_points
+    from ..study_report import MOST_SHOWN, print_study, summarise
 
     with open_results(out, plan) as results:
-        done, shape = results.done, " x ".join(f"{len(values)} of {key}" for key, values in plan.axes.items())
-        details = f" ({shape})" * bool(shape) + f"; {done:,} are done" * bool(done)
+        done = results.done
+        details = f" ({plan.shape})" * bool(plan.axes) + f"; {done:,} done already" * bool(done)
         warn(f"This study has {counted(plan.size, 'point')}{details}.")
-        jobs = jobs or (usable_cores() if plan.size - done > _WORTH_WORKERS else 1)
-        with progress_shown("Studying") as progress:
-            for rows in run_points(plan, results.missing(), jobs, scheduler) if done < plan.size else ():
-                results.add(rows)
-                progress(done := done + len(rows), plan.size)
+        try:
+            if done < plan.size:
+                batches = run_points(plan, results.missing(), plan.size - done, jobs, scheduler)
+                with progress_shown("Studying") as progress, closing(batches):
+                    for rows in batches:
+                        results.add(rows)
+                        progress(done := done + len(rows), plan.size)
+        except KeyboardInterrupt:
+            warn(f"Stopped at {done:,} of {plan.size:,}. {RESUME}")
+            raise
         results.write_tables()
         if plots:
             plot_sweep(results)
             plot_duel(duel, out)
-        failed = sum("error" in row for row in results.rows())
-        listed = list(results.rows()) if plan.size <= _MOST_SHOWN else None
-    files = sorted(
-        str(path) for path in out.iterdir() if path.name.startswith("results.") or path.suffix == ".png"
-    )
+        summary = summarise(results.rows())
+    files = sorted(path for path in out.iterdir() if path.stem == "results" or path.suffix == ".png")
     if as_json:
-        print_json({"points": plan.size, "failed": failed, "files": files, "results": listed})
+        rows = summary.rows if plan.size <= MOST_SHOWN else None
+        print_json(
+            {"points": plan.size, "failed": summary.failed, "files": [*map(str, files)], "results": rows}
+        )
         return
-    say(heading(duel))
-    if listed:
-        rows = [[*(str(row[key]) for key in plan.axes), *_cells(row)] for row in listed]
-        print_table([*plan.axes, "Value", "Length", "Mixed", "Skill"], rows, left=len(plan.axes))
-    if failed:
-        say(f"{counted(failed, 'point')} could not be solved; the column `error` says why.")
-    say(f"Wrote {', '.join(Path(file).name for file in files)} in {out}.")
-
-
-def _cells(row: dict[str, Any]) -> list[str]:
-    if "error" in row:
-        return ["error", "", "", ""]
-    length = "endless" if row["length"] is None else f"{row['length']:.1f}"
-    return [f"{row['value']:.3f}", length, percent(row["mixed"], 0), f"{row['skill']:.3f}"]
+    print_study(duel, plan, summary)
+    say(f"In {out}: {', '.join(file.name for file in files)}.")
 
 
 def _search(duel: "Duel", aims: list[str], tries: int, as_json: bool) -> None:
-    from ...experiments.study.measures import moves_of
     from ...experiments.study.search import propose, read_aim
+    from ..study_report import print_proposal
 
     with progress_shown("Searching") as progress:
         found = propose(duel, [read_aim(aim) for aim in aims], tries, progress)
     if as_json:
         print_json(found._asdict())
-        return
-    flags = " ".join(f"--rule {key}={str(value).lower()}" for key, value in found.rules.items())
-    say(heading(duel))
-    if found.met:
-        say(f"The smallest change that does it: {flags}" if flags else "These rules do it already.")
     else:
-        say(f"None of the {found.tried:,} sets of rules tried does it. The nearest: {flags or 'no change'}")
-    value, length, mixed, _ = _cells(found.measures)
-    shares = {move: sum(found.measures[f"use_{side}_{move}"] for side in "ab") / 2 for move in moves_of(duel)}
-    uses = (f"{move.title()} {percent(share, 0)}" for move, share in shares.items())
-    say(f"Value {value}; length in {ROUNDS[duel.variant]}s {length}; mixed {mixed}. Use: {', '.join(uses)}.")
+        print_proposal(duel, found)

@@ -12,7 +12,7 @@ GENERATIONS = 2000
 
 
 class Standing(NamedTuple):
-    """Each array has a place for each agent. Agents that score alike against all share their weight."""
+    """Each array has a place for each agent. Agents that score alike against all count as one."""
 
     weights: Floats
     """An equilibrium of the meta-game."""
@@ -30,23 +30,31 @@ class Standing(NamedTuple):
 
 
 def stand(scores: Floats, floors: Floats) -> Standing:
-    """`scores[i, j]` is A's, with agent i as A. Of agents that tie, those with higher floors come first."""
-    import nashpy
-
+    """`scores[i, j]` is A's, with agent i as A. Of unbeaten agents, the safest gets the weight."""
     edges = (scores - scores.T) / 2
     # Copies are merged, and the order is fixed, so that neither can sway which equilibrium is found.
     order = np.lexsort((*edges.max(axis=1, keepdims=True).round(9).T, -floors.round(9)))
     twin = (np.abs(edges[:, None] - edges[order][None]).max(axis=2) < 1e-9).argmax(axis=1)
     kinds, kind, copies = np.unique(twin, return_inverse=True, return_counts=True)
     game = edges[np.ix_(order[kinds], order[kinds])]
-    scaled = game / (np.abs(game).max() or 1)
-    mix = np.maximum(nashpy.Game(scaled).linear_program()[0], 0)
-    if not (scaled @ mix).max() < TOLERANCE * mix.sum():
-        mix = solve_matrix(scaled).row
-    mix = mix / mix.sum()
+    scaled = game / np.abs(game).max() if np.abs(game).max() > TOLERANCE else 0 * game
+    mix = _equilibrium(scaled)
+    # Each unbeaten agent is an equilibrium by itself, and an LP would pick among them by rounding errors.
+    if (unbeaten := np.flatnonzero(game.max(axis=0) < TOLERANCE)).size:
+        mix = np.eye(len(game))[unbeaten[0]]
     gains = game @ mix
     history = _replicated(scaled)[:, kind] / copies[kind]
-    return Standing(mix[kind] / copies[kind], 0.5 + gains[kind], max(float(gains.max()), 0.0), history)
+    safest = floors.round(9) >= floors[order[kinds]].round(9)[kind]
+    weights = mix[kind] * safest / np.bincount(kind, safest)[kind]
+    return Standing(weights, 0.5 + gains[kind], max(float(gains.max()), 0.0), history)
+
+
+def _equilibrium(game: Floats) -> Floats:
+    """Nashpy's, unless a best reply gains against it."""
+    import nashpy
+
+    mix = np.maximum(nashpy.Game(game).linear_program()[0], 0)
+    return mix / mix.sum() if (game @ mix).max() < TOLERANCE * mix.sum() else solve_matrix(game).row
 
 
 def _replicated(game: Floats) -> Floats:

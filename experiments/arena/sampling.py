@@ -32,8 +32,8 @@ class Sampled(NamedTuple):
 class Sampler:
     """Every pair is given the same dice. An agent keeps its memory through a `series` of duels."""
 
-    def __init__(self, solution: Solution, duels: int, series: int, seed: int) -> None:
-        self._solution, self._series, self._seed = solution, series, seed
+    def __init__(self, solution: Solution, duels: int, series: int, seed: int | str) -> None:
+        self.solution, self._series, self._seed = solution, series, seed
         self._samples = max(duels // series, 2)
         self._stage = lru_cache(maxsize=4096)(self._stage_at)
 
@@ -48,7 +48,7 @@ class Sampler:
 
     def _duel(self, players: tuple[Player, Player], seed: str) -> tuple[float, float]:
         """The estimate, and the real score."""
-        duel, estimate = self._solution.duel, self._solution.value
+        duel, estimate = self.solution.duel, self.solution.value
         match, limit = Match(duel, seeded_roller(Random(f"dice {seed}"))), round_limit(duel)
         seats = [Seat(player, Random(f"{player.side} {seed}")) for player in players]
         while match.score is None:
@@ -64,11 +64,11 @@ class Sampler:
         return estimate, match.score
 
     def _stage_at(self, position: Position) -> tuple[Floats, float]:
-        stage = self._solution.from_position(position).stage(position.lead)
+        stage = self.solution.from_position(position).stage(position.lead)
         return stage.payoffs, stage.value
 
     def _dense(self, seat: Seat) -> Floats:
-        odds = self._solution.duel.odds
+        odds = self.solution.duel.odds
         plan = np.zeros((1 + 2 * odds.moves, odds.choices))
         for code, chance in seat.drawn_from:
             plan[code >> BITS, code & MASK] += chance

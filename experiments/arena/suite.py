@@ -1,18 +1,27 @@
 """A frozen suite of matchups, and one score for an agent on it. A released version never changes."""
 
 import json
-from collections.abc import Iterator
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
-from ...agents.grading import grade
-from ...agents.specs import AgentSource
+from ...agents.specs import AgentSource, make_agent
 from ...rules.duel import Duel
+from ...rules.errors import located
 from ...rules.position import SIDES
 from ...sheets.records import read_duel_record
+from ...solver.solution import solve
+from .floors import find_floor
+from .sampling import Sampler
 
 VERSION = 1
-_DUELS = 400
+KINDS = ("mixed", "pure", "lopsided", "guess-heavy", "stalling")
+DUELS = 40
+"""Rolled in each seat of each matchup, for an agent that cannot be graded exactly."""
 
 
 class Case(NamedTuple):
@@ -26,7 +35,8 @@ class Mark(NamedTuple):
     kind: str
     variant: str
     exploitability: tuple[float, float]
-    """In points, as A and as B. If not `exact`, lower bounds."""
+    """In points, as A and as B. If not `exact`, what one hard opponent took: the truth is no less."""
+    errors: tuple[float, float]
     exact: bool
 
 
@@ -35,12 +45,41 @@ def cases() -> list[Case]:
     return [Case(case["name"], case["kind"], read_duel_record(case)) for case in json.loads(text)]
 
 
-def marks(agent: AgentSource, chosen: list[Case]) -> Iterator[Mark]:
-    for name, kind, duel in chosen:
-        a, b = (grade(agent, duel, seat=seat, duels=_DUELS) for seat in SIDES)
-        yield Mark(name, kind, duel.variant, (100 * a.exploitability, 100 * b.exploitability), a.exact)
+def mark(agent: AgentSource, case: Case) -> Mark:
+    solution = solve(case.duel)
+    with located(f"matchup {case.name}"), _agents_quiet():
+        # Each seat of each matchup has dice of its own, so that the errors are independent.
+        a, b = (
+            find_floor(make_agent(agent, case.duel, seat), Sampler(solution, DUELS, 1, f"{case.name} {seat}"))
+            for seat in SIDES
+        )
+    lost = 100 * max(a.value - a.score, 0), 100 * max(b.value - b.score, 0)
+    errors = 100 * a.error, 100 * b.error
+    return Mark(case.name, case.kind, case.duel.variant, lost, errors, a.exact and b.exact)
 
 
-def suite_score(found: list[Mark]) -> float:
+def suite_score(marks: Sequence[Mark]) -> float:
     """The mean exploitability, in points. 0 is perfect."""
-    return sum(sum(mark.exploitability) for mark in found) / (2 * len(found))
+    return fmean(lost for each in marks for lost in each.exploitability)
+
+
+def suite_error(marks: Sequence[Mark]) -> float:
+    return math.hypot(*(error for each in marks for error in each.errors)) / (2 * len(marks))
+
+
+def scores_by(field: str, marks: Sequence[Mark]) -> dict[str, float]:
+    """For each `variant`, or each `kind`."""
+    groups = dict.fromkeys(getattr(each, field) for each in marks)
+    return {group: suite_score([m for m in marks if getattr(m, field) == group]) for group in groups}
+
+
+@contextmanager
+def _agents_quiet() -> Iterator[None]:
+    """The suite is meant to have cases where a dial has no room, or that a network was not trained for."""
+    logger = logging.getLogger("touche.agents")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

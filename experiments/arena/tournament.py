@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from ...agents.grading import grade
-from ...agents.matchup import DUELS, meet
+from ...agents.matchup import meet
 from ...agents.player import Player
 from ...agents.specs import make_agent, read_agent
+from ...agents.user import UserPlayer
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
@@ -18,10 +18,15 @@ from ...rules.position import SIDES, A, B
 from ...solver.equilibrium import Progress
 from ...solver.memory import joint_memory
 from ...solver.solution import solve
+from .floors import find_floor
 from .meta import Standing, stand
-from .sampling import Sampler
+from .sampling import Sampled, Sampler
 
 MAX_AGENTS = 100
+DUELS = 200
+DIGITS = 3
+"""Ratings that are the same to so many decimals tie."""
+NO_ERROR = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +39,10 @@ class Tournament:
     errors: Floats
     """Standard errors; 0 where the score is exact."""
     floors: Floats
-    """[agent, seat] For an agent that is not `exact`, an upper bound."""
+    """[agent, seat] For an agent that is not `exact`, its sampled score against one hard opponent."""
+    floor_errors: Floats
+    proven: Floats
+    """[agent] The mean of its two floors is at least this."""
     exact: Sequence[bool]
     failures: dict[int, str]
     variance_cut: float | None
@@ -48,9 +56,9 @@ class Tournament:
 
     @property
     def ranking(self) -> list[int]:
-        """Places in `survivors`, the best first: by rating, and then by floor."""
-        floors = self.floors[self.survivors].mean(axis=1)
-        return np.lexsort((-floors.round(9), -self.standing.ratings.round(6))).tolist()
+        """Places in `survivors`, the best first: by rating, and then by proven floor."""
+        floors = self.proven[self.survivors]
+        return np.lexsort((-floors.round(9), -self.standing.ratings.round(DIGITS))).tolist()
 
 
 def hold_tournament(
@@ -65,20 +73,21 @@ def hold_tournament(
     if not 1 <= len(agents) <= MAX_AGENTS:
         raise InputError(f"there are {len(agents)} agents. Give 1 to {MAX_AGENTS}.")
     with located("series"):
-        series = fields.whole(1, max(duels // 2, 1))(series)
+        series = fields.whole(1, 10**7)(series)
+        if duels < 2 * series:
+            raise InputError(f"an error needs two series. Give --duels {2 * series} or more.")
     for agent in agents:
         read_agent(agent)  # a typo is refused before the long work
     count, solution = len(agents), solve(duel)
     sampler, failures = Sampler(solution, duels, series, seed), {}
     players: dict[int, list[Player]] = {}
-    floors, (scores, errors, plain) = np.full((count, 2), np.nan), np.full((3, count, count), np.nan)
+    floors, (scores, errors, plain) = np.full((count, 2, 3), np.nan), np.full((3, count, count), np.nan)
     report = progress or (lambda done, total: None)
+    report(0, count + count**2)
     for number, agent in enumerate(agents):
         try:
-            seated = [make_agent(agent, duel, seat) for seat in SIDES]
-            floors[number] = [
-                grade(p, duel, seat=SIDES[p.side], duels=duels, seed=seed).floor for p in seated
-            ]
+            seated = _seated(agent, duel)
+            floors[number] = [(f.score, f.error, f.proven) for f in (find_floor(p, sampler) for p in seated)]
             players[number] = seated
         except InputError as error:
             failures[number] = str(error)
@@ -87,14 +96,9 @@ def hold_tournament(
         if i not in failures and j not in failures:
             a, b = players[i][A], players[j][B]
             try:
-                is_exact = (
-                    a.gradable and b.gradable and joint_memory(a.next_memory, b.next_memory) is not None
-                )
-                scores[i, j], errors[i, j], plain[i, j] = (
-                    (meet(a, b).score, 0, 0) if is_exact else sampler.sample(a, b)
-                )
+                scores[i, j], errors[i, j], plain[i, j] = _score(a, b, sampler)
             except InputError as error:
-                failures[j if f"agent {b.name}:" in str(error) else i] = str(error)
+                failures[j if f"agent {b.name}: " in str(error) else i] = str(error)
         report(done, count + count**2)
     if len(failures) == count:
         raise InputError(f"every agent failed. The first: {failures[0]}")
@@ -102,7 +106,26 @@ def hold_tournament(
         table[[*failures]] = table[:, [*failures]] = np.nan
     floors[[*failures]] = np.nan
     alive = [number for number in range(count) if number not in failures]
-    cut = float(np.nansum(plain**2) / max(np.nansum(errors**2), 1e-18)) if np.nansum(plain) else None
-    exact = [number in players and players[number][A].gradable for number in range(count)]
-    standing = stand(scores[np.ix_(alive, alive)], floors[alive].mean(axis=1))
-    return Tournament(agents, scores, errors, floors, exact, failures, cut, standing)
+    # Pairs that the solver's values leave with no error at all would flatter the cut.
+    noisy = errors > NO_ERROR
+    cut = float((plain[noisy] ** 2).sum() / (errors[noisy] ** 2).sum()) if noisy.any() else None
+    exact = [number in alive and players[number][A].gradable for number in range(count)]
+    proven = floors[..., 2].mean(axis=1)
+    standing = stand(scores[np.ix_(alive, alive)], proven[alive])
+    return Tournament(
+        agents, scores, errors, floors[..., 0], floors[..., 1], proven, exact, failures, cut, standing
+    )
+
+
+def _seated(agent: str, duel: Duel) -> list[Player]:
+    seated = [make_agent(agent, duel, seat) for seat in SIDES]
+    for player in seated:
+        if isinstance(player, UserPlayer):
+            player.name = agent  # with its options, so that an error tells it from others of its class
+    return seated
+
+
+def _score(a: Player, b: Player, sampler: Sampler) -> Sampled:
+    if a.gradable and b.gradable and joint_memory(a.next_memory, b.next_memory) is not None:
+        return Sampled(meet(a, b).score, 0, 0)
+    return sampler.sample(a, b)

@@ -1,237 +1,146 @@
-"""What solving shows about the Duelist."""
+"""What solving shows about the Duelist as written."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean
-from typing import Any
 
 import numpy as np
 
-from ...agents.grading import grade
-from ...agents.view import View
-from ...rules.duelist import Duelist
 from ...rules.moves import MOVES
 from ...rules.position import SIDES, A, B
 from ...rules.sheet import ABILITIES
-from ...sheets.loading import load_duel
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
-from ...sheets.sheet_files import BUNDLED_ROSTER
-from ..study.charts import sensitivity
-from ..study.measures import measure
-from .page import named, points, prose, table
+from ...solver.solution import solve
+from ..arena.suite import cases
+from ..study.drawing import draw_shares, legend_below
+from ..study.measures import USED, sensitivity
+from .page import at_levels, listed, points, prose, table
+from .survey import NOBLE_LEVEL, ROSTER_PAIRS, Survey, measured, preset
 
-PAIRS = (("garth", "karto"), ("knight", "count"), ("captain", "baron"))
-LEVELS = (0, 2, 4, 6, 8, 10, 12, 14)
-HP = 14
 _NAMES = [move.name for move in MOVES]
-_RULINGS = ("hit=meet", "hit_needs_pass=true", "naturals=true", "counter_blocks=true", "guess=off")
+_SELDOM = 0.01
+"""Rounds with the guess, in a duel."""
+_NEXT_TO_NOTHING = 0.001
 
 
-def duels(bth: int, rule: str = "") -> list[Duelist]:
-    files = ([BUNDLED_ROSTER / f"{name}.toml" for name in pair] for pair in PAIRS)
-    loaded = (load_duel("duelist", a, b, None, rule.split(), hp=(HP, HP)) for a, b in files)
-    return [replace(duel, a=replace(duel.a, bth=bth), b=replace(duel.b, bth=bth)) for duel in loaded]
-
-
-@cache
-def _measured(bth: int, rule: str = "") -> list[dict[str, Any]]:
-    return [measure(duel) for duel in duels(bth, rule)]
-
-
-def _mean(key: str, bth: int, rule: str = "") -> float:
-    """Over the pairs, and over both sides for a key with {side} in it."""
-    return fmean(found[key.format(side=side)] for found in _measured(bth, rule) for side in SIDES)
-
-
-def _dead_openings(bth: int, rule: str = "") -> list[str]:
-    lists = [found[f"dead_first_{side}"].split(",") for found in _measured(bth, rule) for side in SIDES]
-    return [move for move in _NAMES if all(move in dead for dead in lists)]
-
-
-def sections(levels: Sequence[int], images: Path) -> Iterator[str]:
-    mixed = [bth for bth in levels if _mean("mixed", bth) > 0.5]
+def sections(survey: Survey, images: Path) -> Iterator[str]:
+    roster = [f"`{a} {b}`" for a, b in ROSTER_PAIRS[: survey.pairs]]
+    made = survey.pairs - len(roster)
     yield "## The Duelist"
     yield prose(
-        "Figures are means over three pairs "
-        f"({', '.join(' and '.join(pair).title().replace('And', 'and') for pair in PAIRS)}),",
-        f"with {HP} hit points each and both BtH set to the level shown.",
+        "Figures are means over the pairs",
+        listed([*roster, *[f"{made} pairs of generated nobles of level {NOBLE_LEVEL}"] * bool(made)]) + ".",
+        f"Each duelist has {survey.hp} hit points and the BtH shown, which is a fighter's level.",
     )
-    yield "### Is it a mind game, and what is the guess worth?"
-    earned = [bth for bth in levels if _mean("guess_earned_{side}", bth) > 0.01]
+    yield from _mind_game(survey, images)
+    yield from _dead_moves(survey, images)
+    yield from _guess(survey)
+    yield from _abilities(survey)
+
+
+def mixed_levels(survey: Survey) -> list[int]:
+    return [bth for bth in survey.levels if survey.mean("mixed", bth) > 0.5]
+
+
+def _mind_game(survey: Survey, images: Path) -> Iterator[str]:
+    mixed, levels = mixed_levels(survey), survey.levels
+    pure = [bth for bth in levels if survey.mean("mixed", bth) < USED]
+    yield "### Is the Duelist a mind game as written?"
     yield prose(
-        f"As written, most rounds need a mix at BtH {', '.join(map(str, mixed))}, and at no other "
-        "level tried."
-        if mixed
-        else "As written, it is at no level tried.",
-        "Perfect players earn the guess more than once in 100 duels only at BtH "
-        f"{', '.join(map(str, earned))}."
+        f"**Most rounds need a mix {at_levels(mixed, levels)}.**",
+        f"Under {USED:.0%} of them do {at_levels(pure, levels)}: there each side has one best script."
+        * bool(pure),
+    )
+    figure, (panel,) = new_figure(1, "The Duelist: rounds in which perfect play must mix")
+    for rule, colour, line in zip(("", preset("duelist")), COLOURS[1:], LINES, strict=False):
+        shares = np.array([[found["mixed"] for found in measured(survey, bth, rule)] for bth in levels])
+        panel.plot(levels, shares.mean(axis=1), line, marker="o", color=colour, label=rule or "As written")
+        panel.fill_between(levels, shares.min(axis=1), shares.max(axis=1), color=colour, alpha=0.15, lw=0)
+    panel.set(xlabel="BtH", ylabel="Mean and range of the pairs", xticks=levels)
+    panel.yaxis.set_major_formatter("{x:.0%}")
+    legend_below(figure, panel)
+    save_figure(figure, images / "findings-mixed.png")
+    yield "![The share of rounds that need a mix, by BtH](images/findings-mixed.png)"
+
+
+def _dead_moves(survey: Survey, images: Path) -> Iterator[str]:
+    levels, duelists = survey.levels, 2 * survey.pairs
+    dead = {
+        move: [
+            sum(
+                move in found[f"dead_{side}"].split(",")
+                for found in measured(survey, bth, "")
+                for side in SIDES
+            )
+            for bth in levels
+        ]
+        for move in _NAMES
+    }
+    alike: dict[str, list[str]] = {}
+    for move, counts in dead.items():
+        if some := [bth for bth, count in zip(levels, counts, strict=True) if count == duelists]:
+            alike.setdefault(at_levels(some, levels), []).append(move.title())
+    verdicts = "; ".join(f"{listed(moves)} {where}" for where, moves in alike.items())
+    yield "### Which moves are dead, at which levels?"
+    yield prose(
+        f"**Dead for every duelist: {verdicts or 'none'}.**",
+        f"The table counts the duelists, of {duelists}, for whom no equilibrium plays the move",
+        "in any position.",
+    )
+    yield table(["BtH", *map(str, levels)], [[move.title(), *counts] for move, counts in dead.items()])
+    figure, panels = new_figure(2, "The Duelist: the moves that perfect players write")
+    figure.set_figwidth(9)
+    for panel, rule in zip(panels, ("", preset("duelist")), strict=True):
+        uses = [[survey.mean(f"use_{{side}}_{move}", bth, rule) for move in _NAMES] for bth in levels]
+        draw_shares(panel, np.array(uses), _NAMES, ("BtH", levels))
+        panel.set(title=rule or "As written")
+    legend_below(figure, panels[0])
+    save_figure(figure, images / "findings-moves.png")
+    yield "![The use of each move, by BtH](images/findings-moves.png)"
+
+
+def _guess(survey: Survey) -> Iterator[str]:
+    levels = survey.levels
+    worth = [survey.mean("guess_worth_{side}", bth) for bth in levels]
+    rounds = [2 * survey.mean("guess_earned_{side}", bth) for bth in levels]
+    earned = [bth for bth, count in zip(levels, rounds, strict=True) if count > _SELDOM]
+    case = next(case for case in cases() if case.kind == "guess-heavy")
+    yield "### What is the guess worth?"
+    yield prose(
+        f"**Up to {points(max(worth))} points to whoever holds it.** Earning it costs the",
+        "round's second attack,",
+        f"and perfect players hold it in over one duel in {1 / _SELDOM:.0f} {at_levels(earned, levels)}."
         if earned
-        else "Perfect players of these pairs earn the guess at no level, or less than once in 100 duels.",
+        else f"and at every BtH tried perfect players hold it in fewer than one duel in {1 / _SELDOM:.0f}.",
+        f"Other sheets and rules differ: in the [suite](arena.md#one-score-for-your-agent)'s `{case.name}`",
+        f"it is held in {sum(solve(case.duel).usage.guesses):.1f} rounds a duel.",
     )
     yield table(
+        ["BtH", *map(str, levels)],
         [
-            "BtH",
-            "Rounds that need a mix",
-            "Holding the guess, points",
-            "Rounds with it, each",
-            "First moves dead for all six duelists",
-        ],
-        [
-            [
-                bth,
-                f"{_mean('mixed', bth):.0%}",
-                points(_mean("guess_worth_{side}", bth)),
-                f"{_mean('guess_earned_{side}', bth):.2f}",
-                named(_dead_openings(bth)),
-            ]
-            for bth in levels
+            ["Holding it, points", *map(points, worth)],
+            ["Rounds with it in a duel", *(f"{n:.2f}" for n in rounds)],
         ],
     )
-    yield "### Which moves are played?"
-    uses = {move: fmean(_mean(f"use_{{side}}_{move}", bth) for bth in levels) for move in _NAMES}
-    yield prose(
-        "A move is dead, above, only if no equilibrium opens with it in any position.",
-        "Over all levels, perfect play as solved uses "
-        f"{', '.join(f'{m.title()} {uses[m]:.0%}' for m in sorted(uses, key=lambda m: -uses[m]))}.",
+
+
+def _abilities(survey: Survey) -> Iterator[str]:
+    gains = np.array(
+        [
+            np.mean([[*sensitivity(duel, side).values()] for duel in survey.duels(bth) for side in (A, B)], 0)
+            for bth in survey.few_levels
+        ]
     )
-    _plot(levels, images / "findings-moves.png")
-    yield "![Use of each move by BtH, as written and with counter_blocks](images/findings-moves.png)"
-    yield from _abilities(levels[1::3])
-    yield from _rules(levels)
-
-
-def _plot(levels: Sequence[int], path: Path) -> None:
-    figure, panels = new_figure(2, "Share of the moves that perfect players write", sharey=True)
-    for panel, rule in zip(panels, ("", "counter_blocks=true"), strict=True):
-        for move, colour, line in zip(_NAMES, COLOURS, LINES, strict=False):
-            panel.plot(
-                levels,
-                [_mean(f"use_{{side}}_{move}", bth, rule) for bth in levels],
-                line,
-                color=colour,
-                label=move.title(),
-            )
-        panel.set(title=rule or "As written", xlabel="BtH")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=6, frameon=False)
-    save_figure(figure, path)
-
-
-def _abilities(levels: Sequence[int]) -> Iterator[str]:
-    rows, overall = [], np.zeros(len(ABILITIES))
-    for bth in levels:
-        gains = np.mean(
-            [[*sensitivity(duel, side).values()] for duel in duels(bth) for side in (A, B)], axis=0
-        )
-        rows.append([bth, *map(points, gains)])
-        overall += gains
-    first, second, *_, last = (ABILITIES[place].upper() for place in np.argsort(-overall))
+    overall = dict(zip(map(str.upper, ABILITIES), gains.mean(axis=0), strict=True))
+    first, second, *_ = sorted(overall, key=lambda ability: -overall[ability])
+    idle = [ability for ability, gain in overall.items() if abs(gain) < _NEXT_TO_NOTHING]
     yield "### Which ability matters most?"
     yield prose(
-        f"{first}, and then {second}; {last} matters least.",
-        "These are the points that one more of modifier is worth, with the damage left as it is.",
-    )
-    yield table(["BtH", *map(str.upper, ABILITIES)], rows)
-
-
-def _rules(levels: Sequence[int]) -> Iterator[str]:
-    def shift(rule: str) -> float:
-        return max(
-            abs(new["value"] - old["value"])
-            for bth in levels
-            for new, old in zip(_measured(bth, rule), _measured(bth), strict=True)
-        )
-
-    def mixed(rule: str) -> float:
-        return fmean(_mean("mixed", bth, rule) for bth in levels)
-
-    def guarded(rule: str) -> float:
-        return (
-            fmean(
-                _mean(f"use_{{side}}_{move.name}", bth, rule)
-                for bth in levels
-                for move in MOVES
-                if not move.offensive
-            )
-            * 4
-        )
-
-    best = max(_RULINGS, key=mixed)
-    yield "### How much does each rule matter, and which should a game master use?"
-    yield prose(
-        f"`{max(_RULINGS, key=shift)}` can move the odds most.",
-        f"For a mind game use `{best}`: it takes the share of rounds that need a mix from "
-        f"{mixed(''):.0%} to {mixed(best):.0%}.",
+        f"**{first}, and then {second}.**",
+        f"Worth under {points(_NEXT_TO_NOTHING)} points: {listed(idle)}." * bool(idle),
+        "The table has the points that a modifier one higher is worth in the duel's checks and attacks.",
+        "What it would add to damage, AC or hit points is left out.",
     )
     yield table(
-        [
-            "Rule",
-            "Largest shift of the value, points",
-            "Rounds that need a mix",
-            "Moves that are not attacks",
-        ],
-        [
-            [
-                f"`{rule}`" if rule else "As written",
-                points(shift(rule)),
-                f"{mixed(rule):.0%}",
-                f"{guarded(rule):.0%}",
-            ]
-            for rule in ("", *_RULINGS)
-        ],
-    )
-
-
-def _attacks(view: View) -> tuple[str, str, str]:
-    """My better attack, my other, and what counters their better one."""
-    duel = view.duel
-    assert isinstance(duel, Duelist)
-    # The modifier counts twice, as it serves both the check and the attack.
-    checks = [
-        [duel.check(side, move, None, 0) for move in MOVES if move.offensive]
-        for side in (view.side, 1 - view.side)
-    ]
-    mine, theirs = (
-        [check.move for check in sorted(each, key=lambda c: c.base - 2 * c.modifier)] for each in checks
-    )
-    return mine[0].name, mine[1].name, next(move.name for move in MOVES if theirs[0].name in move.counters)
-
-
-def _always_attack(view: View) -> dict[str, float]:
-    best, _, _ = _attacks(view)
-    return {f"{best}/{best}": 1}
-
-
-def _one_in_three(view: View) -> dict[str, float]:
-    best, other, guard = _attacks(view)
-    return {f"{first}/{best}": 1 / 3 for first in (best, other, guard)}
-
-
-def thumbs(levels: Sequence[int]) -> Iterator[str]:
-    advice = {
-        "Write your better attack twice.": _always_attack,
-        "Open evenly with either attack or the counter to their better one; follow with your better "
-        "attack.": _one_in_three,
-        "Choose at random.": "random",
-    }
-    settings = [(bth, rule) for rule in ("", "counter_blocks=true") for bth in levels]
-    yield table(
-        ["In the Duelist", *(f"BtH {bth}{', blocks' * bool(rule)}" for bth, rule in settings)],
-        [
-            [
-                text,
-                *(
-                    points(
-                        fmean(
-                            grade(agent, duel, seat=seat).exploitability
-                            for duel in duels(*each)
-                            for seat in SIDES
-                        )
-                    )
-                    for each in settings
-                ),
-            ]
-            for text, agent in advice.items()
-        ],
+        ["BtH", *overall],
+        [[bth, *map(points, row)] for bth, row in zip(survey.few_levels, gains, strict=True)],
     )

@@ -1,116 +1,57 @@
 """What solving shows about Flurry."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from ...agents.grading import grade
-from ...agents.view import View
-from ...rules.flurry import Flurry
-from ...sheets.loading import load_duel
+from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...sheets.style_files import BUNDLED_STYLES, DEFAULT_STYLE
 from ...solver.solution import solve
+from ..study.drawing import legend_below
 from ..study.measures import measure
-from .page import points, prose, table
+from .page import listed, points, prose
+from .survey import flurry
 
-_RULINGS = ("fumbles=once", "fumbles=net", "ties=cards")
-_HOUSE_RULES = ("card_bonus=3,2,2", "card_bonus=2,2,1", "card_bonus=3,2,1", "cards=spent")
-
-
-def _duel(rules: str = "", dice: int = 3) -> Flurry:
-    return load_duel("flurry", {"name": "A", "dice": dice}, {"name": "B"}, None, rules.split())
+_LENGTHS = (1, 3, 5, 7, 9)
+_HABITS = f"noble:skill=0,style={BUNDLED_STYLES / DEFAULT_STYLE}.toml"
 
 
-def _reading(rules: str) -> float:
-    """The score of a player who has learned a fixed habit."""
-    return 1 - grade(f"noble:skill=0,style={BUNDLED_STYLES / DEFAULT_STYLE}.toml", _duel(rules)).floor
-
-
-def sections() -> Iterator[str]:
-    plain, lost = measure(_duel()), solve(_duel()).even_play_losses[0]
+def sections(images: Path) -> Iterator[str]:
+    found = measure(flurry())
+    lost, dead = found["skill"] / 2, [card.title() for card in found["dead_a"].split(",") if card]
     yield "## Flurry"
-    yield "### Is it a mind game?"
+    yield "### Is Flurry a mind game as written?"
     yield prose(
-        f"The cards can change the result in {plain['mixed']:.0%} of bouts, but even play gives away "
-        f"{points(lost)} points.",
-        "So there is nothing to work out, and only a habit can be punished."
-        if lost < 1e-9
-        else "So the choice matters.",
+        "**Only against a habit.**" if lost < 1e-9 else "**Yes.**",
+        f"The cards can change the result in {found['mixed']:.0%} of bouts, and",
+        f"the dead ones are {listed(dead)}." if dead else "no card is dead.",
+        f"Choosing evenly at random gives away {points(lost)} points to a perfect opponent,",
+        "so there is nothing to work out." if lost < 1e-9 else "so the choice matters.",
     )
-    lengths = (1, 3, 5, 7)
-    die = {bouts: solve(_duel(f"bouts={bouts}", 4)).value for bouts in lengths}
-    reading = {bouts: _reading(f"bouts={bouts}") for bouts in lengths}
-    yield "### What is a fourth die worth, and does best of five favour skill?"
+    die = {bouts: solve(flurry(f"bouts={bouts}", (4, 3))).value for bouts in _LENGTHS}
+    reading = {bouts: 1 - grade(_HABITS, flurry(f"bouts={bouts}")).floor for bouts in _LENGTHS}
+    yield "### What is a fourth die worth?"
     yield prose(
-        f"A fourth die is worth {points(die[3] - 0.5)} points.",
-        f"Best of five changes a reader's score by {points(reading[5] - reading[3])} points, and the "
-        f"fourth die's by {points(die[5] - die[3])}:",
-        "it favours whoever has an edge, of either kind."
-        if min(reading[5] - reading[3], die[5] - die[3]) > 0
-        else "it does not favour both.",
+        f"**{points(die[3] - 0.5)} points:** four dice against three win {die[3]:.1%} of duels.",
+        f"A fifth adds {points(solve(flurry('', (5, 3))).value - die[3])} more.",
     )
-    yield table(
-        ["Best of", "Four dice against three", "Knowing the default noble's habits, at skill 0"],
-        [[bouts, f"{die[bouts]:.1%}", f"{reading[bouts]:.1%}"] for bouts in lengths],
-    )
-    found = {rule: measure(_duel(rule)) for rule in ("", *_RULINGS, *_HOUSE_RULES)}
-    shifts = {rule: solve(_duel(rule, 4)).value - die[3] for rule in found}
-    rarest = {rule: min(each[f"use_a_{card}"] for card in _duel().choices) for rule, each in found.items()}
-    mattering = [rule for rule in _HOUSE_RULES if found[rule]["skill"] / 2 >= 0.05]
-    yield "### How much does each rule matter, and which should a game master use?"
+    by_skill, by_dice = reading[5] - reading[3], die[5] - die[3]
+    yield "### Does best of five favour skill?"
     yield prose(
-        "No ruling moves the value of four dice against three by more than "
-        f"{points(max(abs(shifts[rule]) for rule in _RULINGS))} points.",
-        "Of the house rules under which even play gives away 5 points, "
-        f"`{max(mattering, key=lambda rule: found[rule]['mixed'])}`",
-        f"leaves most bouts to the cards, and `{max(mattering, key=rarest.__getitem__)}` uses the "
-        "cards most evenly.",
+        "**No.**" if by_skill <= 0 else "**Yes, and any other edge too.**" if by_dice > 0 else "**Yes.**",
+        f"A player who knows the habits of a {DEFAULT_STYLE} of skill 0 scores {reading[3]:.1%} in best of",
+        f"three and {reading[5]:.1%} in best of five, a change of {points(by_skill)} points.",
+        f"The fourth die's score changes by {points(by_dice)}.",
     )
-    yield table(
-        [
-            "Rule",
-            "Shift of four dice against three, points",
-            "Even play gives away",
-            "Bouts that need a mix",
-            "Rarest card",
-        ],
-        [
-            [
-                f"`{rule}`" if rule else "As written",
-                points(shifts[rule]),
-                points(each["skill"] / 2),
-                f"{each['mixed']:.0%}",
-                f"{rarest[rule]:.0%}",
-            ]
-            for rule, each in found.items()
-        ],
-    )
+    _plot({"Knowing the opponent's habits": reading, "Four dice against three": die}, images)
+    yield "![The score of each edge, by the number of bouts](images/findings-bouts.png)"
 
 
-def _strike_at_three(view: View) -> dict[str, float]:
-    return {"strike": 1} if abs(view.lead) >= 3 else dict.fromkeys(view.choices, 1 / 3)
-
-
-def _by_the_lead(view: View) -> dict[str, float]:
-    weights = {2: (2, 1, 2), -2: (1, 2, 2)}.get(view.lead)
-    return (
-        {card: weight / 5 for card, weight in zip(view.choices, weights, strict=True)}
-        if weights
-        else _strike_at_three(view)
-    )
-
-
-def thumbs() -> Iterator[str]:
-    advice = {
-        "Roll a d6 for your card.": "random",
-        "The same, but Strike when either side leads by three.": _strike_at_three,
-        "That, and play Grapple half as often when two ahead, and Strike half as often when two "
-        "behind.": _by_the_lead,
-        "Always Strike.": lambda view: {"strike": 1},
-    }
-    games = (load_duel("flurry"), load_duel("flurry", rules="mind-game"))
-    yield table(
-        ["In Flurry", "As written", "`mind-game`"],
-        [
-            [text, *(points(grade(agent, duel).exploitability) for duel in games)]
-            for text, agent in advice.items()
-        ],
-    )
+def _plot(curves: dict[str, dict[int, float]], images: Path) -> None:
+    figure, (panel,) = new_figure(1, "Flurry: what an edge scores, by the length of the duel")
+    for (label, scores), colour, line in zip(curves.items(), COLOURS[1:], LINES, strict=False):
+        panel.plot([*scores], [*scores.values()], line, marker="o", color=colour, label=label)
+    panel.set(xlabel="Best of", ylabel="Score", xticks=_LENGTHS, ylim=(0.5, 1.01))
+    panel.yaxis.set_major_formatter("{x:.0%}")
+    legend_below(figure, panel)
+    save_figure(figure, images / "findings-bouts.png")

@@ -1,6 +1,7 @@
 """What is measured of one duel."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,12 @@ import numpy as np
 from ...rules.duel import Duel
 from ...rules.odds import Floats
 from ...rules.position import SIDES, A, B
-from ...solver.solution import equilibrium_of, solve
-from ...solver.usable import usable_choices
+from ...rules.sheet import ABILITIES, modifier
+from ...solver.solution import solve
+from .dead import find_alive
+
+USED = 0.01
+"""A move counts as used when it makes up this share of one side's play."""
 
 
 def moves_of(duel: Duel) -> tuple[str, ...]:
@@ -59,13 +64,23 @@ def measure(duel: Duel) -> dict[str, Any]:
         )
         found |= {f"guess_earned_{side}": rounds for side, rounds in zip(SIDES, usage.guesses, strict=True)}
         found |= {"guess_worth_a": held[A] - solution.value, "guess_worth_b": solution.value - held[B]}
-    uses, usable = by_move(duel, usage.choices), usable_choices(duel.odds, equilibrium_of(duel))
-    dead = {"dead": by_move(duel, usable.astype(np.float64)) == 0}
-    if duel.guesses:
-        # Where a first blow is sure to end the duel, any second move will do, and then none is dead.
-        dead["dead_first"] = ~usable.reshape(2, len(moves), -1).any(axis=2)
+    uses, alive = by_move(duel, usage.choices), find_alive(duel)
+    dead = {"dead": ~alive.played} | ({"dead_first": ~alive.first} if duel.guesses else {})
     for side, name in enumerate(SIDES):
         found |= {f"use_{name}_{move}": float(use) for move, use in zip(moves, uses[side], strict=True)}
         for key, flags in dead.items():
             found[f"{key}_{name}"] = ",".join(moves[move] for move in np.flatnonzero(flags[side]))
     return found
+
+
+def sensitivity(duel: Duel, side: int) -> dict[str, float]:
+    """What a side gains from a modifier one higher; or if it has the highest, loses from one lower."""
+    sheet, value, gains = duel.sheets[side], solve(duel).value, {}
+    scores = {modifier(score): score for score in range(1, 26)}
+    for ability in ABILITIES:
+        step = 1 if sheet.modifier(ability) + 1 in scores else -1
+        abilities = {key: getattr(sheet.abilities, key) for key in ABILITIES}
+        abilities[ability] = scores[sheet.modifier(ability) + step]
+        changed = replace(duel, **{SIDES[side]: replace(sheet, abilities=abilities)})  # pyright: ignore[reportArgumentType]
+        gains[ability] = (solve(changed).value - value) * step * (1 - 2 * side)
+    return gains

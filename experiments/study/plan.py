@@ -2,23 +2,18 @@
 
 import copy
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...rules import fields
 from ...rules.duel import Duel
-from ...rules.errors import InputError, located, shown, suggestion
-from ...rules.options import RULE_READERS
-from ...rules.sheet import ABILITIES, SHEET_KEYS, short_ability
+from ...rules.errors import InputError, located, shown
+from ...rules.sheet import ABILITIES
 from ...sheets.records import duel_record, read_duel_record
+from .axes import list_values, read_key, read_value
 
 MAX_POINTS = 1_000_000
-MAX_VALUES = 1000
-_SHEET_FIELDS = (*(key for key in SHEET_KEYS if key != "abilities"), *ABILITIES)
-_RANGE = re.compile(r"\s*(-?\d{1,6})\s*\.\.\s*(-?\d{1,6})\s*(?::\s*([1-9]\d{0,5}))?\s*")
-_LISTS = ("card_bonus", "primes")
+_ONLY_WITH_END = {"hp": "hp", "yield_at": "hp", "effort": "hp", "touches": "touches", "bouts": "bouts"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,10 @@ class Plan:
     @property
     def size(self) -> int:
         return math.prod(map(len, self.axes.values()))
+
+    @property
+    def shape(self) -> str:
+        return " x ".join(f"{len(values):,} of {key}" for key, values in self.axes.items())
 
     def places(self, point: int) -> list[int]:
         """On each axis. The last changes fastest."""
@@ -62,57 +61,28 @@ class Plan:
 
 
 def plan_study(duel: Duel, vary: Sequence[tuple[str, object]]) -> Plan:
-    """Each value is tried by itself, so that a typo is refused before the long work."""
+    """Its size is checked first, and then each value by itself, so that nothing wrong waits on long work."""
     plan = Plan(duel_record(duel), {})
     for typed, given in vary:
         with located(f"vary {shown(typed)}"):
-            key = _read_key(duel.variant, typed)
-            if key in plan.axes:
-                raise InputError("it is given twice. List all its values once.")
-            plan.axes[key] = _read_values(key, given)
-            for value in plan.axes[key]:
-                _check(plan, key, value)
-        if plan.size > MAX_POINTS:
-            raise InputError(f"the study has over {MAX_POINTS:,} points, which is the limit. Vary less.")
+            key = read_key(duel.variant, typed)
+            field = key.rpartition(".")[2]
+            for other in plan.axes:
+                if other == key or (other.endswith(f".{field}") and f"both.{field}" in (key, other)):
+                    raise InputError(f"{other} varies it already. List all its values once.")
+            plan.axes[key] = list_values(key, given)
+    if plan.size > MAX_POINTS:
+        raise InputError(f"the study has over {MAX_POINTS:,} points ({plan.shape}). Vary less.")
+    for key, values in plan.axes.items():
+        with located(f"vary {key}"):
+            plan.axes[key] = list(dict.fromkeys(read_value(duel, key, value) for value in values))
+    for key in plan.axes:
+        end = _ONLY_WITH_END.get(key.rpartition(".")[2])
+        if end and end not in plan.axes.get("end", [duel.unit]):
+            raise InputError(f"vary {key}: it changes nothing without the rule end={end}. Add that rule.")
     return plan
 
 
-def _check(plan: Plan, key: str, value: object) -> None:
-    if "." not in key:
-        RULE_READERS[plan.base["variant"]][key](value)
-    elif not key.endswith("yield_at"):  # which depends on the hit points of each point
-        Plan(plan.base, {}).duel({"both.yield_at": 0, key: value})
-
-
-def _read_key(variant: str, typed: str) -> str:
-    whose, _, field = (fields.key_of(part) for part in typed.rpartition("."))
-    field, rules = short_ability(field), RULE_READERS[variant]
-    if not whose and field in rules and field != "moves":
-        return field
-    whose = whose.removesuffix("abilities").rstrip(".") or "both"
-    if field not in _SHEET_FIELDS or whose not in ("a", "b", "both"):
-        known = [*(key for key in rules if key != "moves"), *_SHEET_FIELDS]
-        raise InputError(
-            f"it is no rule or field. {suggestion(field, known)} Put a. or b. before a field for one side."
-        )
-    return f"{whose}.{field}"
-
-
-def _read_values(key: str, given: object) -> list[Any]:
-    """A list, or text: `1..10`, `0..15:3` or `1d6,1d8`. Values with commas in them go between slashes."""
-    if isinstance(given, str):
-        separator = "[/;]" if key.endswith(_LISTS) or re.search("[/;]", given) else ","
-        given = [part.strip() for part in re.split(separator, given) if part.strip()]
-    values: list[Any] = []
-    for part in given if isinstance(given, list) else [given]:
-        if span := isinstance(part, str) and _RANGE.fullmatch(part):
-            values += range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[: MAX_VALUES + 1]
-        elif isinstance(part, list):
-            values.append(",".join(map(str, part)))
-        else:
-            values.append(
-                int(part) if isinstance(part, str) and re.fullmatch(r"[-+]?\d{1,9}", part) else part
-            )
-    if not 0 < len(values) <= MAX_VALUES or not all(isinstance(value, str | int) for value in values):
-        raise InputError(f"give 1 to {MAX_VALUES:,} values, as in 1..10, 0..15:3 or true,false.")
-    return list(dict.fromkeys(values))
+def spelled(value: object) -> str:
+    """A setting as a user would type it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from ...rules.errors import InputError
 from ...sheets.files import read_text, spreadsheet_text, written_whole
 from .measures import columns
-from .plan import Plan
+from .plan import Plan, spelled
 from .running import Row
 
 FORMAT = 1
@@ -27,15 +27,17 @@ class Results:
     def __init__(self, folder: Path, plan: Plan, log: IO[bytes]) -> None:
         self.folder, self.plan, self._log = folder, plan, log
         self._offsets = np.full(plan.size, _MISSING)
+        measured = {"point", *columns(plan.duel({}))}
         log.seek(0)
         offset = 0
         for line in log:
             if not line.endswith(b"\n"):  # a kill cut it short
                 log.truncate(offset)
                 break
-            # A damaged line's point is measured again.
-            with suppress(ValueError, KeyError, TypeError, IndexError):
-                self._offsets[json.loads(line)["point"]] = offset
+            # A damaged line's point is measured again, and so is one that failed: memory may have been short.
+            with suppress(ValueError, TypeError, IndexError):
+                if set(row := json.loads(line)) == measured and row["point"] in range(plan.size):
+                    self._offsets[row["point"]] = offset
             offset += len(line)
 
     @property
@@ -67,8 +69,9 @@ class Results:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(header)
             for row in self.rows():
+                cells = map(row.get, header)
                 writer.writerow(
-                    [spreadsheet_text(c) if isinstance(c, str) else c for c in map(row.get, header)]
+                    [spreadsheet_text(spelled(c)) if isinstance(c, str | bool) else c for c in cells]
                 )
         with written_whole(self.folder / "results.json") as file:
             for row in self.rows():
@@ -81,6 +84,8 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
     """A new folder, or one that holds this same study, which then goes on."""
     described, record = folder / "study.json", json.dumps({"format": FORMAT, **asdict(plan)}, indent=1)
     try:
+        if folder.is_file():
+            raise InputError(f"{folder}: it is a file. Give --out a folder.")
         if not described.exists() and folder.exists() and any(p.name[0] != "." for p in folder.iterdir()):
             raise InputError(f"{folder}: it is not empty. Choose a new folder with --out.")
         folder.mkdir(parents=True, exist_ok=True)
@@ -88,8 +93,10 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
             if not described.exists():
                 with written_whole(described) as file:
                     file.write(record)
-            elif read_text(described, limit=2**24, what="study") != record:
-                raise InputError(f"{folder}: it holds another study. Choose a new folder with --out.")
+            elif difference := _difference(read_text(described, limit=2**24, what="study"), record):
+                raise InputError(
+                    f"{folder}: it holds another study, {difference}. Choose a new folder with --out."
+                )
             with (folder / "log.jsonl").open("a+b") as log:
                 yield Results(folder, plan, log)
     except Timeout:
@@ -98,3 +105,20 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
         raise InputError(
             f"{folder}: cannot be written ({error.strerror or error}). What is done is kept."
         ) from None
+
+
+def _difference(saved: str, record: str) -> str:
+    """How the study in a folder differs from this one, if it does."""
+    new = json.loads(record)
+    try:
+        old = json.loads(saved)
+        if old["format"] != new["format"]:
+            return "from another version of touche"
+        if old["base"] != new["base"]:
+            return "with other sheets or rules"
+        if list(old["axes"]) != list(new["axes"]):  # their order numbers the points
+            return f"which varies {', '.join(old['axes']) or 'nothing'}"
+        changed = [key for key, values in new["axes"].items() if old["axes"][key] != values]
+        return f"with other values of {', '.join(changed)}" if changed else ""
+    except (ValueError, KeyError, TypeError):
+        return "whose study.json cannot be read"

@@ -1,19 +1,26 @@
 """A study's points, in parallel: through joblib on this computer, or on a Dask cluster."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+import warnings
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 
 from ...rules.errors import InputError, shown
+from ...solver.compiled import usable_cores
 from .measures import measure
 from .plan import Plan
 
-BATCH = 16
-"""Points in one task: enough to hide the cost of sending it, and little to lose."""
+# Work is counted in states. Setting up a point costs about as much as this many.
+_POINT_WORK = 300
+_TASK_WORK = 5000
+"""About half a second: enough to hide the cost of sending a task, and little to lose."""
+_WORTH_WORKERS = 60_000
 _CONNECT_SECONDS = 10
+RESUME = "What is done is kept, and the same command goes on from there."
 
 Row = dict[str, Any]
 
@@ -29,16 +36,51 @@ def measure_points(plan: Plan, points: list[int]) -> list[Row]:
     return rows
 
 
-def run_points(plan: Plan, points: Iterable[int], jobs: int, scheduler: str | None) -> Iterator[list[Row]]:
-    """Batches of rows, as they finish."""
-    pending, size = iter(points), min(max(plan.size // (8 * jobs), 1), BATCH)
+def run_points(
+    plan: Plan, points: Iterable[int], count: int, jobs: int | None, scheduler: str | None
+) -> Generator[list[Row], None, None]:
+    """Batches of rows for these `count` points, as they finish. Without `jobs`, short work stays here."""
+    work = _POINT_WORK + _largest_states(plan)
+    jobs = jobs or (usable_cores() if count * work > _WORTH_WORKERS else 1)
+    pending, size = iter(points), max(min(count // (8 * jobs), _TASK_WORK // work), 1)
     batches = iter(lambda: list(islice(pending, size)), [])
     with ExitStack() as stack:
         if scheduler:
-            stack.enter_context(_connected(scheduler))
-            stack.enter_context(parallel_config(backend="dask", wait_for_workers_timeout=_CONNECT_SECONDS))
-        parallel = Parallel(-1 if scheduler else jobs, return_as="generator_unordered", batch_size=1)  # pyright: ignore[reportArgumentType]
-        yield from parallel(delayed(measure_points)(plan, batch) for batch in batches)  # pyright: ignore[reportReturnType]
+            stack.enter_context(_on_cluster(scheduler))
+        parallel = Parallel(
+            -1 if scheduler else min(jobs, count), return_as="generator_unordered", batch_size=1
+        )  # pyright: ignore[reportArgumentType]
+        # Joblib warns of the tasks that an interrupt cancels, which is no news to whoever stopped it.
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)
+        try:
+            yield from parallel(delayed(measure_points)(plan, batch) for batch in batches)  # pyright: ignore[reportReturnType]
+        except BrokenExecutor:
+            raise InputError(
+                f"a worker was killed, perhaps for lack of memory. {RESUME} Try fewer --jobs."
+            ) from None
+
+
+def _largest_states(plan: Plan) -> int:
+    """A guess, from the last value of each axis."""
+    try:
+        return plan.duel(plan.settings(plan.size - 1)).odds.states
+    except InputError:
+        return plan.duel({}).odds.states
+
+
+@contextmanager
+def _on_cluster(scheduler: str) -> Iterator[None]:
+    with _connected(scheduler), parallel_config(backend="dask", wait_for_workers_timeout=_CONNECT_SECONDS):
+        from distributed import KilledWorker
+
+        try:
+            yield
+        except (KilledWorker, CancelledError, OSError, ImportError) as error:
+            raise InputError(
+                f"--scheduler: the cluster failed ({type(error).__name__}: {str(error)[:200]}). "
+                f"Check that it is up, and that each worker has this version of touche. {RESUME}"
+            ) from None
 
 
 def _connected(scheduler: str) -> Any:

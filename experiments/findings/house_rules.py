@@ -1,0 +1,158 @@
+"""How much each rule matters, and whether any betters the `mind-game` preset."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ...solver.solution import Solution, solve
+from ..study.measures import by_move
+from .openings import ALWAYS_ATTACK, given_away
+from .page import listed, points, prose, rule_name, table
+from .survey import Survey, flurry, preset
+
+_FLURRY_RULINGS = ("fumbles=once", "fumbles=net", "ties=cards")
+_DUELIST_RULINGS = ("hit_needs_pass=true",)
+_DUELIST_SWITCHES = ("hit=meet", "naturals=true", "counter_blocks=true", "guess=off")
+CLOSE = 0.005
+"""Measures that differ by less are equal."""
+
+
+class Effect(NamedTuple):
+    """Means over the duels. A mind game wants the first three high, and a game master the shift low."""
+
+    mixed: float
+    lazy_loss: float
+    """What the game's obvious strategy gives away."""
+    variety: float
+    """The share of play that is not a side's favourite move."""
+    shift: float
+    """Of the value from that as written, either way."""
+    largest_shift: float
+
+    @property
+    def merits(self) -> tuple[float, ...]:
+        return self.mixed, self.lazy_loss, self.variety, -self.shift
+
+
+def betters(merits: Sequence[float], others: Sequence[float]) -> bool:
+    """No worse in any, and better in one."""
+    gains = np.subtract(merits, others)
+    return bool(gains.min() > -CLOSE and gains.max() > CLOSE)
+
+
+def _effects(
+    rules: Sequence[str], solved: Callable[[str], list[Solution]], lazy: Callable[[Solution], float]
+) -> dict[str, Effect]:
+    written, effects = np.array([found.value for found in solved("")]), {}
+    for rule in dict.fromkeys(("", *rules)):
+        found = solved(rule)
+        shifts = np.abs([each.value for each in found] - written)
+        varieties = [1 - by_move(each.duel, each.usage.choices).max(axis=1).mean() for each in found]
+        means = np.mean(
+            [[each.usage.mixed for each in found], [*map(lazy, found)], varieties, shifts], axis=1
+        )
+        effects[rule] = Effect(*means.tolist(), float(shifts.max()))
+    return effects
+
+
+def sections(survey: Survey) -> Iterator[str]:
+    yield "## Rulings and house rules"
+    yield prose(
+        "Each rule is judged by four means: the share of rounds or bouts that need a **mix**;",
+        "the points that",
+        "**lazy** play gives away; **variety**, the share of play that is not a side's favourite move; and",
+        "the **shift** of the value from that as written, in points. One rule betters another",
+        "if it is no worse",
+        f"in any and better in one, where differences under {points(CLOSE)} do not count and a",
+        "small shift is good.",
+    )
+    yield from _in_flurry(survey)
+    yield from _in_the_duelist(survey)
+
+
+def _in_flurry(survey: Survey) -> Iterator[str]:
+    # The cards are a cycle, so a bonus that is rotated is the same game.
+    every = product(range(1, survey.most_bonus + 1), repeat=3)
+    bonuses = [each for each in every if each == max(each[n:] + each[:n] for n in range(3))]
+    tried = [*(f"card_bonus={a},{b},{c}" for a, b, c in bonuses if (a, b, c) != (2, 2, 2)), "cards=spent"]
+    chosen = preset("flurry")
+    effects = _effects(
+        [*_FLURRY_RULINGS, chosen, *tried],
+        lambda rule: [solve(flurry(rule, dice)) for dice in survey.dice],
+        lambda found: sum(found.even_play_losses) / 2,
+    )
+    yield "### How much does each of Flurry's rulings matter?"
+    yield prose(
+        _rulings(_FLURRY_RULINGS, effects),
+        f"The duels have {listed(f'{a} against {b}' for a, b in survey.dice)} dice. Lazy play is even play.",
+    )
+    yield _table(["", *_FLURRY_RULINGS], effects)
+    yield "### Which house rule for Flurry?"
+    yield prose(
+        _verdict(chosen, effects),
+        "The search tried the rulings, `cards=spent`, and every `card_bonus` from 1 to",
+        f"{survey.most_bonus} a card.",
+        "The table adds those with as much mix that punish lazy play most.",
+    )
+    rivals = [r for r in tried if r != chosen and effects[r].mixed > effects[chosen].mixed - CLOSE]
+    rivals.sort(key=lambda rule: (-round(effects[rule].lazy_loss, 6), effects[rule].shift))
+    shown = dict.fromkeys([chosen, *_deeper(chosen, effects), *rivals[:2], "cards=spent"])
+    yield _table([*shown], effects)
+
+
+def _in_the_duelist(survey: Survey) -> Iterator[str]:
+    chosen, switches = preset("duelist"), [*_DUELIST_RULINGS, *_DUELIST_SWITCHES]
+    singles = [*switches, *survey.duelist_levers]
+    added = [f"{chosen} {rule}" for rule in singles if rule != chosen]
+    effects = _effects(
+        [chosen, *singles, *added],
+        lambda rule: [solve(duel) for bth in survey.few_levels for duel in survey.duels(bth, rule)],
+        lambda found: given_away(ALWAYS_ATTACK, found.duel),  # pyright: ignore[reportArgumentType]
+    )
+    yield "### How much does each of the Duelist's rules matter?"
+    yield prose(
+        _rulings(switches, effects),
+        f"The duels are the pairs above at BtH {listed(survey.few_levels)}.",
+        "Lazy play is your better attack, twice in every round.",
+    )
+    yield _table(["", *switches], effects)
+    yield "### Which house rule for the Duelist?"
+    yield prose(
+        _verdict(chosen, {rule: effect for rule, effect in effects.items() if rule not in added}),
+        "The search tried the rules above, and other values of `prime_base`, `other_base` and `touches`.",
+        "For more variety, the table has the second rules that add most to the preset's.",
+    )
+    yield _table(sorted(added, key=lambda rule: -effects[rule].variety)[:3], effects)
+
+
+def _rulings(rules: Sequence[str], effects: Mapping[str, Effect]) -> str:
+    most = max(rules, key=lambda rule: effects[rule].largest_shift)
+    return f"**`{most}` moves the odds most, by up to {points(effects[most].largest_shift)} points.**"
+
+
+def _verdict(chosen: str, effects: Mapping[str, Effect]) -> str:
+    others = [rule for rule in effects if rule not in ("", chosen)]
+    if better := [rule for rule in others if betters(effects[rule].merits, effects[chosen].merits)]:
+        return f"**{listed(map(rule_name, better))}**, of {len(others)} tried, would better `{chosen}`."
+    deeper = listed(map(rule_name, _deeper(chosen, effects)))
+    return (
+        f"**`{chosen}`, the `mind-game` preset.** Of {len(others)} other single rules, none betters it; "
+        f"leaving the shift aside, {deeper} would."
+    )
+
+
+def _deeper(chosen: str, effects: Mapping[str, Effect]) -> list[str]:
+    return [
+        rule for rule, effect in effects.items() if betters(effect.merits[:3], effects[chosen].merits[:3])
+    ]
+
+
+def _table(rules: Sequence[str], effects: Mapping[str, Effect]) -> str:
+    def cells(effect: Effect) -> list[str]:
+        mixed, lazy_loss, variety, *shifts = effect
+        return [f"{mixed:.0%}", points(lazy_loss), f"{variety:.0%}", *map(points, shifts)]
+
+    header = ["Rule", "Mix", "Lazy", "Variety", "Shift", "Largest shift"]
+    return table(header, [[rule_name(rule), *cells(effects[rule])] for rule in rules])

@@ -1,0 +1,58 @@
+"""Duelist strategies that fit in a sentence: roll a d6 for the first move, then make your better attack."""
+
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from ...agents.best_reply import BestReply
+from ...agents.player import Player
+from ...agents.view import Views
+from ...rules.duelist import Duelist
+from ...rules.moves import MOVES, Move
+from ...rules.odds import Floats
+from ...solver.mixes import Mixes
+
+
+class Faces(NamedTuple):
+    """How many faces of the die open with each."""
+
+    better_attack: int
+    other_attack: int
+    counter_to_their_better: int
+    counter_to_their_other: int
+
+
+ALWAYS_ATTACK = Faces(6, 0, 0, 0)
+
+
+def _attacks(duel: Duelist, side: int) -> list[Move]:
+    """The better first. The modifier counts twice, as it serves both the check and the attack."""
+    checks = [duel.check(side, move, None, 0) for move in MOVES if move.offensive]
+    return [check.move for check in sorted(checks, key=lambda check: check.base - 2 * check.modifier)]
+
+
+class _ByTheDie(Player):
+    def __init__(self, faces: Faces, duel: Duelist, side: int) -> None:
+        super().__init__("a rule of thumb", duel, side)
+        mine, theirs = _attacks(duel, side), _attacks(duel, 1 - side)
+        counters = [move for attack in theirs for move in MOVES if attack.name in move.counters]
+        self._mix = np.zeros(len(duel.choices))
+        for first, count in zip([*mine, *counters], faces, strict=True):
+            self._mix[duel.choices.index(f"{first.name}/{mine[0].name}")] = count / sum(faces)
+
+    def mix_batch(self, views: Views) -> Floats:
+        return np.tile(self._mix, (len(views), 1))
+
+    def row(self, life_a: int) -> Mixes:
+        return self._row
+
+    @cached_property
+    def _row(self) -> Mixes:
+        return super().row(1)
+
+
+def given_away(faces: Faces, duel: Duelist) -> float:
+    """To a best reply: the mean of both seats, whose values add up to 1."""
+    return 0.5 - fmean(BestReply(_ByTheDie(faces, duel, side)).floor for side in range(2))
