@@ -74,7 +74,7 @@ def print_tournament(duel: Duel, held: Tournament) -> None:
 
 def _ranking_notes(held: Tournament, ratings: Sequence[str]) -> Iterator[str]:
     if len(set(ratings)) == 1 < len(ratings):
-        yield "All ratings tie, as the weighted agents punish no other here, so the order is by proven floor."
+        yield "All ratings tie, as no agent here loses to the weighted mix, so the order is by proven floor."
     elif len(set(ratings)) < len(ratings):
         yield "Agents whose ratings tie are in the order of their proven floors."
     yield (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -50,10 +51,8 @@ def _effects(
         found = solved(rule)
         shifts = np.abs([each.value for each in found] - written)
         varieties = [1 - by_move(each.duel, each.usage.choices).max(axis=1).mean() for each in found]
-        means = np.mean(
-            [[each.usage.mixed for each in found], [*map(lazy, found)], varieties, shifts], axis=1
-        )
-        effects[rule] = Effect(*means.tolist(), float(shifts.max()))
+        mixed, lost = fmean(each.usage.mixed for each in found), fmean(map(lazy, found))
+        effects[rule] = Effect(mixed, lost, fmean(varieties), fmean(shifts), float(shifts.max()))
     return effects
 
 

@@ -62,8 +62,8 @@ def _best_replies(duel: Duel) -> Iterator[tuple[Ints, Bools]]:
         stake = np.ptp(worth, axis=1)
         while (reach > seen).any():
             before, seen = seen, reach.copy()
-            for stage, phase in enumerate(odds.phase):
-                cells = np.arange(before[phase], seen[phase])
+            for stage, phase in enumerate(odds.phase.tolist()):
+                cells = np.arange(before.item(phase), seen.item(phase))
                 if not len(cells := cells[stake[cells] > SETTLED]):
                     continue
                 matrices = stages.matrices(worth[cells], stage) / stake[cells, None, None]

@@ -47,9 +47,8 @@ def run_points(
     with ExitStack() as stack:
         if scheduler:
             stack.enter_context(_on_cluster(scheduler))
-        parallel = Parallel(
-            -1 if scheduler else min(jobs, count), return_as="generator_unordered", batch_size=1
-        )  # pyright: ignore[reportArgumentType]
+        workers = -1 if scheduler else min(jobs, count)
+        parallel = Parallel(workers, return_as="generator_unordered", batch_size=1)  # pyright: ignore[reportArgumentType]
         # Joblib warns of the tasks that an interrupt cancels, which is no news to whoever stopped it.
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)
