@@ -10,7 +10,7 @@ import numpy as np
 
 from ..rules.odds import Bools, Floats, Ints
 from .compiled import inlined, inner
-from .lanes import LANES, filled, largest, load, maximum, store
+from .lanes import LANES, aligned_zeros, filled, lane_of, largest, load, maximum, store
 from .mixes import BITS, MASK, Mixes, option_of
 from .model import Blows, Model
 
@@ -38,9 +38,9 @@ LEAVE, REWARD, TOTAL = 0, 1, 2
 def new_cell(model: Model, blows: Blows) -> Cell:
     return Cell(
         np.zeros(len(blows.blow)),
-        np.zeros_like(model.leaving),
+        aligned_zeros(*model.leaving.shape),
         np.zeros(len(model.lines) + 1, dtype=np.int64),
-        np.zeros((model.moves + 1, model.leaving.shape[1])),
+        aligned_zeros(model.moves + 1, model.leaving.shape[1]),
         np.zeros(model.phases),
         np.zeros((model.phases, model.phases + 3)),
         np.zeros(model.phases, dtype=bool),
@@ -126,17 +126,18 @@ def best_option(
                 top_yes, top_no = maximum(top_yes, load(cell.gain, guess, block)), maximum(top_no, others)
             if_yes, if_no = largest(top_yes), largest(top_no)
             if if_yes + if_no > best:
-                yes = _place_of(cell.gain[guess], if_yes)
-                no = yes if openings == 1 << guess else _place_of(cell.gain[rest], if_no)
+                yes = _place_of(cell.gain, guess, if_yes)
+                no = yes if openings == 1 << guess else _place_of(cell.gain, rest, if_no)
                 best, option = if_yes + if_no, option_of(guess, yes, no)
     return best, option
 
 
-@inner
-def _place_of(gains: Floats, gain: float) -> int:
-    for choice in range(len(gains)):
-        if gains[choice] == gain:
-            return choice
+@inlined
+def _place_of(gains: Floats, row: int, gain: float) -> int:
+    for block in range(0, gains.shape[1], LANES):
+        lane = lane_of(load(gains, row, block), gain)
+        if lane < LANES:
+            return block + lane
     return 0
 
 

@@ -11,6 +11,7 @@ from ..rules.position import A, B
 from .cell import LEAVE, TOTAL, clear, eliminate, terms_of
 from .compiled import inner, kernel
 from .lanes import LANES, largest, load, summed
+from .lean import lean
 from .lookahead import add_scaled, endings
 from .mixes import BITS, MASK, Mixes, is_reached
 from .model import DRAW, Blows, Model
@@ -82,6 +83,7 @@ def _follow_row(
     model: Model, blows: Blows, room: _Room, mixes: tuple[Mixes, Mixes], visits: Floats, life_a: int
 ) -> None:
     """On entry the row of `visits` holds the chances of arriving from the rows above."""
+    model, blows, room, mixes, visits = lean((model, blows, room, mixes, visits))
     row, phases = visits[life_a], model.phases
     for life_b in range(row.shape[1] - 1, 0, -1):
         arriving = 0.0

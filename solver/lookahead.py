@@ -9,6 +9,7 @@ import numpy as np
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
 from .compiled import inner, kernel
+from .lean import lean
 from .model import DRAW, Blows
 
 
@@ -44,13 +45,14 @@ def endings(blows: Blows, outcome: int, life_a: int, life_b: int) -> tuple[float
 
 
 @inner
-def add_scaled(target: Floats, source: Floats, factor: float) -> None:
-    for n in range(len(target)):
-        target[n] += factor * source[n]
+def add_scaled(target: Floats, source: Floats, factor: float, shift: int = 0) -> None:
+    for n in range(len(target) - shift):
+        target[n + shift] += factor * source[n]
 
 
 @kernel
 def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead: Floats) -> None:
+    blows, values, struck, ahead = lean((blows, values, struck, ahead))
     phases, width = values.shape[1], values.shape[2]
     for blow in range(1, len(struck)):
         for phase in range(phases):
@@ -69,7 +71,7 @@ def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead
         if on_a:
             source = struck[on_a, blows.next_phase[outcome]]
             for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], width)):
-                add_scaled(ahead[outcome, amount:], source, blows.damage[B, on_b, amount])
+                add_scaled(ahead[outcome], source, blows.damage[B, on_b, amount], amount)
 
 
 @inner

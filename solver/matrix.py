@@ -10,6 +10,7 @@ from ..rules.odds import Floats, Ints
 from ..sheets.matrices import MAX_SIDE
 from .compiled import kernel
 from .highs import matrix_mixes
+from .lean import lean
 from .simplex import simplex
 
 TOLERANCE = 1e-11
@@ -123,6 +124,7 @@ def _solve_and_bound(
     matrix: Floats, tableau: Floats, labels: Ints, row: Floats, column: Floats
 ) -> tuple[float, float, float]:
     """Find both mixes. Gives what each guarantees, and the mean size of the payoffs that they meet."""
+    matrix, tableau, labels, row, column = lean((matrix, tableau, labels, row, column))
     rows, columns = matrix.shape
     for i in range(rows):
         for j in range(columns):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..rules.odds import Floats, Ints, Odds, sums_at
 from ..rules.position import A, B
-from .lanes import LANES, padded
+from .lanes import LANES, aligned_zeros, padded
 
 DRAW = 0.5
 
@@ -120,8 +120,15 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
     yes = np.arange(width) // odds.moves == np.arange(odds.moves)[:, None]
     reached = np.vstack([np.ones(width), np.stack([yes, ~yes], axis=1).reshape(-1, width)])
     of_term = (keys % outcomes).astype(np.uint32)
-    model = Model(choices, odds.moves, phases, stages, lines, of_term, chance, leaving, barred, reached)
+    tables = map(_aligned, (chance, leaving, barred, reached))
+    model = Model(choices, odds.moves, phases, stages, lines, of_term, *tables)
     return model, _blows(odds, exits)
+
+
+def _aligned(table: Floats) -> Floats:
+    copy = aligned_zeros(*table.shape)
+    copy[...] = table
+    return copy
 
 
 def _blows(odds: Odds, exits: Ints) -> Blows:

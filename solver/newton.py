@@ -9,6 +9,7 @@ from ..rules.odds import Floats, Ints
 from ..rules.position import A, B
 from .cell import Cell, best_option, forget_exits, scale_of
 from .compiled import inner, kernel
+from .lean import lean
 from .lookahead import exit_worth, store_values
 from .mixes import Mixes
 from .model import DRAW, Blows, Model
@@ -37,6 +38,7 @@ def solve_row(
     life_b: int,
 ) -> int:
     """Solve the cells from `life_b` on. Gives the life at which it failed, or 0 when the row is done."""
+    model, blows, cell, pool, ahead, row, mixes, spare = lean((model, blows, cell, pool, ahead, row, mixes, spare))
     stages = len(model.stages)
     while life_b < row.shape[1]:
         first = (life_b - 1) * stages

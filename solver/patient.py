@@ -14,6 +14,7 @@ from ..rules.odds import Floats, Ints, Odds
 from ..rules.position import A, B
 from .cell import Cell, best_option, forget_exits, scale_of
 from .compiled import inner, kernel
+from .lean import lean
 from .lookahead import exit_worth, store_values
 from .mixes import Mixes
 from .model import DRAW, Blows, Model
@@ -72,6 +73,8 @@ def solve_patiently(
     life_b: int,
 ) -> float:
     """Solve one cell, starting from the pool's mixes. Gives the largest gap that is left in a phase."""
+    model, blows, cell, pool, search = lean((model, blows, cell, pool, search))
+    ahead, row, mixes = lean((ahead, row, mixes))
     first = (life_b - 1) * len(model.stages)
     centre, spread = exit_worth(blows, ahead, row, life_b, cell.worth)
     forget_exits(cell)

@@ -22,6 +22,7 @@ from .cell import (
     solve_chain,
 )
 from .compiled import inner, kernel
+from .lean import lean
 from .lookahead import Lookahead, exit_worth, store_values
 from .mixes import BITS, MASK, Mixes, is_reached, option_of, script_against
 from .model import DRAW, Blows, Model
@@ -74,6 +75,7 @@ def _reply_row(
     theirs: Mixes,
     options: Ints,
 ) -> bool:
+    model, blows, cell, ahead, row, theirs, options = lean((model, blows, cell, ahead, row, theirs, options))
     stages = len(model.stages)
     for column in range(len(options)):
         centre, spread = exit_worth(blows, ahead, row, column + 1, cell.worth)

@@ -1,0 +1,195 @@
+"""Arrays as the hottest kernels hold them: `lean(...)` at a kernel's top, and the rest reads as NumPy.
+
+Numba hands a named tuple of arrays to each call word by word, tests every index for a minus sign, and
+assumes that any store may change any array. That cost several times the solver's arithmetic. A lean
+**table** is an address and a shape. It takes whole indices from 0, with no slices and no check of bounds.
+A lean named tuple is one address.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
+from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, models, register_model
+
+
+class TableType(types.Type):
+    def __init__(self, dtype: Any, ndim: int) -> None:
+        self.dtype, self.ndim = dtype, ndim
+        super().__init__(f"Table({dtype}, {ndim})")
+
+
+class _BundleType(types.Type):
+    def __init__(self, name: str, fields: dict[str, Any]) -> None:
+        self.fields = fields
+        super().__init__(f"{name}({', '.join(map(str, fields.values()))})")
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return self.name.partition("(")[0], ()
+
+
+@register_model(TableType)
+class _TableModel(models.StructModel):
+    def __init__(self, manager: Any, kind: TableType) -> None:
+        members = [("data", types.voidptr), ("shape", types.UniTuple(types.intp, kind.ndim))]
+        super().__init__(manager, kind, members)
+
+
+@register_model(_BundleType)
+class _BundleModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _BundleType) -> None:
+        fields = [manager.lookup(field).get_value_type() for field in kind.fields.values()]
+        super().__init__(manager, kind, ir.LiteralStructType(fields).as_pointer())
+
+
+def tagged(access: Any, kind: object) -> Any:
+    """Tell LLVM that this load or store touches only memory of its own kind."""
+    module = access.module
+    node = module.add_metadata([str(kind), module.add_metadata(["touche"]), cgutils.intp_t(0)])
+    access.set_metadata("tbaa", module.add_metadata([node, node, cgutils.intp_t(0)]))
+    return access
+
+
+def _lean_type(kind: Any) -> Any:
+    if isinstance(kind, types.Array):
+        if kind.layout != "C":
+            raise TypeError("a lean table must be contiguous")
+        return TableType(kind.dtype, kind.ndim)
+    if isinstance(kind, types.BaseNamedTuple):
+        named: Any = kind
+        fields = dict(zip(named.fields, map(_lean_type, named), strict=True))
+        return _BundleType(named.instance_class.__name__, fields)
+    if isinstance(kind, types.BaseTuple):
+        return types.BaseTuple.from_types([_lean_type(each) for each in kind])  # pyright: ignore[reportGeneralTypeIssues]
+    return kind
+
+
+def _table(context: Any, builder: Any, kind: TableType, data: Any, shape: Any) -> Any:
+    table = context.get_value_type(kind)(ir.Undefined)
+    table = builder.insert_value(table, builder.bitcast(data, cgutils.voidptr_t), 0)
+    return builder.insert_value(table, cgutils.pack_array(builder, shape), 1)
+
+
+def _lean_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    made = _lean_type(kind)
+    if isinstance(kind, types.Array):
+        array = context.make_array(kind)(context, builder, value)
+        return _table(context, builder, made, array.data, cgutils.unpack_tuple(builder, array.shape))
+    if not isinstance(kind, types.BaseTuple):
+        return value
+    parts = [_lean_value(context, builder, each, builder.extract_value(value, n)) for n, each in enumerate(kind)]  # pyright: ignore[reportArgumentType]
+    if not isinstance(made, _BundleType):
+        return context.make_tuple(builder, made, parts)
+    bundle = cgutils.alloca_once(builder, context.get_value_type(made).pointee)
+    for n, part in enumerate(parts):
+        builder.store(part, cgutils.gep_inbounds(builder, bundle, 0, n))
+    return bundle
+
+
+def _lean(_: Any, kind: Any) -> Any:
+    return _lean_type(kind)(kind), lambda context, builder, _, args: _lean_value(context, builder, kind, *args)
+
+
+lean: Any = intrinsic(_lean)
+"""lean(x) is x with each array and named tuple in it made lean. It lasts until the kernel returns."""
+
+
+def address(context: Any, builder: Any, kind: TableType, table: Any, indices: list[Any]) -> Any:
+    """Of the first number that these leading indices reach."""
+    shape, offset = cgutils.unpack_tuple(builder, builder.extract_value(table, 1)), indices[0]
+    for axis in range(1, kind.ndim):
+        offset = builder.mul(offset, shape[axis], flags=["nsw"])
+        if axis < len(indices):
+            offset = builder.add(offset, indices[axis], flags=["nsw"])
+    first = builder.bitcast(builder.extract_value(table, 0), context.get_data_type(kind.dtype).as_pointer())
+    return builder.gep(first, [offset], inbounds=True)
+
+
+def _index_type(index: Any) -> Any:
+    if isinstance(index, types.Integer):
+        return types.intp
+    return types.UniTuple(types.intp, len(index))
+
+
+def _indices(builder: Any, kind: Any, index: Any) -> list[Any]:
+    return [index] if kind == types.intp else cgutils.unpack_tuple(builder, index)
+
+
+@infer_global(operator.getitem)
+class _GetItem(AbstractTemplate):
+    def generic(self, args: Any, _: Any) -> Any:
+        table, index = args
+        if isinstance(table, TableType):
+            left = table.ndim - getattr(_index_type(index), "count", 1)
+            return (TableType(table.dtype, left) if left else table.dtype)(table, _index_type(index))
+
+
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):
+    def generic(self, args: Any, _: Any) -> Any:
+        table, index, _ = args
+        if isinstance(table, TableType) and getattr(_index_type(index), "count", 1) == table.ndim:
+            return types.none(table, _index_type(index), table.dtype)
+
+
+@infer_global(len)
+class _Length(AbstractTemplate):
+    def generic(self, args: Any, _: Any) -> Any:
+        return types.intp(*args) if isinstance(args[0], TableType) else None
+
+
+@infer_getattr
+class _TableAttributes(AttributeTemplate):
+    key = TableType
+
+    def resolve_shape(self, table: TableType) -> Any:
+        return types.UniTuple(types.intp, table.ndim)
+
+
+@infer_getattr
+class _BundleAttributes(AttributeTemplate):
+    key = _BundleType
+
+    def generic_resolve(self, bundle: _BundleType, name: str) -> Any:
+        return bundle.fields.get(name)
+
+
+@lower_builtin(operator.getitem, TableType, types.Any)
+def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (kind, index), result = signature.args, signature.return_type
+    indices = _indices(builder, index, args[1])
+    place = address(context, builder, kind, args[0], indices)
+    if isinstance(result, TableType):
+        shape = cgutils.unpack_tuple(builder, builder.extract_value(args[0], 1))
+        return _table(context, builder, result, place, shape[len(indices) :])
+    if isinstance(result, types.Record):
+        return place
+    return context.data_model_manager[result].from_data(builder, tagged(builder.load(place), result))
+
+
+@lower_builtin(operator.setitem, TableType, types.Any, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, index, item = signature.args
+    place = address(context, builder, kind, args[0], _indices(builder, index, args[1]))
+    tagged(builder.store(context.data_model_manager[item].as_data(builder, args[2]), place), item)
+    return context.get_dummy_value()
+
+
+@lower_builtin(len, TableType)
+def _length(_: Any, builder: Any, __: Any, args: Any) -> Any:
+    return builder.extract_value(args[0], [1, 0])
+
+
+@lower_getattr_generic(TableType)
+def _shape(_: Any, builder: Any, __: Any, table: Any, ___: str) -> Any:
+    return builder.extract_value(table, 1)
+
+
+@lower_getattr_generic(_BundleType)
+def _field(_: Any, builder: Any, kind: _BundleType, bundle: Any, name: str) -> Any:
+    place = cgutils.gep_inbounds(builder, bundle, 0, list(kind.fields).index(name))
+    return tagged(builder.load(place), "field")
