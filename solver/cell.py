@@ -4,14 +4,14 @@ A patient duelist can wait for a mistake however rare, so nothing here subtracts
 get a small one. A loop to the same phase gains exactly 0, and chances are only ever added.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..rules.odds import Bools, Floats, Ints
 from .compiled import inlined, inner
 from .lanes import LANES, aligned_zeros, filled, lane_of, largest, load, maximum, store
-from .mixes import BITS, MASK, Mixes, option_of
+from .mixes import BITS, MASK, Mixes, first_move, option_of
 from .model import Blows, Model
 
 
@@ -25,7 +25,7 @@ class Cell(NamedTuple):
     gain: Floats
     """[first move + 1, choice] Room for `best_option`."""
     step: Floats
-    """[phase] The same."""
+    """[way] The same."""
     chain: Floats
     """[phase, phase + 3] The chance of each next phase; then see LEAVE, REWARD and TOTAL."""
     held: Bools
@@ -38,10 +38,10 @@ LEAVE, REWARD, TOTAL = 0, 1, 2
 def new_cell(model: Model, blows: Blows) -> Cell:
     return Cell(
         np.zeros(len(blows.blow)),
-        aligned_zeros(*model.leaving.shape),
+        aligned_zeros(len(model.lines), model.barred.shape[1]),
         np.zeros(len(model.lines) + 1, dtype=np.int64),
-        aligned_zeros(model.moves + 1, model.leaving.shape[1]),
-        np.zeros(model.phases),
+        aligned_zeros(model.moves + 1, model.barred.shape[1]),
+        np.zeros(model.way_to.shape[1]),
         np.zeros((model.phases, model.phases + 3)),
         np.zeros(model.phases, dtype=bool),
     )
@@ -54,24 +54,25 @@ def forget_exits(cell: Cell) -> None:
 
 
 @inlined
-def terms_of(model: Model, line: int, choice: int) -> tuple[int, int, int, Any]:
-    """In a line's block for this choice: where its loops, exits and end are, and the choice's lane."""
-    block = np.uint32(choice) // np.uint32(LANES)
-    part = model.lines[line, block]
-    return part.loops, part.exits, part.end, np.uint32(choice - block * LANES)
+def now(cell: Cell) -> int:
+    return cell.made[len(cell.made) - 1]
 
 
 @inlined
 def make_line(model: Model, cell: Cell, line: int) -> None:
-    now = cell.made[len(cell.made) - 1]
-    if cell.made[line] != now:
-        cell.made[line] = now
-        for block in range(0, model.choices, LANES):
-            _, exits, end, _ = terms_of(model, line, block)
-            total = filled(0.0)
-            for term in range(exits, end):
-                total += cell.worth[model.outcome[term]] * load(model.chance, term, 0)
-            store(cell.exit_value, line, block, total)
+    if cell.made[line] != now(cell):
+        _sum_exits(model, cell, line)
+
+
+@inner
+def _sum_exits(model: Model, cell: Cell, line: int) -> None:
+    cell.made[line] = now(cell)
+    worth, outcome, chance, parts = cell.worth, model.outcome, model.chance, model.lines[line]
+    for block in range(len(parts)):
+        total = filled(0.0)
+        for term in range(parts[block].exits, parts[block].end):
+            total += worth[outcome[term]] * load(chance[term], 0)
+        store(cell.exit_value[line], block * LANES, total)
 
 
 @inner
@@ -87,55 +88,66 @@ def best_option(
     at = model.stages[stage]
     sign, here = 1.0 - 2 * side, cell.worth[at.phase]
     exit_weight, leaving_weight = (0.0, -1.0) if stalling else (sign, -sign * here - slack)
-    for phase in range(model.phases):
+    for way in range(1, at.ways):
+        phase = model.way_to[stage, way]
         step = cell.held[phase] - 1.0 if stalling else sign * (cell.worth[phase] - here) - slack
-        cell.step[phase] = step if phase != at.phase else 0.0
+        cell.step[way] = step if phase != at.phase else 0.0
 
     # A guesser can tell their scripts apart by the first move, so each opening has a sum of its own.
-    guessing, openings = at.guesser == side, 0
+    guessing, openings, width = at.guesser == side, 0, cell.gain.shape[1]
     for entry in range(theirs.start[state], theirs.start[state + 1]):
         script, branch = theirs.code[entry] & MASK, theirs.code[entry] >> BITS
         line = at.first_line + (1 - side) * model.choices + script
-        opening = script // model.moves if guessing else 0
+        opening = first_move(script, model.moves) if guessing else 0
         make_line(model, cell, line)
-        for block in range(0, model.choices, LANES):
-            gain = exit_weight * load(cell.exit_value, line, block)
-            gain += leaving_weight * load(model.leaving, line, block)
-            loops, exits, _, _ = terms_of(model, line, block)
-            for term in range(loops, exits):
-                gain += cell.step[model.outcome[term]] * load(model.chance, term, 0)
-            if openings >> opening & 1:
-                so_far = load(cell.gain, opening, block)
-            else:
-                so_far = load(model.barred, 2 * stage + side, block)
-            gain = theirs.chance[entry] * load(model.reached, branch, block) * gain
-            store(cell.gain, opening, block, so_far + gain)
+        so_far, row = (cell.gain, opening) if openings >> opening & 1 else (model.barred, 2 * stage + side)
+        onward, chance = model.onward[line], filled(theirs.chance[entry])
+        for block in range(0, width, LANES):
+            gain = exit_weight * load(cell.exit_value[line], block) + leaving_weight * load(onward[0], block)
+            for way in range(1, at.ways):
+                gain += cell.step[way] * load(onward[way], block)
+            gain = chance * load(model.reached[branch], block) * gain
+            store(cell.gain[opening], block, load(so_far[row], block) + gain)
         openings |= 1 << opening
+    if guessing:
+        return _best_plan(cell.gain, openings)
+    best = _top(cell.gain, 0)
+    choice = _place_of(cell.gain, 0, best)
+    return best, option_of(0, choice, choice)
 
-    # Naming a move that they never open with tells nothing, so only the others are tried.
-    best, option, rest = -np.inf, 0, model.moves
-    for guess in range(model.moves):
+
+@inner
+def _best_plan(gain: Floats, openings: int) -> tuple[float, int]:
+    """A guesser's best option. Naming a move that they never open with tells nothing, so is not tried."""
+    best, option, rest = -np.inf, 0, len(gain) - 1
+    for guess in range(rest):
         if openings >> guess & 1:
-            top_yes = top_no = filled(-np.inf)
-            for block in range(0, model.choices, LANES):
+            for block in range(0, gain.shape[1], LANES):
                 others = filled(0.0)
-                for other in range(model.moves):
+                for other in range(rest):
                     if other != guess and openings >> other & 1:
-                        others += load(cell.gain, other, block)
-                store(cell.gain, rest, block, others)
-                top_yes, top_no = maximum(top_yes, load(cell.gain, guess, block)), maximum(top_no, others)
-            if_yes, if_no = largest(top_yes), largest(top_no)
+                        others += load(gain[other], block)
+                store(gain[rest], block, others)
+            if_yes, if_no = _top(gain, guess), _top(gain, rest)
             if if_yes + if_no > best:
-                yes = _place_of(cell.gain, guess, if_yes)
-                no = yes if openings == 1 << guess else _place_of(cell.gain, rest, if_no)
+                yes = _place_of(gain, guess, if_yes)
+                no = yes if openings == 1 << guess else _place_of(gain, rest, if_no)
                 best, option = if_yes + if_no, option_of(guess, yes, no)
     return best, option
 
 
 @inlined
+def _top(gains: Floats, row: int) -> float:
+    top = load(gains[row], 0)
+    for block in range(LANES, gains.shape[1], LANES):
+        top = maximum(top, load(gains[row], block))
+    return largest(top)
+
+
+@inlined
 def _place_of(gains: Floats, row: int, gain: float) -> int:
     for block in range(0, gains.shape[1], LANES):
-        lane = lane_of(load(gains, row, block), gain)
+        lane = lane_of(load(gains[row], block), gain)
         if lane < LANES:
             return block + lane
     return 0
@@ -146,16 +158,6 @@ def clear(table: Floats) -> None:
     for row in range(table.shape[0]):
         for column in range(table.shape[1]):
             table[row, column] = 0
-
-
-@inlined
-def add_to_chain(model: Model, cell: Cell, phase: int, line: int, choice: int, chance: float) -> None:
-    """Count a line, already made, meeting one choice of the other side."""
-    cell.chain[phase, model.phases + LEAVE] += chance * model.leaving[line, choice]
-    cell.chain[phase, model.phases + REWARD] += chance * cell.exit_value[line, choice]
-    loops, exits, _, lane = terms_of(model, line, choice)
-    for term in range(loops, exits):
-        cell.chain[phase, model.outcome[term]] += chance * model.chance[term, lane]
 
 
 @inner

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
-from .cell import LEAVE, TOTAL, clear, eliminate, terms_of
+from .cell import LEAVE, TOTAL, clear, eliminate
 from .compiled import inner, kernel
 from .lanes import LANES, largest, load, summed
 from .lean import lean
 from .lookahead import add_scaled, endings
-from .mixes import BITS, MASK, Mixes, is_reached
+from .mixes import BITS, MASK, Mixes, first_move, is_reached
 from .model import DRAW, Blows, Model
 
 NEGLIGIBLE = 1e-19
@@ -67,7 +67,7 @@ def follow(
     room = _Room(
         np.zeros((odds.phases, len(blows.blow))),
         np.zeros((odds.phases, odds.phases + 3)),
-        np.zeros((odds.moves, model.leaving.shape[1])),
+        np.zeros((odds.moves, model.barred.shape[1])),
         np.zeros((blows.damage.shape[1], *visits.shape[1:])),
         np.zeros(4),
     )
@@ -128,7 +128,7 @@ def _add_stage(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], stage: int
     openings = 0
     for entry in range(first.start[state], first.start[state + 1]):
         script = first.code[entry] & MASK
-        opening = script // moves if at.guesser >= 0 else 0
+        opening = first_move(script, moves) if at.guesser >= 0 else 0
         facing = room.facing[opening]
         if not openings >> opening & 1:
             openings |= 1 << opening
@@ -139,10 +139,10 @@ def _add_stage(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], stage: int
                     facing[second.code[other] & MASK] += second.chance[other]
         line = at.first_line + scripter * model.choices + script
         for block in range(0, model.choices, LANES):
-            loops, _, end, _ = terms_of(model, line, block)
-            met = at.chance * first.chance[entry] * load(room.facing, opening, block)
-            for term in range(loops, end if largest(met) > 0 else loops):
-                room.after[at.phase, model.outcome[term]] += summed(met * load(model.chance, term, 0))
+            part = model.lines[line, block // LANES]
+            met = at.chance * first.chance[entry] * load(room.facing[opening], block)
+            for term in range(part.loops, part.end if largest(met) > 0 else part.loops):
+                room.after[at.phase, model.outcome[term]] += summed(met * load(model.chance[term], 0))
 
 
 @inner

@@ -78,5 +78,6 @@ def _put_in_pool(pool: Pool, stage: int, side: int, mix: Floats) -> None:
     heaviest = sorted((old | options_of(mix)).items(), key=lambda item: -item[1])[: pool.option.shape[2]]
     options, weights = zip(*heaviest, strict=True)
     pool.size[stage, side] = count = len(options)
+    pool.known[stage] = pool.weight[stage, side] = 0
     pool.option[stage, side, :count] = options
     pool.weight[stage, side, :count] = np.array(weights) / sum(weights)

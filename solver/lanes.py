@@ -50,7 +50,7 @@ register_model(_BlockType)(
 
 
 def _addresses(context: Any, builder: Any, kind: Any, args: Any) -> list[Any]:
-    first = builder.bitcast(address(context, builder, kind, args[0], list(args[1:3])), _VECTOR.as_pointer())
+    first = builder.bitcast(address(context, builder, kind, args[0], [args[1]]), _VECTOR.as_pointer())
     return [builder.gep(first, [_INDEX(n)], inbounds=True) for n in range(_VECTORS)]
 
 
@@ -82,20 +82,20 @@ def _multiplied(builder: Any, left: Any, right: Any) -> Any:
     return builder.fmul(left, right, flags=["contract"])
 
 
-def _load(_: Any, table: Any, row: Any, column: Any) -> Any:
+def _load(_: Any, table: Any, column: Any) -> Any:
     def code(context: Any, builder: Any, _: Any, args: Any) -> Any:
         places = _addresses(context, builder, table, args)
         return cgutils.pack_array(builder, [tagged(builder.load(at, align=8), table.dtype) for at in places])
 
-    return _BLOCK(table, types.intp, types.intp), code
+    return _BLOCK(table, types.intp), code
 
 
-def _store(_: Any, table: Any, row: Any, column: Any, block: Any) -> Any:
+def _store(_: Any, table: Any, column: Any, block: Any) -> Any:
     def code(context: Any, builder: Any, _: Any, args: Any) -> None:
-        for at, vector in zip(_addresses(context, builder, table, args), _vectors(builder, args[3]), strict=True):
+        for at, vector in zip(_addresses(context, builder, table, args), _vectors(builder, args[2]), strict=True):
             tagged(builder.store(vector, at, align=8), table.dtype)
 
-    return types.void(table, types.intp, types.intp, _BLOCK), code
+    return types.void(table, types.intp, _BLOCK), code
 
 
 def _filled(_: Any, number: Any) -> Any:
@@ -134,9 +134,9 @@ def _reduction(combine: Callable[..., Any]) -> Any:
 
 
 load: Any = intrinsic(_load)
-"""load(table, row, column) is the block that starts there."""
+"""load(row, column) is the block that starts there."""
 store: Any = intrinsic(_store)
-"""store(table, row, column, block)"""
+"""store(row, column, block)"""
 filled: Any = intrinsic(_filled)
 """filled(number) is a block with that number in every lane."""
 maximum: Any = intrinsic(_maximum)

@@ -9,6 +9,7 @@ import numpy as np
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
 from .compiled import inner, kernel
+from .lanes import LANES, load, store
 from .lean import lean
 from .model import DRAW, Blows
 
@@ -46,7 +47,11 @@ def endings(blows: Blows, outcome: int, life_a: int, life_b: int) -> tuple[float
 
 @inner
 def add_scaled(target: Floats, source: Floats, factor: float, shift: int = 0) -> None:
-    for n in range(len(target) - shift):
+    count = len(target) - shift
+    whole = count - count % LANES
+    for n in range(0, whole, LANES):
+        store(target, n + shift, load(target, n + shift) + factor * load(source, n))
+    for n in range(whole, count):
         target[n + shift] += factor * source[n]
 
 

@@ -10,6 +10,7 @@ from ..rules.odds import Floats, Ints
 from ..sheets.matrices import MAX_SIDE
 from .compiled import kernel
 from .highs import matrix_mixes
+from .lanes import padded
 from .lean import lean
 from .simplex import simplex
 
@@ -50,7 +51,7 @@ def solve_matrix(payoffs: ArrayLike) -> MatrixSolution:
     matrix = checked_payoffs(payoffs)
     rows, columns = matrix.shape
     row, column = np.empty(rows), np.empty(columns)
-    tableau, labels = np.empty((rows + 1, columns + 1)), np.empty(rows + columns, dtype=np.int64)
+    tableau, labels = np.empty((rows + 1, padded(columns + 1))), np.empty(rows + columns, dtype=np.int64)
     low, high, size = _solve_and_bound(matrix, tableau, labels, row, column)
     best = MatrixSolution(low / 2 + high / 2, row, column, max(high - low, 0.0))
     if best.gap <= TOLERANCE * size:
@@ -110,7 +111,7 @@ def _clipped(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
 
 def _by_simplex(matrix: Floats) -> tuple[Floats, Floats]:
     x, y = np.empty(matrix.shape[0]), np.empty(matrix.shape[1])
-    tableau, labels = np.empty((len(x) + 1, len(y) + 1)), np.empty(len(x) + len(y), dtype=np.int64)
+    tableau, labels = np.empty((len(x) + 1, padded(len(y) + 1))), np.empty(len(x) + len(y), dtype=np.int64)
     _solve_and_bound(matrix, tableau, labels, x, y)
     return x, y
 

@@ -9,13 +9,13 @@ Without the guess the two scripts are the same.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..rules.odds import Bools, Floats, Ints, Odds, sums_at
-from .compiled import inner
+from .compiled import inlined
 
 BITS = 6
 MASK = (1 << BITS) - 1
@@ -114,28 +114,33 @@ def options_of(mix: Floats) -> dict[int, float]:
     return options
 
 
-@inner
+@inlined
 def option_of(guess: int, yes: int, no: int) -> int:
     return (guess << BITS | yes) << BITS | no
 
 
-@inner
+@inlined
 def option_parts(option: int) -> tuple[int, int, int]:
     return option >> 2 * BITS, option >> BITS & MASK, option & MASK
 
 
-@inner
+@inlined
+def first_move(script: int, moves: int) -> Any:
+    return np.int64(np.uint32(script) // np.uint32(moves))  # a signed division is several times slower
+
+
+@inlined
 def opens_with(script: int, move: int, moves: int) -> bool:
     return move * moves <= script < (move + 1) * moves
 
 
-@inner
+@inlined
 def script_against(option: int, their_script: int, moves: int) -> int:
     guess, yes, no = option_parts(option)
     return yes if opens_with(their_script, guess, moves) else no
 
 
-@inner
+@inlined
 def is_reached(branch: int, their_script: int, moves: int) -> bool:
     """Whether an entry of this branch is played against that script."""
     return branch == 0 or opens_with(their_script, (branch - 1) >> 1, moves) == (branch & 1 == 1)

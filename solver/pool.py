@@ -10,13 +10,15 @@ import numpy as np
 
 from ..rules.odds import Floats, Ints, Odds
 from ..rules.position import A, B
-from .cell import Cell, add_to_chain, clear, make_line, solve_chain, terms_of
-from .compiled import inlined, inner
+from .cell import REWARD, Cell, clear, make_line, now, solve_chain
+from .compiled import inner
+from .lanes import LANES, aligned_zeros, filled, load, padded, store, summed
 from .mixes import BITS, MASK, Mixes, option_of, option_parts, script_against
 from .model import Blows, Model
 
 TINY_GAME = 3
 """With so few choices, all stay in the pool, and where they are equal they are played evenly."""
+_VALUED = 2
 
 
 class Pool(NamedTuple):
@@ -25,7 +27,13 @@ class Pool(NamedTuple):
     option: Ints
     """[stage, side, place]"""
     weight: Floats
-    """[stage, side, place] The mix."""
+    """[stage, side, place] The mix, and 0 past its size."""
+    meeting: Ints
+    """[stage, A's place, B's place] `A's line << BITS | B's script` when those options meet."""
+    met: Floats
+    """[stage, way, A's place, B's place] The chance of each way on. After the last way, the exits' value."""
+    known: Ints
+    """[stage, 3] How many options of each side `meeting` and `met` hold, and when the exits were valued."""
     tableau: Floats
     labels: Ints
 
@@ -37,8 +45,11 @@ def new_pool(odds: Odds, model: Model, blows: Blows) -> Pool:
     pool = Pool(
         np.zeros((odds.stages, 2), dtype=np.int64),
         np.zeros((odds.stages, 2, room), dtype=np.int64),
-        np.zeros((odds.stages, 2, room)),
-        np.zeros((room + 1, room + 1)),
+        aligned_zeros(odds.stages, 2, padded(room)),
+        np.zeros((odds.stages, room, room), dtype=np.int64),
+        aligned_zeros(odds.stages, model.way_to.shape[1] + 1, room, padded(room)),
+        np.zeros((odds.stages, 3), dtype=np.int64),
+        aligned_zeros(room + 1, padded(room + 1)),
         np.zeros(2 * room, dtype=np.int64),
     )
     by_term = np.append(0, np.cumsum(blows.damage_race[model.outcome] * model.chance.sum(axis=1)))
@@ -64,7 +75,7 @@ def add_option(pool: Pool, stage: int, side: int, option: int) -> bool:
     if count == pool.option.shape[2]:
         return False
     pool.option[stage, side, count], pool.weight[stage, side, count] = option, 0.0
-    pool.size[stage, side] += 1
+    pool.size[stage, side], pool.known[stage, _VALUED] = count + 1, 0
     return True
 
 
@@ -74,37 +85,52 @@ def drop_unused(pool: Pool) -> None:
         return
     for stage in range(len(pool.size)):
         for side in range(2):
-            count = 0
+            count, options, weights = 0, pool.option[stage, side], pool.weight[stage, side]
             for place in range(pool.size[stage, side]):
-                if pool.weight[stage, side, place] > 0:
-                    pool.option[stage, side, count] = pool.option[stage, side, place]
-                    pool.weight[stage, side, count] = pool.weight[stage, side, place]
+                if weights[place] > 0:
+                    if count < place:
+                        options[count], weights[count], weights[place] = options[place], weights[place], 0.0
                     count += 1
+                else:
+                    pool.known[stage, side] = min(pool.known[stage, side], place)
+                    pool.known[stage, _VALUED] = 0
             pool.size[stage, side] = count
+
+
+@inner
+def _meet(model: Model, cell: Cell, pool: Pool, stage: int) -> None:
+    """Bring `met` up to date. From one cell to the next, as a rule, only the value of the exits changes."""
+    at, known, met, meeting = model.stages[stage], pool.known[stage], pool.met[stage], pool.meeting[stage]
+    rows, columns = pool.size[stage, A], pool.size[stage, B]
+    for i in range(rows):
+        for j in range(known[B] if i < known[A] else 0, columns):
+            # At most one of the two options depends on the other.
+            a, b = pool.option[stage, A, i], pool.option[stage, B, j]
+            line = at.first_line + script_against(a, b & MASK, model.moves)
+            choice = script_against(b, a & MASK, model.moves)
+            meeting[i, j] = line << BITS | choice
+            for way in range(at.ways):
+                met[way, i, j] = model.onward[line, way, choice]
+        value, places = met[at.ways, i], meeting[i]
+        for j in range(columns):
+            make_line(model, cell, places[j] >> BITS)
+            value[j] = cell.exit_value[places[j] >> BITS, places[j] & MASK]
+    known[A], known[B], known[_VALUED] = rows, columns, now(cell)
 
 
 @inner
 def fill_tableau(model: Model, cell: Cell, pool: Pool, stage: int, exit_bonus: float) -> None:
     """A's gain over the present value of the phase, for each pair of options."""
-    at = model.stages[stage]
+    if pool.known[stage, _VALUED] != now(cell):
+        _meet(model, cell, pool, stage)
+    at, met = model.stages[stage], pool.met[stage]
     here = cell.worth[at.phase]
     for i in range(pool.size[stage, A]):
-        for j in range(pool.size[stage, B]):
-            line, choice = _meeting(model, pool, stage, i, j)
-            make_line(model, cell, line)
-            gain = cell.exit_value[line, choice] + (exit_bonus - here) * model.leaving[line, choice]
-            loops, exits, _, lane = terms_of(model, line, choice)
-            for term in range(loops, exits):
-                gain += (cell.worth[model.outcome[term]] - here) * model.chance[term, lane]
-            pool.tableau[i, j] = gain
-
-
-@inlined
-def _meeting(model: Model, pool: Pool, stage: int, i: int, j: int) -> tuple[int, int]:
-    """A's line and B's script when two options meet. At most one of them depends on the other."""
-    a, b = pool.option[stage, A, i], pool.option[stage, B, j]
-    line = model.stages[stage].first_line + script_against(a, b & MASK, model.moves)
-    return line, script_against(b, a & MASK, model.moves)
+        for block in range(0, pool.size[stage, B], LANES):
+            gain = load(met[at.ways, i], block) + (exit_bonus - here) * load(met[0, i], block)
+            for way in range(1, at.ways):
+                gain += (cell.worth[model.way_to[stage, way]] - here) * load(met[way, i], block)
+            store(pool.tableau[i], block, gain)
 
 
 @inner
@@ -112,14 +138,18 @@ def evaluate(model: Model, cell: Cell, pool: Pool, endless: float) -> float:
     """Set the cell's values to what the pool's mixes give. Gives the largest change."""
     clear(cell.chain)
     for stage in range(len(model.stages)):
-        at = model.stages[stage]
-        for i in range(pool.size[stage, A]):
-            for j in range(pool.size[stage, B]):
-                chance = at.chance * pool.weight[stage, A, i] * pool.weight[stage, B, j]
-                if chance > 0:
-                    line, choice = _meeting(model, pool, stage, i, j)
-                    make_line(model, cell, line)
-                    add_to_chain(model, cell, at.phase, line, choice, chance)
+        if pool.known[stage, _VALUED] != now(cell):
+            _meet(model, cell, pool, stage)
+        at, weight = model.stages[stage], pool.weight[stage]
+        for way in range(at.ways + 1):
+            met, total = pool.met[stage, way], filled(0.0)
+            for block in range(0, pool.size[stage, B], LANES):
+                against = filled(0.0)
+                for i in range(pool.size[stage, A]):
+                    against += weight[A, i] * load(met[i], block)
+                total += against * load(weight[B], block)
+            column = model.way_to[stage, way] if way < at.ways else model.phases + REWARD
+            cell.chain[at.phase, column] += at.chance * summed(total)
     return solve_chain(cell.chain, cell.worth, endless)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from ..rules.odds import Floats, Ints, Odds
 from .cell import (
     Cell,
-    add_to_chain,
+    REWARD,
     best_option,
     clear,
     forget_exits,
@@ -115,7 +115,10 @@ def reply_in_cell(
                 if is_reached(theirs.code[entry] >> BITS, mine, model.moves):
                     line = at.first_line + (1 - side) * model.choices + script
                     make_line(model, cell, line)
-                    add_to_chain(model, cell, at.phase, line, mine, at.chance * theirs.chance[entry])
+                    chance, chain = at.chance * theirs.chance[entry], cell.chain[at.phase]
+                    chain[model.phases + REWARD] += chance * cell.exit_value[line, mine]
+                    for way in range(at.ways):
+                        chain[model.way_to[stage, way]] += chance * model.onward[line, way, mine]
         solve_chain(cell.chain, cell.worth, endless)
 
         # The slack grows slowly, in case rounding alone makes two options take turns.

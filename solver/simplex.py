@@ -7,6 +7,7 @@ player's. The tableau is the condensed kind, with no columns for the basic varia
 
 from ..rules.odds import Floats, Ints
 from .compiled import inner
+from .lanes import LANES, filled, load, store
 
 COST_TOLERANCE = 1e-14
 PIVOT_TOLERANCE = 1e-12
@@ -21,7 +22,7 @@ def simplex(
 ) -> bool:
     """Solve the game in `tableau[:rows, :columns]`, and say whether the method ran to its end.
 
-    `tableau` needs one more row and column, and `labels` rows + columns places; both are overwritten.
+    `tableau` needs one more row and column, in whole blocks, and `labels` rows + columns places; both are overwritten.
     The answer is not checked here. A constant game gets even mixes.
     """
     low = high = tableau[0, 0]
@@ -37,16 +38,17 @@ def simplex(
     if constant:
         return True
 
-    scale = 1 / (high - low)
+    scale, width = 1 / (high - low), (columns // LANES + 1) * LANES
     for i in range(rows):
         for j in range(columns):
             tableau[i, j] = (tableau[i, j] - low) * scale + 1
-        tableau[i, columns] = 1
+        for j in range(columns, width):
+            tableau[i, j] = j == columns
         labels[columns + i] = columns + i
+    store(tableau[rows], width - LANES, filled(0.0))
     for j in range(columns):
         tableau[rows, j] = -1
         labels[j] = j
-    tableau[rows, columns] = 0
 
     finished = _pivot_to_optimum(tableau, rows, columns, labels)
     row_total = column_total = 0.0
@@ -88,16 +90,17 @@ def _pivot_to_optimum(tableau: Floats, rows: int, columns: int, labels: Ints) ->
         if leaving < 0:
             return False
 
-        inverse = 1 / pivot
-        tableau[leaving, entering] = 1
-        tableau[leaving, columns] = max(tableau[leaving, columns], 0.0)
-        for j in range(columns + 1):
-            tableau[leaving, j] *= inverse
+        inverse, source = 1 / pivot, tableau[leaving]
+        source[columns] = max(source[columns], 0.0)
+        for block in range(0, columns + 1, LANES):
+            store(source, block, inverse * load(source, block))
         for i in range(rows + 1):
-            factor = tableau[i, entering]
+            target = tableau[i]
+            factor = -target[entering]
             if i != leaving and factor != 0:
-                tableau[i, entering] = 0
-                for j in range(columns + 1):
-                    tableau[i, j] -= factor * tableau[leaving, j]
+                for block in range(0, columns + 1, LANES):
+                    store(target, block, load(target, block) + factor * load(source, block))
+                target[entering] = factor * inverse
+        source[entering] = inverse
         labels[entering], labels[columns + leaving] = labels[columns + leaving], labels[entering]
     return False
