@@ -23,7 +23,9 @@ class Cell(NamedTuple):
     made: Ints
     """[line + 1] When each line of `exit_value` was made; the last place holds the present time."""
     gain: Floats
-    """[first move + 1, choice] Room for `best_option`."""
+    """[first move and again, choice] Room for `best_option`."""
+    against: Floats
+    """[their script, choice] The same."""
     step: Floats
     """[way] The same."""
     chain: Floats
@@ -40,7 +42,8 @@ def new_cell(model: Model, blows: Blows) -> Cell:
         np.zeros(len(blows.blow)),
         aligned_zeros(len(model.lines), model.barred.shape[1]),
         np.zeros(len(model.lines) + 1, dtype=np.int64),
-        aligned_zeros(model.moves + 1, model.barred.shape[1]),
+        aligned_zeros(2 * model.moves, model.barred.shape[1]),
+        aligned_zeros(model.choices, model.barred.shape[1]),
         np.zeros(model.way_to.shape[1]),
         np.zeros((model.phases, model.phases + 3)),
         np.zeros(model.phases, dtype=bool),
@@ -71,7 +74,7 @@ def _sum_exits(model: Model, cell: Cell, line: int) -> None:
     for block in range(len(parts)):
         total = filled(0.0)
         for term in range(parts[block].exits, parts[block].end):
-            total += worth[outcome[term]] * load(chance[term], 0)
+            total += worth[outcome[term]] * load(chance, term * LANES)
         store(cell.exit_value[line], block * LANES, total)
 
 
@@ -94,60 +97,73 @@ def best_option(
         cell.step[way] = step if phase != at.phase else 0.0
 
     # A guesser can tell their scripts apart by the first move, so each opening has a sum of its own.
-    guessing, openings, width = at.guesser == side, 0, cell.gain.shape[1]
+    guessing, openings, seen, width = at.guesser == side, 0, 0, cell.gain.shape[1]
     for entry in range(theirs.start[state], theirs.start[state + 1]):
         script, branch = theirs.code[entry] & MASK, theirs.code[entry] >> BITS
-        line = at.first_line + (1 - side) * model.choices + script
+        against = cell.against[script]
+        if not seen >> script & 1:
+            seen |= 1 << script
+            line = at.first_line + (1 - side) * model.choices + script
+            make_line(model, cell, line)
+            exits, onward = cell.exit_value[line], model.onward[line]
+            for block in range(0, width, LANES):
+                gain = exit_weight * load(exits, block) + leaving_weight * load(onward[0], block)
+                for way in range(1, at.ways):
+                    if cell.step[way] != 0:
+                        gain += cell.step[way] * load(onward[way], block)
+                store(against, block, gain)
         opening = first_move(script, model.moves) if guessing else 0
-        make_line(model, cell, line)
-        so_far, row = (cell.gain, opening) if openings >> opening & 1 else (model.barred, 2 * stage + side)
-        onward, chance = model.onward[line], filled(theirs.chance[entry])
-        for block in range(0, width, LANES):
-            gain = exit_weight * load(cell.exit_value[line], block) + leaving_weight * load(onward[0], block)
-            for way in range(1, at.ways):
-                gain += cell.step[way] * load(onward[way], block)
-            gain = chance * load(model.reached[branch], block) * gain
-            store(cell.gain[opening], block, load(so_far[row], block) + gain)
+        total, reached = cell.gain[opening], model.reached[branch]
+        so_far = total if openings >> opening & 1 else model.barred[2 * stage + side]
         openings |= 1 << opening
+        for block in range(0, width, LANES):
+            gain = theirs.chance[entry] * load(reached, block) * load(against, block)
+            store(total, block, load(so_far, block) + gain)
     if guessing:
         return _best_plan(cell.gain, openings)
-    best = _top(cell.gain, 0)
-    choice = _place_of(cell.gain, 0, best)
+    best = _top(cell.gain[0])
+    choice = _place_of(cell.gain[0], best)
     return best, option_of(0, choice, choice)
 
 
-@inner
+@inlined
 def _best_plan(gain: Floats, openings: int) -> tuple[float, int]:
     """A guesser's best option. Naming a move that they never open with tells nothing, so is not tried."""
-    best, option, rest = -np.inf, 0, len(gain) - 1
-    for guess in range(rest):
+    moves = len(gain) // 2
+    # The gain after a no is the sum over the openings before the guess, and then over those after it.
+    for block in range(0, gain.shape[1], LANES):
+        before = after = filled(0.0)
+        for guess in range(moves):
+            if openings >> guess & 1:
+                store(gain[moves + guess], block, before)
+                before += load(gain[guess], block)
+        for guess in range(moves - 1, -1, -1):
+            if openings >> guess & 1:
+                store(gain[moves + guess], block, load(gain[moves + guess], block) + after)
+                after += load(gain[guess], block)
+    best_yes, best_no, named = -np.inf, 0.0, 0
+    for guess in range(moves):
         if openings >> guess & 1:
-            for block in range(0, gain.shape[1], LANES):
-                others = filled(0.0)
-                for other in range(rest):
-                    if other != guess and openings >> other & 1:
-                        others += load(gain[other], block)
-                store(gain[rest], block, others)
-            if_yes, if_no = _top(gain, guess), _top(gain, rest)
-            if if_yes + if_no > best:
-                yes = _place_of(gain, guess, if_yes)
-                no = yes if openings == 1 << guess else _place_of(gain, rest, if_no)
-                best, option = if_yes + if_no, option_of(guess, yes, no)
-    return best, option
+            if_yes, if_no = _top(gain[guess]), _top(gain[moves + guess])
+            if if_yes + if_no > best_yes + best_no:
+                best_yes, best_no, named = if_yes, if_no, guess
+    yes = _place_of(gain[named], best_yes)
+    no = yes if openings == 1 << named else _place_of(gain[moves + named], best_no)
+    return best_yes + best_no, option_of(named, yes, no)
 
 
 @inlined
-def _top(gains: Floats, row: int) -> float:
-    top = load(gains[row], 0)
-    for block in range(LANES, gains.shape[1], LANES):
-        top = maximum(top, load(gains[row], block))
+def _top(gains: Floats) -> float:
+    top = load(gains, 0)
+    for block in range(LANES, len(gains), LANES):
+        top = maximum(top, load(gains, block))
     return largest(top)
 
 
 @inlined
-def _place_of(gains: Floats, row: int, gain: float) -> int:
-    for block in range(0, gains.shape[1], LANES):
-        lane = lane_of(load(gains[row], block), gain)
+def _place_of(gains: Floats, gain: float) -> int:
+    for block in range(0, len(gains), LANES):
+        lane = lane_of(load(gains, block), gain)
         if lane < LANES:
             return block + lane
     return 0

@@ -142,7 +142,7 @@ def _add_stage(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], stage: int
             part = model.lines[line, block // LANES]
             met = at.chance * first.chance[entry] * load(room.facing[opening], block)
             for term in range(part.loops, part.end if largest(met) > 0 else part.loops):
-                room.after[at.phase, model.outcome[term]] += summed(met * load(model.chance[term], 0))
+                room.after[at.phase, model.outcome[term]] += summed(met * load(model.chance, term * LANES))
 
 
 @inner

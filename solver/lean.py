@@ -100,7 +100,9 @@ lean: Any = intrinsic(_lean)
 
 def address(context: Any, builder: Any, kind: TableType, table: Any, indices: list[Any]) -> Any:
     """Of the first number that these leading indices reach."""
-    builder.function.attributes.add("optsize")  # these loops are too short to gain by unrolling
+    # Loops over tables are short: LLVM's unrolling and vectorising only slow them, and its own work.
+    for attribute in ("optsize", "noimplicitfloat"):
+        builder.function.attributes.add(attribute)
     shape, offset = cgutils.unpack_tuple(builder, builder.extract_value(table, 1)), indices[0]
     for axis in range(1, kind.ndim):
         offset = builder.mul(offset, shape[axis], flags=["nsw"])

@@ -87,8 +87,9 @@ def exit_worth(blows: Blows, ahead: Floats, row: Floats, life_b: int, worth: Flo
         total = ahead[outcome, life_b]
         if blows.blow[outcome, A, 1] == 0:
             on_b, phase = blows.blow[outcome, B, 1], blows.next_phase[outcome]
+            damage, values = blows.damage[B, on_b], row[phase]
             for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], life_b)):
-                total += blows.damage[B, on_b, amount] * row[phase, life_b - amount]
+                total += damage[amount] * values[life_b - amount]
         worth[outcome] = total
         low, high = min(low, total), max(high, total)
     centre = (low + high) / 2

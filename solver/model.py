@@ -58,7 +58,7 @@ class Model(NamedTuple):
     outcome: NDArray[np.uint32]
     """[term]"""
     chance: Floats
-    """[term, lane] The chance of the term's outcome."""
+    """[term * LANES + lane] The chance of the term's outcome."""
     onward: Floats
     """[line, way, the other's choice] The chance of each **way** on. Way 0 is any exit; the rest are loops."""
     way_to: Ints
@@ -104,7 +104,7 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
     )
     part = (line * width + other) // LANES
     keys, term = np.unique(part * outcomes + number, return_inverse=True)
-    chance = sums_at(term * LANES + other % LANES, weight, len(keys) * LANES).reshape(-1, LANES)
+    chance = sums_at(term * LANES + other % LANES, weight, len(keys) * LANES)
 
     lines = np.zeros((2 * choices * (int(odds.table.max()) + 1), width // LANES), _PART)
     for field, first in (("loops", 0), ("exits", phases), ("end", outcomes)):
