@@ -115,7 +115,7 @@ def _follow_row(
         for phase in range(phases):
             for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
                 add_scaled(
-                    visits[life_a - amount, phase], room.struck[blow, phase], blows.damage[A, blow, amount]
+                    visits[life_a - amount, phase], room.struck[blow, phase], blows.damage[A, blow, amount], 0
                 )
         clear(room.struck[blow])
 

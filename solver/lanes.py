@@ -106,6 +106,16 @@ def _maximum(_: Any, left: Any, right: Any) -> Any:
     return _BLOCK(_BLOCK, _BLOCK), _lane_by_lane(_larger)
 
 
+def _unit(_: Any, lane: Any) -> Any:
+    def code(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        wanted = _vectors(builder, builder.sitofp(args[0], ir.DoubleType()))[0]
+        numbers = [_VECTOR([float(n + k) for k in range(_WIDTH)]) for n in range(0, LANES, _WIDTH)]
+        found = [builder.uitofp(builder.fcmp_ordered("==", each, wanted), _VECTOR) for each in numbers]
+        return cgutils.pack_array(builder, found)
+
+    return _BLOCK(types.intp), code
+
+
 def _matches(_: Any, block: Any, number: Any) -> Any:
     def code(_: Any, builder: Any, __: Any, args: Any) -> Any:
         bits = cgutils.intp_t(0)
@@ -139,6 +149,8 @@ store: Any = intrinsic(_store)
 """store(row, column, block)"""
 filled: Any = intrinsic(_filled)
 """filled(number) is a block with that number in every lane."""
+unit: Any = intrinsic(_unit)
+"""unit(lane) is a block with 1 in that lane and 0 in the rest."""
 maximum: Any = intrinsic(_maximum)
 """maximum(block, block), lane by lane."""
 lane_of: Any = intrinsic(_matches)

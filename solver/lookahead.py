@@ -8,7 +8,7 @@ import numpy as np
 
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
-from .compiled import inner, kernel
+from .compiled import inlined, inner, kernel
 from .lanes import LANES, load, store
 from .lean import lean
 from .model import DRAW, Blows
@@ -21,11 +21,14 @@ class Lookahead:
         life_a, life_b = odds.life
         self.blows = blows
         self.values = np.zeros((life_a + 1, odds.phases, life_b + 1)) if values is None else values
-        self._ahead = np.zeros((len(blows.blow), life_b + 1))
+        self._ahead = np.zeros((len(blows.blow), life_b + 1 + LANES))
         self._struck = np.zeros((blows.damage.shape[1], odds.phases, life_b + 1))
 
     def row(self, life_a: int) -> Floats:
-        """[outcome, life of B] All of each exit's worth but what lies in this row itself."""
+        """[outcome, life of B] All of each exit's worth but what lies in this row itself.
+
+        Its rows have a block to spare, so that a kernel may work a block at a time.
+        """
         _look_ahead(self.blows, self.values, life_a, self._struck, self._ahead)
         return self._ahead
 
@@ -46,8 +49,8 @@ def endings(blows: Blows, outcome: int, life_a: int, life_b: int) -> tuple[float
 
 
 @inner
-def add_scaled(target: Floats, source: Floats, factor: float, shift: int = 0) -> None:
-    count = len(target) - shift
+def add_scaled(target: Floats, source: Floats, factor: float, shift: int) -> None:
+    count = len(source) - shift
     whole = count - count % LANES
     for n in range(0, whole, LANES):
         store(target, n + shift, load(target, n + shift) + factor * load(source, n))
@@ -64,11 +67,11 @@ def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead
             for life_b in range(width):
                 struck[blow, phase, life_b] = 0
             for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
-                add_scaled(struck[blow, phase], values[life_a - amount, phase], blows.damage[A, blow, amount])
+                add_scaled(struck[blow, phase], values[life_a - amount, phase], blows.damage[A, blow, amount], 0)
 
     for outcome in range(phases, len(ahead)):
         on_a, on_b = blows.blow[outcome, A, 1], blows.blow[outcome, B, 1]
-        for life_b in range(width):
+        for life_b in range(ahead.shape[1]):
             ahead[outcome, life_b] = 0
         for life_b in range(1, min(blows.span[B, on_b, 1], width)):
             win, draw, _ = endings(blows, outcome, life_a, life_b)
@@ -79,22 +82,26 @@ def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead
                 add_scaled(ahead[outcome], source, blows.damage[B, on_b, amount], amount)
 
 
-@inner
-def exit_worth(blows: Blows, ahead: Floats, row: Floats, life_b: int, worth: Floats) -> tuple[float, float]:
+@inlined
+def pass_along(blows: Blows, ahead: Floats, row: Floats, life_b: int) -> None:
+    """Add a solved cell's values to the exits that reach it from further along its row. Call it once."""
+    for place in range(len(blows.unhurt)):
+        outcome = blows.unhurt[place]
+        on_b, value = blows.blow[outcome, B, 1], row[blows.next_phase[outcome], life_b]
+        target, damage = ahead[outcome], blows.damage[B, on_b]
+        for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], row.shape[1] - life_b), LANES):
+            store(target, life_b + amount, load(target, life_b + amount) + value * load(damage, amount))
+
+
+@inlined
+def exit_worth(ahead: Floats, phases: int, life_b: int, worth: Floats) -> tuple[float, float]:
     """Fill in `worth[exit]`, centred so that small differences survive. Gives the centre and the range."""
     low, high = 1.0, 0.0
-    for outcome in range(len(row), len(worth)):
-        total = ahead[outcome, life_b]
-        if blows.blow[outcome, A, 1] == 0:
-            on_b, phase = blows.blow[outcome, B, 1], blows.next_phase[outcome]
-            damage, values = blows.damage[B, on_b], row[phase]
-            for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], life_b)):
-                total += damage[amount] * values[life_b - amount]
-        worth[outcome] = total
-        low, high = min(low, total), max(high, total)
+    for outcome in range(phases, len(worth)):
+        low, high = min(low, ahead[outcome, life_b]), max(high, ahead[outcome, life_b])
     centre = (low + high) / 2
-    for outcome in range(len(row), len(worth)):
-        worth[outcome] -= centre
+    for outcome in range(phases, len(worth)):
+        worth[outcome] = ahead[outcome, life_b] - centre
     return centre, max(high - low, 0.0)
 
 

@@ -77,7 +77,7 @@ class Blows(NamedTuple):
     next_phase: Ints
     """[outcome]"""
     damage: Floats
-    """[side, blow, amount]"""
+    """[side, blow, amount] With a block of zeros to spare."""
     span: Ints
     """[side, blow, 2] The range of amounts that can happen."""
     alive: Floats
@@ -86,6 +86,8 @@ class Blows(NamedTuple):
     """[side, blow, life] The chance of not surviving it."""
     damage_race: Floats
     """[outcome] The mean damage that A deals less what A takes, scaled into [-1, 1]."""
+    unhurt: Ints
+    """The exits on which A takes no blow."""
 
 
 def lay_out(odds: Odds) -> tuple[Model, Blows]:
@@ -145,7 +147,7 @@ def _aligned(table: Floats) -> Floats:
 
 def _blows(odds: Odds, exits: Ints) -> Blows:
     blow = np.concatenate([np.zeros((odds.phases, 2, 2), dtype=np.int64), odds.blows[exits]])
-    damage = np.zeros((2, len(odds.damage[A]), max(odds.life) + 1))
+    damage = np.zeros((2, len(odds.damage[A]), max(odds.life) + 1 + LANES))
     for side in (A, B):
         damage[side, :, : odds.life[side] + 1] = odds.damage[side]
     possible = damage > 0
@@ -157,4 +159,5 @@ def _blows(odds: Odds, exits: Ints) -> Blows:
     mean = damage @ np.arange(damage.shape[2])
     race = mean[B, blow[:, B, 1]] - mean[A, blow[:, A, 1]]
     next_phase = np.concatenate([np.arange(odds.phases), odds.next_phase[exits]])
-    return Blows(blow, next_phase, damage, span, alive, dead, race / (np.abs(race).max() or 1))
+    unhurt = odds.phases + np.flatnonzero(odds.blows[exits, A, 1] == 0)
+    return Blows(blow, next_phase, damage, span, alive, dead, race / (np.abs(race).max() or 1), unhurt)

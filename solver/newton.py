@@ -8,14 +8,15 @@ has a better reply in any stage, nor a way to stall that it would prefer.
 from ..rules.odds import Floats, Ints
 from ..rules.position import A, B
 from .cell import Cell, best_option, forget_exits, scale_of
-from .compiled import inner, kernel
+from .compiled import inlined, inner, kernel
+from .lanes import LANES
 from .lean import lean
-from .lookahead import exit_worth, store_values
+from .lookahead import exit_worth, pass_along, store_values
 from .mixes import Mixes
 from .model import DRAW, Blows, Model
-from .pool import Pool, add_option, drop_unused, evaluate, fill_tableau, write_mix
+from .pool import TINY_GAME, Pool, add_option, drop_unused, evaluate, fill_tableau, write_mix
 from .reply import stall
-from .simplex import simplex
+from .simplex import level, simplex
 
 TOLERANCE = 1e-10
 """The gain that a stage may leave to a reply, as a share of what is at stake in the cell."""
@@ -42,7 +43,8 @@ def solve_row(
     stages = len(model.stages)
     while life_b < row.shape[1]:
         first = (life_b - 1) * stages
-        centre, spread = exit_worth(blows, ahead, row, life_b, cell.worth)
+        pass_along(blows, ahead, row, life_b - 1)
+        centre, spread = exit_worth(ahead, model.phases, life_b, cell.worth)
         settled = spread < SETTLED
         if settled:
             for outcome in range(len(cell.worth)):
@@ -73,17 +75,18 @@ def _solve_cell(
     one_round: bool,
 ) -> bool:
     """With `one_round`, the worth of the loops stays as it is, and there is no fixed point to find."""
-    for _ in range(WIDENINGS):
-        slack = TOLERANCE * spread
+    for attempt in range(WIDENINGS):
+        size = spread
         for step in range(NEWTON_STEPS):
             if not one_round:
                 change = evaluate(model, cell, pool, endless)
-                slack = TOLERANCE * scale_of(cell, spread)
-                if step and change <= slack / 4:
+                size = scale_of(cell, spread)
+                if step and change <= TOLERANCE * size / 4:
                     break
-            if not _solve_small_games(model, cell, pool, endless, slack) or one_round:
+            if not _solve_small_games(model, cell, pool, endless, size, attempt == 0) or one_round:
                 break
 
+        slack = TOLERANCE * size
         beaten = widened = False
         for stage in range(len(model.stages)):
             for side in range(2):
@@ -97,21 +100,29 @@ def _solve_cell(
                     widened |= add_option(pool, stage, A, option_a)
                 if gain_b > 0 or not exact:
                     widened |= add_option(pool, stage, B, option_b)
-        if not widened:
+        if not beaten or (attempt and not widened):
             return not beaten
     return False
 
 
-@inner
-def _solve_small_games(model: Model, cell: Cell, pool: Pool, endless: float, slack: float) -> bool:
-    """Whether any stage had more than one pair of options to choose among."""
+@inlined
+def _solve_small_games(model: Model, cell: Cell, pool: Pool, endless: float, size: float, unchanged: bool) -> bool:
+    """Whether any stage had more than one pair of options to choose among.
+
+    While the pool is `unchanged` since the last cell, its options are likely to be just those in use.
+    """
     any_choice = False
     for stage in range(len(model.stages)):
         rows, columns = pool.size[stage, A], pool.size[stage, B]
         if rows * columns > 1:
-            any_choice = True
+            any_choice, mix_a, mix_b = True, pool.weight[stage, A], pool.weight[stage, B]
             # Where all else is equal, whoever is winning should press on.
             winning = cell.worth[model.stages[stage].phase] > endless
-            fill_tableau(model, cell, pool, stage, slack / 4 if winning else -slack / 4)
-            simplex(pool.tableau, rows, columns, pool.labels, pool.weight[stage, A], pool.weight[stage, B])
+            exit_bonus = TOLERANCE * size * (0.25 if winning else -0.25)
+            fill_tableau(model, cell, pool, stage, exit_bonus)
+            if unchanged and rows == columns <= LANES and model.choices > TINY_GAME:
+                if level(pool.tableau, rows, size, pool.labels, mix_a, mix_b):
+                    continue
+                fill_tableau(model, cell, pool, stage, exit_bonus)
+            simplex(pool.tableau, rows, columns, pool.labels, mix_a, mix_b)
     return any_choice

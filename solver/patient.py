@@ -76,7 +76,7 @@ def solve_patiently(
     model, blows, cell, pool, search = lean((model, blows, cell, pool, search))
     ahead, row, mixes = lean((ahead, row, mixes))
     first = (life_b - 1) * len(model.stages)
-    centre, spread = exit_worth(blows, ahead, row, life_b, cell.worth)
+    centre, spread = exit_worth(ahead, model.phases, life_b, cell.worth)
     forget_exits(cell)
     endless = DRAW - centre
     for side in range(2):

@@ -23,7 +23,7 @@ from .cell import (
 )
 from .compiled import inner, kernel
 from .lean import lean
-from .lookahead import Lookahead, exit_worth, store_values
+from .lookahead import Lookahead, exit_worth, pass_along, store_values
 from .mixes import BITS, MASK, Mixes, is_reached, option_of, script_against
 from .model import DRAW, Blows, Model
 
@@ -78,7 +78,8 @@ def _reply_row(
     model, blows, cell, ahead, row, theirs, options = lean((model, blows, cell, ahead, row, theirs, options))
     stages = len(model.stages)
     for column in range(len(options)):
-        centre, spread = exit_worth(blows, ahead, row, column + 1, cell.worth)
+        pass_along(blows, ahead, row, column)
+        centre, spread = exit_worth(ahead, model.phases, column + 1, cell.worth)
         forget_exits(cell)
         for stage in range(stages):
             options[column, stage] = options[max(column - 1, 0), stage]

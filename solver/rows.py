@@ -22,7 +22,8 @@ class StageMatrices:
     def worth(self, life_a: int) -> Floats:
         """[life of B - 1, outcome] A's score after each outcome."""
         blows, row = self._blows, self._lookahead.values[life_a]
-        worth, width = self._lookahead.row(life_a).copy(), row.shape[1]
+        width = row.shape[1]
+        worth = self._lookahead.row(life_a)[:, :width].copy()
         for outcome in np.flatnonzero(blows.blow[:, A, 1] == 0):
             on_b = blows.blow[outcome, B, 1]
             damage = blows.damage[B, on_b, : blows.span[B, on_b, 1]]

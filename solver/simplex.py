@@ -7,13 +7,15 @@ player's. The tableau is the condensed kind, with no columns for the basic varia
 
 from ..rules.odds import Floats, Ints
 from .compiled import inner
-from .lanes import LANES, filled, load, store
+from .lanes import LANES, filled, load, store, unit
 
 COST_TOLERANCE = 1e-14
 PIVOT_TOLERANCE = 1e-12
 RATIO_TOLERANCE = 1e-15
 NOISE = 1e-14
 """A chance below this is rounding error. Left in, a patient opponent could wait for it."""
+CLEAR = 1e-6
+"""`level` leaves a game to the simplex if a pivot or a chance is not clear of 0 by this much."""
 
 
 @inner
@@ -104,3 +106,42 @@ def _pivot_to_optimum(tableau: Floats, rows: int, columns: int, labels: Ints) ->
         source[entering] = inverse
         labels[entering], labels[columns + leaving] = labels[columns + leaving], labels[entering]
     return False
+
+
+@inner
+def level(tableau: Floats, side: int, size: float, labels: Ints, row_mix: Floats, column_mix: Floats) -> bool:
+    """A short cut for a square game of at most LANES a side, whose payoffs are within `size` of 0.
+
+    It finds the mixes that make all the other's choices pay alike. If they use every choice, they are the
+    one equilibrium. If not, it says so, and has spoilt the tableau and the mixes.
+    """
+    sums, scale, free = tableau[side], 0.5 / size, (1 << side) - 1
+    for i in range(side):
+        store(tableau[i], 0, 1.0 + scale * load(tableau[i], 0))
+        sums[i] = 1
+    for j in range(side):
+        leaving, best = 0, 0.0
+        for i in range(side):
+            if free >> i & 1 and abs(tableau[i, j]) > best:
+                leaving, best = i, abs(tableau[i, j])
+        if best < CLEAR:
+            return False
+        free, labels[j], inverse = free ^ 1 << leaving, leaving, 1 / tableau[leaving, j]
+        source, rest = inverse * (load(tableau[leaving], 0) + unit(j)), inverse * sums[leaving]
+        for i in range(side):
+            factor = -tableau[i, j]
+            store(tableau[i], 0, load(tableau[i], 0) + factor * source)
+            sums[i] += factor * rest
+        store(tableau[leaving], 0, source + -1.0 * unit(j))
+        sums[leaving] = rest
+
+    prices, total = filled(0.0), 0.0
+    for i in range(side):
+        prices += load(tableau[i], 0)
+        total += sums[i]
+    share, least = 1 / total, 1.0
+    store(tableau[0], 0, share * prices)
+    for j in range(side):
+        row_mix[labels[j]], column_mix[j] = tableau[0, j], share * sums[labels[j]]
+        least = min(least, tableau[0, j], column_mix[j])
+    return least > CLEAR
