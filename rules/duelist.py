@@ -3,8 +3,9 @@
 # Pyright does not take a cached_property for the property that it overrides.
 # pyright: reportIncompatibleMethodOverride=false
 
+from bisect import bisect
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import ClassVar, NamedTuple
 
@@ -205,13 +206,20 @@ class Duelist(Duel):
         faces[:, -1, :, 0, 0] = D20
         for side, (i, move) in product((A, B), enumerate(moves)):
             # Their move matters only by its relation to mine, so one stands for all that are alike.
-            alike = {move.relation(theirs): theirs for theirs in (*moves, None)}
-            counts = {relation: np.zeros((2, 2)) for relation in alike}
-            for (relation, theirs), die in product(alike.items(), range(1, D20 + 1)):
-                check = self.check(side, move, theirs, die)
-                counts[relation][int(check.passed), int(check.hit)] += 1
-            faces[side, i] = [counts[move.relation(theirs)] for theirs in (*moves, None)]
+            relations = [move.relation(theirs) for theirs in (*moves, None)]
+            alike = dict(zip(relations, (*moves, None), strict=True))
+            counts = {relation: self._faces(side, move, theirs) for relation, theirs in alike.items()}
+            faces[side, i] = [counts[relation] for relation in relations]
         return faces / D20
+
+    def _faces(self, side: int, move: Move, theirs: Move | None) -> list[list[int]]:
+        """[passed][hit] How many faces of the d20 give that. A higher face never does worse than a lower."""
+        check = cache(lambda die: self.check(side, move, theirs, die))
+        dice = range(1, D20 + 1)
+        failing = bisect(dice, False, key=lambda die: check(die).passed)
+        missing = bisect(dice, False, key=lambda die: check(die).hit) if move.offensive else D20
+        neither = min(failing, missing)
+        return [[neither, failing - neither], [missing - neither, D20 - max(failing, missing)]]
 
     def _round_odds(self) -> Floats:
         """[A's script, B's script, outcome], where an outcome counts in the mixed radix of
@@ -219,15 +227,14 @@ class Duelist(Duel):
         moves, (by_a, by_b) = self.rules.moves, self.check_odds
         n, flags = len(moves), list(product((False, True), repeat=2))
         number = {move: i for i, move in enumerate((*moves, None))}
-        exchange = np.einsum("abph,baqi->abpqhi", by_a, by_b)
-        second = np.zeros((n, n, 2, 2, 2, 2, len(self.stages)))
-        for (i, mine), (j, theirs), (p, q) in product(enumerate(moves), enumerate(moves), flags):
-            a, b = self._played((mine, theirs), (p, q))
-            for x, y in flags:
-                phase = self.next_guesser((x, y), (mine, theirs)) + 1
-                second[i, j, int(p), int(q), :, :, phase] += exchange[number[a], number[b], int(x), int(y)]
-        both = np.einsum("abpqhi,cdpqjkg->acbdhijkg", exchange[:n, :n], second)
-        return both.reshape(n * n, n * n, -1)
+        pairs = [(mine, theirs) for mine in moves for theirs in moves]
+        # [A's move, B's move, who passed, who hit]
+        exchange = np.einsum("abph,baqi->abpqhi", by_a, by_b).reshape(n + 1, n + 1, 4, 4)
+        played = np.array([[[number[move] for move in self._played(pair, f)] for f in flags] for pair in pairs])
+        earned = np.eye(len(self.stages))[[[self.next_guesser(f, pair) + 1 for f in flags] for pair in pairs]]
+        second = np.einsum("spxj,sxg->psjg", exchange[played[..., A], played[..., B]], earned)
+        both = np.tensordot(exchange[:n, :n], second, (2, 0)).reshape(n, n, 4, n, n, -1)
+        return both.transpose(0, 3, 1, 4, 2, 5).reshape(n * n, n * n, -1)
 
     @cached_property
     def odds(self) -> Odds:

@@ -93,9 +93,7 @@ class Blows(NamedTuple):
 def lay_out(odds: Odds) -> tuple[Model, Blows]:
     table, a, b, outcome = odds.transitions.T
     phases, choices, width = odds.phases, odds.choices, padded(odds.choices)
-    exits = np.flatnonzero(odds.blows.any(axis=(1, 2)) & (np.bincount(outcome, None, len(odds.blows)) > 0))
-    number = odds.next_phase.copy()
-    number[exits] = phases + np.arange(len(exits))
+    exits, number = _exits(odds)
     outcomes = phases + len(exits)
 
     line = np.concatenate([2 * table * choices + a, (2 * table + 1) * choices + b])
@@ -137,6 +135,21 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
         choices, odds.moves, phases, stages, lines, of_term, chance, onward, way_to[odds.table], barred, reached
     )
     return model, _blows(odds, exits)
+
+
+def _exits(odds: Odds) -> tuple[Ints, Ints]:
+    """An outcome for each kind of exit, and every outcome's new number."""
+    used = np.bincount(odds.transitions[:, 3], minlength=len(odds.blows)) > 0
+    leaving = np.flatnonzero(odds.blows.any(axis=(1, 2)) & used)
+    first, both = odds.blows[leaving, :, 0], odds.blows[leaving, :, 1]
+    # The order of blows matters only where one could stop another that comes the other way.
+    ordered = first.any(axis=1) & both.all(axis=1)
+    kinds = np.column_stack([np.where(ordered[:, None], first, both), both, odds.next_phase[leaving]])
+    keys = np.ravel_multi_index(tuple(kinds.T), kinds.max(axis=0, initial=0) + 1)
+    _, chosen, kind = np.unique(keys, return_index=True, return_inverse=True)
+    number = odds.next_phase.copy()
+    number[leaving] = odds.phases + kind
+    return leaving[chosen], number
 
 
 def _aligned(table: Floats) -> Floats:
