@@ -86,7 +86,7 @@ def random_below(state: Any, count: int) -> tuple[int, int]:
 
 @inlined
 def draw(rows: Records, slots: Records, row: int, state: Any) -> int:
-    span = rows[np.uint32(row)]
+    span = rows[row]
     place, bits = random_below(state, span.count)
     slot = slots[span.start + place]
     below, above = slot.below, slot.above

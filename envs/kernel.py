@@ -12,7 +12,8 @@ from ..agents.observations import Singles
 from ..rules.odds import Bools, Ints
 from ..rules.position import A, B
 from ..solver.compiled import inlined, kernel
-from ..solver.mixes import opens_with
+from ..solver.lean import copy_into, lean
+from ..solver.mixes import first_move, opens_with
 from ..solver.model import Records
 from .draws import draw, random_below
 from .tables import DUEL_FIELDS, Tables
@@ -72,6 +73,8 @@ def advance(
     Arrays are [duel, learner, ...], and `past` is [duel, rounds ago, what]. Gives the number of duels whose
     opponent has no plan yet, or -1, with nothing done, if an action is outside the space.
     """
+    tables, opponents, setups, states, past = lean((tables, opponents, setups, states, past))
+    actions, observations, rewards = lean((actions, observations, rewards))
     choices = len(tables.choices)
     for duel in range(len(states) * stepping):
         for learner in range(actions.shape[1]):
@@ -98,6 +101,7 @@ def advance(
 @kernel
 def commit_all(tables: Tables, opponents: Opponents, setups: Records, states: Records) -> None:
     """Draw the plans that `advance` did not find."""
+    tables, opponents = lean((tables, opponents))
     for state in states:
         _commit(tables, opponents, setups[state.setup], state)
 
@@ -157,7 +161,7 @@ def _step(
             state.yes = state.no = actions[1 - acting]
     state.steps += 1
     if stage.guesser == acting and state.branch == 0:
-        guess = mine // moves
+        guess = first_move(mine, moves)
         state.branch = 2 + 2 * guess - opens_with(state.yes, guess, moves)
         state.end = TRUNCATED * (state.steps >= setup.steps)
         return 0
@@ -193,24 +197,17 @@ def _step(
 
 
 @inlined
-def _copy(source: Singles, target: Singles, start: int) -> int:
-    for place in range(np.uint32(len(source))):
-        target[np.uint32(start) + place] = source[place]
-    return start + len(source)
-
-
-@inlined
 def _observe(tables: Tables, setup: Any, state: Any, side: int, past: Records, target: Singles) -> None:
     a, b = setup.lives_a + state.life_a, setup.lives_b + state.life_b
     moment = state.branch
     if moment and tables.stages[state.stage].guesser != side:
         moment = tables.moments.shape[2] - 1
-    end = _copy(tables.lives[a if side == A else b], target, 0)
-    end = _copy(tables.lives[b if side == A else a], target, end)
-    end = _copy(tables.moments[state.stage, side, moment], target, end)
+    end = copy_into(tables.lives[a if side == A else b], target, 0)
+    end = copy_into(tables.lives[b if side == A else a], target, end)
+    end = copy_into(tables.moments[state.stage, side, moment], target, end)
     for ago in range(min(len(past), state.rounds)):
-        end = _copy(tables.choices[past[ago, side]], target, end)
-        end = _copy(tables.choices[past[ago, 1 - side]], target, end)
+        end = copy_into(tables.choices[past[ago, side]], target, end)
+        end = copy_into(tables.choices[past[ago, 1 - side]], target, end)
         target[end], target[end + 1] = past[ago, 3 - side], past[ago, 2 + side]
         end += 2
     for place in range(end, len(target)):

@@ -45,6 +45,19 @@ def kernel(function: Function) -> Function:
         config.CACHE_DIR = usual  # pyright: ignore[reportAttributeAccessIssue]
 
 
+def steady_kernel(function: Function) -> Function:
+    """A kernel that is always given the same types. Working them out anew would outweigh a short row."""
+    dispatcher: Any = kernel(function)
+    compiled: list[Callable[..., Any]] = []
+
+    def call(*args: object) -> Any:
+        if not compiled:
+            compiled.append(dispatcher.compile(tuple(map(numba.typeof, args))))
+        return compiled[0](*args)
+
+    return cast(Function, call)
+
+
 @cache
 def _kernel_folder(numba_folder: str) -> Path:
     """Named after the source of every kernel, as Numba misses a change in a function of another file."""
@@ -52,7 +65,7 @@ def _kernel_folder(numba_folder: str) -> Path:
     root = Path(__file__).parents[1]
     for path in sorted([*root.glob("solver/*.py"), *root.glob("agents/*.py"), *root.glob("envs/*.py")]):
         source = path.read_bytes()
-        if any(mark in source for mark in (b"@inner", b"@kernel", b"class Model", b"llvmlite")):
+        if any(mark in source for mark in (b"@inner", b"@inlined", b"kernel\n", b"class Model", b"llvmlite")):
             digest.update(source)
     return Path(numba_folder or cache_folder()) / f"kernels-{digest.hexdigest()[:12]}"
 

@@ -8,7 +8,7 @@ has a better reply in any stage, nor a way to stall that it would prefer.
 from ..rules.odds import Floats, Ints
 from ..rules.position import A, B
 from .cell import Cell, best_option, forget_exits, scale_of
-from .compiled import inlined, inner, kernel
+from .compiled import inlined, inner, steady_kernel
 from .lanes import LANES
 from .lean import lean
 from .lookahead import exit_worth, pass_along, store_values
@@ -22,11 +22,13 @@ TOLERANCE = 1e-10
 """The gain that a stage may leave to a reply, as a share of what is at stake in the cell."""
 SETTLED = 1e-12
 """With less than this at stake the result is settled, and both sides play to win the race of damage."""
+NEARLY = 3e-6
+"""Newton's method squares the error, so after a step this small the next is not worth taking unasked."""
 NEWTON_STEPS = 12
 WIDENINGS = 100
 
 
-@kernel
+@steady_kernel
 def solve_row(
     model: Model,
     blows: Blows,
@@ -76,14 +78,16 @@ def _solve_cell(
 ) -> bool:
     """With `one_round`, the worth of the loops stays as it is, and there is no fixed point to find."""
     for attempt in range(WIDENINGS):
-        size = spread
+        size, change, hopeful = spread, 0.0, attempt == 0
         for step in range(NEWTON_STEPS):
             if not one_round:
                 change = evaluate(model, cell, pool, endless)
                 size = scale_of(cell, spread)
                 if step and change <= TOLERANCE * size / 4:
                     break
-            if not _solve_small_games(model, cell, pool, endless, size, attempt == 0) or one_round:
+            if not _solve_small_games(model, cell, pool, endless, size, hopeful) or one_round:
+                break
+            if hopeful and step and change <= NEARLY * size:
                 break
 
         slack = TOLERANCE * size

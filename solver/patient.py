@@ -13,7 +13,8 @@ import numpy as np
 from ..rules.odds import Floats, Ints, Odds
 from ..rules.position import A, B
 from .cell import Cell, best_option, forget_exits, scale_of
-from .compiled import inner, kernel
+from .compiled import inlined, inner, steady_kernel
+from .lanes import LANES, load, store
 from .lean import lean
 from .lookahead import exit_worth, store_values
 from .mixes import Mixes
@@ -60,7 +61,7 @@ def new_search(odds: Odds, pool: Pool) -> Search:
     )
 
 
-@kernel
+@steady_kernel
 def solve_patiently(
     model: Model,
     blows: Blows,
@@ -121,11 +122,11 @@ def _gap(search: Search) -> float:
     return gap
 
 
-@inner
+@inlined
 def _copy_side(source: Floats, target: Floats, side: int) -> None:
     for stage in range(len(source)):
-        for place in range(source.shape[2]):
-            target[stage, side, place] = source[stage, side, place]
+        for block in range(0, source.shape[2], LANES):
+            store(target[stage, side], block, load(source[stage, side], block))
 
 
 @inner
@@ -139,15 +140,7 @@ def _restore(pool: Pool, search: Search) -> None:
     if crowded:
         drop_unused(pool)
         for side in range(2):
-            _keep(pool, search, side)
-
-
-@inner
-def _keep(pool: Pool, search: Search, side: int) -> None:
-    for stage in range(len(pool.size)):
-        for place in range(pool.weight.shape[2]):
-            used = place < pool.size[stage, side]
-            search.kept[stage, side, place] = pool.weight[stage, side, place] if used else 0.0
+            _copy_side(pool.weight, search.kept, side)
 
 
 @inner
@@ -175,7 +168,7 @@ def _keep_if_better(
             return False
         better |= gain > noise
     if better:
-        _keep(pool, search, side)
+        _copy_side(pool.weight, search.kept, side)
         for phase in range(model.phases):
             search.guarantee[side, phase] = cell.worth[phase]
     return better
@@ -253,10 +246,8 @@ def _solve_stage(
             widened |= add_option(pool, stage, each, option)
         if not widened:
             break
-    for place in range(search.found.shape[1]):
-        search.found[stage, place] = (
-            pool.weight[stage, side, place] if place < pool.size[stage, side] else 0.0
-        )
+    for block in range(0, search.found.shape[1], LANES):
+        store(search.found[stage], block, load(pool.weight[stage, side], block))
 
 
 @inner
