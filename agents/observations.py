@@ -22,7 +22,7 @@ from .view import Views
 Singles = NDArray[np.float32]
 Features = dict[str, float]
 
-_LIFE = ("life", "blows_left", "next_blow_fells")
+LIFE = ("life", "blows_left", "next_blow_fells")
 _RELATIONS = {"counters": 1.0, "same type": 0.5, "unrelated": 0.0, "countered": -1.0}
 
 
@@ -69,7 +69,7 @@ class Observer:
         parts = [f"{half}_{move}" for half in ("first", "second") for move in duel.guesses] or duel.choices
         past = [*(f"{who}_{part}" for who in ("my", "their") for part in parts), "dealt", "taken"]
         return [
-            *(f"{who}_{name}" for who in ("my", "their") for name in _LIFE),
+            *(f"{who}_{name}" for who in ("my", "their") for name in LIFE),
             *self._names,
             *(f"ago_{ago}_{name}" for ago in range(1, history + 1) for name in past),
         ]

@@ -91,3 +91,12 @@ def draw(rows: Records, slots: Records, row: int, state: Any) -> int:
     slot = slots[span.start + place]
     below, above = slot.below, slot.above
     return below + (above - below) * (bits >= slot.cut)
+
+
+@inlined
+def draw_or_take(rows: Records, slots: Records, row: int, state: Any) -> int:
+    """The same, and quicker where rows have one value either always or never."""
+    if rows[row].count > 1:
+        return draw(rows, slots, row, state)
+    state.seed += _STEP
+    return slots[rows[row].start].below

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.observations import Singles
+from ..agents.observations import LIFE, Singles
 from ..rules.odds import Bools, Ints
 from ..rules.position import A, B
 from ..solver.compiled import inlined, kernel
 from ..solver.lean import copy_into, lean
 from ..solver.mixes import first_move, opens_with
 from ..solver.model import Records
-from .draws import draw, random_below
+from .draws import draw, draw_or_take, random_below
 from .tables import DUEL_FIELDS, Tables
 
 BOTH = 2
@@ -23,6 +23,7 @@ UNPLANNED = -1
 SHARES = 2**20
 """A setup's `scattered` is so many duels in this number."""
 RUNNING, TERMINATED, TRUNCATED = range(3)
+_LIFE_FEATURES = len(LIFE)
 
 SETUP = np.dtype(
     [
@@ -81,19 +82,24 @@ def advance(
             if not 0 <= actions[duel, learner] < choices:
                 return -1
 
-    unplanned = 0
+    # In three short loops the processor overlaps one duel's waits for memory with the next duel's work.
     for duel in range(len(states)):
         state, reward = states[duel], 0
         if state.end != RUNNING:
             _restart(tables, setups, state)
         elif stepping:
             reward = _step(tables, opponents, setups[state.setup], state, past[duel], actions[duel])
+        rewards[duel, 0] = reward
+    unplanned = 0
+    for duel in range(len(states)):
+        unplanned += not _commit(tables, opponents, setups[states[duel].setup], states[duel])
+    for duel in range(len(states)):
+        state, reward = states[duel], rewards[duel, 0]
         setup = setups[state.setup]
-        unplanned += not _commit(tables, opponents, setup, state)
         terminated[duel], truncated[duel] = state.end == TERMINATED, state.end == TRUNCATED
         for learner in range(observations.shape[1]):
             side = learner if setup.learner == BOTH else setup.learner
-            rewards[duel, learner] = reward * (1 - 2 * side)
+            rewards[duel, learner] = reward if side == A else 0 - reward
             _observe(tables, setup, state, side, past[duel], observations[duel, learner])
     return unplanned
 
@@ -111,7 +117,7 @@ def _restart(tables: Tables, setups: Records, state: Any) -> None:
     state.setup = random_below(state, len(setups))[0]
     setup = setups[state.setup]
     state.life_a, state.life_b = setup.life_a, setup.life_b
-    state.stage = draw(tables.rows, tables.slots, setup.opening, state)
+    state.stage = draw_or_take(tables.rows, tables.slots, setup.opening, state)
     if setup.scattered and random_below(state, SHARES)[0] < setup.scattered:
         state.life_a = 1 + random_below(state, setup.life_a)[0]
         state.life_b = 1 + random_below(state, setup.life_b)[0]
@@ -188,7 +194,7 @@ def _step(
     if len(past):
         past[0, A], past[0, B], past[0, 2 + A], past[0, 2 + B] = a, b, a_hurt, b_hurt
     state.life_a, state.life_b, state.played_a, state.played_b = life_a, life_b, a, b
-    state.stage = draw(rows, slots, outcome.stages, state)
+    state.stage = draw_or_take(rows, slots, outcome.stages, state)
     state.rounds += 1
     state.branch, state.yes = 0, UNPLANNED
     cut_short = (state.rounds >= setup.rounds) | (state.steps >= setup.steps)
@@ -202,9 +208,10 @@ def _observe(tables: Tables, setup: Any, state: Any, side: int, past: Records, t
     moment = state.branch
     if moment and tables.stages[state.stage].guesser != side:
         moment = tables.moments.shape[2] - 1
-    end = copy_into(tables.lives[a if side == A else b], target, 0)
-    end = copy_into(tables.lives[b if side == A else a], target, end)
-    end = copy_into(tables.moments[state.stage, side, moment], target, end)
+    mine, theirs = tables.lives[a if side == A else b], tables.lives[b if side == A else a]
+    for place in range(_LIFE_FEATURES):
+        target[place], target[_LIFE_FEATURES + place] = mine[place], theirs[place]
+    end = copy_into(tables.moments[state.stage, side, moment], target, 2 * _LIFE_FEATURES)
     for ago in range(min(len(past), state.rounds)):
         end = copy_into(tables.choices[past[ago, side]], target, end)
         end = copy_into(tables.choices[past[ago, 1 - side]], target, end)
