@@ -1,18 +1,15 @@
-"""How the kernels are compiled with Numba, and where they are cached."""
+"""How the kernels are compiled with Numba."""
 
-import hashlib
 import logging
 import os
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import config, event
 from numba.extending import register_jitable
 
-from ..sheets.home import cache_folder
+from .kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,15 +31,9 @@ def inlined(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """Compile, when first needed, a function that Python calls. It runs without the GIL."""
-    usual = config.CACHE_DIR  # pyright: ignore[reportAttributeAccessIssue]
-    config.CACHE_DIR = str(_kernel_folder(usual))  # pyright: ignore[reportAttributeAccessIssue]
-    options: dict[str, Any] = {"nogil": True, **_OPTIONS}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder can be written
-        return cast(Function, numba.njit(**options)(function))
-    finally:
-        config.CACHE_DIR = usual  # pyright: ignore[reportAttributeAccessIssue]
+    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = KernelCache(function.__name__.strip("_"))
+    return dispatcher
 
 
 def steady_kernel(function: Function) -> Function:
@@ -56,18 +47,6 @@ def steady_kernel(function: Function) -> Function:
         return compiled[0](*args)
 
     return cast(Function, call)
-
-
-@cache
-def _kernel_folder(numba_folder: str) -> Path:
-    """Named after the source of every kernel, as Numba misses a change in a function of another file."""
-    digest = hashlib.sha256(numba.__version__.encode())
-    root = Path(__file__).parents[1]
-    for path in sorted([*root.glob("solver/*.py"), *root.glob("agents/*.py"), *root.glob("envs/*.py")]):
-        source = path.read_bytes()
-        if any(mark in source for mark in (b"@inner", b"@inlined", b"kernel\n", b"class Model", b"llvmlite")):
-            digest.update(source)
-    return Path(numba_folder or cache_folder()) / f"kernels-{digest.hexdigest()[:12]}"
 
 
 class _CompileNotice(event.Listener):

@@ -7,6 +7,7 @@ A lean named tuple is one address.
 """
 
 import operator
+import zlib
 from typing import Any
 
 from llvmlite import ir
@@ -25,11 +26,11 @@ class TableType(types.Type):
 class _BundleType(types.Type):
     def __init__(self, name: str, fields: dict[str, Any]) -> None:
         self.fields = fields
-        super().__init__(f"{name}({', '.join(map(str, fields.values()))})")
+        super().__init__(f"{name}({fields})")
 
     @property
     def mangling_args(self) -> tuple[str, tuple[()]]:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return self.name.partition("(")[0], ()
+        return f"{self.name.partition('(')[0]}{zlib.crc32(self.name.encode()):x}", ()
 
 
 @register_model(TableType)

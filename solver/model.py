@@ -15,6 +15,7 @@ from ..rules.position import A, B
 from .lanes import LANES, aligned_zeros, padded
 
 DRAW = 0.5
+"""This, and the order of the fields below, are compiled into kernels."""
 
 Records = Any
 """An array of records, whose fields are attributes in a kernel."""
