@@ -9,7 +9,7 @@ import numpy as np
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
 from .cell import LEAVE, TOTAL, clear, eliminate
-from .compiled import inner, kernel
+from .compiled import inlined, inner, kernel
 from .lanes import LANES, largest, load, summed
 from .lean import lean
 from .lookahead import add_scaled, endings
@@ -93,9 +93,7 @@ def _follow_row(
             for phase in range(phases):
                 row[phase, life_b] = 0
             continue
-        clear(room.after)
-        for stage in range(len(model.stages)):
-            _add_stage(model, room, mixes, stage, (life_b - 1) * len(model.stages) + stage)
+        _add_stages(model, room, mixes, row, life_b)
         _count_visits(room, row, life_b)
         for outcome in range(phases, len(blows.blow)):
             chance = 0.0
@@ -120,7 +118,24 @@ def _follow_row(
         clear(room.struck[blow])
 
 
-@inner
+@inlined
+def _add_stages(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
+    """Fill in `room.after`, for those phases alone that play reaches. The sets of phases are bits."""
+    clear(room.after)
+    reached = done = 0
+    for phase in range(model.phases):
+        reached |= (row[phase, life_b] > 0) << phase
+    while reached != done:
+        fresh, done = reached & ~done, reached
+        for stage in range(len(model.stages)):
+            phase = model.stages[stage].phase
+            if fresh >> phase & 1:
+                _add_stage(model, room, mixes, stage, (life_b - 1) * len(model.stages) + stage)
+                for way in range(1, model.stages[stage].ways):
+                    reached |= (room.after[phase, model.way_to[stage, way]] > 0) << model.way_to[stage, way]
+
+
+@inlined
 def _add_stage(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], stage: int, state: int) -> None:
     at, moves = model.stages[stage], model.moves
     scripter = B if at.guesser == A else A

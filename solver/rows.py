@@ -4,11 +4,14 @@ from functools import cache
 
 import numpy as np
 
-from ..rules.odds import Floats, Ints, Odds
+from ..rules.odds import Bools, Floats, Ints, Odds
 from ..rules.position import A, B
 from .lanes import LANES
 from .lookahead import Lookahead
 from .model import Blows, Model
+
+Some = Bools | slice
+_ALL = slice(None)
 
 
 class StageMatrices:
@@ -30,18 +33,17 @@ class StageMatrices:
             worth[outcome] += np.convolve(row[blows.next_phase[outcome]], damage)[:width]
         return worth[:, 1:].T
 
-    def matrices(self, worth: Floats, stage: int) -> Floats:
+    def matrices(self, worth: Floats, stage: int, rows: Some = _ALL, columns: Some = _ALL) -> Floats:
         """[cell, A's choice, B's choice] from `worth[cell, outcome]`; 0 where a choice is not legal."""
         outcomes, table = self._table(int(self._odds.table[stage]))
-        return (worth[:, outcomes] @ table).reshape(len(worth), self._odds.choices, -1)
+        return np.tensordot(worth[:, outcomes], table[:, rows][:, :, columns], 1)
 
     def _dense_table(self, number: int) -> tuple[Ints, Floats]:
-        """The outcomes that can follow in a table, and their chances, [outcome, pair of choices]."""
+        """The outcomes that can follow in a table, and their chances, [outcome, A's choice, B's]."""
         model, choices = self._model, self._odds.choices
         parts = model.lines[2 * choices * number :][:choices].ravel()
         terms = slice(parts["loops"][0], parts["end"][-1])
         outcomes, place = np.unique(model.outcome[terms], return_inverse=True)
         table = np.zeros((len(outcomes), len(parts), LANES))
         table[place, np.repeat(np.arange(len(parts)), parts["end"] - parts["loops"])] = model.chance.reshape(-1, LANES)[terms]
-        table = table.reshape(len(outcomes), choices, -1)[:, :, :choices]
-        return outcomes.astype(np.int64), table.reshape(len(outcomes), -1)
+        return outcomes.astype(np.int64), table.reshape(len(outcomes), choices, -1)[:, :, :choices].copy()

@@ -43,11 +43,24 @@ def measure_usage(odds: Odds, equilibrium: Equilibrium, flow: Flow) -> Usage:
                 for side in (A, B):
                     played[side] += visits[cells] @ script_chances(plans[side], plans[1 - side])
                 rounds[stage] += visits[cells].sum()
-                mixed += visits[cells] @ ~has_pure_equilibrium(
-                    odds, stages.matrices(worth[cells], stage), stage
-                )
+                mixed += visits[cells] @ _are_mixed(odds, stages, worth[cells], stage, plans)
     a, b = (float(rounds[odds.guesser == side].sum()) for side in (A, B))
     return Usage(played / rounds.sum(), float(mixed / rounds.sum()), (a, b))
+
+
+def _are_mixed(odds: Odds, stages: StageMatrices, worth: Floats, stage: int, plans: list[Floats]) -> Bools:
+    """[cell] Whole matrices are slow, and for most cells the few rows and columns in use settle it."""
+    used = [plan.any(axis=1) for plan in plans]
+    is_mixed, in_doubt = np.zeros(len(worth), dtype=bool), np.ones(len(worth), dtype=bool)
+    if odds.guesser[stage] == NOBODY:
+        (rows, columns), (legal_a, legal_b) = (each.any(axis=0) for each in used), odds.legal[:, stage]
+        assured = stages.matrices(worth, stage, legal_a, columns).min(axis=2).max(axis=1)
+        conceded = stages.matrices(worth, stage, rows, legal_b).max(axis=1).min(axis=1)
+        is_mixed = conceded - assured > TIE * np.ptp(worth, axis=1) + ROUNDING
+        in_doubt = ~is_mixed & (used[A].sum(axis=1) * used[B].sum(axis=1) > 1)
+    if in_doubt.any():
+        is_mixed[in_doubt] = ~has_pure_equilibrium(odds, stages.matrices(worth[in_doubt], stage), stage)
+    return is_mixed
 
 
 def script_chances(mine: Floats, theirs: Floats) -> Floats:
@@ -60,7 +73,8 @@ def script_chances(mine: Floats, theirs: Floats) -> Floats:
 
 def has_pure_equilibrium(odds: Odds, matrices: Floats, stage: int) -> Bools:
     """[cell] Whether some pair of pure plans is a saddle point."""
-    matrices = matrices[:, odds.legal[A, stage]][:, :, odds.legal[B, stage]]
+    if not odds.legal[:, stage].all():
+        matrices = matrices[:, odds.legal[A, stage]][:, :, odds.legal[B, stage]]
     if odds.guesser[stage] == B:
         matrices = -matrices.transpose(0, 2, 1)
     if odds.guesser[stage] == NOBODY:
