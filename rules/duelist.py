@@ -225,12 +225,14 @@ class Duelist(Duel):
         """[A's script, B's script, outcome], where an outcome counts in the mixed radix of
         (A hits first, B hits first, A hits second, B hits second, next guesser)."""
         moves, (by_a, by_b) = self.rules.moves, self.check_odds
-        n, flags = len(moves), list(product((False, True), repeat=2))
+        n, flags = len(moves), list(product((False, True), (False, True)))
         number = {move: i for i, move in enumerate((*moves, None))}
         pairs = [(mine, theirs) for mine in moves for theirs in moves]
         # [A's move, B's move, who passed, who hit]
         exchange = np.einsum("abph,baqi->abpqhi", by_a, by_b).reshape(n + 1, n + 1, 4, 4)
-        played = np.array([[[number[move] for move in self._played(pair, f)] for f in flags] for pair in pairs])
+        played = np.array(
+            [[[number[move] for move in self._played(pair, f)] for f in flags] for pair in pairs]
+        )
         earned = np.eye(len(self.stages))[[[self.next_guesser(f, pair) + 1 for f in flags] for pair in pairs]]
         second = np.einsum("spxj,sxg->psjg", exchange[played[..., A], played[..., B]], earned)
         both = np.tensordot(exchange[:n, :n], second, (2, 0)).reshape(n, n, 4, n, n, -1)

@@ -16,6 +16,8 @@ from .pool import Pool, new_pool
 from .reply import first_legal
 from .stage import outcome_worth, solve_stage, stage_matrix
 
+ATTEMPTS = 100
+"""Of Newton's method on a cell, each with more options than the last."""
 FALLBACK_GAP = 1e-8
 """A cell that the kernels leave with a larger gap goes to HiGHS."""
 FALLBACK_STEPS = 3
@@ -40,7 +42,7 @@ class Induction:
     def advance(self, life_a: int) -> tuple[Mixes, Mixes]:
         ahead, row = self._lookahead.row(life_a), self.values[life_a]
         life_b = 0
-        while life_b := solve_row(*self._work, ahead, row, self._mixes, self._spare, life_b + 1):
+        while life_b := solve_row(*self._work, ahead, row, self._mixes, self._spare, life_b + 1, ATTEMPTS):
             self._solve_hard_cell(ahead, life_a, life_b)
         return self._mixes[A].trimmed(), self._mixes[B].trimmed()
 

@@ -13,11 +13,11 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.core.typing.templates import AbstractTemplate
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from ..rules.odds import Floats
-from .lean import address, tagged
+from .lean import address, tagged, typed_as
 
 # LLVM takes a vector whose length is no power of two apart at every branch, so a block is three vectors.
 _VECTORS, _WIDTH = 3, 4
@@ -92,7 +92,9 @@ def _load(_: Any, table: Any, column: Any) -> Any:
 
 def _store(_: Any, table: Any, column: Any, block: Any) -> Any:
     def code(context: Any, builder: Any, _: Any, args: Any) -> None:
-        for at, vector in zip(_addresses(context, builder, table, args), _vectors(builder, args[2]), strict=True):
+        for at, vector in zip(
+            _addresses(context, builder, table, args), _vectors(builder, args[2]), strict=True
+        ):
             tagged(builder.store(vector, at, align=8), table.dtype)
 
     return types.void(table, types.intp, _BLOCK), code
@@ -164,10 +166,12 @@ summed: Any = _reduction(_added)
 def _define(symbol: Any, combine: Callable[..., Any]) -> None:
     """Let a block or a number stand on the left of an operator, and a block on its right."""
 
-    @infer_global(symbol)
+    @typed_as(symbol)
     class _Operator(AbstractTemplate):
         def generic(self, args: Any, _: Any) -> Any:
-            return _BLOCK(_BLOCK if args[0] == _BLOCK else types.float64, _BLOCK) if args[1] == _BLOCK else None
+            return (
+                _BLOCK(_BLOCK if args[0] == _BLOCK else types.float64, _BLOCK) if args[1] == _BLOCK else None
+            )
 
     for left in (_BLOCK, types.float64):
         lower_builtin(symbol, left, _BLOCK)(_lane_by_lane(combine))

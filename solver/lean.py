@@ -16,6 +16,8 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, models, register_model
 
+typed_as: Any = infer_global
+
 
 class TableType(types.Type):
     def __init__(self, dtype: Any, ndim: int) -> None:
@@ -55,6 +57,10 @@ def tagged(access: Any, kind: object) -> Any:
     return access
 
 
+def _members(kind: Any) -> list[Any]:
+    return list(kind)
+
+
 def _lean_type(kind: Any) -> Any:
     if isinstance(kind, types.Array):
         if kind.layout != "C":
@@ -65,7 +71,7 @@ def _lean_type(kind: Any) -> Any:
         fields = dict(zip(named.fields, map(_lean_type, named), strict=True))
         return _BundleType(named.instance_class.__name__, fields)
     if isinstance(kind, types.BaseTuple):
-        return types.BaseTuple.from_types([_lean_type(each) for each in kind])  # pyright: ignore[reportGeneralTypeIssues]
+        return types.BaseTuple.from_types([_lean_type(each) for each in _members(kind)])
     return kind
 
 
@@ -82,7 +88,8 @@ def _lean_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
         return _table(context, builder, made, array.data, cgutils.unpack_tuple(builder, array.shape))
     if not isinstance(kind, types.BaseTuple):
         return value
-    parts = [_lean_value(context, builder, each, builder.extract_value(value, n)) for n, each in enumerate(kind)]  # pyright: ignore[reportArgumentType]
+    members = zip(_members(kind), cgutils.unpack_tuple(builder, value, len(_members(kind))), strict=True)
+    parts = [_lean_value(context, builder, *member) for member in members]
     if not isinstance(made, _BundleType):
         return context.make_tuple(builder, made, parts)
     bundle = cgutils.alloca_once(builder, context.get_value_type(made).pointee)
@@ -92,7 +99,9 @@ def _lean_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 
 def _lean(_: Any, kind: Any) -> Any:
-    return _lean_type(kind)(kind), lambda context, builder, _, args: _lean_value(context, builder, kind, *args)
+    return _lean_type(kind)(kind), lambda context, builder, _, args: _lean_value(
+        context, builder, kind, *args
+    )
 
 
 lean: Any = intrinsic(_lean)
@@ -138,7 +147,7 @@ def _indices(builder: Any, kind: Any, index: Any) -> list[Any]:
     return [index] if kind == types.intp else cgutils.unpack_tuple(builder, index)
 
 
-@infer_global(operator.getitem)
+@typed_as(operator.getitem)
 class _GetItem(AbstractTemplate):
     def generic(self, args: Any, _: Any) -> Any:
         table, index = args
@@ -147,7 +156,7 @@ class _GetItem(AbstractTemplate):
             return (TableType(table.dtype, left) if left else table.dtype)(table, _index_type(index))
 
 
-@infer_global(operator.setitem)
+@typed_as(operator.setitem)
 class _SetItem(AbstractTemplate):
     def generic(self, args: Any, _: Any) -> Any:
         table, index, _ = args
@@ -155,7 +164,7 @@ class _SetItem(AbstractTemplate):
             return types.none(table, _index_type(index), table.dtype)
 
 
-@infer_global(len)
+@typed_as(len)
 class _Length(AbstractTemplate):
     def generic(self, args: Any, _: Any) -> Any:
         return types.intp(*args) if isinstance(args[0], TableType) else None

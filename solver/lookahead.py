@@ -67,7 +67,9 @@ def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead
             for life_b in range(width):
                 struck[blow, phase, life_b] = 0
             for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
-                add_scaled(struck[blow, phase], values[life_a - amount, phase], blows.damage[A, blow, amount], 0)
+                add_scaled(
+                    struck[blow, phase], values[life_a - amount, phase], blows.damage[A, blow, amount], 0
+                )
 
     for outcome in range(phases, len(ahead)):
         on_a, on_b = blows.blow[outcome, A, 1], blows.blow[outcome, B, 1]
@@ -89,7 +91,9 @@ def pass_along(blows: Blows, ahead: Floats, row: Floats, life_b: int) -> None:
         outcome = blows.unhurt[place]
         on_b, value = blows.blow[outcome, B, 1], row[blows.next_phase[outcome], life_b]
         target, damage = ahead[outcome], blows.damage[B, on_b]
-        for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], row.shape[1] - life_b), LANES):
+        for amount in range(
+            blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], row.shape[1] - life_b), LANES
+        ):
             store(target, life_b + amount, load(target, life_b + amount) + value * load(damage, amount))
 
 

@@ -61,7 +61,7 @@ class Model(NamedTuple):
     chance: Floats
     """[term * LANES + lane] The chance of the term's outcome."""
     onward: Floats
-    """[line, way, the other's choice] The chance of each **way** on. Way 0 is any exit; the rest are loops."""
+    """[line, way, the other's choice] The chance of each **way** on: first any exit, then each loop."""
     way_to: Ints
     """[stage, way] The phase that a loop leads to. For way 0 it is `phases`."""
     barred: Floats
@@ -133,7 +133,17 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
     of_term = (keys % outcomes).astype(np.uint32)
     chance, onward, barred, reached = map(_aligned, (chance, onward, barred, reached))
     model = Model(
-        choices, odds.moves, phases, stages, lines, of_term, chance, onward, way_to[odds.table], barred, reached
+        choices,
+        odds.moves,
+        phases,
+        stages,
+        lines,
+        of_term,
+        chance,
+        onward,
+        way_to[odds.table],
+        barred,
+        reached,
     )
     return model, _blows(odds, exits)
 
@@ -144,8 +154,8 @@ def _exits(odds: Odds) -> tuple[Ints, Ints]:
     leaving = np.flatnonzero(odds.blows.any(axis=(1, 2)) & used)
     first, both = odds.blows[leaving, :, 0], odds.blows[leaving, :, 1]
     # The order of blows matters only where one could stop another that comes the other way.
-    ordered = first.any(axis=1) & both.all(axis=1)
-    kinds = np.column_stack([np.where(ordered[:, None], first, both), both, odds.next_phase[leaving]])
+    ordered = first.any(axis=1, keepdims=True) & both.all(axis=1, keepdims=True)
+    kinds = np.column_stack([np.where(ordered, first, both), both, odds.next_phase[leaving]])
     keys = np.ravel_multi_index(tuple(kinds.T), kinds.max(axis=0, initial=0) + 1)
     _, chosen, kind = np.unique(keys, return_index=True, return_inverse=True)
     number = odds.next_phase.copy()

@@ -25,7 +25,6 @@ SETTLED = 1e-12
 NEARLY = 3e-6
 """Newton's method squares the error, so after a step this small the next is not worth taking unasked."""
 NEWTON_STEPS = 12
-WIDENINGS = 100
 
 
 @steady_kernel
@@ -39,9 +38,12 @@ def solve_row(
     mixes: tuple[Mixes, Mixes],
     spare: Ints,
     life_b: int,
+    attempts: int,
 ) -> int:
     """Solve the cells from `life_b` on. Gives the life at which it failed, or 0 when the row is done."""
-    model, blows, cell, pool, ahead, row, mixes, spare = lean((model, blows, cell, pool, ahead, row, mixes, spare))
+    model, blows, cell, pool, ahead, row, mixes, spare = lean(
+        (model, blows, cell, pool, ahead, row, mixes, spare)
+    )
     stages = len(model.stages)
     while life_b < row.shape[1]:
         first = (life_b - 1) * stages
@@ -53,7 +55,8 @@ def solve_row(
                 cell.worth[outcome] = blows.damage_race[outcome]
         forget_exits(cell)
         endless = DRAW - centre
-        if not _solve_cell(model, cell, pool, mixes, first, endless, 1.0 if settled else spread, settled):
+        stake = 1.0 if settled else spread
+        if not _solve_cell(model, cell, pool, mixes, first, endless, stake, settled, attempts):
             return life_b
         slack = SETTLED + TOLERANCE * spread
         for side in range(2):
@@ -75,9 +78,10 @@ def _solve_cell(
     endless: float,
     spread: float,
     one_round: bool,
+    attempts: int,
 ) -> bool:
     """With `one_round`, the worth of the loops stays as it is, and there is no fixed point to find."""
-    for attempt in range(WIDENINGS):
+    for attempt in range(attempts):
         size, change, hopeful = spread, 0.0, attempt == 0
         for step in range(NEWTON_STEPS):
             if not one_round:
@@ -110,7 +114,9 @@ def _solve_cell(
 
 
 @inlined
-def _solve_small_games(model: Model, cell: Cell, pool: Pool, endless: float, size: float, unchanged: bool) -> bool:
+def _solve_small_games(
+    model: Model, cell: Cell, pool: Pool, endless: float, size: float, unchanged: bool
+) -> bool:
     """Whether any stage had more than one pair of options to choose among.
 
     While the pool is `unchanged` since the last cell, its options are likely to be just those in use.

@@ -52,7 +52,9 @@ def new_pool(odds: Odds, model: Model, blows: Blows) -> Pool:
         aligned_zeros(room + 1, padded(room + 1)),
         np.zeros(2 * room, dtype=np.int64),
     )
-    by_term = np.append(0, np.cumsum(blows.damage_race[model.outcome] * model.chance.reshape(-1, LANES).sum(axis=1)))
+    by_term = np.append(
+        0, np.cumsum(blows.damage_race[model.outcome] * model.chance.reshape(-1, LANES).sum(axis=1))
+    )
     race = (by_term[model.lines["end"][:, -1]] - by_term[model.lines["loops"][:, 0]]).reshape(
         -1, 2, odds.choices
     )

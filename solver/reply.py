@@ -11,8 +11,8 @@ import numpy as np
 
 from ..rules.odds import Floats, Ints, Odds
 from .cell import (
-    Cell,
     REWARD,
+    Cell,
     best_option,
     clear,
     forget_exits,

@@ -45,5 +45,7 @@ class StageMatrices:
         terms = slice(parts["loops"][0], parts["end"][-1])
         outcomes, place = np.unique(model.outcome[terms], return_inverse=True)
         table = np.zeros((len(outcomes), len(parts), LANES))
-        table[place, np.repeat(np.arange(len(parts)), parts["end"] - parts["loops"])] = model.chance.reshape(-1, LANES)[terms]
+        table[place, np.repeat(np.arange(len(parts)), parts["end"] - parts["loops"])] = model.chance.reshape(
+            -1, LANES
+        )[terms]
         return outcomes.astype(np.int64), table.reshape(len(outcomes), choices, -1)[:, :, :choices].copy()

@@ -24,8 +24,8 @@ def simplex(
 ) -> bool:
     """Solve the game in `tableau[:rows, :columns]`, and say whether the method ran to its end.
 
-    `tableau` needs one more row and column, in whole blocks, and `labels` rows + columns places; both are overwritten.
-    The answer is not checked here. A constant game gets even mixes.
+    `tableau` needs one more row and column, in whole blocks, and `labels` rows + columns places; both are
+    overwritten. The answer is not checked here. A constant game gets even mixes.
     """
     low = high = tableau[0, 0]
     for i in range(rows):
@@ -135,13 +135,14 @@ def level(tableau: Floats, side: int, size: float, labels: Ints, row_mix: Floats
         store(tableau[leaving], 0, source + -1.0 * unit(j))
         sums[leaving] = rest
 
-    prices, total = filled(0.0), 0.0
+    prices, row_total, column_total, least = filled(0.0), 0.0, 0.0, 1.0
     for i in range(side):
         prices += load(tableau[i], 0)
-        total += sums[i]
-    share, least = 1 / total, 1.0
-    store(tableau[0], 0, share * prices)
+    store(tableau[0], 0, prices)
     for j in range(side):
-        row_mix[labels[j]], column_mix[j] = tableau[0, j], share * sums[labels[j]]
-        least = min(least, tableau[0, j], column_mix[j])
-    return least > CLEAR
+        row_total += tableau[0, j]
+        column_total += sums[j]
+    for j in range(side):
+        row_mix[labels[j]], column_mix[j] = tableau[0, j] / row_total, sums[labels[j]] / column_total
+        least = min(least, row_mix[labels[j]], column_mix[j])
+    return bool(least > CLEAR)

@@ -53,7 +53,7 @@ def _are_mixed(odds: Odds, stages: StageMatrices, worth: Floats, stage: int, pla
     used = [plan.any(axis=1) for plan in plans]
     is_mixed, in_doubt = np.zeros(len(worth), dtype=bool), np.ones(len(worth), dtype=bool)
     if odds.guesser[stage] == NOBODY:
-        (rows, columns), (legal_a, legal_b) = (each.any(axis=0) for each in used), odds.legal[:, stage]
+        (rows, columns), (legal_a, legal_b) = (each.max(axis=0) for each in used), odds.legal[:, stage]
         assured = stages.matrices(worth, stage, legal_a, columns).min(axis=2).max(axis=1)
         conceded = stages.matrices(worth, stage, rows, legal_b).max(axis=1).min(axis=1)
         is_mixed = conceded - assured > TIE * np.ptp(worth, axis=1) + ROUNDING

@@ -29,11 +29,12 @@ def toys(monkeypatch):
 
 
 def test_the_solvers_benchmarks_run():
-    rows = json.loads(run("solver", "command", "--quick", "--repeats", "1", "--json").stdout)["rows"]
-    assert [row["benchmark"] for row in rows] == ["solver"] * 3 + ["command"]
-    assert len({row["work"] for row in rows}) == 4
+    names = ["solver", "stalling", "command", "cores", "growth", "start"]
+    rows = json.loads(run(*names, "--quick", "--repeats", "1", "--json").stdout)["rows"]
+    assert list(dict.fromkeys(row["benchmark"] for row in rows)) == names
+    assert [row["target"] for row in rows] == [5000, 5000, 1000, 5000, 1.6, 1, 1, 1, 1 / 2, 1 / 3]
+    assert len({row["work"] for row in rows}) == len(rows)
     for row in rows:
-        assert (row["unit"], row["target"], row["peer"]) == ("states", 1000, "plain SciPy, 1 hp")
         assert row["rate"] > 0 and row["peer_rate"] > 0
         assert row["spread"] == [row["ratio"]] * 2 == [row["rate"] / row["peer_rate"]] * 2
 

@@ -21,13 +21,11 @@ HARD = [duelist("knight", "count", (3, 3)), flurry({"dice": 2}, {"dice": 1}, car
 
 @pytest.fixture
 def newton_fails(monkeypatch):
-    def solve_row(model, blows, cell, pool, ahead, row, mixes, spare, life_b):
-        return life_b if life_b < row.shape[1] else 0
-
-    return lambda: monkeypatch.setattr(induction, "solve_row", solve_row)
+    return lambda: monkeypatch.setattr(induction, "ATTEMPTS", 0)
 
 
 def spoil(odds, pool):
+    pool.known[:] = pool.weight[:] = 0
     pool.size[:], pool.weight[:, :, 0] = 1, 1
     for side in (A, B):
         pool.option[:, side, 0] = first_legal(odds, side)

@@ -1,11 +1,19 @@
 """Our speed against a peer's, on one core. To add a benchmark, write its function and list it here."""
 
-from . import dial, environments, reader, solver, study, web
+from . import dial, environments, matrix, processes, reader, solver, study, training, web
 from .measure import Benchmark, Row, Settings
 
 BENCHMARKS = {
     "solver": Benchmark(solver.whole_solves),
+    "stalling": Benchmark(solver.stalling_solve),
     "command": Benchmark(solver.solve_command),
+    "quantecon": Benchmark(solver.unproved_solve, {"quantecon": "quantecon"}),
+    "matrix": Benchmark(matrix.one_stage, {"pyspiel": "open_spiel", "cvxpy": "cvxpy"}),
+    "cores": Benchmark(solver.two_cores, pinned=False),
+    "growth": Benchmark(solver.growth),
+    "start": Benchmark(processes.start_up),
+    "first": Benchmark(processes.first_run),
+    "training": Benchmark(training.environment_share, {"stable_baselines3": "stable-baselines3"}),
     "dial": Benchmark(dial.calibration),
     "vector": Benchmark(environments.vector_steps),
     "env": Benchmark(environments.single_steps),

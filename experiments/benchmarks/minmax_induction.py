@@ -29,13 +29,18 @@ def minmax_solver(odds: Odds) -> Callable[[], Floats]:
     used, outcome = np.unique(outcome, return_inverse=True)
     table = np.zeros((len(used), odds.choices**2))
     np.add.at(table, (outcome, a * odds.choices + b), odds.transition_chance)
-    blows, spans = odds.blows[used], [(damage > 0).cumsum(axis=1).argmax(axis=1) + 1 for damage in odds.damage]
+    blows, spans = (
+        odds.blows[used],
+        [(damage > 0).cumsum(axis=1).argmax(axis=1) + 1 for damage in odds.damage],
+    )
     alive = [np.pad(damage.cumsum(axis=1), ((0, 0), (1, 0))) for damage in odds.damage]
     return lambda: _induction(table, blows, odds.damage, tuple(spans), tuple(alive), odds.life, odds.choices)
 
 
 @numba.njit(fastmath={"contract", "reassoc"})
-def _induction(table: Any, blows: Any, damage: Any, spans: Any, alive: Any, life: Any, choices: int) -> Floats:
+def _induction(
+    table: Any, blows: Any, damage: Any, spans: Any, alive: Any, life: Any, choices: int
+) -> Floats:
     values = np.zeros((life[A] + 1, life[B] + 1))
     struck, going_on = np.zeros((3, life[B] + 1)), np.zeros((3, 3))
     worth, exits, matrix = np.zeros(len(table)), np.zeros(choices**2), np.zeros((choices, choices))

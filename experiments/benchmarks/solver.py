@@ -1,23 +1,26 @@
-"""The compiled solver, proof included, against the plain SciPy solver, which gives no proof."""
+"""A whole solve: against the plain SciPy solver, against QuantEcon, on two cores, and as it grows."""
 
-import os
-import subprocess
-import sys
+import tracemalloc
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from ...rules.duelist import Duelist
+from ...rules.odds import Floats
 from ...rules.options import DuelistRules
 from ...rules.sheet import Abilities, Sheet
 from ...sheets.loading import load_duel
 from ...sheets.sheet_files import BUNDLED_ROSTER
 from ...solver.equilibrium import find_equilibrium
+from ...solver.induction import Induction
+from ...solver.model import lay_out
 from ...solver.plain import solve_plainly
 from .measure import Row, Settings, Trial, compare, seconds
+from .processes import peak_memory, process_seconds
 
-TARGET = 1000
-SOLVE_HP, COMMAND_HP = 200, 600
-PLAIN_HP = 8
+TARGET, STALLING_TARGET = 5000, 1000
+SMALL_HP, SOLVE_HP, COMMAND_HP = 60, 200, 600
+PLAIN_HP = 6
 """The plain solver would need minutes or hours for one duel of the real size."""
 QUICK_HP, QUICK_PLAIN_HP = 30, 1
 
@@ -28,60 +31,138 @@ _STALLING = Duelist(
     Sheet("Duchess", 6, 20, 15, "1d4+1", ("cha", "dex", "int"), Abilities(13, 11, 13, 16, 18, 16)),
     DuelistRules(hit_needs_pass=True),
 )
-_ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 _SHORTEST = 1e-3  # seconds; at a tiny size, noise in the start-up can outweigh the solve
 
 
 def whole_solves(settings: Settings) -> Iterator[Row]:
     hp = QUICK_HP if settings.quick else SOLVE_HP
-    for name, duel in (
-        ("knight count, guess on", load_duel("duelist", _KNIGHT, _COUNT)),
-        ("knight count, guess off", load_duel("duelist", _KNIGHT, _COUNT, {"guess": "off"})),
-        ("marshal duchess, stalling", _STALLING),
-    ):
+    for name, duel in (("guess on", knight_count()), ("guess off", knight_count(guess="off"))):
         _compiled_rate(duel, QUICK_HP)  # loads or compiles the kernels
-        yield _against_plain(f"{name}, {hp} hp", lambda duel=duel: _compiled_rate(duel, hp), duel, settings)
+        work = f"knight count, {name}, {hp} hp"
+        yield _against_plain(work, lambda duel=duel: _compiled_rate(duel, hp), duel, TARGET, settings)
+
+
+def stalling_solve(settings: Settings) -> Iterator[Row]:
+    hp = QUICK_HP if settings.quick else SOLVE_HP
+    _compiled_rate(_STALLING, QUICK_HP)
+    work = f"marshal duchess, stalling, {hp} hp"
+    yield _against_plain(work, lambda: _compiled_rate(_STALLING, hp), _STALLING, STALLING_TARGET, settings)
+
+
+def unproved_solve(settings: Settings) -> Iterator[Row]:
+    from .minmax_induction import minmax_solver
+
+    hp, duel = QUICK_HP if settings.quick else SOLVE_HP, knight_count(guess="off")
+
+    def ours() -> Floats:
+        odds = with_hp(duel, hp).odds
+        induction = Induction(odds, *lay_out(odds))
+        for life in range(1, hp + 1):
+            induction.advance(life)
+        return induction.values[:, 0]
+
+    theirs = minmax_solver(with_hp(duel, hp).odds)
+    if abs(ours() - theirs()).max() > 1e-8:
+        raise ArithmeticError("the peer's values are not ours, so its time would mean nothing")
+    yield compare(
+        f"knight count, guess off, no proof, {hp} hp",
+        lambda: hp**2 / seconds(ours),
+        "compiled, QuantEcon's minmax",
+        lambda: hp**2 / seconds(theirs),
+        unit="states",
+        target=10,
+        settings=settings,
+    )
+
+
+def two_cores(settings: Settings) -> Iterator[Row]:
+    hp, duel = QUICK_HP if settings.quick else COMMAND_HP, knight_count()
+    _compiled_rate(duel, QUICK_HP)
+    yield compare(
+        f"knight count on two cores, {hp} hp",
+        lambda: _compiled_rate(duel, hp, cores=2),
+        "one core",
+        lambda: _compiled_rate(duel, hp),
+        unit="states",
+        target=1.6,
+        settings=settings,
+    )
+
+
+def growth(settings: Settings) -> Iterator[Row]:
+    """A ratio of 1 or more means that time, or memory, grows no faster than the number of states."""
+    small, large = (3, QUICK_HP) if settings.quick else (SMALL_HP, COMMAND_HP)
+    duel, peer = knight_count(), f"the same at {small} hp"
+    _compiled_rate(duel, QUICK_HP)
+    for work, rate, unit in (("Speed", _compiled_rate, "states"), ("Memory", _density, "states in a MiB")):
+        ours, theirs = partial(rate, duel, large), partial(rate, duel, small)
+        yield compare(f"{work} at {large} hp", ours, peer, theirs, unit=unit, target=1, settings=settings)
+    yield compare(
+        f"Peak memory of touche solve, {large} hp",
+        lambda: 2**30 / peak_memory(_solve_words(large)),
+        "a limit of 1 GiB",
+        lambda: 1,
+        unit="runs in a GiB",
+        target=1,
+        settings=replace(settings, repeats=1),
+    )
+
+
+def knight_count(**rules: str) -> Duelist:
+    return load_duel("duelist", _KNIGHT, _COUNT, rules)
 
 
 def solve_command(settings: Settings) -> Iterator[Row]:
     hp = QUICK_HP if settings.quick else COMMAND_HP
-    duel = load_duel("duelist", _KNIGHT, _COUNT)
-    states = _with_hp(duel, hp).odds.states
+    duel = knight_count()
+    states = with_hp(duel, hp).odds.states
 
     def rate() -> float:
         start_up = _command_seconds(1)
         return states / max(_command_seconds(hp) - start_up, _SHORTEST)
 
     _command_seconds(QUICK_HP)  # fills the cache of kernels
-    yield _against_plain(f"touche solve --json, knight count, {hp} hp", rate, duel, settings)
+    yield _against_plain(f"touche solve --json, knight count, {hp} hp", rate, duel, TARGET, settings)
 
 
-def _against_plain(work: str, ours: Trial, duel: Duelist, settings: Settings) -> Row:
+def _against_plain(work: str, ours: Trial, duel: Duelist, target: int, settings: Settings) -> Row:
     hp = QUICK_PLAIN_HP if settings.quick else PLAIN_HP
     _plain_rate(duel, 1)  # imports SciPy
     peer = f"plain SciPy, {hp} hp"
     return compare(
-        work, ours, peer, lambda: _plain_rate(duel, hp), unit="states", target=TARGET, settings=settings
+        work, ours, peer, lambda: _plain_rate(duel, hp), unit="states", target=target, settings=settings
     )
 
 
-def _with_hp(duel: Duelist, hp: int) -> Duelist:
+def with_hp(duel: Duelist, hp: int) -> Duelist:
     """A new duel, whose odds are yet to be worked out."""
     return Duelist(replace(duel.a, hp=hp), replace(duel.b, hp=hp), duel.rules)
 
 
-def _compiled_rate(duel: Duelist, hp: int) -> float:
-    duel = _with_hp(duel, hp)
-    taken = seconds(lambda: find_equilibrium(duel.odds, cores=1))
+def _compiled_rate(duel: Duelist, hp: int, cores: int = 1) -> float:
+    duel = with_hp(duel, hp)
+    taken = seconds(lambda: find_equilibrium(duel.odds, cores=cores))
     return duel.odds.states / taken
 
 
+def _density(duel: Duelist, hp: int) -> float:
+    odds = with_hp(duel, hp).odds
+    tracemalloc.start()
+    try:
+        find_equilibrium(odds, cores=1)
+        return odds.states * 2**20 / tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
 def _plain_rate(duel: Duelist, hp: int) -> float:
-    odds = _with_hp(duel, hp).odds  # not timed: in so small a duel it would count unfairly against the peer
+    odds = with_hp(duel, hp).odds  # not timed: in so small a duel it would count unfairly against the peer
     return odds.states / seconds(lambda: solve_plainly(odds))
 
 
+def _solve_words(hp: int) -> list[str]:
+    return ["-m", "touche", "solve", "duelist", str(_KNIGHT), str(_COUNT), "--hp", f"{hp},{hp}", "--json"]
+
+
 def _command_seconds(hp: int) -> float:
-    words = ["solve", "duelist", str(_KNIGHT), str(_COUNT), "--hp", f"{hp},{hp}", "--json"]
-    command, env = [sys.executable, "-m", "touche", *words], os.environ | _ONE_THREAD
-    return seconds(lambda: subprocess.run(command, env=env, capture_output=True, check=True))
+    return process_seconds(_solve_words(hp))

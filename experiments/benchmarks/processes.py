@@ -1,0 +1,62 @@
+"""Whole processes, against those that only import what we cannot do without."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import psutil
+
+from .measure import Row, Settings, Trial, compare, seconds
+
+_ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+_SOLVE, _SOLVE_PEER = ["-m", "touche", "solve", "duelist"], "import numba, scipy.optimize"
+
+
+def start_up(settings: Settings) -> Iterator[Row]:
+    for words, peer, most in ((_SOLVE, _SOLVE_PEER, 2), (["-m", "touche", "--help"], "import numpy", 3)):
+        process_seconds(words)
+        yield _against_import(
+            " ".join(words[1:]), lambda w=words: 1 / process_seconds(w), peer, most, settings
+        )
+
+
+def first_run(settings: Settings) -> Iterator[Row]:
+    def rate() -> float:
+        with tempfile.TemporaryDirectory() as empty:
+            return 1 / process_seconds(_SOLVE, NUMBA_CACHE_DIR=empty)
+
+    yield _against_import("touche solve duelist, compiling", rate, _SOLVE_PEER, 25, settings)
+
+
+def _against_import(work: str, ours: Trial, peer: str, most: int, settings: Settings) -> Row:
+    """Ours may take `most` times as long."""
+
+    def theirs() -> float:
+        return 1 / process_seconds(["-c", peer])
+
+    theirs()
+    return compare(work, ours, peer, theirs, unit="runs", target=1 / most, settings=settings)
+
+
+def process_seconds(words: Sequence[str], **variables: str) -> float:
+    """Of Python with these arguments."""
+    env = os.environ | _ONE_THREAD | variables
+    return seconds(lambda: subprocess.run([sys.executable, *words], env=env, capture_output=True, check=True))
+
+
+def peak_memory(words: Sequence[str]) -> int:
+    """The most bytes that Python with these arguments is seen to hold."""
+    peak, quiet = 0, subprocess.DEVNULL
+    with psutil.Popen([sys.executable, *words], stdout=quiet, stderr=quiet) as process:
+        while process.poll() is None:
+            # On Windows a virtual environment's Python is a launcher, and its child does the work.
+            with suppress(psutil.Error):
+                peak = max(peak, *(each.memory_info().rss for each in (process, *process.children())))
+            time.sleep(0.01)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, words)
+    return peak

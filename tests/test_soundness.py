@@ -1,0 +1,36 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+import typer
+from solver_cases import duelist
+
+from touche import solve
+from touche.experiments import soundness
+from touche.solver import solution as solutions
+
+
+def test_a_sample_of_random_duels_is_sound(capsys):
+    with pytest.raises(typer.Exit) as ended:
+        soundness.main(pairs=60, first=0, plain=3, agents=5)
+    report = capsys.readouterr().out
+    assert ended.value.exit_code == 0, report
+    for line in ("60 solved", "3 checked by the plain solver", "5 played by the agents"):
+        assert line in report
+    assert "needed the method patient" in report
+
+
+@pytest.mark.parametrize(
+    ("grid", "check", "fault"),
+    [
+        ("highest", soundness.proof_faults, "a gap of 1.0e-03"),
+        ("values", soundness.proof_faults, "a value is outside its proof"),
+        ("values", soundness.plain_faults, "the plain solver differs by 1.0e-03"),
+    ],
+)
+def test_a_wrong_answer_is_a_fault(grid, check, fault, monkeypatch):
+    duel = duelist("knight", "count", (1, 1))
+    right = solutions.equilibrium_of(duel)
+    wrong = replace(right, **{grid: getattr(right, grid) + 1e-3})
+    monkeypatch.setitem(solutions._IN_USE, duel, wrong)
+    assert any(fault in found for found in check(solve(duel), Random(0)))
