@@ -8,7 +8,7 @@ BENCHMARKS = {
     "stalling": Benchmark(solver.stalling_solve),
     "command": Benchmark(solver.solve_command),
     "quantecon": Benchmark(solver.unproved_solve, {"quantecon": "quantecon"}),
-    "matrix": Benchmark(matrix.one_stage, {"pyspiel": "open_spiel", "cvxpy": "cvxpy"}),
+    "matrix": Benchmark(matrix.one_stage, {"pyspiel": "open_spiel", "cvxpy": "cvxpy", "ecos": "ecos"}),
     "cores": Benchmark(solver.two_cores, pinned=False),
     "growth": Benchmark(solver.growth),
     "start": Benchmark(processes.start_up),
