@@ -3,11 +3,15 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
-from typer.testing import CliRunner
+import typer.testing
 
 from touche.app.cli import app
+
+# The runner would build every command anew for each call, which takes longer than most commands do.
+typer.testing._get_command = cache(typer.testing._get_command)
 
 ROOT = Path(__file__).parents[1]
 TOUCHE = [sys.executable, "-m", "touche"]
@@ -28,7 +32,7 @@ LONG_MOVES = (
 
 def output(*arguments, typed=""):
     """Standard output of a command that succeeds. Wrong input raises InputError."""
-    result = CliRunner().invoke(
+    result = typer.testing.CliRunner().invoke(
         app, list(map(str, arguments)), input=typed, catch_exceptions=False, env={"COLUMNS": "80"}
     )
     assert result.exit_code == 0, result.output

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from html.parser import HTMLParser
 
 
@@ -52,6 +53,15 @@ def within(text, number):
     return text == "any" or (bool(ends) and ends[0] <= number <= ends[-1])
 
 
+@cache
+def chances_of(ranges, die):
+    chances = Counter()
+    for face in range(1, die + 1):
+        (name,) = (name for numbers, name in ranges if within(numbers, face))
+        chances[name.lower()] += 1 / die
+    return chances
+
+
 class GameMaster:
     def __init__(self, html, duel):
         self.page, self.duel = Page(html), duel
@@ -60,11 +70,7 @@ class GameMaster:
 
     def roll(self, ranges):
         """The chance of each name, from (numbers, name). Every face must be there once."""
-        chances = Counter()
-        for face in range(1, self.die + 1):
-            (name,) = (name for numbers, name in ranges if within(numbers, face))
-            chances[name.lower()] += 1 / self.die
-        return chances
+        return chances_of(tuple(map(tuple, ranges)), self.die).copy()
 
     def rows(self, table):
         """Each row's labels, and for each roll its (numbers, name)."""

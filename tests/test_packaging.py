@@ -101,6 +101,7 @@ def test_an_installed_copy_solves_without_torch(make, source, shipped, folder):
         os.utime(path, (1e9, 1e9))
     (site / "torch.py").write_text("raise SystemExit('torch was imported')", encoding="utf-8")
     variables = {"PYTHONPATH": str(site), "TOUCHE_HOME": str(folder / "home"), "NUMBA_CACHE_DIR": ""}
+    variables["NUMBA_OPT"] = "0"  # quicker to compile; every other test runs the optimised kernels
     found = run(sys.executable, "-c", "import touche; print(touche.__file__)", cwd=folder, **variables)
     assert Path(found.stdout.strip()) == site / "touche" / "__init__.py"
 

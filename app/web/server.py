@@ -15,6 +15,7 @@ from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, Red
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
 from ...rules.errors import InputError
 from ..table.service import Table
@@ -31,6 +32,11 @@ _YEAR = 365 * 24 * 3600
 
 
 class _Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        if "\0" in path:  # older Starlettes fail on it
+            raise HTTPException(404)
+        return await super().get_response(path, scope)
+
     def file_response(self, full_path: str | PathLike[str], *rest: Any, **options: Any) -> Response:
         """A page comes only by its own route, which may ask for a token."""
         if Path(full_path).suffix.lower() == ".html":
