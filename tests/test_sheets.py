@@ -1,6 +1,7 @@
 import errno
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -149,7 +150,10 @@ def test_a_sheet_that_is_not_there(source, message):
         ("primes = [0x" + "f" * 5000 + "]", "primes: "),
         ("hp = " + "[" * 5000 + "]" * 5000, "nested too deeply"),
         ("a." * 100_000 + "a = 1", "nested too deeply"),
-        ("primes = " + ("[\n{" + "a." * 90 + "a = ") * 150 + "1" + "}]" * 150, "nested"),
+        (
+            "primes = " + ("[\n{" + "a." * 90 + "a = ") * 150 + "1" + "}]" * 150,
+            "nested" if sys.version_info < (3, 14) else "primes: ",  # a later Python can print it
+        ),
     ],
     ids=lambda value: ascii(value[:20]),
 )

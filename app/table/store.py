@@ -76,7 +76,7 @@ class Store:
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(
-                path or ":memory:", _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                path or ":memory:", timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         try:
             self._prepare()
