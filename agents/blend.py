@@ -1,18 +1,16 @@
 """A style mixed with strong play, position by position."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.match import Reveal
 from ..rules.odds import Floats, Ints
 from ..rules.position import B
 from ..solver.compiled import kernel
 from ..solver.costs import WORST
 from ..solver.mixes import BITS, Mixes
 from .habits import Habits
-from .player import Player, RowPlayer
+from .player import Player
+from .styled import Styled
 
 CARE = 3.0
 """At a weight of w, the style's worst choice in a state is made exp(CARE * w) times rarer than its best."""
@@ -20,7 +18,7 @@ CARE = 3.0
 Costs = NDArray[np.uint8]
 
 
-class Blend(RowPlayer):
+class Blend(Styled):
     """It plays as `strong` does with the chance `weight`, and otherwise in its style.
 
     With `costs`, the style's dearer mistakes also grow rarer with the weight. When `wary`, it plays only
@@ -30,23 +28,12 @@ class Blend(RowPlayer):
     def __init__(
         self, name: str, habits: Habits, strong: Player, costs: Costs | None, weight: float, wary: bool
     ) -> None:
-        super().__init__(name, habits.duel, habits.side)
-        self.habits, self.memories = habits, len(habits.recalls)
+        super().__init__(name, habits)
         self._strong, self._costs = strong, costs
         self._weights = np.where(wary & (self.duel.odds.guesser == 1 - self.side), 1.0, weight)
         self._tilt = np.exp(-CARE * weight * np.arange(WORST + 1) / WORST)
         self._plans = np.ascontiguousarray(habits.plans)
         self._shares = self._plans[0, 0].sum(axis=2)
-
-    def remember(self, memory: int, reveal: Reveal) -> int:
-        return int(self.next_memory[(memory, *map(int, reveal))])
-
-    @cached_property
-    def next_memory(self) -> Ints:
-        return self.habits.next_memory
-
-    def recalled(self, memory: int) -> str:
-        return self.habits.recalled(memory)
 
     def row(self, life_a: int) -> Mixes:
         odds, strong = self.duel.odds, self._strong.row(life_a)

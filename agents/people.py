@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rules.match import Reveal
 from ..rules.odds import NOBODY, Floats, Ints
 from ..rules.position import A, B
 from ..solver.memory import mirrored
@@ -48,9 +47,6 @@ class Person(RowPlayer):
         )
         self._equilibrium = equilibrium_of(self.duel)
         self.memories = len(habits.recalls)
-
-    def remember(self, memory: int, reveal: Reveal) -> int:
-        return int(self.next_memory[(memory, *map(int, reveal))])
 
     @cached_property
     def next_memory(self) -> Ints:

@@ -159,7 +159,10 @@ class PlanPlayer(Player):
 
 
 class RowPlayer(PlanPlayer):
-    """An agent that is a table of plans, held or made a row at a time."""
+    """An agent that is a table of plans, held or made a row at a time. Its memory is a table too."""
+
+    def remember(self, memory: int, reveal: Reveal) -> int:
+        return int(self.next_memory[(memory, *map(int, reveal))])
 
     @abstractmethod
     def row(self, life_a: int) -> Mixes: ...

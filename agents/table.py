@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown, suggestion
-from ..rules.match import Reveal
 from ..rules.odds import Floats, Ints, sums_at
 from ..rules.position import SIDES, A, B
 from ..sheets.cells import Row, csv_rows, declared_separator, number_in
@@ -46,8 +45,9 @@ class Table(RowPlayer):
         width = (len(self._mixes.start) - 1) // self.duel.life[A]
         return self._mixes.take(np.arange((life_a - 1) * width, life_a * width))
 
-    def remember(self, memory: int, reveal: Reveal) -> int:
-        return int(self._changes[(memory, *map(int, reveal))])
+    @cached_property
+    def next_memory(self) -> Ints:
+        return self._changes
 
 
 class _Policy:

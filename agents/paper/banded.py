@@ -1,15 +1,12 @@
 """The agent that plays exactly what a card prints."""
 
-from functools import cached_property
-
 import numpy as np
 
-from ...rules.match import Reveal
 from ...rules.odds import Floats, Ints
 from ...rules.position import A, B
 from ...solver.mixes import BITS, Mixes
 from ..habits import Habits
-from ..player import RowPlayer
+from ..styled import Styled
 from .bands import Bands
 from .habit_list import HabitList
 
@@ -18,26 +15,15 @@ HABIT = -1
 """The entry after the moves: follow the list of habits."""
 
 
-class Banded(RowPlayer):
+class Banded(Styled):
     """`faces[row, FIRST or SECOND, entry]` counts the die's faces. Each move of a script has its own roll."""
 
     def __init__(
         self, name: str, habits: Habits, habit_list: HabitList, bands: Bands, faces: Ints, die: int
     ) -> None:
-        super().__init__(name, habits.duel, B)
-        self.habits, self.habit_list, self.bands, self.faces, self.die = habits, habit_list, bands, faces, die
-        self.memories = len(habits.recalls)
+        super().__init__(name, habits)
+        self.habit_list, self.bands, self.faces, self.die = habit_list, bands, faces, die
         self._cells: dict[tuple[int, int, int], Mixes] = {}
-
-    def remember(self, memory: int, reveal: Reveal) -> int:
-        return int(self.next_memory[(memory, *map(int, reveal))])
-
-    @cached_property
-    def next_memory(self) -> Ints:
-        return self.habits.next_memory
-
-    def recalled(self, memory: int) -> str:
-        return self.habits.recalled(memory)
 
     def row(self, life_a: int) -> Mixes:
         band_a = int(self.bands.band(A, np.array(life_a)))
