@@ -21,7 +21,7 @@ from ..rules.position import SIDES
 from ..rules.sheet import MAX_HP
 from ..sheets.sources import named_files
 from ..sheets.style_files import BUNDLED_STYLES
-from ..solver.plain import solve_plainly
+from ..solver.plain import IMPATIENCE, solve_plainly
 from ..solver.solution import Solution, equilibrium_of, solve
 from .random_duels import random_duelist, random_flurry
 
@@ -76,9 +76,13 @@ def proof_faults(solution: Solution, _: Random) -> Iterator[str]:
 
 
 def plain_faults(solution: Solution, _: Random) -> Iterator[str]:
-    error = np.abs(solve_plainly(solution.duel.odds) - equilibrium_of(solution.duel).values).max()
-    if not error < (STALLING_GAP if equilibrium_of(solution.duel).hard_cells else GAP):
-        yield f"the plain solver differs by {error:.1e}"
+    odds, values = solution.duel.odds, equilibrium_of(solution.duel).values
+    error = np.abs((plain := solve_plainly(odds)) - values).max()
+    if not error < GAP:
+        # Where a side can stall, the plain solver's own answer moves with its impatience.
+        is_unsure = np.abs(solve_plainly(odds, 10 * IMPATIENCE) - plain).max() > GAP
+        if not (is_unsure and error < STALLING_GAP):
+            yield f"the plain solver differs by {error:.1e}"
 
 
 def agent_faults(solution: Solution, rng: Random) -> Iterator[str]:

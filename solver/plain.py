@@ -16,12 +16,12 @@ IMPATIENCE = 1e-11
 MAX_STEPS = 60
 
 
-def solve_plainly(odds: Odds) -> Floats:
+def solve_plainly(odds: Odds, impatience: float = IMPATIENCE) -> Floats:
     """[life of A, phase, life of B] A's value."""
     values = np.zeros((odds.life[0] + 1, odds.phases, odds.life[1] + 1))
     is_loop = ~odds.blows.any(axis=(1, 2))
     # [stage, next phase, A's choice, B's choice]
-    loops = (1 - IMPATIENCE) * np.array(
+    loops = (1 - impatience) * np.array(
         [
             [
                 stage_matrix(odds, 1.0 * is_loop * (odds.next_phase == phase), stage)
@@ -32,7 +32,7 @@ def solve_plainly(odds: Odds) -> Floats:
     )
     for life_a in range(1, odds.life[0] + 1):
         for life_b in range(1, odds.life[1] + 1):
-            worth = np.where(is_loop, IMPATIENCE * DRAW, outcome_worth(odds, values, life_a, life_b))
+            worth = np.where(is_loop, impatience * DRAW, outcome_worth(odds, values, life_a, life_b))
             exits = np.array([stage_matrix(odds, worth, stage) for stage in range(odds.stages)])
             guess = values[life_a, :, life_b - 1] if life_b > 1 else np.full(odds.phases, DRAW)
             values[life_a, :, life_b] = _fixed_point(odds, exits, loops, guess)
