@@ -1,9 +1,11 @@
 """A whole duel's equilibrium with its proof, in the solver's own numbering."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import repeat
+from typing import TypeVar
 
 import psutil
 
@@ -11,7 +13,7 @@ from ..rules.errors import InputError
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
 from .compiled import usable_cores
-from .induction import Induction
+from .induction import Begun, Induction
 from .mixes import Mixes
 from .model import Blows, Model, lay_out
 from .reply import Reply
@@ -19,7 +21,12 @@ from .reply import Reply
 Progress = Callable[[int, int], None]
 """Is told how many rows of cells are done, and how many there are."""
 
-_WORTH_A_THREAD = 20_000  # states
+Result = TypeVar("Result")
+
+_WORTH_HALVING = 150_000  # states
+_FIRST_SHARE = 0.53
+"""Of each row. The rest costs more a cell, since its solver looks ahead over the whole row."""
+_ROWS_AHEAD = 8  # few, to keep Ctrl-C prompt
 _GIB = 2**30
 
 
@@ -42,7 +49,7 @@ class Equilibrium:
 def check_memory(odds: Odds) -> None:
     """Refuse a duel that would not fit, before any of it is solved."""
     entries = min(odds.choices, 6)  # a generous mean for a side in a state
-    needed = odds.states * 2 * (4 + 10 * entries) + odds.life[A] * odds.life[B] * odds.phases * 4 * 8
+    needed = odds.states * 2 * (4 + 10 * entries) + odds.life[A] * odds.life[B] * odds.phases * 6 * 8
     free = psutil.virtual_memory().available
     if needed > 0.8 * free:
         raise InputError(
@@ -51,33 +58,54 @@ def check_memory(odds: Odds) -> None:
         )
 
 
+class _Solver:
+    """Solves and proves each row, going on from where a `narrower` one, if any, ends."""
+
+    def __init__(self, odds: Odds, model: Model, blows: Blows, narrower: "_Solver | None" = None) -> None:
+        self.induction = Induction(odds, model, blows)
+        self.replies = Reply(odds, model, blows, A), Reply(odds, model, blows, B)
+        self._narrower = narrower
+
+    def advance(self, life_a: int, begun: tuple[Mixes, Mixes] | None = None) -> tuple[Mixes, Mixes]:
+        other = self._narrower
+        start = Begun(other.induction.values[life_a], begun) if other and begun else None
+        mixes = self.induction.advance(life_a, start)
+        for side, reply in enumerate(self.replies):
+            reply.advance(life_a, mixes[1 - side], other.replies[side].values[life_a] if other else None)
+        return mixes
+
+
 def find_equilibrium(odds: Odds, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:
-    """With two cores, the proof of each row runs beside the solving of the next. The result is the same."""
+    """No cell depends on one where B has more life, so a second core can solve the first half of each row
+    ahead of the rest. A large duel is halved on one core too, so that the result is the same."""
     check_memory(odds)
     model, blows = lay_out(odds)
-    induction = Induction(odds, model, blows)
-    replies = Reply(odds, model, blows, A), Reply(odds, model, blows, B)
-    rows: list[tuple[Mixes, Mixes]] = []
-
-    def prove(life_a: int) -> None:
-        for side, reply in enumerate(replies):
-            reply.advance(life_a, rows[life_a - 1][1 - side])
-
-    threaded = (cores or usable_cores()) > 1 and odds.states > _WORTH_A_THREAD
-    proofs: list[Future[None]] = []
-    with ThreadPoolExecutor(1) as prover:
-        for life_a in range(1, odds.life[A] + 1):
-            rows.append(induction.advance(life_a))
-            if threaded:
-                proofs.append(prover.submit(prove, life_a))
-                if len(proofs) > 8:  # a short queue keeps progress true and Ctrl-C prompt
-                    proofs.pop(0).result()
-            else:
-                prove(life_a)
+    lives, half = range(1, odds.life[A] + 1), round(_FIRST_SHARE * odds.life[B])
+    is_large = odds.states > _WORTH_HALVING and half < odds.life[B]
+    first = _Solver(replace(odds, life=(odds.life[A], half)), model, blows) if is_large else None
+    whole, rows = _Solver(odds, model, blows, first), []
+    with ThreadPoolExecutor(1) as helper:
+        if first is None:
+            halves = repeat(None)
+        elif (cores or usable_cores()) > 1:
+            halves = _ahead(helper, first.advance, lives)
+        else:
+            halves = map(first.advance, lives)
+        for life_a, begun in zip(lives, halves, strict=False):
+            rows.append(whole.advance(life_a, begun))
             if progress:
                 progress(life_a, odds.life[A])
-        for proof in proofs:
-            proof.result()
-    return Equilibrium(
-        model, blows, rows, induction.values, replies[B].values, replies[A].values, induction.hard_cells
-    )
+    lowest, highest = whole.replies[B].values, whole.replies[A].values
+    hard_cells = whole.induction.hard_cells + (first.induction.hard_cells if first else Counter())
+    return Equilibrium(model, blows, rows, whole.induction.values, lowest, highest, hard_cells)
+
+
+def _ahead(helper: ThreadPoolExecutor, work: Callable[[int], Result], lives: range) -> Iterator[Result]:
+    """The results in order, each begun some rows before it is asked for."""
+    queue = deque[Future[Result]]()
+    for life in lives:
+        queue.append(helper.submit(work, life))
+        if len(queue) > _ROWS_AHEAD:
+            yield queue.popleft().result()
+    while queue:
+        yield queue.popleft().result()

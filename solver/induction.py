@@ -1,13 +1,14 @@
 """Backward induction: the equilibrium, a row of cells at a time."""
 
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
 from ..rules.odds import Floats, Odds
 from ..rules.position import A, B
 from .cell import new_cell
-from .lookahead import Lookahead
+from .lookahead import Lookahead, first_unknown
 from .mixes import Mixes, options_of
 from .model import Blows, Model
 from .newton import solve_row
@@ -21,6 +22,13 @@ ATTEMPTS = 100
 FALLBACK_GAP = 1e-8
 """A cell that the kernels leave with a larger gap goes to HiGHS."""
 FALLBACK_STEPS = 3
+
+
+class Begun(NamedTuple):
+    """The start of a row: the whole row of the same duel with less life for B."""
+
+    values: Floats
+    mixes: tuple[Mixes, Mixes]
 
 
 class Induction:
@@ -39,9 +47,13 @@ class Induction:
         self.hard_cells: Counter[str] = Counter()
         """How many cells needed the "patient" method, and how many of those needed "highs" too."""
 
-    def advance(self, life_a: int) -> tuple[Mixes, Mixes]:
-        ahead, row = self._lookahead.row(life_a), self.values[life_a]
-        life_b = 0
+    def advance(self, life_a: int, begun: Begun | None = None) -> tuple[Mixes, Mixes]:
+        known = begun.values if begun else None
+        ahead, row = self._lookahead.row(life_a, known), self.values[life_a]
+        for given, mine in zip(begun.mixes if begun else (), self._mixes, strict=False):
+            for part, whole in zip(given, mine, strict=True):
+                whole[: len(part)] = part
+        life_b = first_unknown(known) - 1
         while life_b := solve_row(*self._work, ahead, row, self._mixes, self._spare, life_b + 1, ATTEMPTS):
             self._solve_hard_cell(ahead, life_a, life_b)
         return self._mixes[A].trimmed(), self._mixes[B].trimmed()

@@ -24,13 +24,21 @@ class Lookahead:
         self._ahead = np.zeros((len(blows.blow), life_b + 1 + LANES))
         self._struck = np.zeros((blows.damage.shape[1], odds.phases, life_b + 1))
 
-    def row(self, life_a: int) -> Floats:
+    def row(self, life_a: int, known: Floats | None = None) -> Floats:
         """[outcome, life of B] All of each exit's worth but what lies in this row itself.
 
-        Its rows have a block to spare, so that a kernel may work a block at a time.
+        `known` is the start of this row's values, if that was solved elsewhere; it is counted too. Rows
+        have a block to spare, so that a kernel may work a block at a time.
         """
-        _look_ahead(self.blows, self.values, life_a, self._struck, self._ahead)
+        if known is not None:
+            self.values[life_a, :, : known.shape[1]] = known
+        _look_ahead(self.blows, self.values, life_a, first_unknown(known), self._struck, self._ahead)
         return self._ahead
+
+
+def first_unknown(known: Floats | None) -> int:
+    """B's life in the first cell of a row that is left to solve."""
+    return 1 if known is None else known.shape[1]
 
 
 @inner
@@ -59,7 +67,7 @@ def add_scaled(target: Floats, source: Floats, factor: float, shift: int) -> Non
 
 
 @kernel
-def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead: Floats) -> None:
+def _look_ahead(blows: Blows, values: Floats, life_a: int, first: int, struck: Floats, ahead: Floats) -> None:
     blows, values, struck, ahead = lean((blows, values, struck, ahead))
     phases, width = values.shape[1], values.shape[2]
     for blow in range(1, len(struck)):
@@ -82,6 +90,9 @@ def _look_ahead(blows: Blows, values: Floats, life_a: int, struck: Floats, ahead
             source = struck[on_a, blows.next_phase[outcome]]
             for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], width)):
                 add_scaled(ahead[outcome], source, blows.damage[B, on_b, amount], amount)
+    # Whoever solves a cell passes along the one before it.
+    for life_b in range(1, first - 1):
+        pass_along(blows, ahead, values[life_a], life_b)
 
 
 @inlined

@@ -13,7 +13,7 @@ from touche.rules.position import A, B
 from touche.solver import equilibrium, induction
 from touche.solver.equilibrium import find_equilibrium
 from touche.solver.mixes import option_parts
-from touche.solver.reply import Reply, first_legal
+from touche.solver.reply import Reply, first_legal, reply_values
 from touche.solver.stage import outcome_worth, stage_matrix
 
 HARD = [duelist("knight", "count", (3, 3)), flurry({"dice": 2}, {"dice": 1}, card_bonus="3,2,1")]
@@ -111,7 +111,7 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
         return advance(*arguments)
 
     monkeypatch.setattr(Reply, "advance", watched)
-    monkeypatch.setattr(equilibrium, "_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(equilibrium, "_WORTH_HALVING", 0)
     one = find_equilibrium(odds, cores=1)
     assert provers == {threading.current_thread()}
     two = find_equilibrium(odds, cores=2)
@@ -121,6 +121,25 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
     for rows in zip(one.rows, two.rows, strict=True):
         for mixes in zip(*rows, strict=True):
             assert all(map(np.array_equal, *mixes))
+
+
+@pytest.mark.parametrize(
+    "duel",
+    [
+        duelist("knight", "count", (9, 41)),
+        duelist("knight", "count", (3, 2)),
+        duelist("knight", "count", (3, 1)),
+        flurry({"hp": 4}, {"hp": 25}, end="hp", damage="margin", cards="spent"),
+    ],
+)
+def test_a_duel_solved_in_halves_is_the_same(duel, monkeypatch):
+    whole = find_equilibrium(duel.odds)
+    monkeypatch.setattr(equilibrium, "_WORTH_HALVING", 0)
+    halved = find_equilibrium(duel.odds)
+    for grid in (halved.values, halved.lowest, halved.highest):
+        assert grid == pytest.approx(whole.values, abs=1e-9)
+    again = reply_values(duel.odds, halved.model, halved.blows, B, lambda life: halved.rows[life - 1][A])
+    assert again == pytest.approx(halved.lowest, abs=1e-12)
 
 
 def test_a_duel_too_large_for_memory_is_refused_before_any_work(monkeypatch):

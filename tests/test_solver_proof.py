@@ -123,8 +123,8 @@ def test_the_gap_shows_a_wrong_strategy_whatever_the_solver_claims(side, monkeyp
     duel = duelist("knight", "count") if side == B else duelist("count", "knight")
     advance = Induction.advance
 
-    def spoilt(self, life_a):
-        mixes = list(advance(self, life_a))
+    def spoilt(self, *row):
+        mixes = list(advance(self, *row))
         mixes[side] = even_mixes(duel.odds, side)
         return tuple(mixes)
 
