@@ -91,7 +91,8 @@ def _solve_cell(
                     break
             if not _solve_small_games(model, cell, pool, endless, size, hopeful) or one_round:
                 break
-            if hopeful and step and change <= NEARLY * size:
+            # Only where each stage is a phase by itself do the replies below vouch for the values too.
+            if hopeful and step and change <= NEARLY * size and len(model.stages) == model.phases:
                 break
 
         slack = TOLERANCE * size

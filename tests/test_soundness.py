@@ -20,6 +20,11 @@ def test_a_sample_of_random_duels_is_sound(capsys):
     assert "needed the method patient" in report
 
 
+@pytest.mark.parametrize("seed", [5001, 8446, 8859])
+def test_flurrys_values_are_within_their_proof_when_newtons_last_step_is_small(seed):
+    assert list(soundness.proof_faults(solve(soundness.drawn(seed)), Random(0))) == []
+
+
 @pytest.mark.parametrize(
     ("grid", "check", "fault"),
     [
