@@ -96,9 +96,7 @@ def test_an_installed_copy_solves_without_torch(make, source, shipped, folder):
     needed = [each for each in distribution.requires if "extra ==" not in each]
     assert needed and not any("torch" in each or "baselines" in each for each in needed)
 
-    # With the same place and dates, the second install reuses the first one's compiled kernels.
-    for path in installed:
-        os.utime(path, (1e9, 1e9))
+    # With the same home, the second install reuses the first one's compiled kernels.
     (site / "torch.py").write_text("raise SystemExit('torch was imported')", encoding="utf-8")
     variables = {"PYTHONPATH": str(site), "TOUCHE_HOME": str(folder / "home"), "NUMBA_CACHE_DIR": ""}
     variables["NUMBA_OPT"] = "0"  # quicker to compile; every other test runs the optimised kernels
