@@ -2,10 +2,12 @@
 
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
 from ..rules.errors import InputError
+from .command_group import Commands
 from .commands.advise import advise
 from .commands.arena import arena, suite
 from .commands.benchmark import benchmark
@@ -21,11 +23,13 @@ from .commands.solve import solve
 from .commands.study import study
 from .commands.styles import dial, styles
 from .commands.train import train
-from .console import never_lose_ctrl_c, survive_any_encoding, warn
+from .console import never_lose_ctrl_c, say, survive_any_encoding, warn
 from .questionnaire import offer_choices
 
 app = typer.Typer(
+    cls=Commands,
     help="Solve and play two tabletop duels: Flurry and the Duelist.",
+    epilog="Try touche play duelist, or touche serve. Add -h to a command for its options.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -34,8 +38,21 @@ app = typer.Typer(
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"touche {version('touche')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
     pass
 
 

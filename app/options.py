@@ -61,7 +61,14 @@ def duel_from(
     variant: str, a: str | None, b: str | None, rules: str | None, rule: list[str] | None, hp: str | None
 ) -> "Duelist | Flurry":
     from ..sheets import load_duel
+    from ..sheets.rules_files import read_variant
 
+    try:
+        read_variant(variant)
+    except InputError as error:
+        raise InputError(
+            f"{error} The game comes before the characters, as in: duelist garth karto"
+        ) from None
     duel = load_duel(variant, a, b, rules, rule or (), hp=number_pair("--hp", hp))
     if hp is not None and duel.unit != "hp":
         raise InputError(

@@ -51,3 +51,4 @@ def say_saved(sheet: "Sheet", name: str, against: str = "garth", game: str = "du
     # Double quotes, which every shell reads.
     a, b = (word if shlex.quote(word) == word else f'"{word}"' for word in (against, name))
     say(f"\nSaved as {name}. To duel: touche play {game} {a} {b}")
+    say("The player's character comes first, and the NPC second.")

@@ -62,12 +62,10 @@ def print_study(duel: Duel, plan: Plan, found: Summary) -> None:
             duel, duel.names, [[rows[0][f"use_{side}_{m}"] for m in moves_of(duel)] for side in SIDES]
         )
         say()
-    rounds = f"{ROUNDS[duel.variant]}s"
     say(
-        f"Value is {duel.names[0]}'s score and Length is in {rounds}. Mixed is the share of {rounds} that "
-        "need a mix. Skill is what the two sides would give away by playing at random. "
-        + "Guess is the rounds in a duel in which either holds it. " * bool(duel.guesses)
-        + "Dead counts the moves that no equilibrium can play, for either side."
+        _legend(duel)
+        + " Guess is the rounds in a duel in which either holds it." * bool(duel.guesses)
+        + " Dead counts the moves that no equilibrium can play, for either side."
     )
     if found.dead:
         dead = [titled(move) for move in moves_of(duel) if move in found.dead]
@@ -94,6 +92,16 @@ def print_proposal(duel: Duel, found: Proposal) -> None:
     moves = moves_of(duel)
     uses = [[(row[f"use_a_{move}"] + row[f"use_b_{move}"]) / 2 for move in moves] for row in shown.values()]
     _print_uses(duel, [*shown], uses)
+    say()
+    say(f"{_legend(duel)} Use is each move's share of perfect play.")
+
+
+def _legend(duel: Duel) -> str:
+    rounds = f"{ROUNDS[duel.variant]}s"
+    return (
+        f"Value is {duel.names[0]}'s score and Length is in {rounds}. Mixed is the share of {rounds} that "
+        "need a mix. Skill is what the two sides would give away by playing at random."
+    )
 
 
 def _change(duel: Duel, key: str, value: object) -> str:

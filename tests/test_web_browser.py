@@ -92,6 +92,11 @@ def test_two_people_duel_through_the_guess_and_a_restart(screens, server):
     click(gm, "Run the duel")
     captain, baron = screens.seat(gm, "Captain"), screens.seat(gm, "Baron")
 
+    hand = gm.get_by_role("group", name="First move", exact=True).first.locator("label")
+    expect(hand).to_have_count(6)
+    tops = hand.evaluate_all("cards => cards.map((card) => card.offsetTop)")
+    assert tops.count(tops[-1]) in (3, 6)
+
     card(baron, "First move", "Thrust").check()
     script(captain, "Parry", "Parry")
     shows(captain, "#waiting", "Waiting for Baron")

@@ -15,7 +15,9 @@ from ..progress import progress_shown
 
 def grade(
     variant: Variant,
-    npc: Annotated[str, typer.Option(metavar="AGENT", help=f"The agent to grade: {AGENTS}")],
+    npc: Annotated[
+        str, typer.Option("--npc", "--agent", metavar="AGENT", help=f"The agent to grade: {AGENTS}")
+    ],
     a: SheetA = None,
     b: SheetB = None,
     seat: Annotated[str, typer.Option(metavar="a|b", help="The side that it plays.")] = "b",

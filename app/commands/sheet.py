@@ -6,6 +6,7 @@ import typer
 
 from ...rules import fields
 from ...rules.errors import InputError, located, shown
+from ..console import say
 from ..options import AsJson
 from ..sheet_report import report_sheet
 
@@ -48,6 +49,9 @@ def sheet(
     read, assumed = import_sheet(file, pick, given_values(changes))
     saved = None if save is None else add_to_roster(read, save, assumed=assumed, replace=force)
     report_sheet(read, assumed, saved, as_json=as_json)
+    if assumed and not as_json:
+        flags = "--force and --set" if saved else "--set"
+        say(f"\nTo correct a value, read it again with {flags} KEY=VALUE, as in --set damage=1d8+2.")
 
 
 def given_values(changes: list[str] | None) -> dict[str, Any]:

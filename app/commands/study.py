@@ -69,7 +69,7 @@ def study(
         axes.append((text.partition("=")[0], text.partition("=")[2]))
     if aim and axes:
         raise InputError("--aim: a search chooses what to vary. Leave out --vary and [vary].")
-    if aim and (jobs or scheduler):
+    if aim and (jobs not in (None, 1) or scheduler):
         raise InputError("--aim: a search runs in one process. Leave out --jobs and --scheduler.")
     if aim:
         _search(duel, aim, tries, as_json)

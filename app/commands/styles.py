@@ -130,5 +130,9 @@ def dial(
         for line in handicap_lines(duel, handicaps[name]) if handicaps else ():
             say(line)
     say()
+    say(
+        "Floor is the noble's score against a player who punishes every habit; a win is 1, and a draw a half."
+    )
+    say("In style is the share of its choices that the style makes. The rest are perfect play.")
     for kind, assumed in KINDS.items():
         say(f"A {kind} player {assumed.described}.")

@@ -4,17 +4,14 @@ import re
 
 from ...rules.sheet import ABILITIES
 from .characters import Draft
-from .tidy import labels_first
+from .tidy import ABILITY, labels_first
 from .vitals import LINK
 
-_ABILITY = (
-    r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence|el)?|wis(?:dom)?|cha(?:risma|r)?|chr)"
-)
 _GROUPS = {"p": ABILITIES[:3], "m": ABILITIES[3:], "both": ABILITIES, "all": ABILITIES, "none": ()}
 _GROUPS |= {"physical": _GROUPS["p"], "phys": _GROUPS["p"], "mental": _GROUPS["m"], "ment": _GROUPS["m"]}
 _GROUPS |= {"pm": ABILITIES, "mp": ABILITIES}
 _ITEM = re.compile(
-    rf"(?P<gap>(?:[ ,/&+(\[]|and\b|plus\b){{0,6}})(?P<word>{_ABILITY}|{'|'.join(_GROUPS)})\b"
+    rf"(?P<gap>(?:[ ,/&+(\[]|and\b|plus\b){{0,6}})(?P<word>{ABILITY}|{'|'.join(_GROUPS)})\b"
     r"(?P<score>:? ?\(?\d{1,2}\b\)?(?: ?\([+-]\d\))?)?(?:\.(?= ?(?:,|and\b)))?"
 )
 _PRIME = r"(?:primes?|primary|primaries)"
@@ -27,20 +24,21 @@ _LABELS = (
     re.compile(rf"\b(?:saves?|saving throws?|sv)\b(?: category)?{_IS}"),
 )
 _BEFORE_LABEL = re.compile(
-    rf"\b(?:(?:{_ABILITY}|physical|mental)\b(?:,? and |, | ?[/&] ?| )){{1,6}}"
+    rf"\b(?:(?:{ABILITY}|physical|mental)\b(?:,? and |, | ?[/&] ?| )){{1,6}}"
     rf"(?:(?:is|are|as) (?:(?:his|her|its|their) )?)?(?:{_PRIME}|saves)\b"
 )
-_MARKED = re.compile(rf"\b({_ABILITY})\b:? ?(?:\d{{1,2}} ?)?\((?:p|{_PRIME})\)")
+_MARKED = re.compile(rf"\b({ABILITY})\b:? ?(?:\d{{1,2}} ?)?\((?:p|{_PRIME})\)")
+_STARRED = re.compile(rf"\b({ABILITY})\b[^a-z,;]{{0,12}}\(starred\)")
 _SCORE = re.compile(
-    rf"\b({_ABILITY}){LINK}[(\[]?(\d{{1,4}}+)(?!\w|%| (?:gp|ft|times|per))(/\d\d\b|\.\d| ?\(\d\d\))?"
+    rf"\b({ABILITY}){LINK}[(\[]?(\d{{1,4}}+)(?!\w|%| (?:gp|ft|times|per))(/\d\d\b|\.\d| ?\(\d\d\))?"
 )
 _SCORE_AFTER = re.compile(
-    rf"(?:^|[,;:(] ?|\b(?:an?|and|has|with|are|is|have) )(\d{{1,2}}) (?:in )?({_ABILITY})\b"
+    rf"(?:^|[,;:(] ?|\b(?:an?|and|has|with|are|is|have) )(\d{{1,2}}) (?:in )?({ABILITY})\b"
 )
 _SCORE_ROW = re.compile(
-    rf"\b((?:{_ABILITY}[ ,/]{{1,2}}){{5}}{_ABILITY}):? ((?:\d{{1,2}}(?: ?\([+-]?\d\))?[ ,/]{{0,2}}){{6}})"
+    rf"\b((?:{ABILITY}[ ,/]{{1,2}}){{5}}{ABILITY}):? ((?:\d{{1,2}}(?: ?\([+-]?\d\))?[ ,/]{{0,2}}){{6}})"
 )
-_MODIFIER = re.compile(rf"\b{_ABILITY}:? \(?[+-]\d\b")
+_MODIFIER = re.compile(rf"\b{ABILITY}:? \(?[+-]\d\b")
 _GEAR = re.compile(r"\b(?:belt|girdle|potion|gauntlets|gloves|ring|scroll|amulet)s? of [a-z ]{0,14}$")
 
 
@@ -75,16 +73,18 @@ def read_primes(text: str, draft: Draft) -> None:
         return draft.take("primes", marked)
     if found := _BEFORE_LABEL.search(text):
         return draft.take("primes", primes_listed(found[0]) or ())
+    if starred := [_short(word) for word in _STARRED.findall(text)]:
+        return draft.take("primes", tuple(dict.fromkeys(starred)), "took the abilities that have a star.")
     draft.take("primes", (), "none were found, so every check is against the higher number.")
 
 
 def _note_misspelling(listed: str, primes: tuple[str, ...], draft: Draft) -> None:
     """A list that stops at a word like "dexterty", or at "or", was cut short."""
     for word in re.findall(r"[a-z]+", re.split(r"[.;]", listed)[0]):
-        like = word[:3] in ABILITIES and word[:3] not in primes and not re.fullmatch(_ABILITY, word)
+        like = word[:3] in ABILITIES and word[:3] not in primes and not re.fullmatch(ABILITY, word)
         if like and not word.startswith(("chain", "chao", "into")):
             draft.note("primes", f"left out '{word}', which is not an ability.")
-    if choice := re.match(rf"[a-z, ]{{1,50}} or {_ABILITY}\b", listed):
+    if choice := re.match(rf"[a-z, ]{{1,50}} or {ABILITY}\b", listed):
         draft.note("primes", f"took only what comes before 'or' in '{choice[0]}'.")
 
 
@@ -93,9 +93,9 @@ def read_scores(text: str, draft: Draft) -> None:
     if row := _SCORE_ROW.search(text):
         numbers = re.findall(r"\d+", re.sub(r"\([^)]*\)", " ", row[2]))
         if len(numbers) == len(ABILITIES):
-            scores = dict(zip(map(_short, re.findall(_ABILITY, row[1])), map(int, numbers), strict=False))
+            scores = dict(zip(map(_short, re.findall(ABILITY, row[1])), map(int, numbers), strict=False))
         text = text.replace(row[0], "; ", 1)
-    text, doubts = labels_first(text, _ABILITY), {}
+    text, doubts = labels_first(text, ABILITY), {}
     for found in _SCORE.finditer(text):
         ability, score = _short(found[1]), int(found[2])
         if _GEAR.search(text[max(found.start() - 30, 0) : found.start()]):

@@ -11,6 +11,9 @@ import unicodedata
 _SWAPS = {"\u2028": "\n", "\u2029": "\n\n", "\f": "\n", "\v": "\n", "\x85": "\n", "\n": "\n", "\xad": "\xad"}
 _SWAPS |= {"½": "1/2", "¼": "1/4", "×": "x", "|": " ", "\u2010": "-", "\u2011": "-"}
 _SWAPS |= dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹†‡", "")  # footnotes, which would join the number before them
+ABILITY = (
+    r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence|el)?|wis(?:dom)?|cha(?:risma|r)?|chr)"
+)
 _MARKUP = (
     (r"\xad ?\n? ?", ""),
     (r"(?i)<br ?/?>|</(?:p|div|li|tr|h\d)>", "\n"),
@@ -25,6 +28,12 @@ _MARKUP = (
         r"(?m)^ ?(?:[-*•●▪]|\d{1,2}[.)](?= [*_]{0,3}[A-Z]\w{0,30}+(?<!AC)(?<!HP)(?<!His)(?<!Her)"
         r"(?<!He)(?<!She))) ",
         "",
+    ),
+    # Emphasis goes first, so that a star which is left beside an ability is the mark of a prime.
+    (r"(?<![\w*])\*(?=[\w(+])([^*]{1,400}+)(?<!\s)\*(?![\w*])", r"\1"),
+    (
+        rf"(?i)\b({ABILITY})(?:(:? ?\d{{1,2}}(?: ?\([+-]\d\))?)\*(?![\w*])|\*(:? ?\d{{1,2}})\b)",
+        r"\1\2\3 (starred)",
     ),
     (r"[*_`^\\]++", ""),
     (r" ++", " "),

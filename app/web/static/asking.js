@@ -62,8 +62,8 @@ const submit = (label) => el("button", { class: "chief", onclick: once(() => {})
 function choiceParts(view, need) {
   const { spent } = view.duelists[SIDES.indexOf(need.side)];
   const verb = view.variant === "flurry" ? "beats" : "counters";
-  const hand = (name, legend, isShown) =>
-    el("fieldset", { class: `hand ${view.variant === "flurry" ? "flurry" : "moves"}` },
+  const hand = (name, legend, isShown) => {
+    const node = el("fieldset", { class: `hand ${view.variant === "flurry" ? "flurry" : "moves"}` },
       el("legend", { class: isShown ? null : "unseen" }, legend),
       view.moves.map((move, place) => {
         const isSpent = spent.includes(move.name);
@@ -73,6 +73,10 @@ function choiceParts(view, need) {
           el("input", { type: "radio", name, value: place + 1, disabled: isSpent }),
           card(move.name, isSpent ? "spent" : beats, view.variant === "flurry" && move.about));
       }));
+    node.style.setProperty("--cards", view.moves.length);
+    node.style.setProperty("--half", Math.ceil(view.moves.length / 2));
+    return node;
+  };
   if (need.kind === "guess") {
     const about = el("p", { class: "quiet" }, "Name one move. You are told truly whether it is their first, and then you script.");
     return { names: ["first"], missing: "Choose a move to ask about.", nodes: [about, hand("first", "Guess"), submit("Ask")] };
