@@ -182,7 +182,7 @@ def test_the_policy_has_a_header_from_the_manual_and_whole_mixes(tmp_path, argum
     path = tmp_path / "my policy.csv"
     assert "value" in result(*arguments, "--policy", path)
     header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
-    assert f"`{','.join(header)}`" in (ROOT / "docs" / "solving.md").read_text(encoding="utf-8")
+    assert f"`{','.join(header)}`" in (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
     totals = defaultdict(float)
     state = [
         place for place, key in enumerate(header[:-1]) if key not in ("guess", "first", "second", "card")
