@@ -24,7 +24,7 @@ from .dial import Dial
 from .network import Network
 from .nobles import dial_options
 from .observations import Observer, Singles
-from .odds_features import odds_features
+from .odds_features import OddsFeatures
 from .player import Player, playable
 from .trained_for import outside
 from .view import View, Views
@@ -46,15 +46,15 @@ class Learned(Player):
                 f"the model plays {network.variant}, not {duel.variant}. Train one for this game."
             )
         names = self._observer.names(network.history)
-        extras = odds_features(duel, side) if len(network.features) > len(names) else {}
-        if network.features != (*names, *extras) or len(network.layers[-1][1]) != len(duel.choices):
+        self._extras = OddsFeatures(duel, side) if len(network.features) > len(names) else None
+        names += self._extras.names if self._extras else []
+        if network.features != tuple(names) or len(network.layers[-1][1]) != len(duel.choices):
             raise InputError("the model was trained with another table of moves. Train one with these rules.")
-        self._extras = np.array(list(extras.values()), dtype=np.float32)
 
     def inputs(self, views: Views) -> Singles:
         """[view, feature] What the network is given."""
         observed = self._observer.observe(views, self._past, self.network.history)
-        return np.hstack([observed, np.tile(self._extras, (len(views), 1))])
+        return np.hstack([observed, self._extras.observe(views)]) if self._extras else observed
 
     def mix_batch(self, views: Views) -> Floats:
         return playable(without_rare(self.network.probabilities(self.inputs(views))), views.legal)

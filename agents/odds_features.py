@@ -1,17 +1,57 @@
-"""Further inputs for the bundled Duelist network: odds that a player could work out from the two sheets."""
+"""Further inputs for the bundled networks: odds that a player could work out from the two sheets."""
 
 import numpy as np
 
 from ..rules.duel import Duel
 from ..rules.duelist import Duelist
 from ..rules.odds import Floats
+from ..rules.position import A
+from .observations import Singles
+from .view import Views
 
 _FEW_HITS = 0.02
+_OF_TWO_CARDS = ("blows", "edge", "share")
 
 
-def odds_features(duel: Duel, side: int) -> dict[str, float]:
-    if not isinstance(duel, Duelist):
-        return {}
+class OddsFeatures:
+    """Those of one side. A **rate** is the logarithm of the blows that a duelist can expect in a round."""
+
+    def __init__(self, duel: Duel, side: int) -> None:
+        self._blows = None
+        if isinstance(duel, Duelist):
+            self._fixed = _duelist_odds(duel, side)
+            self.names = [*self._fixed]
+            return
+        self._blows = _bout_blows(duel, side)
+        chance = duel.odds.chance * (duel.odds.phase == 0)
+        self._rates = [chance @ (sign * self._blows).clip(0).mean(axis=1) + _FEW_HITS for sign in (1, -1)]
+        self._fixed = {"my_rate": np.log(self._rates[0]), "their_rate": np.log(self._rates[1])}
+        pairs = [f"{mine}_{theirs}" for mine in duel.choices for theirs in duel.choices]
+        self.names = [*self._fixed, *(f"{kind}_{pair}" for kind in _OF_TWO_CARDS for pair in pairs)]
+
+    def observe(self, views: Views) -> Singles:
+        """[view, feature]"""
+        columns = [np.tile(list(self._fixed.values()), (len(views), 1))]
+        if self._blows is not None:
+            blows, lives = self._blows[views.stage], (views.life_a[:, None], views.life_b[:, None])
+            life = np.where(blows > 0, lives[1 - views.side], lives[views.side])
+            blows = blows.clip(-life, life)
+            edge = blows / np.where(blows > 0, *self._rates)
+            edge = (edge - edge.mean(axis=1, keepdims=True)) / (np.ptp(edge, axis=1, keepdims=True) + 1e-6)
+            columns += [np.tanh(blows / 8), edge, blows / life]
+        return np.hstack(columns, dtype=np.float32)
+
+
+def _bout_blows(duel: Duel, side: int) -> Floats:
+    """[stage, my card and theirs] The blows that I deal, less those that I take."""
+    odds = duel.odds
+    stage, a, b, outcome = odds.transitions.T
+    taken, blows = odds.blows[outcome, :, -1], np.zeros((odds.stages, odds.choices, odds.choices))
+    blows[stage, *((a, b) if side == A else (b, a))] = taken[:, 1 - side] - taken[:, side]
+    return blows.reshape(odds.stages, -1)
+
+
+def _duelist_odds(duel: Duelist, side: int) -> dict[str, float]:
     moves, features = duel.guesses, {}
     for who, each in (("my", side), ("their", 1 - side)):
         for i, move in enumerate(duel.rules.moves):

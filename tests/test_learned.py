@@ -2,10 +2,10 @@ import hashlib
 import io
 import json
 import logging
+import re
 import shutil
 import subprocess
 import sys
-from itertools import islice
 from random import Random
 
 import numpy as np
@@ -17,9 +17,11 @@ import touche
 from touche.agents.learned import BUNDLED_MODELS
 from touche.agents.network import Network
 from touche.experiments.bundling.measuring import given_away
-from touche.experiments.bundling.pairs import DRAWS, contests
-from touche.experiments.bundling.recipes import _likely_contests, reinforced, taught
+from touche.experiments.bundling.pairs import DRAWS
+from touche.experiments.bundling.recipes import reinforced, taught
 from touche.rules.errors import InputError
+from touche.training.lessons import Inputs
+from touche.training.self_play import self_play_values
 
 GAMES = ("duelist", "flurry")
 BUNDLED = [(game, model) for game in GAMES for model in ("best", "rl")]
@@ -48,7 +50,8 @@ def with_weights(folder, **changes):
 def test_the_bundled_networks_are_strong_on_pairs_that_they_never_saw(game, pairs):
     best, reinforced_alone, at_random = given_away(game, ["ppo", "ppo:model=rl", "random"], pairs)
     assert best.mean() <= 2
-    assert best.mean() < reinforced_alone.mean() < at_random.mean()
+    assert best.max() <= 5
+    assert best.mean() < reinforced_alone.mean() <= 5 < at_random.mean()
 
 
 def test_they_are_small():
@@ -150,7 +153,7 @@ def test_it_is_played_at_the_table():
         (lambda folder: next(folder.glob("*.npz")).unlink(), "cannot be read"),
         (lambda folder: next(folder.glob("*.npz")).write_bytes(b"PK"), "checksum"),
         (lambda folder: with_weights(folder, biases_0=np.array([print], dtype=object)), "no plain weights"),
-        (lambda folder: with_weights(folder, biases_2=np.full(3, np.nan)), "not finite"),
+        (lambda folder: with_weights(folder, biases_3=np.full(3, np.nan)), "not finite"),
         (lambda folder: with_weights(folder, weights_1=np.zeros((2, 2))), "layer 1 has the shape"),
     ],
 )
@@ -168,15 +171,24 @@ def test_saving_again_leaves_one_whole_model(model):
 
 @pytest.mark.parametrize(
     ("game", "recipe", "scale"),
-    [("duelist", taught, 0.004), ("flurry", taught, 0.03), ("flurry", reinforced, 0.01)],
+    [("duelist", taught, 0.002), ("flurry", taught, 0.008), ("flurry", reinforced, 0.03)],
 )
-def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, tmp_path):
-    recipe(game, scale, lambda done, total: None).save(tmp_path)
-    # So short a run of self-play has a pool of three duels, and can know no others.
-    unseen = (duel for duel, _ in contests(game, "test"))
-    duels = list(islice(_likely_contests(game) if recipe is reinforced else unseen, 3))
-    ours, at_random = (
-        sum(touche.grade(agent, duel).exploitability for duel in duels)
-        for agent in (f"ppo:path={tmp_path}", "random")
-    )
-    assert ours < at_random
+def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        if recipe is reinforced:
+            patch.setattr("touche.training.lessons.Induction", None)
+        recipe(game, scale, lambda done, total: None).save(tmp_path)
+    ours, at_random = given_away(game, [f"ppo:path={tmp_path}", "random"], 3)
+    assert ours.sum() < at_random.sum()
+
+
+@pytest.mark.parametrize(("game", "rules"), [("duelist", {}), ("flurry", {"end": "hp", "cards": "spent"})])
+def test_self_play_values_are_exact_for_mixes_that_ignore_life(game, rules, tmp_path):
+    duel = touche.load_duel(game, rules=rules, hp=(6, 4))
+    inputs, rng = Inputs(duel), np.random.default_rng(0)
+    weights = rng.normal(0, 0.1, (len(duel.choices), len(inputs.names)))
+    weights *= [bool(re.search("told|nam|guess|spent|lead|check", name)) for name in inputs.names]
+    network = Network(game, tuple(inputs.names), ((weights, np.zeros(len(weights))),))
+    network.save(tmp_path)
+    exact = touche.head_to_head(f"ppo:path={tmp_path}", f"ppo:path={tmp_path}", duel).score
+    assert self_play_values(network, inputs, rng)[-1, 0, -1] == pytest.approx(exact, abs=3e-4)

@@ -1,76 +1,133 @@
 """How each bundled network is made. Only this module needs torch."""
 
-import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count, islice
-from math import exp
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.random import default_rng
 
 from ...agents.network import Network
-from ...agents.odds_features import odds_features
 from ...rules.duel import Duel
+from ...rules.duelist import Duelist
+from ...rules.flurry import Flurry
 from ...rules.position import A, B
 from ...rules.sheet import MAX_HP
 from ...solver.equilibrium import Progress
-from ...training.distilling import distil
-from ...training.lessons import Lessons, input_names, lessons_of
+from ...training.descent import Descent
+from ...training.lessons import Inputs, Lessons, lessons_of, solved_values
 from ...training.policies import network_of
-from ...training.trainer import train
+from ...training.self_play import self_play_values
+from ...training.symmetry import with_cards_turned
 from .pairs import DRAWS, RANGES
 
-TAUGHT = {"duelist": (36_000, 10, (256, 256, 256), 16_000), "flurry": (2000, 40, (128, 128, 128), 4000)}
-"""Solved duels, positions in each, the hidden layers, and steps of the optimiser."""
-REINFORCED = {"duelist": (1500, 96, 30_000_000), "flurry": (300, 64, 10_000_000)}
-"""Duels in the pool, the width of the two hidden layers, and steps of self-play."""
+
+class Recipe(NamedTuple):
+    duels: int
+    hard_duels: dict[int, int]
+    """Further ones, of the kinds in which networks give most away: how many, by their most hit points."""
+    positions: int
+    """In each duel."""
+    widths: tuple[int, ...]
+    steps: int
+    decay: float = 0.03
+    """Of the weights. Many passes over the same duels need more."""
+    polishing: int = 0
+    """Further steps: see `Descent.polish`."""
+
+    def scaled(self, scale: float) -> "Recipe":
+        duels, steps = (max(round(each * scale), _LEAST) for each in (self.duels, self.steps))
+        hard = {hp: round(each * scale) for hp, each in self.hard_duels.items()}
+        return self._replace(
+            duels=duels, hard_duels=hard, steps=steps, polishing=round(self.polishing * scale)
+        )
+
+
+TAUGHT = {
+    "duelist": Recipe(36_000, {60: 2000, 32: 9000}, 10, (320, 320, 320), 32_000, 0.1, 13_000),
+    "flurry": Recipe(2000, {30: 1500}, 100, (128, 128, 128), 12_000),
+}
+REINFORCED = {
+    "duelist": Recipe(4000, {40: 1000}, 10, (160, 160, 160), 3000),
+    "flurry": Recipe(800, {30: 400}, 100, (96, 96, 96), 3000),
+}
+GENERATIONS = 10
+_LEAST = 4
 
 
 def taught(variant: str, scale: float, progress: Progress) -> Network:
-    """From the solver alone. `scale` shortens the work."""
-    duels, positions, widths, steps = TAUGHT[variant]
-    duels, steps, parts = max(round(duels * scale), 20), max(round(steps * scale), 20), []
-    for number in range(duels):
-        rng = Random(f"lessons {number}")
-        duel = DRAWS[variant](rng, rng.choice((20, 35, 60, 60)))  # small duels are quicker, and teach as much
-        parts += lessons_of(duel, positions, np.random.default_rng(number))
-        progress(number + 1, 2 * duels)
+    """From the solver's values. `scale` shortens the work."""
     torch.set_num_threads(1)
-    names = input_names(DRAWS[variant](Random(0)))
-    actor = distil(
-        Lessons.joined(parts), names, widths, steps, lambda done, total: progress(total + done, 2 * total)
-    )
-    return network_of(actor, variant, names, trained_for=RANGES[variant])
+    recipe, names, parts = TAUGHT[variant].scaled(scale), _names(variant), []
+    for number, duel in enumerate(_duels(variant, "lessons", recipe)):
+        parts.append(lessons_of(Inputs(duel), solved_values(duel), recipe.positions, default_rng(number)))
+        progress(number + 1, 2 * (recipe.duels + sum(recipe.hard_duels.values())))
+    lessons = _joined(variant, parts)
+    descent = Descent(lessons, names, recipe.widths, recipe.steps, recipe.decay)
+    steps = recipe.steps + recipe.polishing
+    for done in descent.study(lessons, recipe.steps):
+        progress(steps + done, 2 * steps)
+    if recipe.polishing:
+        for done in descent.polish(lessons, recipe.polishing):
+            progress(steps + recipe.steps + done, 2 * steps)
+    return network_of(descent.actor(), variant, names, trained_for=RANGES[variant])
 
 
 def reinforced(variant: str, scale: float, progress: Progress) -> Network:
-    """By self-play alone. The solver only grades, to choose the checkpoint."""
-    duels, width, steps = REINFORCED[variant]
-    steps = round(steps * scale)
-    with tempfile.TemporaryDirectory() as folder:
-        pool = list(islice(_likely_contests(variant), max(round(duels * scale), 2)))
-        train(
-            pool,
-            folder,
-            steps=steps,
-            width=width,
-            intervals=5,
-            report=lambda grade, _: progress(min(grade.steps, steps), steps),
-        )
-        return replace(Network.load(folder), trained_for=RANGES[variant])
+    """By policy iteration: each generation's lessons are valued by the network's own play so far."""
+    torch.set_num_threads(1)
+    share, names = REINFORCED[variant].scaled(scale / GENERATIONS), _names(variant)
+    steps = GENERATIONS * share.steps
+    choices = len(DRAWS[variant](Random(0)).choices)
+    at_random = np.zeros((choices, len(names)), np.float32), np.zeros(choices, np.float32)
+    network, descent, generations = Network(variant, tuple(names), (at_random,)), None, []
+    for generation in range(GENERATIONS):
+        rng, parts = default_rng(generation), []
+        for inputs in map(Inputs, _duels(variant, f"self-play {generation}", share)):
+            parts.append(lessons_of(inputs, self_play_values(network, inputs, rng), share.positions, rng))
+        generations += parts
+        # The first third were valued by a weaker player.
+        lessons = _joined(variant, generations[len(generations) // 3 :])
+        descent = descent or Descent(lessons, names, share.widths, steps, share.decay)
+        for done in descent.study(lessons, share.steps):
+            progress(done, steps)
+        network = network_of(descent.actor(), variant, names, trained_for=RANGES[variant])
+    return network
 
 
-def _likely_contests(variant: str) -> Iterator[Duel]:
-    """Those in which both would need about as long to win, which takes no solve to see."""
-    for number in count():
-        duel = DRAWS[variant](Random(f"self-play {number}"))
-        if 0.55 < _rounds_to_win(duel, A) / _rounds_to_win(duel, B) < 1.8:
-            yield duel
+def _names(variant: str) -> list[str]:
+    return Inputs(DRAWS[variant](Random(0))).names
 
 
-def _rounds_to_win(duel: Duel, side: int) -> float:
+def _joined(variant: str, parts: list[Lessons | None]) -> Lessons:
+    lessons = Lessons.joined(parts)
+    return with_cards_turned(lessons, _names(variant)) if variant == "flurry" else lessons
+
+
+def _duels(variant: str, purpose: str, recipe: Recipe) -> Iterator[Duel]:
+    draw = DRAWS[variant]
+    for number in range(recipe.duels):
+        rng = Random(f"{purpose} {number}")
+        yield draw(rng, rng.choice((20, 35, 60, 60)))  # small duels are quicker, and teach as much
+    seeds = (Random(f"hard {purpose} {number}") for number in count())
+    for most_hp, wanted in recipe.hard_duels.items():
+        yield from islice(filter(_is_hard, (draw(rng, most_hp) for rng in seeds)), wanted)
+
+
+def _is_hard(duel: Duel) -> bool:
+    """Long, and likely to be mixed in every round. It takes no solve to see."""
+    if isinstance(duel, Flurry):
+        return duel.rules.end == "hp" and min(_blows_to_win(duel, side) for side in (A, B)) >= 2.5
+    assert isinstance(duel, Duelist)
+    return (
+        (duel.rules.hit_needs_pass or duel.rules.counter_blocks)
+        and sum(fighter.bth for fighter in duel.fighters) >= 13
+        and min(_blows_to_win(duel, side) for side in (A, B)) >= 2.5
+    )
+
+
+def _blows_to_win(duel: Duel, side: int) -> float:
     odds = duel.blow(side).damage_odds(MAX_HP)
-    blows = duel.life[1 - side] / float(odds @ np.arange(len(odds))) + 0.5
-    return blows / exp(odds_features(duel, side).get("my_rate", 0))
+    return duel.life[1 - side] / float(odds @ np.arange(len(odds)))

@@ -1,0 +1,72 @@
+"""Each game is the same under a renaming of its moves or cards, so one lesson teaches two or three."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..rules.flurry import CARDS
+from ..rules.moves import MOVES
+from .lessons import Lessons
+
+
+def _renamed(names: Sequence[str], words: Sequence[str], step: int) -> list[int]:
+    """For each name, the place of the one that has each word so many further round."""
+    onward = {word: words[(n + step) % len(words)] for n, word in enumerate(words)}
+    return [names.index(re.sub("|".join(words), lambda found: onward[found[0]], name)) for name in names]
+
+
+def with_cards_turned(lessons: Lessons, names: Sequence[str]) -> Lessons:
+    """Flurry's lessons, in all three turns of the circle of cards."""
+    return Lessons.joined(
+        Lessons(
+            lessons.inputs[..., _renamed(names, CARDS, step)],
+            np.roll(lessons.legal, -step, axis=2),
+            np.roll(lessons.payoffs, (-step, -step), axis=(1, 2)),
+        )
+        for step in range(len(CARDS))
+    )
+
+
+def mirrored_layers(names: Sequence[str], widths: Sequence[int]) -> list[nn.Module]:
+    """Linear layers that play the Duelist alike with mind for body, at half the cost of plain ones."""
+    moves = [move.name for move in MOVES]
+    scripts = [f"{first}/{second}" for first in moves for second in moves]
+    inputs, outputs = (_pairs(_renamed(each, moves, len(moves) // 2)) for each in (names, scripts))
+    sizes = [inputs.shape[1], *(width // 2 for width in widths), outputs.shape[1]]
+    first, *middle, last = (_Mirrored(*pair) for pair in pairwise(sizes))
+    return [
+        nn.Sequential(_Columns(inputs.flatten()), first),
+        *middle,
+        nn.Sequential(last, _Columns(outputs.flatten().argsort())),
+    ]
+
+
+def _pairs(twins: list[int]) -> Tensor:
+    """[2, pair] A place that is its own twin is in both rows."""
+    return torch.tensor([(place, twin) for place, twin in enumerate(twins) if place <= twin]).T
+
+
+class _Columns(nn.Module):
+    def __init__(self, places: Tensor) -> None:
+        super().__init__()
+        self._places = places
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values.index_select(1, self._places)
+
+
+class _Mirrored(nn.Module):
+    """Swapping the halves of its input swaps those of its output."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.sums, self.differences = nn.Linear(inputs, outputs), nn.Linear(inputs, outputs, bias=False)
+
+    def forward(self, values: Tensor) -> Tensor:
+        left, right = values.chunk(2, dim=1)
+        alike, unlike = self.sums(left + right), self.differences(left - right)
+        return torch.cat([alike + unlike, alike - unlike], dim=1)
