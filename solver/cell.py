@@ -27,7 +27,7 @@ class Cell(NamedTuple):
     against: Floats
     """[their script, choice] The same."""
     step: Floats
-    """[way] The same."""
+    """[phase] The same."""
     chain: Floats
     """[phase, phase + 3] The chance of each next phase; then see LEAVE, REWARD and TOTAL."""
     held: Bools
@@ -44,7 +44,7 @@ def new_cell(model: Model, blows: Blows) -> Cell:
         np.zeros(len(model.lines) + 1, dtype=np.int64),
         aligned_zeros(2 * model.moves, model.barred.shape[1]),
         aligned_zeros(model.choices, model.barred.shape[1]),
-        np.zeros(model.way_to.shape[1]),
+        np.zeros(model.phases),
         np.zeros((model.phases, model.phases + 3)),
         np.zeros(model.phases, dtype=bool),
     )
@@ -91,10 +91,9 @@ def best_option(
     at = model.stages[stage]
     sign, here = 1.0 - 2 * side, cell.worth[at.phase]
     exit_weight, leaving_weight = (0.0, -1.0) if stalling else (sign, -sign * here - slack)
-    for way in range(1, at.ways):
-        phase = model.way_to[stage, way]
+    for phase in range(model.phases):
         step = cell.held[phase] - 1.0 if stalling else sign * (cell.worth[phase] - here) - slack
-        cell.step[way] = step if phase != at.phase else 0.0
+        cell.step[phase] = step if phase != at.phase else 0.0
 
     # A guesser can tell their scripts apart by the first move, so each opening has a sum of its own.
     guessing, openings, seen, width = at.guesser == side, 0, 0, cell.gain.shape[1]
@@ -105,13 +104,15 @@ def best_option(
             seen |= 1 << script
             line = at.first_line + (1 - side) * model.choices + script
             make_line(model, cell, line)
-            exits, onward = cell.exit_value[line], model.onward[line]
+            first, exits = model.first_way[line], cell.exit_value[line]
             for block in range(0, width, LANES):
-                gain = exit_weight * load(exits, block) + leaving_weight * load(onward[0], block)
-                for way in range(1, at.ways):
-                    if cell.step[way] != 0:
-                        gain += cell.step[way] * load(onward[way], block)
+                gain = exit_weight * load(exits, block) + leaving_weight * load(model.onward[first], block)
                 store(against, block, gain)
+            for way in range(first + 1, model.first_way[line + 1]):
+                step, onward = cell.step[model.way_to[way]], model.onward[way]
+                if step != 0:
+                    for block in range(0, width, LANES):
+                        store(against, block, load(against, block) + step * load(onward, block))
         opening = first_move(script, model.moves) if guessing else 0
         total, reached = cell.gain[opening], model.reached[branch]
         so_far = total if openings >> opening & 1 else model.barred[2 * stage + side]

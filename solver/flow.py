@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rules.odds import Floats, Odds
+from ..rules.odds import Bools, Floats, Ints, Odds
 from ..rules.position import A, B
 from .cell import LEAVE, TOTAL, clear, eliminate
 from .compiled import inlined, inner, kernel
@@ -51,6 +51,11 @@ class _Room(NamedTuple):
     struck: Floats
     """[blow to A, phase, life of B] What leaves the row, before A's damage is spread."""
     ends: Floats
+    reached: Ints
+    """The phases of a cell that play reaches, as they are found."""
+    is_reached: Bools
+    first_stage: Ints
+    """[phase + 1]"""
 
 
 def follow(
@@ -70,6 +75,9 @@ def follow(
         np.zeros((odds.moves, model.barred.shape[1])),
         np.zeros((blows.damage.shape[1], *visits.shape[1:])),
         np.zeros(4),
+        np.zeros(odds.phases, dtype=np.int64),
+        np.zeros(odds.phases, dtype=bool),
+        np.searchsorted(odds.phase, np.arange(odds.phases + 1)),
     )
     for life in range(life_a, 0, -1):
         if visits[life].any():
@@ -120,19 +128,20 @@ def _follow_row(
 
 @inlined
 def _add_stages(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
-    """Fill in `room.after`, for those phases alone that play reaches. The sets of phases are bits."""
+    """Fill in `room.after`, for those phases alone that play reaches."""
     clear(room.after)
-    reached = done = 0
+    count = 0
     for phase in range(model.phases):
-        reached |= (row[phase, life_b] > 0) << phase
-    while reached != done:
-        fresh, done = reached & ~done, reached
-        for stage in range(len(model.stages)):
-            phase = model.stages[stage].phase
-            if fresh >> phase & 1:
-                _add_stage(model, room, mixes, stage, (life_b - 1) * len(model.stages) + stage)
-                for way in range(1, model.stages[stage].ways):
-                    reached |= (room.after[phase, model.way_to[stage, way]] > 0) << model.way_to[stage, way]
+        room.is_reached[phase] = row[phase, life_b] > 0
+        room.reached[count], count = phase, count + room.is_reached[phase]
+    done = 0
+    while done < count:
+        phase, done = room.reached[done], done + 1
+        for stage in range(room.first_stage[phase], room.first_stage[phase + 1]):
+            _add_stage(model, room, mixes, stage, (life_b - 1) * len(model.stages) + stage)
+        for onward in range(model.phases):
+            if room.after[phase, onward] > 0 and not room.is_reached[onward]:
+                room.is_reached[onward], room.reached[count], count = True, onward, count + 1
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 Numba's own cache misses a change in a function of another file, and runs damaged machine code. Here a
 file is named after the source of every kernel, and starts with its checksum. One that cannot be read or
-written only costs the time to compile.
+written, even because a later Numba has changed, only costs the time to compile.
 """
 
 import hashlib
@@ -20,7 +20,6 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
-from ..rules.errors import InputError
 from ..sheets.files import written_whole
 from ..sheets.home import cache_folder
 
@@ -34,7 +33,7 @@ class KernelCache(NullCache):
         self._name = name
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with suppress(OSError):
+        with suppress(Exception):
             data = self._path(sig, target_context.codegen()).read_bytes()
             if hashlib.sha256(data[_DIGEST:]).digest() == data[:_DIGEST]:
                 # Not refreshing the context saves importing all that Numba can compile, and SciPy.
@@ -42,8 +41,8 @@ class KernelCache(NullCache):
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        data, path = serialize.dumps(cres._reduce()), self._path(sig, cres.codegen)
-        with suppress(OSError, InputError):
+        with suppress(Exception):
+            data, path = serialize.dumps(cres._reduce()), self._path(sig, cres.codegen)
             path.parent.mkdir(parents=True, exist_ok=True)
             with written_whole(path, binary=True) as file:
                 file.write(hashlib.sha256(data).digest() + data)

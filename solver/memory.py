@@ -37,11 +37,13 @@ def with_memory(odds: Odds, next_memory: Ints) -> Odds:
     if memories == 1:
         return odds
     # Memories that change alike, as when only the last round counts, share their tables.
-    kinds, kind = np.unique(next_memory.reshape(memories, -1), axis=0, return_inverse=True)
+    seen: dict[bytes, int] = {}
+    kind = np.array([seen.setdefault(changes.tobytes(), len(seen)) for changes in next_memory])
+    kinds = next_memory[np.unique(kind, return_index=True)[1]]
     tables = int(odds.table.max()) + 1
     table, a, b, outcome = odds.transitions.T
     dealt, taken = ((odds.blows[outcome, side, 1] > 0).astype(int) for side in (B, A))
-    after = kinds.reshape(-1, *next_memory.shape[1:])[:, a, b, dealt, taken]
+    after = kinds[:, a, b, dealt, taken]
     columns = np.arange(len(kinds))[:, None] * tables + table, a, b, outcome * memories + after
     each = np.arange(memories)[:, None]
     return replace(

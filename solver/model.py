@@ -25,7 +25,6 @@ _STAGE = np.dtype(
         ("phase", "i8"),
         ("guesser", "i8"),
         ("first_line", "i8"),
-        ("ways", "i8"),
         ("chance", "f8"),
         ("alone", "?"),  # the only stage of its phase
     ],
@@ -60,10 +59,12 @@ class Model(NamedTuple):
     """[term]"""
     chance: Floats
     """[term * LANES + lane] The chance of the term's outcome."""
-    onward: Floats
-    """[line, way, the other's choice] The chance of each **way** on: first any exit, then each loop."""
+    first_way: Ints
+    """[line + 1] Each line owns a run of **ways** on: first any exit, and then each loop that it has."""
     way_to: Ints
-    """[stage, way] The phase that a loop leads to. For way 0 it is `phases`."""
+    """[way] The phase that it leads to; for an exit, `phases`."""
+    onward: Floats
+    """[way, the other's choice] Its chance."""
     barred: Floats
     """[2 * stage + side, choice] 0 for a legal choice, and minus infinity for any other."""
     reached: Floats
@@ -110,21 +111,12 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
     lines = np.zeros((2 * choices * (int(odds.table.max()) + 1), width // LANES), _PART)
     for field, first in (("loops", 0), ("exits", phases), ("end", outcomes)):
         lines[field] = np.searchsorted(keys, np.arange(lines.size) * outcomes + first).reshape(lines.shape)
-    # Each table numbers only the loops that it has: of Flurry's many phases, a bout can reach few.
-    place, of_table = np.minimum(number, phases), np.tile(table, 2)
-    has = np.zeros((int(odds.table.max()) + 1, phases + 1), dtype=bool)
-    has[of_table, place] = has[:, phases] = True
-    ways, counts = has.cumsum(axis=1), has.sum(axis=1)
-    ways[:, phases], most = 0, int(counts.max())
-    way_to = np.zeros((len(has), most), dtype=np.int64)
-    way_to[np.nonzero(has)[0], ways[has]] = np.nonzero(has)[1]
-    places = (line * most + ways[of_table, place]) * width + other
-    onward = sums_at(places, weight, len(lines) * most * width).reshape(-1, most, width)
-    lines["forcing"] = onward[:, 0, :choices].all(axis=1, keepdims=True)
+    first_way, way_to, onward = _ways(line, other, weight, np.minimum(number, phases), len(lines), odds)
+    lines["forcing"] = onward[first_way[:-1], :choices].all(axis=1, keepdims=True)
 
     stages = np.zeros(odds.stages, _STAGE)
     stages["phase"], stages["guesser"], stages["chance"] = odds.phase, odds.guesser, odds.chance
-    stages["first_line"], stages["ways"] = 2 * choices * odds.table, counts[odds.table]
+    stages["first_line"] = 2 * choices * odds.table
     stages["alone"] = np.bincount(odds.phase)[odds.phase] == 1
     barred = np.full((2 * odds.stages, width), -np.inf)
     barred[:, :choices][odds.legal.transpose(1, 0, 2).reshape(-1, choices)] = 0
@@ -132,20 +124,21 @@ def lay_out(odds: Odds) -> tuple[Model, Blows]:
     reached = np.vstack([np.ones(width), np.stack([yes, ~yes], axis=1).reshape(-1, width)])
     of_term = (keys % outcomes).astype(np.uint32)
     chance, onward, barred, reached = map(_aligned, (chance, onward, barred, reached))
-    model = Model(
-        choices,
-        odds.moves,
-        phases,
-        stages,
-        lines,
-        of_term,
-        chance,
-        onward,
-        way_to[odds.table],
-        barred,
-        reached,
-    )
-    return model, _blows(odds, exits)
+    tables = stages, lines, of_term, chance, first_way, way_to, onward, barred, reached
+    return Model(choices, odds.moves, phases, *tables), _blows(odds, exits)
+
+
+def _ways(
+    line: Ints, other: Ints, weight: Floats, to: Ints, lines: int, odds: Odds
+) -> tuple[Ints, Ints, Floats]:
+    """A model's `first_way`, `way_to` and `onward`, from each transition's part in them."""
+    places, width = odds.phases + 1, padded(odds.choices)
+    key = line * places + (to + 1) % places
+    has = np.zeros(lines * places, dtype=bool)
+    has[key] = has[::places] = True
+    number = has.cumsum() - 1
+    onward = sums_at(number[key] * width + other, weight, (number[-1] + 1) * width).reshape(-1, width)
+    return np.append(number[::places], len(onward)), (np.flatnonzero(has) - 1) % places, onward
 
 
 def _exits(odds: Odds) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..rules.odds import Floats, Ints, Odds
 from ..rules.position import A, B
-from .cell import REWARD, Cell, clear, make_line, now, solve_chain
+from .cell import LEAVE, REWARD, Cell, clear, make_line, now, solve_chain
 from .compiled import inner
 from .lanes import LANES, aligned_zeros, filled, load, padded, store, summed
 from .mixes import BITS, MASK, Mixes, option_of, option_parts, script_against
@@ -19,6 +19,7 @@ from .model import Blows, Model
 TINY_GAME = 3
 """With so few choices, all stay in the pool, and where they are equal they are played evenly."""
 _VALUED = 2
+_EXIT_VALUE, _EXIT, _LOOPS = range(3)
 
 
 class Pool(NamedTuple):
@@ -31,7 +32,13 @@ class Pool(NamedTuple):
     meeting: Ints
     """[stage, A's place, B's place] `A's line << BITS | B's script` when those options meet."""
     met: Floats
-    """[stage, way, A's place, B's place] The chance of each way on. After the last way, the exits' value."""
+    """[stage, slot, A's place, B's place] The exits' value, their chance, and the chance of each loop."""
+    slots: Ints
+    """[stage] How many it uses: of Flurry's many phases, a bout can reach few."""
+    slot_of: Ints
+    """[stage, column of a cell's chain]"""
+    column_of: Ints
+    """[stage, slot]"""
     known: Ints
     """[stage, 3] How many options of each side `meeting` and `met` hold, and when the exits were valued."""
     tableau: Floats
@@ -42,12 +49,16 @@ def new_pool(odds: Odds, model: Model, blows: Blows) -> Pool:
     """Each side starts with the choice that deals most damage, so it attacks where nothing matters."""
     tiny = odds.choices <= TINY_GAME
     room = odds.choices if tiny else 2 * odds.choices + 32
+    slots, slot_of, column_of = _slots(odds, model)
     pool = Pool(
         np.zeros((odds.stages, 2), dtype=np.int64),
         np.zeros((odds.stages, 2, room), dtype=np.int64),
         aligned_zeros(odds.stages, 2, padded(room)),
         np.zeros((odds.stages, room, room), dtype=np.int64),
-        aligned_zeros(odds.stages, model.way_to.shape[1] + 1, room, padded(room)),
+        aligned_zeros(odds.stages, column_of.shape[1], room, padded(room)),
+        slots,
+        slot_of,
+        column_of,
         np.zeros((odds.stages, 3), dtype=np.int64),
         aligned_zeros(room + 1, padded(room + 1)),
         np.zeros(2 * room, dtype=np.int64),
@@ -65,6 +76,18 @@ def new_pool(odds: Odds, model: Model, blows: Blows) -> Pool:
         pool.option[stage, side, : len(choices)] = [option_of(0, choice, choice) for choice in choices]
         pool.weight[stage, side, : len(choices)] = 1 / len(choices)
     return pool
+
+
+def _slots(odds: Odds, model: Model) -> tuple[Ints, Ints, Ints]:
+    tables = np.repeat(np.arange(len(model.lines)) // (2 * odds.choices), np.diff(model.first_way))
+    has = np.zeros((tables[-1] + 1, odds.phases + 1), dtype=bool)
+    has[tables, model.way_to] = True
+    loops = has[odds.table, :-1]
+    fixed = np.ones((odds.stages, 1), dtype=np.int64)
+    slot_of = np.hstack([_LOOPS - 1 + loops.cumsum(axis=1), _EXIT * fixed])
+    slots = _LOOPS + loops.sum(axis=1)
+    columns = (odds.phases + REWARD) * fixed, (odds.phases + LEAVE) * fixed, np.argsort(~loops, kind="stable")
+    return slots, slot_of, np.ascontiguousarray(np.hstack(columns)[:, : slots.max()])
 
 
 @inner
@@ -111,9 +134,11 @@ def _meet(model: Model, cell: Cell, pool: Pool, stage: int) -> None:
             line = at.first_line + script_against(a, b & MASK, model.moves)
             choice = script_against(b, a & MASK, model.moves)
             meeting[i, j] = line << BITS | choice
-            for way in range(at.ways):
-                met[way, i, j] = model.onward[line, way, choice]
-        value, places = met[at.ways, i], meeting[i]
+            for slot in range(pool.slots[stage]):
+                met[slot, i, j] = 0
+            for way in range(model.first_way[line], model.first_way[line + 1]):
+                met[pool.slot_of[stage, model.way_to[way]], i, j] = model.onward[way, choice]
+        value, places = met[_EXIT_VALUE, i], meeting[i]
         for j in range(columns):
             make_line(model, cell, places[j] >> BITS)
             value[j] = cell.exit_value[places[j] >> BITS, places[j] & MASK]
@@ -129,9 +154,9 @@ def fill_tableau(model: Model, cell: Cell, pool: Pool, stage: int, exit_bonus: f
     here = cell.worth[at.phase]
     for i in range(pool.size[stage, A]):
         for block in range(0, pool.size[stage, B], LANES):
-            gain = load(met[at.ways, i], block) + (exit_bonus - here) * load(met[0, i], block)
-            for way in range(1, at.ways):
-                gain += (cell.worth[model.way_to[stage, way]] - here) * load(met[way, i], block)
+            gain = load(met[_EXIT_VALUE, i], block) + (exit_bonus - here) * load(met[_EXIT, i], block)
+            for slot in range(_LOOPS, pool.slots[stage]):
+                gain += (cell.worth[pool.column_of[stage, slot]] - here) * load(met[slot, i], block)
             store(pool.tableau[i], block, gain)
 
 
@@ -143,15 +168,14 @@ def evaluate(model: Model, cell: Cell, pool: Pool, endless: float) -> float:
         if pool.known[stage, _VALUED] != now(cell):
             _meet(model, cell, pool, stage)
         at, weight = model.stages[stage], pool.weight[stage]
-        for way in range(at.ways + 1):
-            met, total = pool.met[stage, way], filled(0.0)
+        for slot in range(pool.slots[stage]):
+            met, total = pool.met[stage, slot], filled(0.0)
             for block in range(0, pool.size[stage, B], LANES):
                 against = filled(0.0)
                 for i in range(pool.size[stage, A]):
                     against += weight[A, i] * load(met[i], block)
                 total += against * load(weight[B], block)
-            column = model.way_to[stage, way] if way < at.ways else model.phases + REWARD
-            cell.chain[at.phase, column] += at.chance * summed(total)
+            cell.chain[at.phase, pool.column_of[stage, slot]] += at.chance * summed(total)
     return solve_chain(cell.chain, cell.worth, endless)
 
 

@@ -120,8 +120,8 @@ def reply_in_cell(
                     make_line(model, cell, line)
                     chance, chain = at.chance * theirs.chance[entry], cell.chain[at.phase]
                     chain[model.phases + REWARD] += chance * cell.exit_value[line, mine]
-                    for way in range(at.ways):
-                        chain[model.way_to[stage, way]] += chance * model.onward[line, way, mine]
+                    for way in range(model.first_way[line], model.first_way[line + 1]):
+                        chain[model.way_to[way]] += chance * model.onward[way, mine]
         solve_chain(cell.chain, cell.worth, endless)
 
         # The slack grows slowly, in case rounding alone makes two options take turns.

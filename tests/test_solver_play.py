@@ -13,6 +13,10 @@ from touche.agents.basic import Nash
 from touche.agents.seat import Seat, seeded_roller
 from touche.rules.match import Match
 from touche.rules.position import A, B
+from touche.solver.flow import follow
+from touche.solver.memory import with_memory
+from touche.solver.mixes import even_mixes
+from touche.solver.model import lay_out
 from touche.solver.stage import stage_matrix
 
 DUELS = 1000
@@ -93,3 +97,16 @@ def test_the_mixed_share_is_that_of_rounds_without_a_saddle_point(duel, guesser)
             mixed += visits * (not has_saddle(there, at.lead))
     assert 0 < mixed < solution.length
     assert solution.usage.mixed == pytest.approx(mixed / solution.length, abs=1e-9)
+
+
+def test_play_is_followed_through_more_phases_than_a_word_has_bits():
+    odds = duelist("knight", "count", (2, 2)).odds
+    counting = np.broadcast_to(((np.arange(40) + 1) % 40)[:, None, None, None, None], (40, 36, 36, 2, 2))
+
+    def followed(odds):
+        row = tuple(even_mixes(odds, side) for side in (0, 1))
+        return follow(odds, *lay_out(odds), lambda _: row, (2, 2, 0))
+
+    plain, remembering = followed(odds), followed(with_memory(odds, counting))
+    assert remembering.visits[2, 64:, 2].any()
+    assert (remembering.score, remembering.length) == pytest.approx((plain.score, plain.length), abs=1e-12)
