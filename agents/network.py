@@ -59,7 +59,7 @@ class Network:
             for n, layer in enumerate(self.layers)
             for kind, array in zip(("weights", "biases"), layer, strict=True)
         }
-        np.savez(packed, allow_pickle=False, **arrays)
+        np.savez(packed, **arrays)
         name = _weights_name(packed.getvalue())
         with written_whole(folder / name, binary=True) as file:
             file.write(packed.getvalue())

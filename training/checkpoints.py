@@ -25,7 +25,7 @@ def save_tensors(path: Path, curve: list[dict[str, Any]], state: dict[str, Any])
         return {"/".join(map(str, keys)): tree.detach().numpy()}
 
     with written_whole(path, binary=True) as file:
-        np.savez(file, allow_pickle=False, curve=np.array(json.dumps(curve)), **flat(state, ()))
+        np.savez(file, curve=np.array(json.dumps(curve)), **flat(state, ()))
 
 
 def load_tensors(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
