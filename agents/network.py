@@ -54,7 +54,7 @@ class Network:
         """The weights are named after their content, so a kill at any moment leaves a whole model."""
         folder, packed = Path(folder), io.BytesIO()
         folder.mkdir(parents=True, exist_ok=True)
-        arrays = {
+        arrays: dict[str, Any] = {
             f"{kind}_{n}": array
             for n, layer in enumerate(self.layers)
             for kind, array in zip(("weights", "biases"), layer, strict=True)

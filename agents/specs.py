@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from ..rules import fields
@@ -14,6 +14,7 @@ from ..solver.equilibrium import Progress
 from .basic import Nash, Random
 from .best_reply import BestReply
 from .learned import PPO_KEYS, make_ppo
+from .network import MODEL_FILE
 from .nobles import NOBLE_KEYS, READER_KEYS, make_noble, make_reader
 from .player import Player
 from .table import Table
@@ -81,6 +82,8 @@ def read_agent(agent: str) -> tuple[str, dict[str, str]]:
     """Its name and its options. For `python`, the class is the option without a key."""
     name, _, rest = agent.strip().partition(":")
     with located("agent"):
+        if name.lower() not in (*_KINDS, "python") and (meant := _agent_in_file(agent.strip())):
+            raise InputError(f"{shown(agent)} names a file. Write {meant}")
         name = fields.one_of(*_KINDS, "python")(name.replace("_", "-"))
     if name == "python":
         target, _, rest = rest.partition(",")
@@ -88,6 +91,15 @@ def read_agent(agent: str) -> tuple[str, dict[str, str]]:
             return name, _options(rest, None) | {"": target.strip()}
     with located(f"agent {name}"):
         return name, _options(rest, _KINDS[name][1])
+
+
+def _agent_in_file(path: str) -> str | None:
+    file = PureWindowsPath(path)  # it knows both separators
+    return {
+        ".py": f"python:{file.stem}.Class, with the name of your class, in the file's folder.",
+        ".csv": f"table:path={path}",
+        ".json": f"ppo:path={path}" if file.name == MODEL_FILE else None,
+    }.get(file.suffix.lower())
 
 
 def build_agent(

@@ -1,6 +1,5 @@
 """Solve many random duels and check every answer: `python -m touche.experiments.soundness`."""
 
-import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -23,6 +22,7 @@ from ..sheets.sources import named_files
 from ..sheets.style_files import BUNDLED_STYLES
 from ..solver.plain import IMPATIENCE, solve_plainly
 from ..solver.solution import Solution, equilibrium_of, solve
+from .quiet import agents_quiet
 from .random_duels import random_duelist, random_flurry
 
 GAP, STALLING_GAP = 1e-7, 1e-4
@@ -107,7 +107,6 @@ def main(
     plain: Annotated[int, typer.Option(help="Check so many small ones against the plain solver.")] = 200,
     agents: Annotated[int, typer.Option(help="Grade the dial and the network on so many.")] = 500,
 ) -> None:
-    logging.getLogger("touche").setLevel(logging.ERROR)  # the network warns of most of these duels
     counts, worst_gap, slowest = Counter[str](), 0.0, 0.0
     for seed in range(first, first + pairs):
         duel, start = drawn(seed), time.process_time()
@@ -123,7 +122,8 @@ def main(
             counts["may never end"] += solution.endless > 0
             counts["are hopeless"] += not 1e-9 < solution.value < 1 - 1e-9
             counts.update(f"needed the method {method}" for method in equilibrium_of(duel).hard_cells)
-            faults = [fault for check in checks.values() for fault in check(solution, Random(seed))]
+            with agents_quiet():
+                faults = [fault for check in checks.values() for fault in check(solution, Random(seed))]
         except Exception as error:
             faults = [repr(error)]
         counts["had a fault"] += bool(faults)

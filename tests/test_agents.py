@@ -222,6 +222,10 @@ class Always:
         ("nash:skill=3", "takes no options"),
         ("table", "path: it is missing"),
         ("python:Always", "write python:module.Class"),
+        ("sound.py", "names a file. Write python:sound.Class"),
+        (r"C:\my agents\sound.py", "Write python:sound.Class"),
+        ("mine.CSV", "Write table:path=mine.CSV"),
+        ("run/model.json", "Write ppo:path=run/model.json"),
         ("python:sound.py", "write python:module.Class"),
         ("python:absent.Always", "there is no module absent"),
         ("python:sound.Allways", "sound has no Allways. Did you mean 'Always'"),
@@ -266,7 +270,6 @@ def test_a_failing_agent_exits_2_without_a_traceback(folder):
 
 def test_a_users_agent_can_be_played(folder):
     saved(folder, "played.py", MODULE.replace("strike", "grapple"))
-    text = output(
-        "play", "flurry", "--npc", "python:played.Always", *rules("card_bonus=20,20,20"), typed="s\ns\n"
-    )
+    flags = "--npc", "python:played.Always", *rules("card_bonus=20,20,20"), "--seed", 1
+    text = output("play", "flurry", *flags, typed="s\ns\n")
     assert "Captain 2, Baron 0" in text

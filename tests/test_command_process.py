@@ -61,7 +61,8 @@ def test_wrong_input_exits_2(tmp_path, command):
 @pytest.mark.parametrize(("command", "encoding"), [("solve", "ascii"), ("play", "cp1252")])
 def test_a_name_that_the_console_cannot_show(tmp_path, command, encoding):
     sheet = knight_with(tmp_path, "", name="Zoë 龍 [b]")
-    done = process(command, "duelist", sheet, typed="龍\ns s\n", PYTHONIOENCODING=encoding)
+    seed = ["--seed", "1"] * (command == "play")  # or one round may end the duel
+    done = process(command, "duelist", sheet, *seed, typed="龍\ns s\n", PYTHONIOENCODING=encoding)
     saved_as = "Saved as duel 1. Next: touche resume 1\n" * (command == "play")
     assert (done.returncode, done.stderr) == (0, saved_as)
     assert " ? [b] against Baron" in done.stdout

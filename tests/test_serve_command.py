@@ -68,7 +68,7 @@ def test_a_busy_port_and_a_bad_url_are_explained():
 def test_the_load_benchmark_runs():
     rows = json.loads(output("benchmark", "web", "--quick", "--repeats", 1, "--json"))["rows"]
     assert [row["target"] for row in rows] == [0.95, 1, 1, None, None, 1]
-    assert [(row["ratio"], row["rate"] > 0) for row in rows if row["unit"] == "events"] == [(1, True)] * 2
+    assert [(row["ratio"], row["rate"] > 0) for row in rows if row["unit"] == "events/s"] == [(1, True)] * 2
 
 
 def test_the_load_benchmark_would_notice_a_lost_event():

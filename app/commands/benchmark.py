@@ -27,7 +27,7 @@ def benchmark(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Measure speed on one core, against the usual tools for the same work."""
+    """Measure speed against the usual tools for the same work."""
     from ...experiments.benchmarks import BENCHMARKS, Settings
 
     with located("--repeats"):
@@ -49,7 +49,7 @@ def benchmark(
         results = [{"benchmark": name, **asdict(row)} for name, row in rows]
         print_json({**asdict(settings), "rows": results, "skipped": skipped})
         return
-    header = ["Work", "Peer", "A second", "Ours", "Peer's", "Ratio", "Spread", "Target"]
+    header = ["Work", "Peer", "Unit", "Ours", "Peer's", "Ratio", "Spread", "Target"]
     print_table(header, [_cells(row) for _, row in rows], left=3)
     if quick:
         say("With --quick the sizes are too small for these figures to mean anything.")
@@ -58,7 +58,7 @@ def benchmark(
 def _cells(row: "Row") -> list[str]:
     target = ""
     if row.target is not None:
-        target = f"{row.target:,g} {'met' if row.ratio >= row.target else 'missed'}"
+        target = f"{_figure(row.target)} {'met' if row.ratio >= row.target else 'missed'}"
     figures = map(_figure, (row.rate, row.peer_rate, row.ratio))
     return [row.work, row.peer, row.unit, *figures, " to ".join(map(_figure, row.spread)), target]
 

@@ -1,10 +1,8 @@
 """A frozen suite of matchups, and one score for an agent on it. A released version never changes."""
 
 import json
-import logging
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -15,6 +13,7 @@ from ...rules.errors import located
 from ...rules.position import SIDES
 from ...sheets.records import read_duel_record
 from ...solver.solution import solve
+from ..quiet import agents_quiet
 from .floors import find_floor
 from .sampling import Sampler
 
@@ -47,7 +46,7 @@ def cases() -> list[Case]:
 
 def mark(agent: AgentSource, case: Case) -> Mark:
     solution = solve(case.duel)
-    with located(f"matchup {case.name}"), _agents_quiet():
+    with located(f"matchup {case.name}"), agents_quiet():
         # Each seat of each matchup has dice of its own, so that the errors are independent.
         a, b = (
             find_floor(make_agent(agent, case.duel, seat), Sampler(solution, DUELS, 1, f"{case.name} {seat}"))
@@ -71,15 +70,3 @@ def scores_by(field: str, marks: Sequence[Mark]) -> dict[str, float]:
     """For each `variant`, or each `kind`."""
     groups = dict.fromkeys(getattr(each, field) for each in marks)
     return {group: suite_score([m for m in marks if getattr(m, field) == group]) for group in groups}
-
-
-@contextmanager
-def _agents_quiet() -> Iterator[None]:
-    """The suite is meant to have cases where a dial has no room, or that a network was not trained for."""
-    logger = logging.getLogger("touche.agents")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)

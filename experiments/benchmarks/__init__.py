@@ -1,4 +1,4 @@
-"""Our speed against a peer's, on one core. To add a benchmark, write its function and list it here."""
+"""Our speed against a peer's. To add a benchmark, write its function and list it here."""
 
 from . import dial, environments, matrix, processes, reader, solver, study, training, web
 from .measure import Benchmark, Row, Settings

@@ -33,7 +33,7 @@ def calibration(settings: Settings) -> Iterator[Row]:
             rate,
             f"a limit of {LIMIT:g} s",
             lambda: 1 / LIMIT,
-            unit="noble",
+            unit="nobles/s",
             target=1,
             settings=settings,
         )

@@ -15,14 +15,14 @@ def vector_steps(settings: Settings) -> Iterator[Row]:
         ours = _vector_trial(f"touche/{game}-v0", count, steps, opponent="nash")
         work = f"Vector {game}, {count:,} duels against nash"
         target = 1 if game == "Duelist" else None
-        yield compare(work, ours, "vector CartPole", peer, unit="step", target=target, settings=settings)
+        yield compare(work, ours, "vector CartPole", peer, unit="steps/s", target=target, settings=settings)
 
 
 def single_steps(settings: Settings) -> Iterator[Row]:
     steps = 50 if settings.quick else 30_000
     ours, peer = (_single_trial(name, steps) for name in ("touche/Duelist-v0", "CartPole-v1"))
     yield compare(
-        "One Duelist environment", ours, "CartPole", peer, unit="step", target=0.5, settings=settings
+        "One Duelist environment", ours, "CartPole", peer, unit="steps/s", target=0.5, settings=settings
     )
 
 

@@ -22,7 +22,7 @@ def one_stage(settings: Settings) -> Iterator[Row]:
         ("OpenSpiel's LP", lambda: lp_solver.solve_zero_sum_matrix_game(spiel_game)),
     ):
         name, theirs = "solve_matrix, one 36x36 stage", _rate(work, calls)
-        yield compare(name, ours, peer, theirs, unit="games", target=100, settings=settings)
+        yield compare(name, ours, peer, theirs, unit="games/s", target=100, settings=settings)
 
 
 def _rate(work: Callable[[], object], calls: int) -> Trial:

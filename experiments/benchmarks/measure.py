@@ -23,7 +23,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Row:
-    """Rates are in `unit`s a second. They and the ratio are medians over the repeats."""
+    """More is better. The rates and the ratio are medians over the repeats."""
 
     work: str
     peer: str

@@ -39,7 +39,7 @@ def _against_import(work: str, ours: Trial, peer: str, most: int, settings: Sett
         return 1 / process_seconds(["-c", peer])
 
     theirs()
-    return compare(work, ours, peer, theirs, unit="runs", target=1 / most, settings=settings)
+    return compare(work, ours, peer, theirs, unit="runs/s", target=1 / most, settings=settings)
 
 
 def process_seconds(words: Sequence[str], **variables: str) -> float:

@@ -15,7 +15,7 @@ def reader_throws(settings: Settings) -> Iterator[Row]:
         lambda: _rate(reader_seat),
         "Greenberg",
         lambda: _rate(peer_seat),
-        unit="throws",
+        unit="throws/s",
         target=None,
         settings=settings,
     )

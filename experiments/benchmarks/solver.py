@@ -69,7 +69,7 @@ def unproved_solve(settings: Settings) -> Iterator[Row]:
         lambda: hp**2 / seconds(ours),
         "compiled, QuantEcon's minmax",
         lambda: hp**2 / seconds(theirs),
-        unit="states",
+        unit="states/s",
         target=10,
         settings=settings,
     )
@@ -83,7 +83,7 @@ def two_cores(settings: Settings) -> Iterator[Row]:
         lambda: _compiled_rate(duel, hp, cores=2),
         "one core",
         lambda: _compiled_rate(duel, hp),
-        unit="states",
+        unit="states/s",
         target=1.6,
         settings=settings,
     )
@@ -94,7 +94,7 @@ def growth(settings: Settings) -> Iterator[Row]:
     small, large = (3, QUICK_HP) if settings.quick else (SMALL_HP, COMMAND_HP)
     duel, peer = knight_count(), f"the same at {small} hp"
     _compiled_rate(duel, QUICK_HP)
-    for work, rate, unit in (("Speed", _compiled_rate, "states"), ("Memory", _density, "states in a MiB")):
+    for work, rate, unit in (("Speed", _compiled_rate, "states/s"), ("Memory", _density, "states/MiB")):
         ours, theirs = partial(rate, duel, large), partial(rate, duel, small)
         yield compare(f"{work} at {large} hp", ours, peer, theirs, unit=unit, target=1, settings=settings)
     yield compare(
@@ -102,7 +102,7 @@ def growth(settings: Settings) -> Iterator[Row]:
         lambda: 2**30 / peak_memory(_solve_words(large)),
         "a limit of 1 GiB",
         lambda: 1,
-        unit="runs in a GiB",
+        unit="runs/GiB",
         target=1,
         settings=replace(settings, repeats=1),
     )
@@ -130,7 +130,7 @@ def _against_plain(work: str, ours: Trial, duel: Duelist, target: int, settings:
     _plain_rate(duel, 1)  # imports SciPy
     peer = f"plain SciPy, {hp} hp"
     return compare(
-        work, ours, peer, lambda: _plain_rate(duel, hp), unit="states", target=target, settings=settings
+        work, ours, peer, lambda: _plain_rate(duel, hp), unit="states/s", target=target, settings=settings
     )
 
 

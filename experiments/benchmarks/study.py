@@ -23,10 +23,10 @@ def large_study(settings: Settings) -> Iterator[Row]:
     (rate, memory), (small_rate, small_memory) = _run(side, side), _run(1, side)
     work, peer = f"{side**4:,} matchups", f"{side**3:,} matchups"
     speed, ratio = rate / small_rate, small_memory / memory
-    yield Row(f"A study of {work}", peer, "matchups", rate, small_rate, speed, (speed, speed), None)
+    yield Row(f"A study of {work}", peer, "matchups/s", rate, small_rate, speed, (speed, speed), None)
     # In the place of rates, so that more is better: how many such studies fit in a gigabyte.
     work, peer = f"Peak memory of {work}: {memory / 1e6:.0f} MB", f"{peer}: {small_memory / 1e6:.0f} MB"
-    yield Row(work, peer, "(fit in a GB)", 1e9 / memory, 1e9 / small_memory, ratio, (ratio, ratio), _SLACK)
+    yield Row(work, peer, "studies/GB", 1e9 / memory, 1e9 / small_memory, ratio, (ratio, ratio), _SLACK)
 
 
 def _run(count: int, side: int) -> tuple[float, int]:

@@ -35,7 +35,7 @@ def environment_share(settings: Settings) -> Iterator[Row]:
         lambda: run(steps),
         "that whole run",
         lambda: steps / spent["run"],
-        unit="steps",
+        unit="steps/s",
         target=None,
         settings=settings,
     )

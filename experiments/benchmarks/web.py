@@ -69,15 +69,15 @@ def _rows(work: str, trials: list[_Trial], has_target: bool) -> Iterator[Row]:
 
     limit = f"{1000 * LIMIT:g} ms"
     pairs = [(sum(d <= LIMIT for d in t.delays) / t.seconds, len(t.delays) / t.seconds) for t in trials]
-    yield row(f"within {limit}", "all moves", "moves", pairs, SHARE if has_target else None)
+    yield row(f"within {limit}", "all moves", "moves/s", pairs, SHARE if has_target else None)
     slow = [sorted(t.delays)[math.ceil(SHARE * len(t.delays)) - 1] for t in trials]
     pairs = [(1 / delay, 1 / LIMIT) for delay in slow]
     what = f"95th percentile, {1000 * median(slow):.0f} ms"
-    yield row(what, f"a limit of {limit}", "moves", pairs, 1 if has_target else None)
+    yield row(what, f"a limit of {limit}", "moves/s", pairs, 1 if has_target else None)
     # Summed, since a median would hide a loss in one repeat.
     seconds, events, lost = (sum(getattr(t, key) for t in trials) for key in ("seconds", "events", "lost"))
     pairs = [((events - lost) / seconds, events / seconds)]
-    yield row(f"{lost} of {events:,} events lost", "all events", "events", pairs, 1)
+    yield row(f"{lost} of {events:,} events lost", "all events", "events/s", pairs, 1)
 
 
 @contextmanager

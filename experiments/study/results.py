@@ -87,7 +87,7 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
         if folder.is_file():
             raise InputError(f"{folder}: it is a file. Give --out a folder.")
         if not described.exists() and folder.exists() and any(p.name[0] != "." for p in folder.iterdir()):
-            raise InputError(f"{folder}: it is not empty. Choose a new folder with --out.")
+            raise InputError(f"the folder {folder} is not empty. Choose a new folder with --out.")
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock", timeout=0):
             if not described.exists():
@@ -95,7 +95,7 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
                     file.write(record)
             elif difference := _difference(read_text(described, limit=2**24, what="study"), record):
                 raise InputError(
-                    f"{folder}: it holds another study, {difference}. Choose a new folder with --out."
+                    f"the folder {folder} holds another study, {difference}. Choose a new folder with --out."
                 )
             with (folder / "log.jsonl").open("a+b") as log:
                 yield Results(folder, plan, log)
