@@ -1,6 +1,7 @@
 """The `touche` command."""
 
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -82,6 +83,9 @@ app.add_typer(duels, name="duels")
 
 
 def main() -> None:
+    # Our matrices are small, and on a busy machine NumPy's threads spend seconds waiting for each other.
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
     survive_any_encoding()
     never_lose_ctrl_c()
     offer_choices()

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -49,10 +52,24 @@ def test_trials_take_turns_and_ratios_are_of_pairs():
     assert row == Row("w", "p", "u", 30, 2, 10, (3, 20), None)
 
 
-def test_the_table_says_when_a_target_is_missed(toys, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "200")
-    text = " ".join(run("toy").stdout.split())
-    assert "adding abacus sums 1,230,000 1,000 1,230 1,000 to 1,500 2,000 missed" in text
+def test_the_report_says_when_a_target_is_missed(toys):
+    assert run("toy").stdout.splitlines() == [
+        "adding",
+        "  1,230,000 sums, against 1,000 for abacus",
+        "  Ratio 1,230, spread 1,000 to 1,500; target 2,000 missed",
+    ]
+
+
+@pytest.mark.parametrize(("asked", "used"), [({}, "1"), ({"OPENBLAS_NUM_THREADS": "2"}, "2")])
+def test_the_command_asks_for_one_thread_before_numpy_starts_unless_the_user_chose(asked, used):
+    code = (
+        "import os, sys, touche.app.cli as cli;"
+        "cli.app = lambda **_: print(os.environ['OPENBLAS_NUM_THREADS'], 'numpy' in sys.modules);"
+        "cli.main()"
+    )
+    env = {key: value for key, value in os.environ.items() if key != "OPENBLAS_NUM_THREADS"} | asked
+    said = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, check=True).stdout
+    assert said.split() == [used.encode(), b"False"]
 
 
 def test_a_missing_peer_is_skipped_unless_it_is_asked_for(toys):

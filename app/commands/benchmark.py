@@ -7,7 +7,7 @@ import typer
 
 from ...rules import fields
 from ...rules.errors import InputError, located
-from ..console import print_json, print_table, say, warn
+from ..console import print_json, say, warn
 from ..options import AsJson
 
 if TYPE_CHECKING:
@@ -49,18 +49,17 @@ def benchmark(
         results = [{"benchmark": name, **asdict(row)} for name, row in rows]
         print_json({**asdict(settings), "rows": results, "skipped": skipped})
         return
-    header = ["Work", "Peer", "Unit", "Ours", "Peer's", "Ratio", "Spread", "Target"]
-    print_table(header, [_cells(row) for _, row in rows], left=3)
+    say("\n\n".join(_described(row) for _, row in rows))
     if quick:
-        say("With --quick the sizes are too small for these figures to mean anything.")
+        say("\nWith --quick the sizes are too small for these figures to mean anything.")
 
 
-def _cells(row: "Row") -> list[str]:
-    target = ""
+def _described(row: "Row") -> str:
+    ratio = f"Ratio {_figure(row.ratio)}, spread {' to '.join(map(_figure, row.spread))}"
     if row.target is not None:
-        target = f"{_figure(row.target)} {'met' if row.ratio >= row.target else 'missed'}"
-    figures = map(_figure, (row.rate, row.peer_rate, row.ratio))
-    return [row.work, row.peer, row.unit, *figures, " to ".join(map(_figure, row.spread)), target]
+        ratio += f"; target {_figure(row.target)} {'met' if row.ratio >= row.target else 'missed'}"
+    rates = f"{_figure(row.rate)} {row.unit}, against {_figure(row.peer_rate)} for {row.peer}"
+    return f"{row.work}\n  {rates}\n  {ratio}"
 
 
 def _figure(number: float) -> str:

@@ -73,7 +73,7 @@ def compare(
 
 @contextmanager
 def one_core() -> Iterator[None]:
-    """Pin this process, and those that it starts, to one core. macOS cannot, so also ask for one thread."""
+    """Pin this process, and those that it starts, to one core. macOS cannot."""
     process: Any = psutil.Process()
     if not hasattr(process, "cpu_affinity"):
         yield

@@ -12,7 +12,7 @@ import psutil
 
 from .measure import Row, Settings, Trial, compare, seconds
 
-_ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("NUMBA", "OMP", "OPENBLAS")}
 _SOLVE, _SOLVE_PEER = ["-m", "touche", "solve", "duelist"], "import numba, scipy.optimize"
 
 
