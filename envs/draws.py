@@ -16,7 +16,7 @@ _STEP, _MIX_1, _MIX_2 = (np.uint64(n) for n in (0x9E3779B97F4A7C15, 0xBF58476D1C
 
 
 class Draws:
-    """A growing list of distributions, called rows. Chances are kept to within 2**-32."""
+    """A growing list of distributions, called rows. A draw takes 32 random bits."""
 
     def __init__(self) -> None:
         self.rows, self.slots = np.zeros(64, _ROW), np.zeros(64, _SLOT)
@@ -75,22 +75,37 @@ def _fill_slots(counts: Ints, weights: Floats, slots: Records, pile: Ints) -> No
 
 
 @inlined
-def random_below(state: Any, count: int) -> tuple[int, int]:
-    """A number below `count`, and 32 more random bits, from the generator in `state.seed`."""
+def _random_bits(state: Any) -> Any:
+    """64 of them, from the generator in `state.seed`."""
     bits = state.seed = state.seed + _STEP
     bits = (bits ^ bits >> np.uint64(30)) * _MIX_1
     bits = (bits ^ bits >> np.uint64(27)) * _MIX_2
-    bits ^= bits >> np.uint64(31)
-    return (bits >> _HALF) * np.uint64(count) >> _HALF, bits & _LOW
+    return bits ^ bits >> np.uint64(31)
+
+
+@inlined
+def random_below(state: Any, count: int) -> int:
+    return (_random_bits(state) >> _HALF) * np.uint64(count) >> _HALF
+
+
+@inlined
+def _drawn(slots: Records, span: Any, half: Any) -> int:
+    """By 32 random bits: times the count, their whole part picks the slot, and their fraction its side."""
+    scaled = half * np.uint64(span.count)
+    slot = slots[span.start + (scaled >> _HALF)]
+    below, above = slot.below, slot.above
+    return below + (above - below) * (scaled & _LOW >= slot.cut)
 
 
 @inlined
 def draw(rows: Records, slots: Records, row: int, state: Any) -> int:
-    span = rows[row]
-    place, bits = random_below(state, span.count)
-    slot = slots[span.start + place]
-    below, above = slot.below, slot.above
-    return below + (above - below) * (bits >= slot.cut)
+    return _drawn(slots, rows[row], _random_bits(state) >> _HALF)
+
+
+@inlined
+def draw_two(rows: Records, slots: Records, one: int, other: int, state: Any) -> tuple[int, int]:
+    bits = _random_bits(state)
+    return _drawn(slots, rows[one], bits >> _HALF), _drawn(slots, rows[other], bits & _LOW)
 
 
 @inlined

@@ -15,11 +15,11 @@ from ..solver.compiled import inlined, kernel
 from ..solver.lean import copy_into, lean
 from ..solver.mixes import first_move, opens_with
 from ..solver.model import Records
-from .draws import draw, draw_or_take, random_below
+from .draws import draw, draw_or_take, draw_two, random_below
 from .tables import DUEL_FIELDS, Tables
 
 BOTH = 2
-UNPLANNED = -1
+UNPLANNED = _NO_ROUND = -1
 SHARES = 2**20
 """A setup's `scattered` is so many duels in this number."""
 RUNNING, TERMINATED, TRUNCATED = range(3)
@@ -39,7 +39,10 @@ SETUP = np.dtype(
 STATE = np.dtype(
     [
         ("seed", "u8"),
-        *((name, "i4") for name in ("setup", "stage", "life_a", "life_b", "rounds", "steps", "memory")),
+        *(
+            (name, "i4")
+            for name in ("setup", "stage", "life_a", "life_b", "rounds", "steps", "memory", "outcome")
+        ),
         *((name, "i1") for name in ("branch", "guess", "yes", "no", "end", "played_a", "played_b")),
     ],
     align=True,
@@ -76,31 +79,37 @@ def advance(
     """
     tables, opponents, setups, states, past = lean((tables, opponents, setups, states, past))
     actions, observations, rewards = lean((actions, observations, rewards))
+    terminated, truncated = lean((terminated, truncated))
     choices = len(tables.choices)
     for duel in range(len(states) * stepping):
         for learner in range(actions.shape[1]):
             if not 0 <= actions[duel, learner] < choices:
                 return -1
 
-    # In three short loops the processor overlaps one duel's waits for memory with the next duel's work.
+    # In short loops the processor overlaps one duel's waits for memory with the next duel's work.
     for duel in range(len(states)):
-        state, reward = states[duel], 0
+        state = states[duel]
+        state.outcome = _NO_ROUND
         if state.end != RUNNING:
             _restart(tables, setups, state)
         elif stepping:
-            reward = _step(tables, opponents, setups[state.setup], state, past[duel], actions[duel])
-        rewards[duel, 0] = reward
+            _act(tables, setups[state.setup], state, actions[duel])
+    for duel in range(len(states)):
+        state, reward = states[duel], 0
+        setup = setups[state.setup]
+        if state.outcome != _NO_ROUND:
+            reward = _end_round(tables, opponents, setup, state, past[duel])
+        terminated[duel], truncated[duel] = state.end == TERMINATED, state.end == TRUNCATED
+        rewards[duel, rewards.shape[1] - 1] = 0 - reward
+        rewards[duel, 0] = 0 - reward if setup.learner == B else reward
     unplanned = 0
     for duel in range(len(states)):
         unplanned += not _commit(tables, opponents, setups[states[duel].setup], states[duel])
-    for duel in range(len(states)):
-        state, reward = states[duel], rewards[duel, 0]
-        setup = setups[state.setup]
-        terminated[duel], truncated[duel] = state.end == TERMINATED, state.end == TRUNCATED
-        for learner in range(observations.shape[1]):
+    for learner in range(observations.shape[1]):
+        for duel in range(len(states)):
+            setup = setups[states[duel].setup]
             side = learner if setup.learner == BOTH else setup.learner
-            rewards[duel, learner] = reward if side == A else 0 - reward
-            _observe(tables, setup, state, side, past[duel], observations[duel, learner])
+            _observe(tables, setup, states[duel], side, past[duel], observations[duel, learner])
     return unplanned
 
 
@@ -114,14 +123,14 @@ def commit_all(tables: Tables, opponents: Opponents, setups: Records, states: Re
 
 @inlined
 def _restart(tables: Tables, setups: Records, state: Any) -> None:
-    state.setup = random_below(state, len(setups))[0]
+    state.setup = random_below(state, len(setups))
     setup = setups[state.setup]
     state.life_a, state.life_b = setup.life_a, setup.life_b
     state.stage = draw_or_take(tables.rows, tables.slots, setup.opening, state)
-    if setup.scattered and random_below(state, SHARES)[0] < setup.scattered:
-        state.life_a = 1 + random_below(state, setup.life_a)[0]
-        state.life_b = 1 + random_below(state, setup.life_b)[0]
-        state.stage = setup.first_stage + random_below(state, setup.stages)[0]
+    if setup.scattered and random_below(state, SHARES) < setup.scattered:
+        state.life_a = 1 + random_below(state, setup.life_a)
+        state.life_b = 1 + random_below(state, setup.life_b)
+        state.stage = setup.first_stage + random_below(state, setup.stages)
     state.rounds = state.steps = state.memory = state.branch = 0
     state.yes, state.end = UNPLANNED, RUNNING
 
@@ -140,8 +149,8 @@ def _commit(tables: Tables, opponents: Opponents, setup: Any, state: Any) -> boo
     state.guess, state.yes, state.no = 0, first, first
     if stage.guesser == 1 - setup.learner:
         state.guess = first
-        state.yes = draw(opponents.rows, opponents.slots, row + 1 + 2 * first, state)
-        state.no = draw(opponents.rows, opponents.slots, row + 2 + 2 * first, state)
+        told_yes = row + 1 + 2 * first
+        state.yes, state.no = draw_two(opponents.rows, opponents.slots, told_yes, told_yes + 1, state)
     return True
 
 
@@ -149,15 +158,13 @@ def _commit(tables: Tables, opponents: Opponents, setup: Any, state: Any) -> boo
 def _playable(choice: int, barred: int, choices: int, state: Any) -> int:
     """A spent card gives way to one drawn evenly from the rest."""
     while barred >> choice & 1:
-        choice = np.int64(random_below(state, choices)[0])  # pyright: ignore[reportAssignmentType]
+        choice = np.int64(random_below(state, choices))  # pyright: ignore[reportAssignmentType]
     return choice
 
 
 @inlined
-def _step(
-    tables: Tables, opponents: Opponents, setup: Any, state: Any, past: Records, actions: Records
-) -> int:
-    """Gives A's reward."""
+def _act(tables: Tables, setup: Any, state: Any, actions: Records) -> None:
+    """Name a move, or else draw the round's outcome."""
     stage, choices, moves = tables.stages[state.stage], len(tables.choices), tables.moves
     acting, mine = setup.learner, actions[0]
     if acting == BOTH:
@@ -170,21 +177,30 @@ def _step(
         guess = first_move(mine, moves)
         state.branch = 2 + 2 * guess - opens_with(state.yes, guess, moves)
         state.end = TRUNCATED * (state.steps >= setup.steps)
-        return 0
+        return
 
     theirs = state.yes if opens_with(mine, state.guess, moves) else state.no
-    a = _playable(mine if acting == A else theirs, stage.barred_a, choices, state)
-    b = _playable(theirs if acting == A else mine, stage.barred_b, choices, state)
-    rows, slots = tables.rows, tables.slots
-    outcome = tables.outcomes[draw(rows, slots, stage.outcomes + a * choices + b, state)]
-    life_a = state.life_a - draw(rows, slots, outcome.first_a, state)
-    life_b = state.life_b - draw(rows, slots, outcome.first_b, state)
+    a, b = (mine, theirs) if acting == A else (theirs, mine)
+    if stage.barred_a | stage.barred_b:
+        a, b = _playable(a, stage.barred_a, choices, state), _playable(b, stage.barred_b, choices, state)
+    state.played_a, state.played_b = a, b
+    state.outcome = draw(tables.rows, tables.slots, stage.outcomes + a * choices + b, state)
+
+
+@inlined
+def _end_round(tables: Tables, opponents: Opponents, setup: Any, state: Any, past: Records) -> int:
+    """Gives A's reward."""
+    rows, slots, outcome = tables.rows, tables.slots, tables.outcomes[state.outcome]
+    a, b = state.played_a, state.played_b
+    on_a, on_b = draw_two(rows, slots, outcome.first_a, outcome.first_b, state)
+    life_a, life_b = state.life_a - on_a, state.life_b - on_b
     both_stand = min(life_a, life_b) > 0
-    life_a = max(life_a - both_stand * draw(rows, slots, outcome.second_a, state), 0)
-    life_b = max(life_b - both_stand * draw(rows, slots, outcome.second_b, state), 0)
+    on_a, on_b = draw_two(rows, slots, outcome.second_a, outcome.second_b, state)
+    life_a, life_b = max(life_a - both_stand * on_a, 0), max(life_b - both_stand * on_b, 0)
     a_hurt, b_hurt = life_a < state.life_a, life_b < state.life_b
 
     if setup.memories > 1:
+        acting, choices = setup.learner, len(tables.choices)
         seen = (state.memory * choices + (b if acting == A else a)) * choices + (a if acting == A else b)
         blows = 2 * a_hurt + b_hurt if acting == A else 2 * b_hurt + a_hurt
         state.memory = opponents.changes[setup.changes + 4 * seen + blows]
@@ -193,7 +209,7 @@ def _step(
             past[ago, what] = past[ago - 1, what]
     if len(past):
         past[0, A], past[0, B], past[0, 2 + A], past[0, 2 + B] = a, b, a_hurt, b_hurt
-    state.life_a, state.life_b, state.played_a, state.played_b = life_a, life_b, a, b
+    state.life_a, state.life_b = life_a, life_b
     state.stage = draw_or_take(rows, slots, outcome.stages, state)
     state.rounds += 1
     state.branch, state.yes = 0, UNPLANNED
@@ -205,16 +221,19 @@ def _step(
 @inlined
 def _observe(tables: Tables, setup: Any, state: Any, side: int, past: Records, target: Singles) -> None:
     a, b = setup.lives_a + state.life_a, setup.lives_b + state.life_b
-    moment = state.branch
-    if moment and tables.stages[state.stage].guesser != side:
-        moment = tables.moments.shape[2] - 1
+    # Without a branch, which the processor could not foresee.
+    hidden = (state.branch > 0) & (tables.stages[state.stage].guesser != side)
+    moment = max(state.branch, hidden * (tables.moments.shape[2] - 1))
     mine, theirs = tables.lives[a if side == A else b], tables.lives[b if side == A else a]
-    for place in range(_LIFE_FEATURES):
-        target[place], target[_LIFE_FEATURES + place] = mine[place], theirs[place]
-    end = copy_into(tables.moments[state.stage, side, moment], target, 2 * _LIFE_FEATURES)
+    end = copy_into(mine, target, 0, _LIFE_FEATURES)
+    end = copy_into(theirs, target, end, _LIFE_FEATURES)
+    features = tables.moments[state.stage, side, moment]
+    end = copy_into(features, target, end, len(features))
+    if len(past) == 0:
+        return
     for ago in range(min(len(past), state.rounds)):
-        end = copy_into(tables.choices[past[ago, side]], target, end)
-        end = copy_into(tables.choices[past[ago, 1 - side]], target, end)
+        end = copy_into(tables.choices[past[ago, side]], target, end, tables.choices.shape[1])
+        end = copy_into(tables.choices[past[ago, 1 - side]], target, end, tables.choices.shape[1])
         target[end], target[end + 1] = past[ago, 3 - side], past[ago, 2 + side]
         end += 2
     for place in range(end, len(target)):

@@ -122,19 +122,19 @@ def address(context: Any, builder: Any, kind: TableType, table: Any, indices: li
     return builder.gep(first, [offset], inbounds=True)
 
 
-def _copy_into(_: Any, source: Any, target: Any, start: Any) -> Any:
+def _copy_into(_: Any, source: Any, target: Any, start: Any, count: Any) -> Any:
     def code(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        count = builder.extract_value(args[0], [1, 0])
+        count = args[3]
         origin = address(context, builder, source, args[0], [count.type(0)])
         place = address(context, builder, target, args[1], [args[2]])
         cgutils.raw_memcpy(builder, place, origin, count, source.dtype.bitwidth // 8)
         return builder.add(args[2], count)
 
-    return types.intp(source, target, types.intp), code
+    return types.intp(source, target, types.intp, types.intp), code
 
 
 copy_into: Any = intrinsic(_copy_into)
-"""copy_into(row, longer row, start) gives the place after the last that it wrote."""
+"""copy_into(row, longer row, start, count) gives the place after the last that it wrote."""
 
 
 def _index_type(index: Any) -> Any:
