@@ -120,8 +120,9 @@ def test_the_usual_algorithms_run(algorithm, settings, variant, opponent):
 
 def test_ppo_learns_to_beat_a_habit_and_is_graded():
     duel = load_duel("flurry", rules={"bouts": 1})
-    env = DuelVecEnv("flurry", 32, duels=duel, opponent=lambda view: [1, 0, 0])
-    model = PPO("MlpPolicy", env, n_steps=16, learning_rate=3e-3, seed=0, device="cpu").learn(3000)
+    env = DuelVecEnv("flurry", 128, duels=duel, opponent=lambda view: [1, 0, 0])
+    model = PPO("MlpPolicy", env, n_steps=16, batch_size=512, learning_rate=3e-3, seed=0, device="cpu")
+    model.learn(12_000)
     assert evaluate_policy(model, env, 200)[0] > 0.5
 
     class Network:
