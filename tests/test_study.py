@@ -6,6 +6,7 @@ import threading
 import time
 
 import numpy as np
+import psutil
 import pytest
 from commands import move_table, output, saved
 from scipy.optimize import linprog
@@ -178,6 +179,13 @@ def test_wrong_axes_are_refused_at_once(vary, fault, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def start_worker(cluster, folder):
+    """With no nanny, so that it stays dead."""
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+    command += ["--no-nanny", "--no-dashboard", "--nthreads", "1", "--host", "127.0.0.1"]
+    return subprocess.Popen([*command, "--local-directory", folder])
+
+
 def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path):
     from distributed import Client, LocalCluster
 
@@ -187,10 +195,7 @@ def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path
         LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
-        # With no nanny the victim stays dead, so the other worker must take its points.
-        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
-        command += ["--no-nanny", "--no-dashboard", "--nthreads", "1", "--host", "127.0.0.1"]
-        workers = [subprocess.Popen([*command, "--local-directory", tmp_path]) for _ in range(2)]
+        workers = [start_worker(cluster, tmp_path) for _ in range(2)]
 
         def kill_midway():
             for _ in range(30_000):
@@ -215,6 +220,41 @@ def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path
         [("bth", "0"), ("a.str", "8"), ("b.ac", "12")],
     )
     assert next(run_points(plan, [0], 1, 1, None))[0]["value"] == float(rows(tmp_path / "here")[0]["value"])
+
+
+def test_a_cluster_of_one_thread_does_the_work_and_its_loss_is_told(tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.delattr("touche.experiments.study.running.measure")  # from this process alone
+    plan = plan_study(touche.load_duel("duelist", hp=(3, 3)), [("bth", "0..19"), ("ac", "10..19")])
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50) as cluster:
+        worker = start_worker(cluster, tmp_path)
+        try:
+            cluster.wait_for_workers(1, timeout=120)
+            monkeypatch.setattr("touche.experiments.study.cluster._PATIENCE", 2)
+            batches = run_points(plan, range(200), 200, None, cluster.scheduler_address)
+            assert next(batches)[0]["value"] > 0
+        finally:
+            worker.kill()
+            worker.wait()
+        with pytest.raises(InputError, match=r"has no workers.*What is done is kept"):
+            list(batches)
+
+
+def test_a_study_whose_worker_is_killed_says_so_and_goes_on_later(tmp_path):
+    sweep, log = [*SWEEP, "--vary", "b.ac=10..19", "--out", tmp_path], tmp_path / "log.jsonl"
+    command = [sys.executable, "-m", "touche", "study", *sweep, "--jobs", "2"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as study:
+        while study.poll() is None and not (log.exists() and log.stat().st_size):
+            time.sleep(0.01)
+        next(each for each in study.children(recursive=True) if "LokyProcess" in str(each.cmdline())).kill()
+        said = study.communicate(timeout=120)[1]
+    assert (study.returncode, "Traceback" in said) == (2, False)
+    assert "a worker was killed" in said
+    assert 0 < len(kept := log.read_bytes().splitlines()) < 240
+    output("study", *sweep)
+    assert len(rows(tmp_path)) == 240
+    assert set(kept) < set(log.read_bytes().splitlines())
 
 
 @pytest.mark.parametrize(
