@@ -5,6 +5,7 @@ lesson's round. No mix is ever a target.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,17 +16,18 @@ from torch import Tensor, nn
 
 from ..rules.moves import MOVES
 from ..rules.position import A, B
+from .lengths import Lengths
 from .lessons import Lessons
 from .policies import Standardised
 from .replies import guessed_at_scores, guessing_scores, plain_scores
 from .soap import Soap
 from .symmetry import mirrored_layers
 
-_LESSONS, _GUESSED_AT, _GUESSING = 320, 96, 16
+_LESSONS, _GUESSED_AT, _GUESSING = 640, 224, 48
 """In a step: the lessons, and how many of their seats are played again with the guess on either side."""
 _GUESSING_WEIGHT, _UNNAMED = 3.0, 0.05
 """The second is the weight of the answers to a guess that is never named, or it never would be."""
-_RATE, _POLISHING_RATE = 2e-3, 8e-4
+_RATE = 4e-3
 _SOFTNESS = (0.04, 0.003)
 """Of the best reply: a part that fades and one that stays, as shares of the mean payoff."""
 _REVIVAL = (0.03, 0.001)
@@ -43,7 +45,7 @@ class _Rows(NamedTuple):
 
 
 class Descent:
-    """A network in training. `steps` is the length of all its studies together, without the polish."""
+    """A network in training. `steps` is the length of all its studies together."""
 
     def __init__(
         self, first: Lessons, names: Sequence[str], widths: Sequence[int], steps: int, decay: float
@@ -62,7 +64,7 @@ class Descent:
             self._layers = [nn.Linear(*pair) for pair in pairwise(self._sizes)]
         self._standardised = Standardised(spaces.Box(-1, 1, (len(names),)), sample)
         self._actor = self._stacked(self._layers)
-        self._optimiser, self._rate = Soap(self._actor.parameters()), _RATE
+        self._optimiser, self._lengths = Soap(self._actor.parameters()), Lengths(names)
 
     def _stacked(self, layers: Sequence[nn.Module]) -> nn.Sequential:
         return nn.Sequential(self._standardised, *[m for layer in layers for m in (layer, nn.ReLU())][:-1])
@@ -78,40 +80,8 @@ class Descent:
 
     def study(self, lessons: Lessons, steps: int) -> Iterator[int]:
         """Yields the steps done so far. Lessons where it gives most away are drawn most, to cut the worst."""
-        rates = _of_both(torch.as_tensor(lessons.inputs[:, A]), self._names, "rate").exp()
-        return self._study(lessons, steps, rates)
-
-    def polish(self, lessons: Lessons, steps: int) -> Iterator[int]:
-        """A further, gentler course in the Duelist, with lessons weighed by how long its own duels last.
-
-        Where both guard well, that is several times what the sheets suggest, and each error is paid as often.
-        """
-        torch.manual_seed(1)
-        self._optimiser, self._rate = Soap(self._actor.parameters()), _POLISHING_RATE
-        self._steps, self._done = steps, 0
-        parts = torch.as_tensor(lessons.inputs).split(2048)
-        return self._study(lessons, steps, torch.cat([self._own_rates(part.float()) for part in parts]))
-
-    @torch.no_grad()
-    def _own_rates(self, inputs: Tensor) -> Tensor:
-        """[lesson, side] The hits in a round when it plays itself."""
-        a, b = (
-            self._actor(inputs[:, s]).softmax(dim=1).unflatten(1, (len(MOVES), -1)).sum(dim=2) for s in (A, B)
-        )
-        firsts = (a[:, :, None] * b[:, None]).flatten(1)
-        edge, pace = (
-            (
-                inputs[:, A, [self._names.index(f"{kind}_{i.name}_{j.name}") for i in MOVES for j in MOVES]]
-                * firsts
-            ).sum(dim=1)
-            for kind in ("edge", "pace")
-        )
-        shares = torch.stack([pace + edge, pace - edge], dim=1) / 2
-        return (shares * _of_both(inputs[:, A], self._names, "rate").exp()).clamp(min=0.02)
-
-    def _study(self, lessons: Lessons, steps: int, rates: Tensor) -> Iterator[int]:
         data = Lessons(*map(torch.as_tensor, lessons))
-        length = _length(_of_both(data.inputs[:, A], self._names, "blows_left"), rates)
+        length = self._lengths.by_the_sheets(data.inputs[:, A])
         unit = float(data.payoffs[:: len(data.payoffs) // 2000 + 1].float().abs().mean())
         gaps = torch.full((len(length),), torch.nan)
         for start in range(0, steps, _REDRAW):
@@ -120,12 +90,13 @@ class Descent:
             rising = (length * (_EASY + lost)).double().cumsum(dim=0)
             draws = torch.rand(min(_REDRAW, steps - start), _LESSONS, dtype=torch.float64)
             for batch in torch.searchsorted(rising, rising[-1] * draws):
-                gap = self._step(Lessons(*(array[batch] for array in data)), unit)
+                with _rough_products():
+                    gap, length[batch] = self._step(Lessons(*(array[batch] for array in data)), unit)
                 gaps[batch] = torch.where(gaps[batch].isnan(), gap, (gaps[batch] + gap) / 2)
                 yield self._done
 
-    def _step(self, batch: Lessons, unit: float) -> Tensor:
-        """Gives what both sides together gave away in each lesson."""
+    def _step(self, batch: Lessons, unit: float) -> tuple[Tensor, Tensor]:
+        """Gives what both sides together gave away in each lesson, and its length."""
         left = 1 - self._done / self._steps
         softness = unit * (_SOFTNESS[1] + _SOFTNESS[0] * left)
         inputs, legal, for_a = batch.inputs.float().unbind(1), batch.legal.unbind(1), batch.payoffs.float()
@@ -136,7 +107,13 @@ class Descent:
         with torch.no_grad():
             mixes = logs.clamp(min=-30).exp()
             own = mixes.split([len(part) for part in rows])
-            scores = [plain_scores(own[s], payoffs[s], legal[s], legal[1 - s], softness) for s in (A, B)]
+            if self._has_guess:
+                # A reply that draws the duel out collects its gain more often.
+                length, stretch = self._lengths.in_play(inputs[A], own[A], own[B])
+                weighed = [payoffs[s] * stretch[s][:, None] for s in (A, B)]
+            else:
+                length, weighed = self._lengths.by_the_sheets(inputs[A]), payoffs
+            scores = [plain_scores(own[s], weighed[s], legal[s], legal[1 - s], softness) for s in (A, B)]
             gaps = -(own[A] * scores[A] + own[B] * scores[B]).sum(dim=1)
             if count := len(guessing.places):
                 scores.append(guessed_at_scores(own[2], payoffs[side][guessed_at.places], softness))
@@ -147,9 +124,9 @@ class Descent:
             gains -= (mixes * gains).sum(dim=1, keepdim=True)
             pull = mixes * gains + (_REVIVAL[1] + _REVIVAL[0] * left**2) * gains.relu()
         logs.backward(-pull / (unit * _LESSONS))
-        self._optimiser.step(self._rate * min(self._done / 100, 1, 1.3 * left), self._decay)
+        self._optimiser.step(_RATE * min(self._done / 100, 1, 1.3 * left), self._decay)
         self._done += 1
-        return gaps
+        return gaps, length
 
     def _with_guess(self, inputs: Tensor) -> tuple[_Rows, _Rows]:
         """Some of these lessons again with the guess against me, and fewer with each branch of my own."""
@@ -161,17 +138,15 @@ class Descent:
         return _Rows(theirs, inputs[theirs] + self._moments[0]), _Rows(mine, branches)
 
 
-def _of_both(inputs: Tensor, names: Sequence[str], feature: str) -> Tensor:
-    """[lesson, mine then theirs]"""
-    return inputs[:, [names.index(f"{who}_{feature}") for who in ("my", "their")]].float()
-
-
-def _length(blows_left: Tensor, rates: Tensor) -> Tensor:
-    """What an error in every round costs, in stakes: the rounds that are left, by the worth of a blow."""
-    softened = blows_left.clamp(max=0.98)
-    blows = 4 * softened / (1 - softened) + 0.5
-    rounds = (blows / rates.flip(1)).amin(dim=1).clamp(1, 100)
-    return rounds * (1 / blows).sum(dim=1).sqrt()
+@contextmanager
+def _rough_products() -> Iterator[None]:
+    """Where the processor has bfloat16, a step takes a third less time."""
+    usual = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("medium")
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(usual)
 
 
 def _moments(names: Sequence[str]) -> Tensor:

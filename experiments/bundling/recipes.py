@@ -26,32 +26,29 @@ from .pairs import DRAWS, RANGES
 
 class Recipe(NamedTuple):
     duels: int
-    hard_duels: dict[int, int]
-    """Further ones, of the kinds in which networks give most away: how many, by their most hit points."""
+    hard_duels: int
+    """Further ones, of the kinds in which networks give most away."""
+    hard_hp: int
+    """The most in those."""
     positions: int
     """In each duel."""
     widths: tuple[int, ...]
     steps: int
-    decay: float = 0.03
-    """Of the weights. Many passes over the same duels need more."""
-    polishing: int = 0
-    """Further steps: see `Descent.polish`."""
+    decay: float = 0.06
+    """Of the weights."""
 
     def scaled(self, scale: float) -> "Recipe":
         duels, steps = (max(round(each * scale), _LEAST) for each in (self.duels, self.steps))
-        hard = {hp: round(each * scale) for hp, each in self.hard_duels.items()}
-        return self._replace(
-            duels=duels, hard_duels=hard, steps=steps, polishing=round(self.polishing * scale)
-        )
+        return self._replace(duels=duels, hard_duels=round(self.hard_duels * scale), steps=steps)
 
 
 TAUGHT = {
-    "duelist": Recipe(36_000, {60: 2000, 32: 9000}, 10, (320, 320, 320), 32_000, 0.1, 13_000),
-    "flurry": Recipe(2000, {30: 1500}, 100, (128, 128, 128), 12_000),
+    "duelist": Recipe(20_000, 90_000, 60, 10, (320,) * 5, 50_000),
+    "flurry": Recipe(2000, 1500, 30, 100, (128,) * 4, 12_000),
 }
 REINFORCED = {
-    "duelist": Recipe(4000, {40: 1000}, 10, (160, 160, 160), 3000),
-    "flurry": Recipe(800, {30: 400}, 100, (96, 96, 96), 3000),
+    "duelist": Recipe(4000, 4000, 40, 10, (160,) * 4, 3000),
+    "flurry": Recipe(800, 400, 30, 100, (96,) * 4, 3000),
 }
 GENERATIONS = 10
 _LEAST = 4
@@ -63,15 +60,11 @@ def taught(variant: str, scale: float, progress: Progress) -> Network:
     recipe, names, parts = TAUGHT[variant].scaled(scale), _names(variant), []
     for number, duel in enumerate(_duels(variant, "lessons", recipe)):
         parts.append(lessons_of(Inputs(duel), solved_values(duel), recipe.positions, default_rng(number)))
-        progress(number + 1, 2 * (recipe.duels + sum(recipe.hard_duels.values())))
+        progress(number + 1, 2 * (recipe.duels + recipe.hard_duels))
     lessons = _joined(variant, parts)
     descent = Descent(lessons, names, recipe.widths, recipe.steps, recipe.decay)
-    steps = recipe.steps + recipe.polishing
     for done in descent.study(lessons, recipe.steps):
-        progress(steps + done, 2 * steps)
-    if recipe.polishing:
-        for done in descent.polish(lessons, recipe.polishing):
-            progress(steps + recipe.steps + done, 2 * steps)
+        progress(recipe.steps + done, 2 * recipe.steps)
     return network_of(descent.actor(), variant, names, trained_for=RANGES[variant])
 
 
@@ -112,8 +105,7 @@ def _duels(variant: str, purpose: str, recipe: Recipe) -> Iterator[Duel]:
         rng = Random(f"{purpose} {number}")
         yield draw(rng, rng.choice((20, 35, 60, 60)))  # small duels are quicker, and teach as much
     seeds = (Random(f"hard {purpose} {number}") for number in count())
-    for most_hp, wanted in recipe.hard_duels.items():
-        yield from islice(filter(_is_hard, (draw(rng, most_hp) for rng in seeds)), wanted)
+    yield from islice(filter(_is_hard, (draw(rng, recipe.hard_hp) for rng in seeds)), recipe.hard_duels)
 
 
 def _is_hard(duel: Duel) -> bool:
