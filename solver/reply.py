@@ -23,7 +23,7 @@ from .cell import (
 )
 from .compiled import inner, kernel
 from .lean import lean
-from .lookahead import Lookahead, exit_worth, first_unknown, pass_along, store_values
+from .lookahead import Lookahead, exit_worth, pass_along, store_values
 from .mixes import BITS, MASK, Mixes, is_reached, option_of, script_against
 from .model import DRAW, Blows, Model
 
@@ -41,12 +41,10 @@ class Reply:
         self.values = self._lookahead.values
         """[life of A, phase, life of B] A's score."""
 
-    def advance(self, life_a: int, theirs: Mixes, known: Floats | None = None) -> Ints:
+    def advance(self, life_a: int, theirs: Mixes) -> Ints:
         """Reply to one more row. Gives its options, [life of B - 1, stage], valid until the next call."""
-        work = self._model, self._lookahead.blows, self._cell, self._lookahead.row(life_a, known)
-        if not _reply_row(
-            *work, self.values[life_a], self._side, theirs, self._options, first_unknown(known)
-        ):
+        work = self._model, self._lookahead.blows, self._cell, self._lookahead.row(life_a)
+        if not _reply_row(*work, self.values[life_a], self._side, theirs, self._options):
             raise ArithmeticError("the best reply did not converge")
         return self._options
 
@@ -75,16 +73,15 @@ def _reply_row(
     side: int,
     theirs: Mixes,
     options: Ints,
-    first: int,
 ) -> bool:
     model, blows, cell, ahead, row, theirs, options = lean((model, blows, cell, ahead, row, theirs, options))
     stages = len(model.stages)
-    for column in range(first - 1, len(options)):
+    for column in range(len(options)):
         pass_along(blows, ahead, row, column)
         centre, spread = exit_worth(ahead, model.phases, column + 1, cell.worth)
         forget_exits(cell)
         for stage in range(stages):
-            options[column, stage] = options[max(column - 1, first - 1), stage]
+            options[column, stage] = options[max(column - 1, 0), stage]
         if not reply_in_cell(
             model, cell, side, theirs, column * stages, options[column], DRAW - centre, spread
         ):

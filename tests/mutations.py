@@ -51,7 +51,7 @@ BREAKS = {
     ),
     "solver/equilibrium.py": (
         "solver_proof solver_values",
-        ("the proof takes the solver's word", "whole.replies[B].values", "whole.induction.values"),
+        ("the proof takes the solver's word", "replies[B].values", "whole.values"),
     ),
     "solver/solution.py": (
         "solver_proof solver_values",

@@ -1,6 +1,8 @@
 """The fallback, threads, memory and progress."""
 
 import threading
+import time
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,6 +15,7 @@ from touche.rules.position import A, B
 from touche.solver import equilibrium, induction
 from touche.solver.equilibrium import find_equilibrium
 from touche.solver.mixes import option_parts
+from touche.solver.pipeline import pipelined
 from touche.solver.reply import Reply, first_legal, reply_values
 from touche.solver.stage import outcome_worth, stage_matrix
 
@@ -103,6 +106,41 @@ def test_a_fallback_that_does_not_help_leaves_the_best_mixes(newton_fails, monke
     assert (found.highest - found.lowest).max() < 1e-7
 
 
+@pytest.mark.parametrize("threads", [1, 2, 4, 9])
+@pytest.mark.parametrize("count", [1, 2, 40])
+def test_a_pipeline_keeps_both_orders(threads, count):
+    done = set()
+
+    def task(place, row):
+        assert place == 0 or (place - 1, row) in done
+        assert row == 1 or (place, row - 1) in done
+        time.sleep((7 * row + 3 * place) % 4 / 4000)
+        done.add((place, row))
+
+    rows = range(1, count + 1)
+    given = pipelined([partial(task, place) for place in range(4)], rows, threads)
+    assert [row for row in given if (3, row) in done] == list(rows)
+
+
+def test_a_pipeline_overlaps_its_tasks_and_stops_at_an_error():
+    meeting, seen = threading.Barrier(2, timeout=60), []
+
+    def first(row):
+        if row == 1:
+            meeting.wait()
+        if row == 5:
+            raise ArithmeticError
+
+    def second(row):
+        if row == 0:
+            meeting.wait()
+        seen.append(row)
+
+    with pytest.raises(ArithmeticError):
+        list(pipelined([first, second], range(100), 2))
+    assert seen == [0, 1, 2, 3, 4]
+
+
 def test_two_cores_give_exactly_what_one_does(monkeypatch):
     odds, advance, provers = stalling((20, 20)).odds, Reply.advance, set()
 
@@ -114,8 +152,10 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
     monkeypatch.setattr(equilibrium, "_WORTH_HALVING", 0)
     one = find_equilibrium(odds, cores=1)
     assert provers == {threading.current_thread()}
+    provers.clear()
     two = find_equilibrium(odds, cores=2)
-    assert len(provers) == 2
+    assert provers
+    assert threading.current_thread() not in provers
     for grid in ("values", "lowest", "highest"):
         assert np.array_equal(getattr(one, grid), getattr(two, grid))
     for rows in zip(one.rows, two.rows, strict=True):
