@@ -21,6 +21,7 @@ from touche.experiments.bundling.pairs import DRAWS
 from touche.experiments.bundling.recipes import reinforced, taught
 from touche.rules.errors import InputError
 from touche.training.lessons import Inputs
+from touche.training.replies import plain_scores
 from touche.training.self_play import self_play_values
 
 GAMES = ("duelist", "flurry")
@@ -153,7 +154,10 @@ def test_it_is_played_at_the_table():
         (lambda folder: next(folder.glob("*.npz")).unlink(), "cannot be read"),
         (lambda folder: next(folder.glob("*.npz")).write_bytes(b"PK"), "checksum"),
         (lambda folder: with_weights(folder, biases_0=np.array([print], dtype=object)), "no plain weights"),
-        (lambda folder: with_weights(folder, biases_3=np.full(3, np.nan)), "not finite"),
+        (
+            lambda folder: with_weights(folder, biases_0=np.nan * Network.load(folder).layers[0][1]),
+            "not finite",
+        ),
         (lambda folder: with_weights(folder, weights_1=np.zeros((2, 2))), "layer 1 has the shape"),
     ],
 )
@@ -164,9 +168,11 @@ def test_a_damaged_or_mismatched_model_is_refused(damage, fault, model):
 
 
 def test_saving_again_leaves_one_whole_model(model):
-    Network.load(BUNDLED_MODELS / "flurry-best").save(model)
+    other = Network.load(BUNDLED_MODELS / "flurry-best")
+    other.save(model)
     assert len(list(model.glob("*.npz"))) == 1
-    assert len(Network.load(model).layers) == 4
+    for saved, given in zip(Network.load(model).layers, other.layers, strict=True):
+        assert all(map(np.array_equal, saved, given))
 
 
 @pytest.mark.parametrize(
@@ -192,3 +198,10 @@ def test_self_play_values_are_exact_for_mixes_that_ignore_life(game, rules, tmp_
     network.save(tmp_path)
     exact = touche.head_to_head(f"ppo:path={tmp_path}", f"ppo:path={tmp_path}", duel).score
     assert self_play_values(network, inputs, rng)[-1, 0, -1] == pytest.approx(exact, abs=3e-4)
+
+
+def test_choices_are_scored_against_the_reply_that_hurts_most_once_weighted():
+    mix, legal = torch.tensor([[0.5, 0.5]]), torch.ones(1, 2, dtype=torch.bool)
+    payoffs = torch.tensor([[[-3.0, 1.0], [1.0, -2.0]]])
+    assert plain_scores(mix, payoffs, legal, legal, 1e-3).tolist() == [[-3, 1]]
+    assert plain_scores(mix, payoffs, legal, legal, 1e-3, torch.tensor([[1.0, 4.0]])).tolist() == [[4, -8]]

@@ -5,7 +5,6 @@ lesson's round. No mix is ever a target.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -90,8 +89,7 @@ class Descent:
             rising = (length * (_EASY + lost)).double().cumsum(dim=0)
             draws = torch.rand(min(_REDRAW, steps - start), _LESSONS, dtype=torch.float64)
             for batch in torch.searchsorted(rising, rising[-1] * draws):
-                with _rough_products():
-                    gap, length[batch] = self._step(Lessons(*(array[batch] for array in data)), unit)
+                gap, length[batch] = self._step(Lessons(*(array[batch] for array in data)), unit)
                 gaps[batch] = torch.where(gaps[batch].isnan(), gap, (gaps[batch] + gap) / 2)
                 yield self._done
 
@@ -110,10 +108,11 @@ class Descent:
             if self._has_guess:
                 # A reply that draws the duel out collects its gain more often.
                 length, stretch = self._lengths.in_play(inputs[A], own[A], own[B])
-                weighed = [payoffs[s] * stretch[s][:, None] for s in (A, B)]
             else:
-                length, weighed = self._lengths.by_the_sheets(inputs[A]), payoffs
-            scores = [plain_scores(own[s], weighed[s], legal[s], legal[1 - s], softness) for s in (A, B)]
+                length, stretch = self._lengths.by_the_sheets(inputs[A]), (1.0, 1.0)
+            scores = [
+                plain_scores(own[s], payoffs[s], legal[s], legal[1 - s], softness, stretch[s]) for s in (A, B)
+            ]
             gaps = -(own[A] * scores[A] + own[B] * scores[B]).sum(dim=1)
             if count := len(guessing.places):
                 scores.append(guessed_at_scores(own[2], payoffs[side][guessed_at.places], softness))
@@ -136,17 +135,6 @@ class Descent:
         mine = theirs[:_GUESSING]
         branches = (inputs[mine, None] + self._moments[1:]).flatten(0, 1)
         return _Rows(theirs, inputs[theirs] + self._moments[0]), _Rows(mine, branches)
-
-
-@contextmanager
-def _rough_products() -> Iterator[None]:
-    """Where the processor has bfloat16, a step takes a third less time."""
-    usual = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("medium")
-    try:
-        yield
-    finally:
-        torch.set_float32_matmul_precision(usual)
 
 
 def _moments(names: Sequence[str]) -> Tensor:

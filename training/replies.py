@@ -17,12 +17,17 @@ def _reply(scores: Tensor, softness: float) -> Tensor:
     return ((scores.amin(dim=-1, keepdim=True) - scores) / softness).clamp(min=-30).softmax(dim=-1)
 
 
-def plain_scores(mix: Tensor, payoffs: Tensor, mine: Tensor, theirs: Tensor, softness: float) -> Tensor:
-    """[lesson, choice] `mine` and `theirs` tell what is legal. A spent card is any other, as in play."""
+def plain_scores(
+    mix: Tensor, payoffs: Tensor, mine: Tensor, theirs: Tensor, softness: float, weights: Tensor | float = 1.0
+) -> Tensor:
+    """[lesson, choice] `mine` and `theirs` tell what is legal. A spent card is any other, as in play.
+
+    `weights` multiply the payoffs of each of their choices.
+    """
     even = mine / mine.sum(dim=1, keepdim=True)
     played = mix * mine + (mix * ~mine).sum(dim=1, keepdim=True) * even
-    reply = _reply((played[:, None] @ payoffs)[:, 0] + _BARRED * ~theirs, softness)
-    scores = (payoffs @ reply[..., None])[..., 0]
+    reply = _reply((played[:, None] @ payoffs)[:, 0] * weights + _BARRED * ~theirs, softness)
+    scores = (payoffs @ (reply * weights)[..., None])[..., 0]
     return torch.where(mine, scores, (scores * even).sum(dim=1, keepdim=True))
 
 
