@@ -43,7 +43,7 @@ class Recipe(NamedTuple):
 
 
 TAUGHT = {
-    "duelist": Recipe(20_000, 90_000, 60, 10, (320,) * 5, 50_000),
+    "duelist": Recipe(20_000, 90_000, 60, 10, (320,) * 5, 36_000),
     "flurry": Recipe(2000, 1500, 30, 100, (128,) * 4, 12_000),
 }
 REINFORCED = {
