@@ -1,16 +1,18 @@
 """Compiled kernels on disk, one file each.
 
-Numba's own cache misses a change in a function of another file, and runs damaged machine code. Here a
-file is named after the source of every kernel, and starts with its checksum. One that cannot be read or
-written, even because a later Numba has changed, only costs the time to compile.
+Numba's own cache misses a change in another file, and runs damaged machine code. A kernel can have any
+module's constants compiled into it, so here the folder is named after the whole package's source, and each
+file starts with its checksum. A file that cannot be read or written only costs the time to compile.
 """
 
 import hashlib
 import os
 import pickle
+import re
+import shutil
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +25,9 @@ from numba.core.compiler import CompileResult
 from ..sheets.files import written_whole
 from ..sheets.home import cache_folder
 
-_MARKS = (b"@inner", b"@inlined", b"kernel\n", b"llvmlite", b"compiled into kernels")
-"""A file with one of these holds a kernel, or something that is compiled into one."""
+# Several releases or Python versions may share one cache, so the folders that were used last all stay.
+KEPT_FOLDERS = 4
+_FOLDER_NAME = re.compile(r"kernels-[0-9a-f]{12}")
 _DIGEST = hashlib.sha256().digest_size
 
 
@@ -34,8 +37,10 @@ class KernelCache(NullCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(Exception):
-            data = self._path(sig, target_context.codegen()).read_bytes()
+            path = self._path(sig, target_context.codegen())
+            data = path.read_bytes()
             if hashlib.sha256(data[_DIGEST:]).digest() == data[:_DIGEST]:
+                _mark_as_used(path.parent)
                 # Not refreshing the context saves importing all that Numba can compile, and SciPy.
                 return CompileResult._rebuild(target_context, *pickle.loads(data[_DIGEST:]))
         return None
@@ -46,21 +51,50 @@ class KernelCache(NullCache):
             path.parent.mkdir(parents=True, exist_ok=True)
             with written_whole(path, binary=True) as file:
                 file.write(hashlib.sha256(data).digest() + data)
+            _remove_old_folders(path.parent)
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         """Machine code is for one kind of processor, and a home folder may be shared by several."""
         key = hashlib.sha256(repr((signature, codegen.magic_tuple())).encode()).hexdigest()
         folder = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder())
-        return folder / f"kernels-{_source_digest()}" / f"{self._name}-{key[:16]}.bin"
+        return folder / f"kernels-{_SOURCE_DIGEST}" / f"{self._name}-{key[:16]}.bin"
 
 
-@cache
-def _source_digest() -> str:
+def _mark_as_used(folder: Path) -> None:
+    with suppress(OSError):  # A cache that is read-only still serves.
+        os.utime(folder)
+
+
+def _remove_old_folders(current: Path) -> None:
+    """Remove the folders of other sources, but for those that were used last."""
+    others = [
+        folder
+        for folder in current.parent.iterdir()
+        if folder != current and _FOLDER_NAME.fullmatch(folder.name)
+    ]
+    others.sort(key=lambda folder: folder.stat().st_mtime, reverse=True)
+    for folder in others[KEPT_FOLDERS - 1 :]:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _source_files(package: Path) -> Iterator[Path]:
+    """A package's modules at any depth. Tests, builds and virtual environments are not packages."""
+    for path in sorted(package.iterdir()):
+        if path.suffix == ".py":
+            yield path
+        elif not path.suffix and (path / "__init__.py").is_file():
+            yield from _source_files(path)
+
+
+def source_digest(package: Path) -> str:
+    """A short name that changes with any module of a package, and with the compiler's version."""
     versions = numba.__version__, llvmlite.__version__, sys.implementation.cache_tag
-    digest, root = hashlib.sha256(repr(versions).encode()), Path(__file__).parents[1]
-    for floor in ("solver", "agents", "envs"):
-        for path in sorted(root.glob(f"{floor}/*.py")):
-            source = path.read_bytes().replace(b"\r\n", b"\n")
-            if any(mark in source for mark in _MARKS):
-                digest.update(source)
+    digest = hashlib.sha256(repr(versions).encode())
+    for path in _source_files(package):
+        digest.update(path.relative_to(package).as_posix().encode())
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:12]
+
+
+# This is read at import, so that a file that is edited later cannot lend its name to code from before.
+_SOURCE_DIGEST = source_digest(Path(__file__).parents[1])
