@@ -60,7 +60,7 @@ def drawn(seed: int) -> Duelist | Flurry:
 def proof_faults(solution: Solution, _: Random) -> Iterator[str]:
     """The gap is checked in every state, not only at the start."""
     found = equilibrium_of(solution.duel)
-    gaps = found.highest - found.lowest
+    gaps = abs(found.highest - found.lowest)
     life_a, phase, life_b = map(int, np.unravel_index(gaps.argmax(), gaps.shape))
     if not gaps.max() < GAP:
         stage = int(np.searchsorted(solution.duel.odds.phase, phase))

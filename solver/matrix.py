@@ -53,7 +53,7 @@ def solve_matrix(payoffs: ArrayLike) -> MatrixSolution:
     row, column = np.empty(rows), np.empty(columns)
     tableau, labels = np.empty((rows + 1, padded(columns + 1))), np.empty(rows + columns, dtype=np.int64)
     low, high, size = _solve_and_bound(matrix, tableau, labels, row, column)
-    best = MatrixSolution(low / 2 + high / 2, row, column, max(high - low, 0.0))
+    best = MatrixSolution(low / 2 + high / 2, row, column, abs(high - low))
     if best.gap <= TOLERANCE * size:
         return best
     return _recovered(matrix, best)
@@ -70,7 +70,7 @@ def _recovered(matrix: Floats, best: MatrixSolution) -> MatrixSolution:
         old_low, old_high = (best.row @ matrix).min(), (matrix @ best.column).max()
         row, low = (row, low) if low > old_low else (best.row, old_low)
         column, high = (column, high) if high < old_high else (best.column, old_high)
-        best = MatrixSolution(float(low / 2 + high / 2), row, column, max(float(high - low), 0.0))
+        best = MatrixSolution(float(low / 2 + high / 2), row, column, abs(float(high - low)))
         if best.gap <= TOLERANCE * (row @ np.abs(matrix) @ column):
             break
     return best

@@ -75,8 +75,14 @@ class Solution:
 
     @property
     def gap(self) -> float:
-        """The proof: what best replies to the two strategies, over the whole duel, gain between them."""
-        return max(float(self._equilibrium.highest[self._place] - self._equilibrium.lowest[self._place]), 0.0)
+        """The proof: what best replies to the two strategies, over the whole duel, gain between them.
+
+        The value lies between the two replies' scores. The gap is the span of all three, so that a faulty
+        proof, in which they are out of order, shows as a large gap too.
+        """
+        found = self._equilibrium
+        scores = [float(grid[self._place]) for grid in (found.lowest, found.values, found.highest)]
+        return max(scores) - min(scores)
 
     @property
     def win(self) -> float:

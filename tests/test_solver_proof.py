@@ -1,5 +1,7 @@
 """The best reply, on strategies that are known to be wrong."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from solver_cases import duelist, flurry, stalling, swapped
@@ -131,3 +133,12 @@ def test_the_gap_shows_a_wrong_strategy_whatever_the_solver_claims(side, monkeyp
     monkeypatch.setattr(Induction, "advance", spoilt)
     solution = Solution(duel, duel.start, find_equilibrium(duel.odds))
     assert solution.gap == pytest.approx(0.2578139528 - 0.0316572953, abs=1e-7)
+
+
+@pytest.mark.parametrize("part", ["lowest", "values", "highest"])
+@pytest.mark.parametrize("error", [0.1, -0.1])
+def test_the_gap_shows_a_proof_whose_bounds_are_out_of_order(part, error):
+    duel = duelist("knight", "count")
+    found = find_equilibrium(duel.odds)
+    faulty = replace(found, **{part: getattr(found, part) + error})
+    assert Solution(duel, duel.start, faulty).gap == pytest.approx(0.1, abs=1e-7)
