@@ -1,12 +1,15 @@
 """The web pages in Chromium, against a real `touche serve` on loopback."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from browsers import chromium, find_chromium
 from commands import ROOT
 from screens import PATIENCE_MS, PHONE, Screens, Server
+from web_cases import on_loopback, start, token
 
+from touche.app.words import percent
 from touche.sheets import load_duel
 from touche.solver.solution import solve
 
@@ -358,6 +361,179 @@ def test_exploring(screens):
     gm.get_by_label("Player's hit points, up to").fill("200")
     gm.keyboard.press("Tab")
     shows(gm, "#readout", "Captain's hit points 200, Baron's hit points 14")
+
+
+def test_the_chance_follows_the_dice_and_is_written_as_in_the_terminal(screens):
+    gm = set_up(screens, "Flurry", "The player rolls", "The opponent rolls", opponent="person")
+    click(gm, "Run the duel")
+    shows(gm, "#chances", "50% for Captain")
+    roll(gm, "Captain's flurry", 1, 1, 1)
+    roll(gm, "Baron's flurry", 6, 6, 6)
+    shows(gm, "#chances", "25% for Captain")
+
+    chances = [0, 1e-13, 1e-10, 3e-5, 0.005, 0.0015, 1 / 3, 1 - 3e-5, 1 - 1e-10, 1 - 1e-13]
+    cases = [(chance, digits) for chance in (*chances, *(n / 32 for n in range(33))) for digits in (0, 1)]
+    written = gm.evaluate(
+        """async (cases) => {
+            const { percent } = await import("/static/words.js");
+            return cases.map((each) => percent(...each));
+        }""",
+        cases,
+    )
+    assert written == [percent(*each) for each in cases]
+
+
+def test_a_duel_that_nobody_can_win_is_called_a_draw(screens):
+    gm = set_up(screens, "The Duelist", opponent="person")
+    gm.get_by_label("Paste a stat block").fill((ROOT / "tests/data/statue.toml").read_text(encoding="utf-8"))
+    click(gm, "Read it")
+    for side in range(2):
+        gm.get_by_role("group", name="Statue").get_by_role("button").nth(side).click()
+    screens.expected.append("422")
+    click(gm, "Run the duel")
+    shows(gm, "#start-problem", "would never end: it is a draw")
+
+
+def running_duel(screens):
+    gm = set_up(screens, "Flurry", opponent="random")
+    click(gm, "Run the duel")
+    shows(gm, "#round", "Bout 1")
+    return gm
+
+
+# It notes the address of each request that a page has made, and of each that is still open.
+WATCH_REQUESTS = """
+    const usual = window.fetch;
+    Object.assign(window, { asked: [], unanswered: new Set() });
+    window.fetch = (path, options) => {
+        const request = { path };
+        asked.push(path);
+        unanswered.add(request);
+        return usual(path, options).finally(() => unanswered.delete(request));
+    };"""
+LONG_POLLS = "() => [...unanswered].filter(({ path }) => path.includes('wait=')).length"
+
+
+def until(page, condition):
+    """The page's own policy forbids the `eval` that Playwright's waiting would use."""
+    for _ in range(PATIENCE_MS // 50):
+        if page.evaluate(condition):
+            return
+        page.wait_for_timeout(50)
+    pytest.fail(f"It never came true: {condition}")
+
+
+def set_hidden(page, is_hidden):
+    page.evaluate(
+        """(value) => {
+            Object.defineProperty(document, "hidden", { value, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        is_hidden,
+    )
+
+
+def test_seven_visible_windows_hold_one_connection_and_all_keep_up(screens):
+    gm = running_duel(screens)
+    gm.context.add_init_script(WATCH_REQUESTS)
+    gm.reload()
+    pages = [gm]
+    for _ in range(6):
+        pages.append(gm.context.new_page())
+        pages[-1].goto(gm.url)
+        shows(pages[-1], "#round", "Bout 1")
+    for page in pages[:-1]:
+        page.evaluate("asked.length = 0")
+    for page in pages[:-1]:
+        until(page, "asked.length > 0")
+    assert sum(page.evaluate(LONG_POLLS) for page in pages) <= 1
+
+    # A move from outside this browser reaches them all.
+    phone = screens.seat(gm, "Captain")
+    card(phone, "Card", "Strike").check()
+    click(phone, "Play the card")
+    for page in pages:
+        shows(page, "#reveal", "Bout 1 revealed")
+
+
+def test_a_hidden_tab_asks_nothing_and_a_finished_duel_can_still_be_undone(screens):
+    gm = running_duel(screens)
+    phone = screens.seat(gm, "Captain")
+    phone.add_init_script(WATCH_REQUESTS)
+    phone.clock.install()
+    phone.reload()
+    until(phone, LONG_POLLS)
+
+    set_hidden(phone, True)
+    phone.evaluate("asked.length = 0")
+    click(gm, "Yields")
+    shows(gm, "#round", "Captain wins")
+    phone.clock.run_for(120_000)
+    assert phone.evaluate("[asked, unanswered.size]") == [[], 0]
+
+    set_hidden(phone, False)
+    shows(phone, "#round", "Captain wins")
+    until(phone, "asked.length > 1")
+    assert [path for path in phone.evaluate("asked") if "wait=" in path] == []
+
+    # Looking again at a duel that has not changed must not reopen what the game master has shut.
+    gm.get_by_text("The review").click()
+    for _ in range(2):
+        gm.wait_for_event("requestfinished", lambda request: re.search(r"/duels/\d+$", request.url))
+    expect(gm.locator("#review")).not_to_have_attribute("open", "")
+
+    click(gm, "Undo")
+    shows(phone, "#round", "Bout 1")
+    until(phone, LONG_POLLS)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"status": 404, "content_type": "text/html", "body": "<h1>The tunnel is offline</h1>"},
+        {"status": 404, "json": {"error": "No such tunnel"}},
+        {"status": 200, "content_type": "text/html", "body": "<h1>Back soon</h1>"},
+    ],
+    ids=["page", "json", "success"],
+)
+def test_a_tunnels_answer_is_sat_out_but_a_deleted_duel_ends_the_page(screens, reply):
+    gm = running_duel(screens)
+    phone = screens.seat(gm, "Captain")
+    shows(phone, "#round", "Bout 1")
+    screens.expected.append("404")
+    phone.route("**/api/**", lambda route: route.fulfill(**reply))
+    set_hidden(phone, False)
+    shows(phone, "#connection", "The server does not answer. Reconnecting")
+    expect(phone.locator("#duel")).to_be_visible()
+    click(gm, "Yields")
+    phone.unroute("**/api/**")
+    shows(phone, "#round", "Captain wins")
+    expect(phone.locator("#connection")).to_be_empty()
+
+    gm.request.delete(f"/api/duels/{gm.url.rpartition('/')[2]}")
+    shows(phone, "#problem", "This link opens no duel")
+    shows(gm, "#problem", "there is no duel")
+    expect(phone.locator("#duel")).to_be_hidden()
+
+
+def test_the_game_master_picks_the_address_in_the_links(browser):
+    """The server is on loopback. Its other addresses are mocks, and no link to one is opened."""
+    with on_loopback(is_open=True) as client:
+        access, view = client.app.state.hall.access, start(client, opponent="person")
+        screens = Screens(browser, SimpleNamespace(url=access.local_url))
+        gm = screens.open(f"/?token={client.app.state.gm_token}#duel/{view['number']}")
+        with gm.context:
+            link, picker = gm.get_by_role("textbox", name="Bo's link"), gm.get_by_label("try another address")
+            expect(link).to_have_value(view["links"]["b"])
+            picker.select_option(label="198.51.100.1 (Ethernet)")
+            for _ in range(2):
+                expect(link).to_have_value(f"http://198.51.100.1:{access.port}/play/{token(view, 'b')}")
+                code = gm.get_by_alt_text("QR code of Bo")
+                expect(code).to_have_attribute("src", re.compile(r"/qr/b\?address=198.51.100.1$"))
+                expect(code).not_to_have_js_property("naturalWidth", 0)
+                is_usable(gm)
+                gm.reload()
+        assert screens.faults == []
 
 
 @pytest.mark.parametrize(("needed", "outcome"), [("", pytest.skip), ("1", pytest.fail)])

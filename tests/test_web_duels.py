@@ -1,11 +1,12 @@
 """Acting once, waiting, long solves and restarts."""
 
 import asyncio
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from commands import output
+from commands import PAGE, STATUE, output
 from web_cases import (
     SHEET,
     SMALL,
@@ -21,8 +22,12 @@ from web_cases import (
     start,
 )
 
+from touche.app.table import npc
 from touche.app.table.service import Table, open_table
 from touche.app.web import gm_routes, live, work
+from touche.app.words import percent
+from touche.sheets import load_sheet
+from touche.sheets.records import sheet_record
 
 FLURRY = SMALL | {"variant": "flurry", "rules": {"bouts": 9}}
 
@@ -232,8 +237,8 @@ def test_too_many_solves_are_refused_until_some_are_forsaken(client, slow, monke
 @pytest.mark.parametrize("variant", ["duelist", "flurry"])
 def test_the_odds_the_map_and_a_cell_agree_with_the_duel(client, variant):
     asked = SMALL | {"variant": variant, "a": SHEET | {"bth": 6, "dice": 4}}
-    view, found = start(client, **asked), ask(client, "/api/explore", asked)
-    value = pytest.approx(view["chances"][0], abs=1e-4)
+    view, found = start(client, **asked, typed=["a"]), ask(client, "/api/explore", asked)
+    value = pytest.approx(view["chances"][0], abs=1e-12)
     assert ask(client, "/api/odds", asked)["value"] == value == found["values"][-1][-1]
     cell = ask(client, "/api/explore/cell", asked | {"hp": [each["hp"] for each in view["duelists"]]})
     a, b = ([mix.get(name, 0) for name in cell["choices"]] for mix in cell["mixes"])
@@ -244,3 +249,100 @@ def test_the_odds_the_map_and_a_cell_agree_with_the_duel(client, variant):
     refusal(send(client, "/api/explore/cell", asked | {"hp": [99, 1]}), 422)
     assert client.get(f"{duel(view)}/qr/a").headers["content-type"] == "image/svg+xml"
     refusal(client.get(f"{duel(view)}/qr/b"), 404)
+
+
+def terminal_odds(view):
+    text = output("resume", view["number"], typed="odds\nquit\n")
+    return text.partition(" scores ")[2].partition(".\n")[0]
+
+
+@pytest.mark.parametrize(("mine", "theirs", "chance"), [("1 1 1", "6 6 6", 0), ("6 6 6", "1 1 1", 1)])
+def test_the_chance_counts_a_flurry_that_has_been_rolled(client, mine, theirs, chance):
+    view = start(client, variant="flurry", rules={"bouts": 1}, opponent="person", typed=["a", "b"])
+    view = order(client, view, "show")
+    view = ask(client, f"{duel(view)}/answers", answer(view, mine))
+    assert view["chances"] == [pytest.approx(0.5)]
+    view = ask(client, f"{duel(view)}/answers", answer(view, theirs, "b"))
+    assert view["chances"] == ask(client, seat(view))["chances"] == [pytest.approx(chance)]
+    assert terminal_odds(view) == f"{chance:.0%}"
+    assert order(client, view, "undo")["chances"] == [pytest.approx(0.5)]
+
+
+@pytest.mark.parametrize(
+    ("asked", "text"),
+    [(FLURRY, "strike"), ({"variant": "flurry", "rules": {"end": "hp"}}, "grapple"), ({}, "strike/strike")],
+)
+def test_the_chance_is_the_terminals_all_through_a_duel(client, monkeypatch, asked, text):
+    monkeypatch.setattr("secrets.randbelow", lambda _: 5)
+    view, seen = start(client, **asked, opponent="nash"), set()
+    if view["unit"] == "hp":
+        view = order(client, view, "adjust", side="b", hp=4)
+    while view["winner"] is None:
+        assert percent(view["chances"][-1], 0) == terminal_odds(view)
+        seen.add(terminal_odds(view))
+        typed = "strike" if view["needs"][0]["kind"] == "guess" else text
+        view = ask(client, f"{duel(view)}/answers", answer(view, typed))
+    turns = json.loads(output("review", view["number"], "--json"))["turns"]
+    assert view["chances"][-len(turns) :] == pytest.approx([turn["after"] for turn in turns])
+    assert seen - {"50%"}
+
+
+def test_a_side_that_yields_has_no_chance_even_once_it_is_spared(client):
+    view = order(client, start(client), "yield", side="b")
+    assert order(client, view, "spare", side="b")["chances"] == [pytest.approx(0.5), 1, 1]
+
+
+def test_the_map_keeps_a_small_chance(client):
+    values = ask(client, "/api/explore", SMALL | {"a": SHEET | {"hp": 35}})["values"]
+    assert 0 < 1 - values[-1][0] < 5e-5
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "naturals", "is_draw"),
+    [(STATUE, STATUE, False, True), (STATUE, STATUE, True, False), (PAGE, STATUE, False, False)],
+)
+def test_the_page_starts_no_duel_that_the_terminal_calls_a_draw(client, a, b, naturals, is_draw):
+    text = output("play", "duelist", a, b, "--rule", f"naturals={naturals}", "--npc", "random", "--no-save")
+    assert ("would never end: it is a draw" in text) == is_draw
+    asked = {"a": sheet_record(load_sheet(a)), "b": sheet_record(load_sheet(b))}
+    asked |= {"rules": {"naturals": naturals}, "opponent": "person", "key": "k"}
+    response = send(client, "/api/duels", asked)
+    if is_draw:
+        assert "would never end: it is a draw" in refusal(response, 422)
+    assert len(ask(client, "/api/duels")) == (not is_draw)
+
+
+@pytest.fixture
+def built(monkeypatch):
+    """The name of each NPC that has been built."""
+    names, usual = [], npc.build_agent
+    monkeypatch.setattr(npc, "build_agent", lambda name, *rest: names.append(name) or usual(name, *rest))
+    return names
+
+
+def test_two_hundred_open_duels_keep_their_npcs(client, built):
+    views = [start(client, **FLURRY, opponent="random") for _ in range(200)]
+    for view in views:
+        ask(client, f"{seat(view)}/answers", answer(view, "strike"))
+    assert len(built) == 200
+
+
+@pytest.mark.parametrize("limit", ["MOST_LIVE", "MOST_LIVE_STATES"])
+def test_past_a_limit_the_duel_unused_for_longest_is_let_go(client, built, monkeypatch, limit):
+    first, second = (start(client, **FLURRY, opponent="random") for _ in range(2))
+    states = client.app.state.hall.table.open(first["number"]).duel.odds.states
+    monkeypatch.setattr(live, limit, 2 if limit == "MOST_LIVE" else 2 * states)
+    ask(client, seat(first))
+    start(client, **FLURRY, opponent="random")
+    assert ask(client, duel(first)) == first and len(built) == 3
+    assert ask(client, duel(second)) == second and len(built) == 4
+
+
+def test_set_up_and_explore_give_the_chances_that_solve_prints(client):
+    asked = {"variant": "flurry", "a": "garth", "b": "karto"}
+    solved = json.loads(output("solve", "flurry", "garth", "karto", "--json"))
+    assert ask(client, "/api/odds", asked)["value"] == pytest.approx(solved["value"])
+    assert ask(client, "/api/explore", asked)["values"][-1][-1] == pytest.approx(solved["value"])
+    for lead, printed in solved["leads"].items():
+        cell = ask(client, "/api/explore/cell", asked | {"hp": [2, 2], "lead": int(lead)})
+        assert (cell["value"], cell["mixes"][0]) == (printed["value"], solved["opening"][lead]["a"])

@@ -16,6 +16,8 @@ from touche.app.web.server import create_app
 LOCAL = Access(8642)
 # Addresses kept for documentation. They are only ever sent as headers, to a server in this process.
 LAN = Access(8642, ("192.0.2.7",), names=("table.example",))
+_ADAPTERS = {"192.0.2.7": "Wi-Fi", "198.51.100.1": "Ethernet"}
+TWO_NETWORKS = Access(8642, tuple(_ADAPTERS), adapters=_ADAPTERS)
 PUBLIC = Access(8642, public_url="https://duel.example.org")
 SHEET = {"name": "Ann", "hp": 5, "ac": 12, "bth": 3, "damage": "1d4"}
 SMALL = {"a": SHEET, "b": SHEET | {"name": "Bo"}}
@@ -32,7 +34,7 @@ def on_loopback(is_open=False):
     """Gives a client, with the application as its `app`."""
     with open_table() as table, socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        access = Access(listener.getsockname()[1], LAN.lan if is_open else None)
+        access = Access(listener.getsockname()[1], TWO_NETWORKS.lan if is_open else None, adapters=_ADAPTERS)
         app, ready = create_app(table, access), threading.Event()
         server = Server(app, ready.set)
         thread = threading.Thread(target=server.run, args=([listener],))

@@ -14,6 +14,7 @@ from ...agents.notes import Notes
 from ...agents.noticing import notice
 from ...agents.reader import Reader
 from ...rules import fields
+from ...rules.duel import Duel
 from ...rules.duelist import Duelist
 from ...rules.errors import InputError
 from ...rules.flurry import Flurry
@@ -56,6 +57,13 @@ class Sitting:
         return self.npc and self.npc.reader_after(self.game.rounds)
 
 
+def can_be_won(duel: Duel) -> bool:
+    """Whether any choices and dice at all lead to a blow."""
+    odds = duel.odds
+    possible_outcomes = odds.transitions[odds.transition_chance > 0, 3]
+    return bool(odds.blows[possible_outcomes].any())
+
+
 class Table:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -71,7 +79,16 @@ class Table:
         key: str | None = None,
         progress: Progress | None = None,
     ) -> Sitting:
-        """`npc` is from `npc_record`, or None for two people. A `rival` remembers the player by name."""
+        """`npc` is from `npc_record`, or None for two people. A `rival` remembers the player by name.
+
+        Raises InputError, and saves nothing, if nobody could win the duel.
+        """
+        if not can_be_won(duel):
+            a, b = duel.names
+            raise InputError(
+                f"neither {a} nor {b} can ever hit the other. This duel would never end: it is a draw. "
+                "Change a sheet or a rule."
+            )
         seed = secrets.randbelow(10**6) if seed is None else seed
         # A copy, since a reader's notes are added to it.
         npc = self._as_rival(npc, duel) if rival else npc and dict(npc)

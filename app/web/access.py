@@ -1,12 +1,9 @@
 """Who may reach the server, and as whom."""
 
-import ipaddress
 import re
 import secrets
-import socket
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-
-import psutil
 
 from ...rules.errors import InputError, shown
 
@@ -17,21 +14,6 @@ _HOST = re.compile(r"(?P<name>[a-z0-9_.-]+|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}
 
 def new_token() -> str:
     return secrets.token_urlsafe(18)
-
-
-def lan_addresses() -> list[str]:
-    """This computer's IPv4 addresses on its networks, the likeliest for a table's Wi-Fi first."""
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    found = [
-        ipaddress.ip_address(entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family == socket.AF_INET
-    ]
-    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
-    return sorted(
-        usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10."))
-    )
 
 
 def _name_of(host: str) -> str | None:
@@ -53,10 +35,12 @@ def read_public_url(url: str) -> str:
 class Access:
     port: int
     lan: tuple[str, ...] | None = None
-    """The addresses on the table's network; None while the server is bound to loopback."""
+    """The addresses on the table's network, the preferred one first; None while bound to loopback."""
     public_url: str | None = None
     names: tuple[str, ...] = field(default=())
     """Other names of this computer on that network."""
+    adapters: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The name of the network adapter that has each address in `lan`."""
 
     @property
     def is_open(self) -> bool:
@@ -70,7 +54,18 @@ class Access:
     @property
     def table_url(self) -> str:
         """What players' links start with."""
-        return self.public_url or (f"http://{self.lan[0]}:{self.port}" if self.lan else self.local_url)
+        return self.public_url or (self.url_at(self.lan[0]) if self.lan else self.local_url)
+
+    @property
+    def link_addresses(self) -> dict[str, str]:
+        """The addresses that players' links may use, with their adapters. A public URL leaves no choice."""
+        if self.public_url or not self.lan:
+            return {}
+        return {address: self.adapters.get(address, "network") for address in self.lan}
+
+    def url_at(self, address: str) -> str:
+        """The server's URL at one of this computer's addresses."""
+        return f"http://{address}:{self.port}"
 
     def knows_host(self, host: str) -> bool:
         """A name that an attacker has pointed at this computer is not one of these."""

@@ -44,6 +44,7 @@ from .studying import Cell, Odds, ValueMap, cell_of, odds_of, value_map
 from .views import GmView
 
 Number = Annotated[int, Path(ge=1, le=2**62)]
+Address = Annotated[str | None, Query(description="One of the duel's `addresses`; by default, the first.")]
 _SEEDS = 2**53
 """Too many for a player to find the seed by trying each against the dice. JavaScript holds them all."""
 _ROSTER_LOCK = threading.Lock()
@@ -232,11 +233,15 @@ async def card(
 @router.get(
     "/duels/{number}/qr/{seat}", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}}
 )
-async def qr_code(number: Number, seat: Side, hall: InHall) -> Response:
+async def qr_code(number: Number, seat: Side, hall: InHall, address: Address = None) -> Response:
     """A seat's link as a QR code."""
     link, image = (await hall.live(number)).links.get(seat), io.BytesIO()
     if link is None:
         raise HTTPException(404, "The NPC has that seat, and needs no link.")
+    if address is not None:
+        if address not in hall.access.link_addresses:
+            raise HTTPException(404, "Players' links cannot use that address. Give one of the duel's own.")
+        link = hall.access.url_at(address) + link.removeprefix(hall.access.table_url)
     segno.make_qr(link, error="m").save(image, kind="svg", scale=5, light="#fff")
     return Response(image.getvalue(), media_type="image/svg+xml")
 

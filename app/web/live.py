@@ -11,24 +11,26 @@ from functools import cache, partial
 from starlette.concurrency import run_in_threadpool
 
 from ...rules.errors import InputError
-from ...rules.position import SIDES, Position
+from ...rules.position import SIDES, A, Position
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
-from ..table.game import Game, Played
+from ..table.game import Game, Played, Ruling
 from ..table.orders import read_answer
-from ..table.review import chance_at
+from ..table.review import chance_at, chance_now
 from ..table.service import Sitting, Table
 from ..table.store import ConflictError, Event
 from ..table.story import Chronicle
 from .access import GM, Access, new_token
 from .requests import Answer, Order
-from .views import GmView, SeatView, is_showing, public_view, secrets_of, turn_of
-from .work import Work, check_size
+from .views import AddressView, GmView, SeatView, is_showing, public_view, secrets_of, turn_of
+from .work import MAX_STATES, Work, check_size
 
 LONGEST_WAIT = 25
 _LOOK_SECONDS = 1.0
 """How often a waiting view looks for events from another process, such as a terminal."""
-_MOST_LIVE = 64
+# A duel in play takes about 2.5 MB, and 200 bytes for each of its states, so both numbers are limited.
+MOST_LIVE = 256
+MOST_LIVE_STATES = 64 * MAX_STATES
 _GONE_ON = "the duel has gone on since you saw it, so nothing was done. Look again."
 
 
@@ -50,6 +52,10 @@ class Live:
             for seat in SIDES[: 1 if sitting.npc else 2]
         }
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}
+        self._addresses = [
+            AddressView(address=address, adapter=adapter)
+            for address, adapter in access.link_addresses.items()
+        ]
         self.changed = asyncio.Event()
         self._chronicle, self._views = Chronicle(), dict[str, SeatView]()
         style = sitting.style
@@ -85,6 +91,7 @@ class Live:
             tells=self._tells,
             noticed=reader.noticed() if reader else [],
             links=self.links,
+            addresses=self._addresses,
             showing=is_showing(game),
             can_undo=bool(game.deeds),
             can_spare=game.may_spare,
@@ -135,9 +142,18 @@ class Live:
             raise ConflictError(_GONE_ON) from None
 
     def _chances(self, game: Game) -> list[float]:
-        after = [entry.result.after if isinstance(entry, Played) else entry.after for entry in game.story]
-        chances = [self._chance(position._replace(lead=0)) for position in (game.duel.start, *after)]
-        return chances if game.score is None else [*chances[:-1], game.score]
+        """A's expected score at the start and after each entry of the story. The last is as it is now."""
+        chances = [self._chance(game.duel.start), *map(self._chance_after, game.story)]
+        chances[-1] = chance_now(self.solution, game)
+        return chances
+
+    def _chance_after(self, entry: Played | Ruling) -> float:
+        if isinstance(entry, Played):
+            return self._chance(entry.result.after._replace(lead=0))
+        if entry.kind == "adjust":
+            return self._chance(entry.after._replace(lead=0))
+        # A side that yields or is spared has lost, whatever the position.
+        return 0.0 if entry.side == A else 1.0
 
 
 class Hall:
@@ -178,9 +194,12 @@ class Hall:
         return self._live[number]
 
     def keep(self, live: Live) -> None:
+        """Hold a duel ready. Past the limits, those unused for longest are let go until they are wanted."""
         self._live.setdefault(live.sitting.number, live)
-        while len(self._live) > _MOST_LIVE:
-            self._live.popitem(last=False)
+        states = sum(each.solution.states for each in self._live.values())
+        while len(self._live) > MOST_LIVE or states > MOST_LIVE_STATES:
+            _, oldest = self._live.popitem(last=False)
+            states -= oldest.solution.states
 
     def drop(self, number: int) -> None:
         if live := self._live.pop(number, None):

@@ -1,5 +1,6 @@
 """Running the application under Uvicorn until Ctrl-C."""
 
+import asyncio
 import gc
 import socket
 import sys
@@ -23,6 +24,13 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._hall, self._on_ready = app.state.hall, on_ready
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        """Serve on `sockets` until told to stop, with the selector event loop on every system."""
+        # Windows' default loop closes the listener for good if one phone hangs up while it is being
+        # accepted: https://github.com/python/cpython/issues/93821
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self.serve(sockets))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)

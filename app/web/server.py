@@ -29,6 +29,15 @@ from .work import BusyError, UnfinishedError
 STATIC = Path(__file__).parent / "static"
 _STATUSES = {MissingError: 404, ConflictError: 409, BusyError: 429, StoreError: 503}
 _YEAR = 365 * 24 * 3600
+# Python takes these from the registry on Windows, where any program may have set them wrongly. A browser
+# refuses a script, style or picture of the wrong type, so every kind of file that is served is listed.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
 
 
 class _Assets(StaticFiles):
@@ -51,9 +60,8 @@ def create_app(table: Table, access: Access) -> FastAPI:
             yield
             app.state.hall.close()
 
-    # Windows may have these wrong in its registry, and a browser then refuses the page's modules.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/css", ".css")
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = FastAPIOffline(
         title="Touché",
         version=version("touche"),

@@ -88,7 +88,8 @@ def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
         names=[*duel.names],
         unit=duel.unit,
         lowest=[out + 1 for out in duel.out_at],
-        values=solution.values.round(4).tolist(),
+        # They are not rounded, or a small chance would be shown as none at all.
+        values=solution.values.tolist(),
         leads=[*solution.leads],
         guessers=[*dict.fromkeys(stage.guesser for stage in duel.stages)],
         remarks=remarks(solution),

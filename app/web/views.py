@@ -89,7 +89,15 @@ class SeatView(BaseModel):
     npc: str | None = None
     """For the GM alone: it holds the skill, and may name a file."""
     chances: list[float] | None = None
-    """A's expected score at the start, after each entry of the story, and so now. For a player, if shown."""
+    """A's expected score at the start and after each entry of the story. The last is the score now, so it
+    counts the dice of a Flurry that has been rolled. A player gets these only while they are shown."""
+
+
+class AddressView(BaseModel):
+    """One of this computer's addresses, and the network adapter that has it."""
+
+    address: str
+    adapter: str
 
 
 class GmView(SeatView):
@@ -100,6 +108,8 @@ class GmView(SeatView):
     tells: list[str]
     noticed: list[str]
     links: dict[str, str]
+    addresses: list[AddressView]
+    """With --lan, the addresses that the links may use. They have the first."""
     showing: bool
     can_undo: bool
     can_spare: bool
@@ -128,7 +138,7 @@ def moves_of(duel: Duel) -> list[MoveView]:
     ]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _unchanging(duel: Duel) -> tuple[str, list[MoveView], list[dict[str, Any]]]:
     return heading(duel), moves_of(duel), [sheet_record(sheet) for sheet in duel.sheets]
 

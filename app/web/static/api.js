@@ -1,8 +1,8 @@
-// Talking to the server: unfinished work, refusals, lost connections and long polls.
+// Talking to the server: unfinished work, refusals and lost connections.
 
 import { $, say } from "./dom.js";
 
-const WAIT_SECONDS = 25;
+export const WAIT_SECONDS = 25;
 const PATIENCE_MS = (WAIT_SECONDS + 10) * 1000;
 const LONGEST_PAUSE_MS = 4000;
 
@@ -30,16 +30,28 @@ function showState() {
   else $("progress").removeAttribute("value");
 }
 
-function pause(milliseconds) {
+/** It ends early if the page wakes, or `signal` aborts. */
+export function pause(milliseconds, signal) {
   return new Promise((resolve) => {
     const end = () => {
       clearTimeout(timer);
       wakers.removeEventListener("wake", end);
+      signal?.removeEventListener("abort", end);
       resolve();
     };
     const timer = setTimeout(end, milliseconds);
     wakers.addEventListener("wake", end);
+    signal?.addEventListener("abort", end);
   });
+}
+
+/**
+ * A tunnel answers for a server that is down with an error or a page of its own, under any status.
+ * Only its refusal of a body as too large is final.
+ */
+function isFromTunnel(response, isJson) {
+  if (response.headers.has("x-touche") || response.status === 413) return false;
+  return !response.ok || !isJson;
 }
 
 /** Null if no answer came. A connection may have died unnoticed while the phone slept, so waking cuts it. */
@@ -59,8 +71,7 @@ async function attempt(method, path, body, signal) {
     const response = await fetch(path, { method, signal: line.signal, ...sent });
     const isJson = response.headers.get("content-type")?.includes("json") && response.status !== 204;
     const data = await (isJson ? response.json() : response.text());
-    // A tunnel answers for a server that is down with a page of its own.
-    return response.status > 500 && !isJson ? null : { status: response.status, data };
+    return isFromTunnel(response, isJson) ? null : { status: response.status, data };
   } catch {
     return wasWoken ? { status: 0 } : null;
   } finally {
@@ -84,7 +95,7 @@ export async function request(method, path, body, { signal, again = path, patien
       if (!reply || (patient && (reply.status >= 500 || reply.status === 429))) {
         troubles.set(me, `${reply?.data.error ?? "The server does not answer."} Reconnecting…`);
         showState();
-        await pause(Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS));
+        await pause(Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS), signal);
       } else if (reply.status === 202) {
         troubles.delete(me);
         unfinished.set(me, reply.data.progress);
@@ -128,27 +139,6 @@ export function latest(task, milliseconds = 120) {
     clearTimeout(timer);
   };
   return call;
-}
-
-/** One duel, kept up to date. `show` is given each new view, and never an older one. */
-export function liveDuel(path, show, signal) {
-  const accept = (view) => {
-    if (duel.view && view.version < duel.view.version) return;
-    duel.view = view;
-    show(view);
-  };
-  const duel = {
-    view: null,
-    send: async (what, body) => accept(await request("POST", `${path}/${what}`, body, { signal })),
-    async follow() {
-      for (;;) {
-        const waiting = duel.view ? `${path}?after=${duel.view.version}&wait=${WAIT_SECONDS}` : path;
-        // A later try does not wait, so that "Reconnecting" goes as soon as the server is back.
-        accept(await request("GET", waiting, null, { signal, again: path, patient: true }));
-      }
-    },
-  };
-  return duel;
 }
 
 /** crypto.randomUUID is missing on plain http. */

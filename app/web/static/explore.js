@@ -5,7 +5,7 @@ import { $, fill, offer, paragraphs, say } from "./dom.js";
 import { cellAt, paint } from "./heatmap.js";
 import { matchup, onMatchup, sheetOf } from "./matchup.js";
 import { matrix, mixes } from "./stage.js";
-import { SIDES, percent, points } from "./words.js";
+import { SIDES, percent, points, rounded } from "./words.js";
 
 const STEPS = { ArrowUp: [1, 0], ArrowDown: [-1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const canvas = $("map");
@@ -131,7 +131,7 @@ function repaint() {
     paint(canvas, { shares, label: (row, column) => points(changes[row][column], most < 0.095 ? 1 : 0), axes: axes() }, cursor());
     say($("map-key"), `The change in ${map.names[0]}'s score, from ${points(-most)} points (dark) to ${points(most)} (light). The thick line is at no change.`);
   } else {
-    paint(canvas, { shares: map.values, label: (row, column) => (100 * map.values[row][column]).toFixed(0), axes: axes() }, cursor());
+    paint(canvas, { shares: map.values, label: (row, column) => rounded(100 * map.values[row][column]), axes: axes() }, cursor());
     say($("map-key"), `${map.names[0]}'s score under perfect play, from 0% (dark) to 100% (light). The thick line is at 50%, and the thin ones every 10.`);
   }
 }

@@ -1,10 +1,11 @@
 // A player's page. The token in its address is the seat.
 
-import { liveDuel, reporting } from "./api.js";
+import { reporting } from "./api.js";
 import { showNeeds } from "./asking.js";
 import { showBoard } from "./board.js";
 import { chanceChart } from "./chart.js";
 import { $, draw, el, say } from "./dom.js";
+import { liveDuel } from "./following.js";
 import { cards } from "./pieces.js";
 import { SIDES } from "./words.js";
 

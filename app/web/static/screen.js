@@ -1,10 +1,12 @@
 // The game master's view of a duel: the board, and all that the players do not see.
 
-import { latest, liveDuel, reporting, request } from "./api.js";
+import { latest, reporting, request } from "./api.js";
 import { showNeeds } from "./asking.js";
 import { faceDown, showBoard } from "./board.js";
 import { chanceChart } from "./chart.js";
-import { $, bullets, button, draw, el, fill, kept, once, say } from "./dom.js";
+import { $, bullets, draw, el, fill, kept, once, say } from "./dom.js";
+import { liveDuel } from "./following.js";
+import { showLinks } from "./links.js";
 import { cards } from "./pieces.js";
 import { reviewOf } from "./review.js";
 import { SIDES, capital } from "./words.js";
@@ -23,7 +25,7 @@ export async function openScreen(signal, number) {
     showSecrets(view);
     showOrders(view);
     draw($("chances"), [view.chances, view.duelists[0].name], () => chanceChart(view));
-    draw($("links"), view.links, () => Object.keys(view.links).map((side) => link(view, side)));
+    showLinks(view);
     if (view.winner) $("review").open = true;
     if ($("review").open) refreshReview();
   }, signal);
@@ -90,29 +92,6 @@ function showOrders(view) {
   say($("hp-label"), view.unit === "hp" ? "Hit points" : "Touches left");
   $("showing").checked = view.showing;
   $("paper").hidden = !/^(noble|ppo)/.test(view.npc ?? "");
-}
-
-function link(view, side) {
-  const { name } = view.duelists[SIDES.indexOf(side)];
-  const address = view.links[side];
-  const box = el("input", { type: "text", readonly: true, value: address, "aria-label": `${name}'s link`, onfocus: () => box.select() });
-  const news = el("span", { class: "quiet", role: "status" });
-  const copy = async () => {
-    box.select();
-    try {
-      await navigator.clipboard.writeText(address);
-      say(news, "Copied.");
-    } catch {
-      // Plain http has no clipboard.
-      say(news, "Selected: copy it now.");
-    }
-  };
-  const isLocal = new URL(address).hostname === "127.0.0.1";
-  return el("div", { class: "seat" },
-    el("img", { src: `/api/duels/${view.number}/qr/${side}`, alt: `QR code of ${name}'s link`, width: 132, height: 132 }),
-    el("div", {}, el("h3", {}, name), box,
-      el("div", { class: "row" }, el("a", { class: "button", href: address, target: "_blank" }, "Open"), button("Copy", copy), news)),
-    isLocal && el("p", { class: "quiet" }, "This link works on this computer alone. For phones, start with ", el("code", {}, "touche serve --lan"), "."));
 }
 
 /** The card may take a solve, so it is asked for first. By then a browser may refuse a new tab. */

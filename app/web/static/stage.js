@@ -2,7 +2,7 @@
 
 import { bar, bullets, el, table } from "./dom.js";
 import { shade } from "./heatmap.js";
-import { percent, titled } from "./words.js";
+import { percent, rounded, titled } from "./words.js";
 
 const inWords = (mix) => Object.entries(mix).map(([choice, chance]) => `${titled(choice)} ${percent(chance)}`).join(", ");
 
@@ -23,7 +23,7 @@ export function matrix({ choices, matrix: payoffs, mixes: played }, names, isWho
   const [rows, columns] = played.map((mix) => [...choices.keys()].filter((place) => isWhole || choices[place] in mix));
   const name = (side, place) => titled(choices[place]) + (isWhole && choices[place] in played[side] ? " ★" : "");
   const entry = (value) => {
-    const node = el("td", {}, (100 * value).toFixed(1));
+    const node = el("td", {}, rounded(100 * value, 1));
     const { fill, ink } = shade(value);
     Object.assign(node.style, { background: fill, color: ink });
     return node;

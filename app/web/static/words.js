@@ -7,12 +7,24 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const titled = (choice) => choice.split("/").map(capital).join("/");
 export const spaced = (name) => capital(name.replaceAll("-", " "));
 
-/** Only what is certain or impossible is shown as 100% or 0%. */
+/** As `toFixed`, but an exact half goes to the even digit, as it does in the terminal. */
+export function rounded(number, digits = 0) {
+  const isExactHalf = (number * 2 ** (digits + 1)) % 2 === 1;
+  if (!isExactHalf) return number.toFixed(digits);
+  const even = 2 * Math.round((number * 10 ** digits) / 2);
+  return (even / 10 ** digits).toFixed(digits);
+}
+
+const SOLVER_NOISE = 1e-12;
+
+/** Only what is certain or impossible is shown as 100% or 0%. The terminal writes a chance the same way. */
 export function percent(chance, digits = 0) {
+  if (chance <= SOLVER_NOISE) return "0%";
+  if (1 - chance <= SOLVER_NOISE) return "100%";
   const least = 10 ** -digits;
-  if (chance > 1e-9 && 100 * chance < least / 2) return `<${least.toFixed(digits)}%`;
-  if (1 - chance > 1e-9 && 100 * (1 - chance) < least / 2) return `>${(100 - least).toFixed(digits)}%`;
-  return `${(100 * chance).toFixed(digits)}%`;
+  if (100 * chance < least / 2) return `<${least.toFixed(digits)}%`;
+  if (100 * (1 - chance) < least / 2) return `>${(100 - least).toFixed(digits)}%`;
+  return `${rounded(100 * chance, digits)}%`;
 }
 
 /** Hundredths of score, with a sign. */
