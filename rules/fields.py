@@ -55,11 +55,28 @@ def truth(value: object) -> bool:
     return _TRUTH[word]
 
 
+def valid_unicode(text: str) -> str:
+    """Return `text` without its lone surrogates, which UTF-8 cannot encode.
+
+    JavaScript leaves one when it cuts a name in the middle of an emoji, and Python makes one of each
+    undecodable byte in an argument or a file's name. Text that has nothing else becomes U+FFFD, the
+    replacement character, so that a name stays a name.
+    """
+    kept = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    if text.strip() and not kept.strip():
+        return "\N{REPLACEMENT CHARACTER}"
+    return kept
+
+
 def line_of_text(value: object) -> str:
-    """Text on one line, without the control characters that could drive a terminal."""
+    """Read a name or a sentence: valid Unicode on one line, with no control character to drive a terminal.
+
+    Raises InputError unless `value` is text that has 1 to 200 characters once it is cleaned.
+    """
     if not isinstance(value, str):
         raise InputError(f"{shown(value)} is not text. Put it in quotes.")
-    text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value).split())
+    text = valid_unicode(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value))
+    text = " ".join(text.split())
     if not 0 < len(text) <= 200:
         raise InputError(f"{shown(value)} has {len(text):,} characters. Use 1 to 200.")
     return text

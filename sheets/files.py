@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..rules.errors import InputError, located, shown
+from ..rules.fields import valid_unicode
 
 MAX_TOML_BYTES = 1024 * 1024
 
@@ -27,18 +28,19 @@ _MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (cod
 
 def read_text(path: Path, *, limit: int, what: str) -> str:
     """A file's text, with plain line ends. `what` names its kind in messages, such as "sheet"."""
+    place = valid_unicode(str(path))
     try:
         if path.is_dir():
-            raise InputError(f"{path}: it is a folder. Give the path of the {what} itself.")
+            raise InputError(f"{place}: it is a folder. Give the path of the {what} itself.")
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file. Check the path of the {what}.") from None
+        raise InputError(f"{place}: there is no such file. Check the path of the {what}.") from None
     except OSError as error:
         raise InputError(
-            f"{path}: cannot be read ({error.strerror}). Check its path and permissions."
+            f"{place}: cannot be read ({error.strerror}). Check its path and permissions."
         ) from error
-    return decoded(data, str(path), limit=limit, what=what)
+    return decoded(data, place, limit=limit, what=what)
 
 
 def read_standard_input(*, limit: int, what: str) -> str:
@@ -70,7 +72,7 @@ def decoded(data: bytes, path: str, *, limit: int, what: str) -> str:
 
 def read_toml(path: Path, *, what: str) -> dict[str, Any]:
     text = read_text(path, limit=MAX_TOML_BYTES, what=what)
-    with located(str(path)):
+    with located(valid_unicode(str(path))):
         return parse_toml(text, what=what)
 
 
@@ -139,16 +141,33 @@ def writable(path: Path) -> Path:
 
 @contextmanager
 def written_whole(path: Path, *, binary: bool = False, encoding: str = "utf-8") -> Iterator[IO[Any]]:
-    """An open file that takes the place of `path` only if the block ends without an error."""
+    """Give an open file that takes the place of `path` only if the block ends without an error.
+
+    It takes bytes if `binary`, and otherwise text, which is written in `encoding` with its line ends as they
+    are. Raises InputError if the file cannot be written.
+    """
+    with (
+        drafted(path) as draft,
+        draft.open("xb") if binary else draft.open("x", encoding=encoding, newline="") as file,
+    ):
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """Give an unused name beside `path`, for a library that opens its own file.
+
+    The file of that name takes the place of `path` if the block ends without an error, and is removed
+    otherwise. Raises InputError if it cannot be written.
+    """
     draft = None
     try:
         target = writable(path)
         # Not tempfile, whose files only their owner may read.
         draft = target.with_name(f".touche-{secrets.token_hex(8)}.tmp")
-        with draft.open("xb") if binary else draft.open("x", encoding=encoding, newline="") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        yield draft
         with suppress(OSError):
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ..asking import ask_which
 from ..rules.errors import InputError, located, shown
+from ..rules.fields import valid_unicode
 from ..rules.sheet import Sheet
 from .files import read_standard_input, read_text
 from .home import data_folder
@@ -36,7 +37,8 @@ def roster_folder() -> Path:
 
 def roster() -> dict[str, Path]:
     """The file of each name in the roster. The user's own hide bundled ones of the same name."""
-    return named_files(BUNDLED_ROSTER) | named_files(roster_folder())
+    files = named_files(BUNDLED_ROSTER) | named_files(roster_folder())
+    return {valid_unicode(name): path for name, path in files.items()}
 
 
 def load_sheet(source: SheetSource) -> Sheet:

@@ -92,7 +92,19 @@ StyleSource = str | os.PathLike[str] | Mapping[str, Any] | Style
 
 def styles() -> dict[str, Path]:
     """The file of each style. The user's own hide bundled ones of the same name."""
-    return named_files(BUNDLED_STYLES) | named_files(data_folder() / "styles")
+    files = named_files(BUNDLED_STYLES) | named_files(data_folder() / "styles")
+    return {fields.valid_unicode(name): path for name, path in files.items()}
+
+
+def load_all_styles() -> tuple[dict[str, Style], dict[str, str]]:
+    """Return each style that can be read, and the problem with each that cannot, both by name."""
+    loaded, problems = {}, {}
+    for name, path in styles().items():
+        try:
+            loaded[name] = load_style(path)
+        except InputError as error:
+            problems[name] = str(error)
+    return loaded, problems
 
 
 def find_style(source: str | os.PathLike[str]) -> Path:
@@ -112,10 +124,10 @@ def load_style(source: StyleSource) -> Style:
         raise InputError(f"{shown(source)} is not a style. Give a name, a file or a mapping.")
     path = find_style(source)
     entries = read_toml(path, what="style")
-    with located(str(path)):
+    with located(fields.valid_unicode(str(path))):
         if not entries:
             raise InputError("it is empty. Start from a bundled style: touche styles berserker > mine.toml")
-        return _style(path.stem, entries)
+        return _style(fields.valid_unicode(path.stem), entries)
 
 
 def _word(value: object) -> str:

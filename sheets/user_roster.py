@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..rules.errors import InputError, shown, suggestion
+from ..rules.fields import valid_unicode
 from ..rules.sheet import Sheet
 from .files import written_whole
 from .records import sheet_record
 from .sheet_files import BUNDLED_ROSTER, import_sheet, roster, roster_folder
-from .sources import VERSION, named_files
+from .sources import VERSION
 
 MAX_NAME = 50
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")  # Windows has no files of these names
@@ -67,7 +68,10 @@ def add_to_roster(
         raise InputError(
             f"{folder}: cannot be made ({error.strerror}). Set TOUCHE_HOME to a folder that you can write to."
         ) from error
-    with written_whole(named_files(folder).get(name, folder / f"{name}.toml")) as file:
+    path = roster().get(name)
+    if path is None or path.parent == BUNDLED_ROSTER:
+        path = folder / f"{name}.toml"
+    with written_whole(path) as file:
         file.write(sheet_toml(sheet, assumed))
     return name
 
@@ -79,7 +83,7 @@ def list_roster() -> list[Entry]:
         try:
             sheet, problem = import_sheet(path, pick="1").sheet, ""
         except InputError as error:
-            sheet, problem = None, str(error)
+            sheet, problem = None, valid_unicode(str(error))
         entries.append(Entry(name, path, path.parent == BUNDLED_ROSTER, sheet, problem))
     return sorted(entries, key=lambda entry: (entry.bundled, entry.name))
 
@@ -110,4 +114,4 @@ def sheet_toml(sheet: Sheet, assumed: Iterable[str] = ()) -> str:
     # JSON's numbers, lists and strings are TOML's too, as a name has no control characters.
     lines += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()]
     lines += ["", "[abilities]", *(f"{key} = {score}" for key, score in scores.items())]
-    return "\n".join(lines).encode("utf-8", "replace").decode("utf-8") + "\n"
+    return "\n".join(lines) + "\n"

@@ -25,7 +25,7 @@ from touche.agents import CardReader, Notes
 from touche.app.table.store import database_path
 from touche.sheets import load_rules, load_sheet
 from touche.sheets.matrices import read_matrix, write_matrix
-from touche.sheets.records import sheet_record
+from touche.sheets.records import read_duel_record, sheet_record
 from touche.sheets.style_files import load_style, style_record
 
 SAMPLES = ROOT / "tests" / "data" / "formats"
@@ -63,7 +63,7 @@ def test_each_sample_has_a_test():
     [
         ("sheets.sources.VERSION", "sheet-{}.toml rules-{}.toml style-{}.toml plan-{}.toml"),
         ("app.table.store.VERSION", "duels-{}.sql"),
-        ("app.commands.duels.EXPORT_FORMAT", "export-{}.json"),
+        ("app.table.log_file.FORMAT", "export-{}.json"),
         ("agents.notes.FORMAT", "notes-{}.json"),
         ("agents.cards.FORMAT", "card-reader-{}.json"),
         ("agents.network.FORMAT", "model-{}"),
@@ -168,6 +168,15 @@ def test_a_database_from_the_web_and_its_export():
     assert stored(1).game.result == "won by Ann"
     assert stored(2).duel == touche.load_duel(*OWN_MOVES) and stored(2).style == load_style("style-1.toml")
     assert "(B) wrote Ward/Cut" in output("resume", 2, typed="cut cut\n")
+
+
+def test_an_exported_duel_is_imported_whole():
+    assert "Imported as duel 1: Ann v Bo, won by Ann." in output("duels", "import", "export-1.json")
+    output("duels", "export", 1, "again.json")
+    again, released = (json.loads(text(name)) for name in ("again.json", "export-1.json"))
+    assert read_duel_record(again["setup"]) == read_duel_record(released["setup"])
+    assert again["setup"]["seed"] == released["setup"]["seed"]
+    assert (again["started"], again["events"]) == (released["started"], released["events"])
 
 
 @pytest.mark.parametrize("folder", ["model-1", "run-1"])

@@ -1,21 +1,49 @@
 """`touche duels`, `touche review` and `touche rivals`: what is kept from duel to duel."""
 
-import json
+import os
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...rules.errors import InputError
+from ...rules.fields import line_of_text
 from ..console import print_json, print_table, say, warn
 from ..options import AsJson, DuelNumber
 from ..progress import progress_shown
 from ..words import counted, heading
 
-duels = typer.Typer(help="List, replay, export and delete saved duels.", rich_markup_mode=None)
-EXPORT_FORMAT = 1
+if TYPE_CHECKING:
+    from ..table.service import Sitting, Table
+
+duels = typer.Typer(
+    help="List, replay, export, import, back up and delete saved duels.", rich_markup_mode=None
+)
 _MARKDOWN = (".md", ".markdown", ".txt")
+
+
+def chosen_duel(table: "Table", number: int | None, *, unfinished: bool = False) -> "Sitting":
+    """Open duel `number`, or without one the latest duel, which must be `unfinished` if that is asked.
+
+    The search for the latest passes over damaged duels with a warning. Raises MissingError if there is no
+    such duel, and DamagedError if the duel that was named is damaged.
+    """
+    from ..table.store import DamagedError, MissingError
+
+    if number is not None:
+        return table.open(number)
+    for candidate in reversed(table.store.numbers()):
+        try:
+            sitting = table.open(candidate)
+        except DamagedError:
+            warn(f"Warning: duel {candidate} is damaged, and was passed over.")
+            continue
+        if sitting.game.score is None or not unfinished:
+            return sitting
+    raise MissingError(
+        f"there is no {'unfinished' if unfinished else 'saved'} duel. Start one: touche play duelist"
+    )
 
 
 @duels.callback(invoke_without_command=True)
@@ -60,7 +88,7 @@ def replay(number: DuelNumber = None) -> None:
     from ..table.story import closing, passages, present
 
     with open_table() as table:
-        sitting = table.latest() if number is None else table.open(number)
+        sitting = chosen_duel(table, number)
     game = sitting.game
     say(heading(sitting.duel))
     for lines in (
@@ -78,7 +106,7 @@ def export(
     ],
 ) -> None:
     """Write a duel's review as Markdown, or its whole event log as JSON."""
-    from ...sheets.files import written_whole
+    from ..table.log_file import write_log
     from ..table.service import open_table
 
     if file.suffix.lower() in _MARKDOWN:
@@ -88,9 +116,52 @@ def export(
         raise InputError(f"{file}: end the name in .md for the review, or in .json for the log.")
     with open_table() as table:
         stored = table.store.read(number)
-    with written_whole(file) as opened:
-        json.dump({"format": EXPORT_FORMAT, **stored._asdict()}, opened, indent=1)
+    write_log(stored, file)
     warn(f"Wrote duel {number} to {file}.")
+
+
+@duels.command("import")
+def import_duel(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .json from touche duels export.")],
+) -> None:
+    """Add an exported duel to yours. No code or file that it names is ever used."""
+    from ..table.log_file import read_log
+    from ..table.service import open_table
+
+    log = read_log(file)
+    with open_table() as table:
+        number = table.store.create(log.setup, log.game.events, started=log.started)
+    for change in log.changes:
+        warn(f"Warning: {change}")
+    say(f"Imported as duel {number}: {' v '.join(log.game.duel.names)}, {log.game.result}.")
+    say(f"Next: touche {'resume' if log.game.score is None else 'review'} {number}")
+
+
+@duels.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it, as in backup.sqlite.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Copy every duel and rival to one file, even while Touché is running.
+
+    To restore a backup, close Touché, move every file whose name starts with duels.sqlite out of the data
+    folder, and copy the backup there as duels.sqlite.
+    """
+    from ...sheets.files import writable
+    from ..table.service import open_table
+    from ..table.store import database_path
+
+    database = database_path()
+    how_to_restore = (
+        f"To restore it, close Touché, move every file whose name starts with {database.name} "
+        f"out of {database.parent}, and copy the backup there as {database.name}."
+    )
+    if os.path.exists(writable(file)) and not force:  # noqa: PTH110 (pathlib's can raise)
+        raise InputError(f"{file}: it exists. Choose another name, or add --force to replace it.")
+    with open_table() as table:
+        count = table.store.back_up(file)
+    say(f"Backed up {counted(count, 'duel')} to {file}.")
+    say(how_to_restore)
 
 
 @duels.command()
@@ -117,7 +188,7 @@ def review(
     if out and writable(out) and out.suffix.lower() not in _MARKDOWN:
         raise InputError(f"{out}: a review is Markdown. End the name in .md.")
     with open_table() as table:
-        sitting = table.latest() if number is None else table.open(number)
+        sitting = chosen_duel(table, number)
     with progress_shown("Solving") as progress:
         found = reviews.review_of(sitting.game, solve(sitting.duel, progress=progress))
     if out:
@@ -147,6 +218,8 @@ def rivals(
     """See or clear what recurring rivals remember of the players."""
     from ..table.service import open_table
 
+    # Names were cleaned like this before they were stored.
+    rival, player = (name and line_of_text(name) for name in (rival, player))
     with open_table() as table:
         pairs = [
             (npc, character)
@@ -158,9 +231,8 @@ def rivals(
             raise InputError(
                 f"no rival called {rival!r:.60} remembers {player or 'anyone'}. See them all: touche rivals"
             )
-        found: list[dict[str, Any]] = [
-            {"rival": r, "player": p} | ({} if clear else table.impression(r, p)) for r, p in pairs
-        ]
+        found: list[dict[str, Any]]
+        found = [{"rival": r, "player": p} for r, p in pairs] if clear else _impressions(table, pairs)
         for pair in pairs if clear else ():
             table.store.forget(*pair)
     if as_json:
@@ -175,3 +247,20 @@ def rivals(
             say(f"  Noticed: {habit}.")
     if not found:
         say("No rival remembers anyone. Make one: touche play duelist --rival")
+
+
+def _impressions(table: "Table", pairs: list[tuple[str, str]]) -> list[dict[str, Any]]:
+    """What each rival remembers of its player. A damaged memory is an error only if no other can be read."""
+    from ..table.store import DamagedError
+
+    found, damaged = [], []
+    for rival, player in pairs:
+        try:
+            found.append({"rival": rival, "player": player} | table.impression(rival, player))
+        except DamagedError as error:
+            damaged.append(error)
+    if damaged and not found:
+        raise damaged[0]
+    for error in damaged:
+        warn(f"Warning: {error}")
+    return found

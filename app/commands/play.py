@@ -24,6 +24,7 @@ from ..options import (
 )
 from ..progress import progress_shown
 from ..words import heading
+from .duels import chosen_duel
 
 Show = Annotated[bool, typer.Option("--show", help="Show the NPC's skill and the odds.")]
 _TYPED = {"none": (), "a": (0,), "b": (1,), "both": (0, 1)}
@@ -82,7 +83,7 @@ def resume(number: DuelNumber = None, show: Show = False) -> None:
     from ..terminal_duel import TerminalDuel
 
     with open_table() as table:
-        sitting = table.latest(unfinished=True) if number is None else table.open(number)
+        sitting = chosen_duel(table, number, unfinished=True)
         if sitting.npc:
             with progress_shown("Preparing the NPC") as progress:
                 sitting.npc.prepare(progress)

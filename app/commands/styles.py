@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..console import print_json, print_table, say
+from ...rules.fields import valid_unicode
+from ..console import print_json, print_table, say, warn
 from ..options import (
     AsJson,
     HitPoints,
@@ -31,8 +32,12 @@ def styles(
     from ...sheets import style_files
     from ...sheets.files import MAX_TOML_BYTES, read_text
 
-    paths = {name: style_files.find_style(name)} if name else style_files.styles()
-    found = {key: style_files.load_style(path) for key, path in paths.items()}
+    if name:
+        paths = {name: style_files.find_style(name)}
+        found, problems = {name: style_files.load_style(paths[name])}, {}
+    else:
+        paths = style_files.styles()
+        found, problems = style_files.load_all_styles()
     tells = {key: [habit.told("the noble") for habit in style.tells] for key, style in found.items()}
     if as_json:
         listed = [
@@ -49,6 +54,12 @@ def styles(
                 say(f"  Tell: {tell}")
             say()
         say("To write your own, start from one: touche styles berserker > mine.toml")
+    _warn_of_unreadable(problems)
+
+
+def _warn_of_unreadable(problems: dict[str, str]) -> None:
+    for name, problem in problems.items():
+        warn(f"Warning: the style {name} is left out. {problem}")
 
 
 def dial(
@@ -74,17 +85,21 @@ def dial(
     from ...agents.people import KINDS
     from ...experiments.dial_table import dial_table, plot_dials
     from ...sheets.plots import check_plot_path
-    from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, styles
+    from ...sheets.style_files import DEFAULT_STYLE, Style, load_all_styles, load_style
     from ..handicap_report import check_player, handicap_for, handicap_json, handicap_lines
     from ..words import heading, percent
 
     duel = duel_from(variant, a, b, rules, rule, hp)
-    names = [
-        each for name in style or [DEFAULT_STYLE] for each in (styles() if name.lower() == "all" else [name])
-    ]
+    asked: dict[str, Style] = {}
+    for name in style or [DEFAULT_STYLE]:
+        if name.lower() == "all":
+            readable, problems = load_all_styles()
+            _warn_of_unreadable(problems)
+            asked |= readable
+        else:
+            asked[valid_unicode(name)] = load_style(name)
     chosen: dict[str, Style] = {}
-    for name in names:
-        loaded = load_style(name)
+    for name, loaded in asked.items():
         # A changed copy may have kept the name of the style that it is compared with.
         chosen[loaded.name if chosen.get(loaded.name, loaded) == loaded else f"{loaded.name} ({name})"] = (
             loaded

@@ -174,6 +174,8 @@ class Game:
 
     def _file(self, event: Event) -> None:
         if event["kind"] == "undo":
+            if not self.deeds:
+                raise InputError("an undo has nothing to take back.")
             self.deeds.pop()
         elif event["kind"] == "show":  # whether players see the odds, which is no part of the duel
             fields.truth(event["on"])

@@ -1,15 +1,17 @@
 """The database of duels: SQLite, with every event committed before anyone is told of it."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...rules.errors import InputError
+from ...sheets.files import drafted
 from ...sheets.home import data_folder
 
 VERSION = 1
@@ -28,6 +30,11 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {VERSION}",
 )
+# What a commit needs to survive a power cut (https://sqlite.org/pragma.html). A commit ends by deleting its
+# journal, and only EXTRA syncs the folder after that. On macOS only fullfsync empties the drive's own cache.
+_DURABILITY = ("PRAGMA synchronous = EXTRA", "PRAGMA fullfsync = ON")
+# SQLite keeps parts of a database in files whose names add these endings to its own.
+_SIDE_FILES = ("-wal", "-shm", "-journal")
 
 Event = dict[str, Any]
 
@@ -102,7 +109,8 @@ class Store:
     def _prepare(self) -> None:
         with self._explained():
             self._db.execute("PRAGMA foreign_keys = ON")
-            self._db.execute("PRAGMA synchronous = FULL")
+            for pragma in _DURABILITY:
+                self._db.execute(pragma)
         with self._transaction(writing=False):
             is_new = self._is_new()
         if is_new:
@@ -126,10 +134,42 @@ class Store:
             )
         return True
 
-    def create(self, setup: dict[str, Any], events: Sequence[Event], key: str | None = None) -> int:
-        """`seat_of(key)` finds the duel again, so that a request which comes twice starts only one."""
+    def back_up(self, path: Path) -> int:
+        """Copy the whole database to the single file `path`, and return how many duels it has.
+
+        Other processes may be using the database. Raises StoreError if it is damaged or locked, and
+        InputError if `path` cannot be written or is a part of the database. Either way `path` is as it was.
+        """
+        if self._owns(path):
+            raise InputError(f"{path}: it is a part of the database itself. Choose another name.")
+        # The transaction takes the lock first, since the backup call would wait for one without end.
+        with self._transaction(writing=False):
+            self._check()
+            with drafted(path) as draft:
+                _copy(self._db, draft)
+            return len(self.numbers())
+
+    def _owns(self, path: Path) -> bool:
+        if self.path is None:
+            return False
+        # Windows and macOS take two letter cases for one name.
+        database = os.path.realpath(self.path).casefold()
+        return os.path.realpath(path).casefold() in [database + ending for ending in ("", *_SIDE_FILES)]
+
+    def create(
+        self,
+        setup: dict[str, Any],
+        events: Sequence[Event],
+        key: str | None = None,
+        *,
+        started: datetime | None = None,
+    ) -> int:
+        """Save a new duel with its first events, and return its number. It starts now, unless `started`.
+
+        `seat_of(key)` finds the duel again, so that a request which comes twice starts only one.
+        """
         with self._transaction():
-            row = datetime.now(UTC).isoformat(timespec="seconds"), json.dumps(setup)
+            row = (started or datetime.now(UTC)).isoformat(timespec="seconds"), json.dumps(setup)
             number = self._db.execute("INSERT INTO duels (started, setup) VALUES (?, ?)", row).lastrowid or 0
             self._insert(number, 0, events)
             if key is not None:
@@ -260,3 +300,16 @@ class Store:
                 fault = "it is damaged, and was left as it is. Restore it, move it away, or use --no-save"
                 raise DamagedError(f"{self.path}: {fault} ({error}).") from None
             raise StoreError(f"{self.path}: {fault} ({error}).") from None
+
+
+def _copy(source: sqlite3.Connection, path: Path) -> None:
+    """Copy a database to a new file. A failure is an OSError, so that it is blamed on that file."""
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as copy:
+            for pragma in _DURABILITY:
+                copy.execute(pragma)
+            source.backup(copy)
+            # The copy inherits write-ahead logging, with which it could not be read from a read-only disk.
+            copy.execute("PRAGMA journal_mode = DELETE")
+    except sqlite3.Error as error:
+        raise OSError(str(error)) from error
