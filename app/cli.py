@@ -25,6 +25,7 @@ from .commands.study import study
 from .commands.styles import dial, styles
 from .commands.train import train
 from .console import never_lose_ctrl_c, say, survive_any_encoding, warn
+from .output_guard import guarded_output
 from .questionnaire import offer_choices
 
 app = typer.Typer(
@@ -83,6 +84,7 @@ app.add_typer(duels, name="duels")
 
 
 def main() -> None:
+    """Run the command in `sys.argv`. Wrong input gets one line on standard error, and exits with 2."""
     # Our matrices are small, and on a busy machine NumPy's threads spend seconds waiting for each other.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -92,8 +94,9 @@ def main() -> None:
     log = logging.getLogger("touche")
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler(sys.stderr))
-    try:
-        app(prog_name="touche")
-    except InputError as error:
-        warn(f"Error: {error}")
-        sys.exit(2)
+    with guarded_output():
+        try:
+            app(prog_name="touche")
+        except InputError as error:
+            warn(f"Error: {error}")
+            sys.exit(2)

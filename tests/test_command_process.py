@@ -1,5 +1,6 @@
 """What only a real process shows: exit codes, encodings, signals, pipes, terminals and imports."""
 
+import errno
 import json
 import os
 import re
@@ -8,9 +9,13 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from commands import TOUCHE, knight_with, output, process
+
+from touche.app.console import say
+from touche.app.output_guard import guarded_output
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
@@ -76,6 +81,47 @@ def test_a_closed_pipe_is_quiet(line):
     with started(*TOUCHE, *line.split(), stdout=writer) as running:
         os.close(writer)
         assert running.communicate()[1] == b""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("line", ["--help", "styles --json", "styles berserker", "play flurry --npc random"])
+def test_a_full_standard_output_is_named(line):
+    with Path("/dev/full").open("wb") as full, started(*TOUCHE, *line.split(), stdout=full) as running:
+        error = running.communicate()[1].decode()
+    assert running.returncode == 2
+    assert re.fullmatch(r"Error: standard output: cannot be written \(No space left on device\)\..*\n", error)
+
+
+@pytest.mark.parametrize("line", ["--help", "roster", "styles berserker"])
+def test_a_closed_pipe_is_quiet_as_windows_reports_it(line):
+    program = """
+import errno, io, sys
+from touche.app.cli import main
+
+class ClosedPipe(io.RawIOBase):
+    def writable(self):
+        return True
+
+    def write(self, data):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+sys.stdout = io.TextIOWrapper(io.BufferedWriter(ClosedPipe()), encoding="cp1252")
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", program, *line.split()], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_another_files_error_is_not_taken_for_a_closed_pipe():
+    with pytest.raises(OSError, match="Invalid argument"), guarded_output():
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+
+def test_a_command_runs_with_no_standard_output_at_all(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    with guarded_output():
+        say("Nobody reads this.")
+    assert sys.stdout is None
 
 
 @posix
