@@ -1,4 +1,8 @@
-"""Sheets and rules as plain data, for whatever keeps its own copy of a duel."""
+"""Sheets and rules as plain data, for whatever keeps its own copy of a duel.
+
+A key that a record lacks takes its default, so a new key's default must leave the game as it was. Two
+records of one duel may therefore differ in their keys: compare the duels that they give, never the records.
+"""
 
 from dataclasses import asdict
 from typing import Any
