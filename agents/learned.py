@@ -23,21 +23,28 @@ from ..solver.mixes import Mixes
 from .dial import Dial
 from .network import Network
 from .nobles import dial_options
-from .observations import Observer, Singles
+from .observations import Observer, Singles, columns_of, move_features
 from .odds_features import OddsFeatures
 from .player import Player, playable
 from .trained_for import outside
 from .view import View, Views
 
-PPO_KEYS = ("model", "path", "skill", "style")
+PPO_KEYS = ("model", "path", "skill", "style", "prune")
 BUNDLED_MODELS = Path(__file__).parent / "models"
 MODELS = ("best", "rl")
-RARE = 0.004
-"""Chances below this are dropped, as a patient opponent could wait for them, and up to twice it thinned."""
+BUNDLED_PRUNE = 0.004
+"""The bundled networks drop chances below this, because a patient opponent could wait for them."""
+MAX_PRUNE = 0.01
+"""It is below an even share of 64 choices, so some choice always remains."""
 
 
 class Learned(Player):
-    def __init__(self, name: str, network: Network, duel: Duel, side: int) -> None:
+    """A network that plays one side of a duel, with chances below `prune` dropped.
+
+    Raises InputError if the network is for another game or table of moves, or needs an unknown feature.
+    """
+
+    def __init__(self, name: str, network: Network, duel: Duel, side: int, prune: float = 0.0) -> None:
         super().__init__(name, duel, side)
         self.network, self.watches, self._observer = network, network.history > 0, Observer(duel)
         self._past: deque[Reveal] = deque(maxlen=network.history)
@@ -46,18 +53,25 @@ class Learned(Player):
                 f"the model plays {network.variant}, not {duel.variant}. Train one for this game."
             )
         names = self._observer.names(network.history)
-        self._extras = OddsFeatures(duel, side) if len(network.features) > len(names) else None
-        names += self._extras.names if self._extras else []
-        if network.features != tuple(names) or len(network.layers[-1][1]) != len(duel.choices):
+        same_choices = len(network.layers[-1][1]) == len(duel.choices)
+        if not same_choices or move_features(network.features) != move_features(names):
             raise InputError("the model was trained with another table of moves. Train one with these rules.")
+        self._extras = None if set(network.features) <= set(names) else OddsFeatures(duel, side)
+        if self._extras:
+            names += self._extras.names
+        self._columns = columns_of(network.features, names)
+        self._prune = prune
 
     def inputs(self, views: Views) -> Singles:
-        """[view, feature] What the network is given."""
+        """Return the network's own features for each view, of shape (views, features)."""
         observed = self._observer.observe(views, self._past, self.network.history)
-        return np.hstack([observed, self._extras.observe(views)]) if self._extras else observed
+        if self._extras:
+            observed = np.hstack([observed, self._extras.observe(views)])
+        return observed.take(self._columns, axis=1)
 
     def mix_batch(self, views: Views) -> Floats:
-        return playable(without_rare(self.network.probabilities(self.inputs(views))), views.legal)
+        chances = self.network.probabilities(self.inputs(views))
+        return playable(pruned(chances, self._prune), views.legal)
 
     def observe(self, view: View, reveal: Reveal) -> None:
         self._past.append(reveal)
@@ -74,8 +88,14 @@ class Learned(Player):
         return twin
 
 
-def without_rare(chances: Floats) -> Floats:
-    kept = chances * np.clip(chances / RARE - 1, 0, 1)
+def pruned(chances: Floats, threshold: float) -> Floats:
+    """Return each row's mix without its chances below `threshold`. With 0, nothing changes.
+
+    Chances up to twice the threshold are thinned, so that the mix does not jump as one crosses it.
+    """
+    if threshold == 0:
+        return chances
+    kept = chances * np.clip(chances / threshold - 1, 0, 1)
     return kept / kept.sum(axis=1, keepdims=True)
 
 
@@ -85,9 +105,10 @@ class _Translated(Player):
     Its mix over the usual moves fits their counters; carried over to others, it would just be predictable.
     """
 
-    def __init__(self, name: str, network: Network, duel: Duelist, side: int) -> None:
+    def __init__(self, name: str, network: Network, duel: Duelist, side: int, prune: float) -> None:
         super().__init__(name, duel, side)
-        self._usual = Learned(name, network, replace(duel, rules=replace(duel.rules, moves=MOVES)), side)
+        usual_duel = replace(duel, rules=replace(duel.rules, moves=MOVES))
+        self._usual = Learned(name, network, usual_duel, side, prune)
         likeness = np.array(
             [[usual.offensive == own.offensive for own in duel.rules.moves] for usual in MOVES]
         )
@@ -125,6 +146,11 @@ def _bundled(variant: str, model: str) -> Network:
 
 
 def make_ppo(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
+    """Seat the agent `ppo` with these options, whose keys are PPO_KEYS.
+
+    A user's network plays exactly as it was saved, unless `prune` is given. Raises InputError for a wrong
+    option, or a model that cannot be read or cannot play this duel.
+    """
     skill, habits = dial_options(options, duel, side, 100, "random")
     named = (f"{key}={habits.style.name if key == 'style' else value}" for key, value in options.items())
     name = "ppo" + ":" * bool(options) + ",".join(named)
@@ -135,11 +161,13 @@ def make_ppo(options: Mapping[str, str], duel: Duel, side: int, progress: Progre
     else:
         with located("model"):
             network = _bundled(duel.variant, fields.one_of(*MODELS)(options.get("model", MODELS[0])))
+    with located("prune"):
+        prune = fields.number(0, MAX_PRUNE)(options.get("prune", 0 if "path" in options else BUNDLED_PRUNE))
     foreign = "path" not in options and isinstance(duel, Duelist) and duel.rules.moves != MOVES
     player = (
-        _Translated(name, network, duel, side)
+        _Translated(name, network, duel, side, prune)
         if foreign and isinstance(duel, Duelist)
-        else Learned(name, network, duel, side)
+        else Learned(name, network, duel, side, prune)
     )
     if faults := (["a table of moves of your own"] if foreign else outside(network.trained_for, duel, side)):
         logging.getLogger(__name__).warning(

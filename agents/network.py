@@ -9,7 +9,7 @@ import zipfile
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,14 +17,30 @@ from ..rules import fields
 from ..rules.errors import InputError, located, shown
 from ..rules.odds import Floats
 from ..sheets.files import read_text, written_whole
-from .observations import Singles
+from .observations import Singles, history_in
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds `normalisation`. A model without one is written as format 1, which all releases read."""
 MODEL_FILE = "model.json"
 MAX_BYTES = 256 * 2**20
+MAX_CLIP = 1e30
+"""It stands for no clipping, since JSON has no infinity."""
 _ACTIVATIONS = {"tanh": np.tanh, "relu": lambda x: np.maximum(x, 0)}
 _WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.npz")
 _MEND = "Restore the model's folder, or train it again."
+
+
+class Normalisation(NamedTuple):
+    """What Stable-Baselines3's VecNormalize does to an observation before the policy sees it."""
+
+    mean: tuple[float, ...]
+    deviation: tuple[float, ...]
+    clip: float
+
+    def apply(self, observations: Singles) -> Singles:
+        """Return (observations - mean) / deviation, clipped to between -clip and clip."""
+        scaled = (observations - np.array(self.mean)) / np.array(self.deviation)
+        return scaled.clip(-self.clip, self.clip).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +56,18 @@ class Network:
     """Whether its outputs are action values, of which it plays the best, and not logits."""
     trained_for: dict[str, list[Any]] = field(default_factory=dict)
     """See `agents.trained_for`."""
+    normalisation: Normalisation | None = None
 
-    def probabilities(self, observations: Singles) -> Floats:
-        """[observation, action]"""
-        values = np.asarray(observations, dtype=np.float64)
+    def outputs(self, inputs: Singles) -> Floats:
+        """Return the logits or action values, of shape (rows, actions), for inputs already normalised."""
+        values = np.asarray(inputs, dtype=np.float64)
         for number, (weights, biases) in enumerate(self.layers):
             values = (_ACTIVATIONS[self.activation](values) if number else values) @ weights.T + biases
+        return values
+
+    def probabilities(self, observations: Singles) -> Floats:
+        """Return the chance of each action, of shape (rows, actions), for unnormalised observations."""
+        values = self.outputs(self.normalisation.apply(observations) if self.normalisation else observations)
         values -= values.max(axis=1, keepdims=True)
         chances = (values == 0).astype(np.float64) if self.greedy else np.exp(values)
         return chances / chances.sum(axis=1, keepdims=True)
@@ -63,9 +85,14 @@ class Network:
         name = _weights_name(packed.getvalue())
         with written_whole(folder / name, binary=True) as file:
             file.write(packed.getvalue())
-        described = {key: value for key, value in vars(self).items() if key != "layers"}
+        described = {
+            key: value for key, value in vars(self).items() if key not in ("layers", "normalisation")
+        }
+        if self.normalisation:
+            described["normalisation"] = self.normalisation._asdict()
+        version = FORMAT if self.normalisation else 1
         with written_whole(folder / MODEL_FILE) as file:
-            file.write(json.dumps({"format": FORMAT, "weights": name, **described}) + "\n")
+            file.write(json.dumps({"format": version, "weights": name, **described}) + "\n")
         for old in folder.iterdir():
             if old.name != name and _WEIGHTS.fullmatch(old.name):
                 with suppress(OSError):
@@ -125,7 +152,30 @@ def _read_description(text: str) -> tuple[str, dict[str, Any]]:
                 raise InputError(f"it is missing. {_MEND}")
             described[key] = read(given[key])
     del described["format"]
+    if described["history"] != (rounds := history_in(described["features"])):
+        raise InputError(
+            f"history: it is {described['history']}, but the features show {rounds} rounds. {_MEND}"
+        )
+    if given.get("normalisation") is not None:
+        with located("normalisation"):
+            described["normalisation"] = _read_normalisation(
+                given["normalisation"], len(described["features"])
+            )
     return described.pop("weights"), described
+
+
+def _read_normalisation(given: Any, width: int) -> Normalisation:
+    fault = InputError(f"it needs a clip, and a mean and a positive deviation for each feature. {_MEND}")
+    try:
+        mean, deviation = np.array([given["mean"], given["deviation"]], dtype=np.float64)
+        clip = float(given["clip"])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise fault from None
+    if mean.shape != (width,) or not np.isfinite([mean, deviation]).all():
+        raise fault
+    if not ((deviation > 0).all() and 0 <= clip <= MAX_CLIP):
+        raise fault
+    return Normalisation(tuple(mean.tolist()), tuple(deviation.tolist()), clip)
 
 
 def _read_layers(path: Path, width: int) -> tuple[tuple[Singles, Singles], ...]:

@@ -2,8 +2,12 @@
 
 It is put together from tables, so that the environments' kernel and a network at play give the same
 numbers: my life, their life, the moment with the sheets and rules, and then the last rounds.
+
+Saved networks find their inputs by name. So a feature may be added anywhere, but a released name keeps
+its meaning and its scaling for good.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,10 +15,11 @@ from numpy.typing import NDArray
 
 from ..rules.duel import Duel
 from ..rules.duelist import D20, Duelist
+from ..rules.errors import InputError, shown
 from ..rules.flurry import Flurry
 from ..rules.match import Reveal
 from ..rules.moves import MOVES
-from ..rules.odds import NOBODY, Floats
+from ..rules.odds import NOBODY, Floats, Ints
 from ..rules.position import SIDES, A, B, Position
 from ..rules.sheet import MAX_HP
 from .view import Views
@@ -24,6 +29,31 @@ Features = dict[str, float]
 
 LIFE = ("life", "blows_left", "next_blow_fells")
 _RELATIONS = {"counters": 1.0, "same type": 0.5, "unrelated": 0.0, "countered": -1.0}
+
+
+def columns_of(wanted: Sequence[str], names: Sequence[str]) -> Ints:
+    """Return the place in `names` of each feature that a network wants.
+
+    Raises InputError if one is not there.
+    """
+    places = {name: place for place, name in enumerate(names)}
+    if missing := [name for name in wanted if name not in places]:
+        others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
+        raise InputError(
+            f"the model needs the feature {shown(missing[0])}{others}, which this release of touche does "
+            "not have. Upgrade touche, or train the model again."
+        )
+    return np.array([places[name] for name in wanted], dtype=np.int64)
+
+
+def move_features(names: Sequence[str]) -> list[str]:
+    """Return those of the names that tell a table's moves, their order, and whether it is a designer's."""
+    return [name for name in names if name.startswith("named_") or name.endswith("_is_offensive")]
+
+
+def history_in(names: Sequence[str]) -> int:
+    """Return how many past rounds the features with these names show."""
+    return sum(re.fullmatch(r"ago_\d+_dealt", name) is not None for name in names)
 
 
 def _soft(amount: float | Floats, half: float) -> Floats:

@@ -8,7 +8,13 @@ from ..rules.duelist import Duelist
 from ..rules.flurry import Flurry
 from ..rules.position import SIDES
 from ..rules.sheet import ABILITIES, MAX_HP
-from ..sheets.rules_files import rule_texts
+from ..sheets.rules_files import Rules, rule_texts
+
+
+def _rule_facts(rules: Rules) -> dict[str, str]:
+    """The rules that are recorded as text. The others are recorded as lives, damage and numbers."""
+    recorded_otherwise = ("bouts", "touches", "damage", "card_bonus")
+    return {key: text for key, text in rule_texts(rules).items() if key not in recorded_otherwise}
 
 
 def _facts(duel: Duel, side: int) -> Iterator[tuple[str, float | str]]:
@@ -24,11 +30,7 @@ def _facts(duel: Duel, side: int) -> Iterator[tuple[str, float | str]]:
         else:
             yield "dice", sheet.dice
     assert isinstance(duel, Duelist | Flurry)
-    yield from (
-        (key, text)
-        for key, text in rule_texts(duel.rules).items()
-        if key not in ("bouts", "touches", "damage", "card_bonus")
-    )
+    yield from _rule_facts(duel.rules).items()
     if isinstance(duel, Flurry):
         yield from (("card_bonus", bonus) for bonus in duel.rules.card_bonus)
         yield "damage", str(duel.rules.damage) if duel.unit == "hp" else "none"
@@ -46,7 +48,15 @@ def ranges_of(seats: Iterable[tuple[Duel, int]]) -> dict[str, list[Any]]:
 
 
 def outside(ranges: dict[str, list[Any]], duel: Duel, side: int) -> list[str]:
-    """Each fact of this duel that training did not cover, in words. A fact with no range is not limited."""
+    """Return, in words, each fact of this duel and side that training did not cover.
+
+    A rule that `ranges` lacks was added after the training, which therefore had it at its default. Any
+    other fact with no range is not limited, and nor is anything if `ranges` is empty.
+    """
+    if not ranges:
+        return []
+    assert isinstance(duel, Duelist | Flurry)
+    ranges = {key: [text] for key, text in _rule_facts(type(duel.rules)()).items()} | ranges
     faults = {}
     for key, value in _facts(duel, side):
         seen = ranges.get(key, [value, value])

@@ -8,14 +8,15 @@ from gymnasium import spaces
 from gymnasium.error import InvalidAction, ResetNeeded
 
 from ..agents.matchup import round_limit
-from ..agents.observations import Singles
+from ..agents.observations import Singles, columns_of
 from ..agents.view import View, Views
 from ..rules import fields
-from ..rules.errors import InputError, located, shown, suggestion
+from ..rules.errors import InputError, located, shown
 from ..rules.odds import Bools, Ints
 from . import kernel
 from .kernel import BOTH, RUNNING, SETUP, STATE, TRUNCATED, UNPLANNED
 from .opponents import KeptPlans, Watchers
+from .options import refuse_unknown_options
 from .setups import DuelOptions, Setup, against, pooled_duels, self_play
 from .tables import lay_out
 
@@ -35,6 +36,17 @@ class Step(NamedTuple):
     """[duel, learner]"""
     terminated: Bools
     truncated: Bools
+
+
+class Trace(NamedTuple):
+    """One learner's dealings with its duel. Set beside an algorithm's own, it shows what wrappers change."""
+
+    features: list[str]
+    observation: Singles
+    action: int
+    """The last that it was given."""
+    steps: int
+    """Since the environment was made."""
 
 
 class Engine:
@@ -65,8 +77,20 @@ class Engine:
         self._past = np.zeros((self.count, history, 4), dtype=np.int8)
         self._no_actions = np.zeros((self.count, self.learners), dtype=np.int64)
         self._shape = self.count, self.learners, len(self.observation_names)
+        self._columns: Ints | None = None
+        self._last_actions, self._steps = self._no_actions, 0
         self.started = False
         self.use(setups)
+
+    def keep_features(self, names: Sequence[str]) -> None:
+        """From now on, observations have just these features, in this order.
+
+        It serves a network that was trained before others were added. Raises InputError for an unknown name.
+        """
+        if list(names) != self.observation_names:
+            columns = columns_of(names, self.observation_names)
+            self._columns = columns if self._columns is None else self._columns[columns]
+            self.observation_names = list(names)
 
     def use(self, setups: Sequence[Setup]) -> None:
         """Take other opponents for the same duels. Reset afterwards."""
@@ -88,7 +112,7 @@ class Engine:
         )
 
     def observation_space(self) -> spaces.Space[Any]:
-        return spaces.Box(-1, 1, self._shape[2:], np.float32)
+        return spaces.Box(-1, 1, (len(self.observation_names),), np.float32)
 
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self.choices)
@@ -106,7 +130,20 @@ class Engine:
     def step(self, actions: Ints) -> Step:
         """`actions` is [duel, learner]. A duel that has ended restarts, and its action is ignored."""
         self._require_reset()
-        return self._advance(actions, True)
+        step = self._advance(actions, True)
+        self._last_actions = actions
+        self._steps += 1
+        return step
+
+    def traces(self, learners: Sequence[int]) -> list[Trace]:
+        """Return the traces of these learners, counted through the batch. Ended duels restart first."""
+        self._require_reset()
+        observations = self._advance(self._no_actions, False).observations
+        observations = observations.reshape(self.count * self.learners, -1)
+        actions = self._last_actions.ravel()
+        return [
+            Trace(self.observation_names, observations[n], int(actions[n]), self._steps) for n in learners
+        ]
 
     def _require_reset(self) -> None:
         if not self.started:
@@ -144,6 +181,8 @@ class Engine:
             raise self.refusal(int(actions[(actions < 0) | (actions >= self.choices)][0]))
         if self._watchers.any or unplanned:
             self._finish_plans()
+        if self._columns is not None:
+            return step._replace(observations=step.observations.take(self._columns, axis=2))
         return step
 
     def _finish_plans(self) -> None:
@@ -189,6 +228,11 @@ class Engine:
             barred = np.take_along_axis(barred, self._records["learner"][self._states["setup"], None], 1)
         return barred[:, :, None].astype(np.int64) >> np.arange(self.choices) & 1 == 0
 
+    def lives(self, duel: int = 0) -> tuple[int, int]:
+        """The life that A and B have left."""
+        state = self._states[duel]
+        return max(int(state["life_a"]), 0), max(int(state["life_b"]), 0)
+
     def last_round(self, duel: int = 0) -> tuple[int, tuple[int, int]]:
         """How many rounds have been played, and both choices in the last."""
         state = self._states[duel]
@@ -203,10 +247,8 @@ def make_engine(
     max_steps: int | None = None,
 ) -> Engine:
     """`facing` is the learner's seat and its opponent, or None where both seats learn."""
-    for key in options:
-        if key not in DuelOptions.__annotations__:
-            known = [*DuelOptions.__annotations__, *(("seat", "opponent") if facing else ()), "render_mode"]
-            raise InputError(f"unknown option {shown(key)}. {suggestion(key, known)}")
+    known = [*DuelOptions.__annotations__, *(("seat", "opponent") if facing else ()), "render_mode"]
+    refuse_unknown_options(options, known)
     duels = pooled_duels(variant, *map(options.get, ("a", "b", "rules", "duels")))
     setups = self_play(duels) if facing is None else against(duels, *facing)
     limits = options.get("max_rounds"), max_steps

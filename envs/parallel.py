@@ -12,8 +12,9 @@ from ..agents.observations import Singles
 from ..agents.view import View
 from ..rules.position import SIDES, read_side
 from .engine import ActionError, make_engine
+from .options import warn_of_reset_options
+from .rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from .setups import DuelOptions
-from .text import RENDER_MODES, read_render_mode, rendered
 
 Infos = dict[str, dict[str, Any]]
 
@@ -31,7 +32,12 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
         self.render_mode = read_render_mode(render_mode)
         self._engine = engine = make_engine(variant, 1, None, options)
         name = f"touche_{engine.setup().duel.variant}_v0"
-        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": True}
+        self.metadata = {
+            "name": name,
+            "render_modes": RENDER_MODES,
+            "render_fps": RENDER_FPS,
+            "is_parallelizable": True,
+        }
         self.possible_agents, self.agents = list(SIDES), []
         self.observation_spaces = {side: engine.observation_space() for side in SIDES}
         self.action_spaces = {side: engine.action_space() for side in SIDES}
@@ -56,6 +62,8 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Singles], Infos]:
+        """Start a duel, and return both observations and infos. Any `options` give a warning."""
+        warn_of_reset_options(options)
         if seed is not None or not self._engine.started:
             self._engine.seed(np.random.default_rng(seed))
         self.agents = list(SIDES)
@@ -80,7 +88,8 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
         rewards = dict(zip(SIDES, step.rewards[0].tolist(), strict=True))
         return observations, rewards, dict.fromkeys(SIDES, ended), dict.fromkeys(SIDES, cut_short), infos
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
+        """Return text for "ansi" or a picture for "rgb_array". For "human", print the text."""
         return rendered(self._engine, self.render_mode)
 
     def _seen(self, observations: Singles) -> tuple[dict[str, Singles], Infos]:

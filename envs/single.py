@@ -12,9 +12,10 @@ from ..agents.player import Player
 from ..agents.specs import AgentSource
 from ..agents.view import View
 from ..rules.odds import Bools
-from .engine import Engine, make_engine
+from .engine import Engine, Trace, make_engine
+from .options import warn_of_reset_options
+from .rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from .setups import DuelOptions
-from .text import RENDER_MODES, read_render_mode, rendered
 
 
 class DuelEnv(gymnasium.Env[Singles, Any]):
@@ -27,7 +28,7 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
     End: terminated when a duelist is out; truncated after `max_rounds`.
     """
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
 
     def __init__(
         self,
@@ -60,9 +61,15 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
         """False for a spent card."""
         return self._engine.action_masks()[0, 0]
 
+    def trace(self) -> Trace:
+        """What the duel itself last showed and was given, whatever wrappers are around it."""
+        return self._engine.traces([0])[0]
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
+        """Start a duel, and return its observation and an empty info. Any `options` give a warning."""
+        warn_of_reset_options(options)
         super().reset(seed=seed)
         if seed is not None or not self._engine.started:
             self._engine.seed(self.np_random)
@@ -86,4 +93,5 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
         return observations[0, 0], rewards.item(), ended, cut_short, {}
 
     def render(self) -> Any:
+        """Return text for "ansi" or a picture for "rgb_array". For "human", print the text."""
         return rendered(self._engine, self.render_mode)

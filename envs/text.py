@@ -1,30 +1,14 @@
 """A duel as a few lines of text. It shows nothing that a learner may not know."""
 
-from ..rules.errors import InputError, shown
 from ..rules.position import A, B
 from .engine import Engine
 from .kernel import BOTH
 
-RENDER_MODES = ["ansi", "human"]
 _LEFT = {"hp": "Hit points", "touches": "Touches left", "bouts": "Bouts left to lose"}
 
 
-def read_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise InputError(f'render_mode: {shown(mode)} is not known. Use "ansi", "human" or None.')
-    return mode
-
-
-def rendered(engine: Engine, mode: str | None, place: int = 0) -> str | None:
-    """The text for "ansi". For "human" it is printed."""
-    text = None if mode is None else _described(engine, place)
-    if mode != "human":
-        return text
-    print(str(text).encode("ascii", "replace").decode())
-    return None
-
-
-def _described(engine: Engine, place: int) -> str:
+def describe(engine: Engine, place: int) -> str:
+    """Return the last round and the position of the duel at `place` in the batch, a sentence a line."""
     duel, learner, _ = engine.setup(place)
     views = [engine.view(place, side) for side in ((A, B) if learner == BOTH else (learner,))]
     at, names, (rounds, played) = views[0].position, duel.names, engine.last_round(place)

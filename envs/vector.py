@@ -13,14 +13,19 @@ from ..agents.view import View
 from ..rules.errors import InputError
 from ..rules.odds import Bools
 from .engine import make_engine
+from .options import warn_of_reset_options
+from .rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from .setups import DuelOptions
-from .text import RENDER_MODES, read_render_mode, rendered
 
 
 class DuelVectorEnv(VectorEnv):
     """What `gym.make_vec` gives. Each duel is as in `DuelEnv`, and restarts on the step after it ends."""
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 1, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    metadata = {  # noqa: RUF012
+        "render_modes": RENDER_MODES,
+        "render_fps": RENDER_FPS,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
 
     def __init__(
         self,
@@ -54,9 +59,14 @@ class DuelVectorEnv(VectorEnv):
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
-        """A list of seeds seeds the batch as a whole."""
+        """Restart every duel, and return the observations and an empty info.
+
+        A list of seeds seeds the batch as a whole. The option `reset_mask` raises InputError, and any
+        other gives a warning.
+        """
         if options and "reset_mask" in options:
             raise InputError("reset_mask: these duels restart by themselves. Leave it out.")
+        warn_of_reset_options(options)
         if isinstance(seed, Sequence):
             given = [each for each in seed if each is not None]
             seed = int(np.random.SeedSequence(given).generate_state(1)[0]) if given else None
@@ -75,5 +85,6 @@ class DuelVectorEnv(VectorEnv):
         return step.observations[:, 0], step.rewards[:, 0], step.terminated, step.truncated, {}
 
     def render(self) -> Any:
-        texts = tuple(rendered(self._engine, self.render_mode, place) for place in range(self.num_envs))
-        return texts if self.render_mode == "ansi" else None
+        """Return a text ("ansi") or a picture ("rgb_array") for each duel. For "human", print the texts."""
+        frames = tuple(rendered(self._engine, self.render_mode, place) for place in range(self.num_envs))
+        return None if self.render_mode in (None, "human") else frames

@@ -270,7 +270,7 @@ def test_an_opponents_fault_is_named_and_needs_a_reset():
         ({"seat": "c"}, "seat: "),
         ({"history": -1}, "history: "),
         ({"max_rounds": 0}, "max_rounds: "),
-        ({"render_mode": "rgb_array"}, "render_mode: "),
+        ({"render_mode": "video"}, "render_mode: "),
         ({"duels": load_duel("duelist")}, "is not a duel of flurry"),
         ({"duels": load_duel("flurry"), "a": "knight"}, "has its own sheets"),
         ({"a": [{}] * 150, "b": [{}] * 150}, "22,500 combinations"),
@@ -292,7 +292,8 @@ def test_wrong_options_are_refused(options, fault):
     ],
 )
 def test_pettingzoos_tests_pass(variant, options):
-    parallel_api_test(parallel_env(variant, **options), num_cycles=200)
+    with pytest.warns(UserWarning, match="ignores 'options'"):  # The test makes up an option for reset.
+        parallel_api_test(parallel_env(variant, **options), num_cycles=200)
     parallel_seed_test(lambda: parallel_env(variant, **options))
 
 

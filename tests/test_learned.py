@@ -16,6 +16,7 @@ from commands import move_table, output
 import touche
 from touche.agents.learned import BUNDLED_MODELS
 from touche.agents.network import Network
+from touche.agents.observations import Observer
 from touche.experiments.bundling.measuring import given_away
 from touche.experiments.bundling.pairs import DRAWS
 from touche.experiments.bundling.recipes import reinforced, taught
@@ -134,6 +135,34 @@ def test_a_users_model_has_the_dial_too(model):
     assert (half - low) / (high - low) == pytest.approx(0.5, abs=0.01)
 
 
+def test_a_users_network_is_graded_as_it_is_unless_pruning_is_asked_for(tmp_path):
+    duel, mix = touche.load_duel("flurry", rules={"bouts": 1}), np.array([0.994, 0.003, 0.003])
+    names = Observer(duel).names()
+    Network("flurry", tuple(names), ((np.zeros((3, len(names))), np.log(mix)),)).save(tmp_path)
+    as_it_is, always_strike = (
+        touche.grade(rule, duel).floor for rule in (lambda view: mix, lambda view: [1, 0, 0])
+    )
+    assert as_it_is > always_strike + 1e-3
+
+    assert touche.grade(f"ppo:path={tmp_path}", duel).floor == pytest.approx(as_it_is, abs=1e-9)
+    for threshold in ("0.004", "0.4%"):
+        name = f"ppo:path={tmp_path},prune={threshold}"
+        assert touche.grade(name, duel).floor == pytest.approx(always_strike, abs=1e-9)
+        assert touche.make_agent(name, duel).name == name
+    with pytest.raises(InputError, match=r"prune: .* from 0 to 0\.01"):
+        touche.make_agent(f"ppo:path={tmp_path},prune=0.5", duel)
+
+
+def test_a_bundled_networks_pruning_can_be_turned_off():
+    usual, stated, whole = (
+        touche.make_agent(name, KNIGHTS) for name in ("ppo", "ppo:prune=0.004", "ppo:prune=0")
+    )
+    views = usual.row_views(5)
+    assert np.array_equal(usual.mix_batch(views), stated.mix_batch(views))
+    assert np.array_equal(whole.mix_batch(views), whole.network.probabilities(whole.inputs(views)))
+    assert (usual.mix_batch(views) == 0).any() and (whole.mix_batch(views) > 0).all()
+
+
 def test_it_is_played_at_the_table():
     assert "wins the duel" in output(
         "play", "flurry", "--npc", "ppo", "--skill", "60", "--seed", "1", typed="s\n" * 40
@@ -146,11 +175,16 @@ def test_it_is_played_at_the_table():
         (lambda folder: (folder / "model.json").unlink(), "no such file"),
         (lambda folder: (folder / "model.json").write_text("{", encoding="utf-8"), "not JSON"),
         (lambda folder: (folder / "model.json").write_text("{}", encoding="utf-8"), "format: it is missing"),
-        (lambda folder: rewrite(folder, format=2), "newer than this touche"),
+        (lambda folder: rewrite(folder, format=3), "newer than this touche"),
         (lambda folder: rewrite(folder, weights="../other.npz"), "does not name a file of weights"),
         (lambda folder: rewrite(folder, variant="duelist"), "plays duelist, not flurry"),
         (lambda folder: rewrite(folder, features=["life"]), "but 1 inputs"),
-        (lambda folder: rewrite(folder, history=2), "another table of moves"),
+        (lambda folder: rewrite(folder, history=2), "history: it is 2, but the features show 0"),
+        (lambda folder: rewrite(folder, normalisation={"mean": [0]}), "normalisation: it needs"),
+        (
+            lambda folder: rewrite(folder, normalisation={"mean": [0], "deviation": [1], "clip": 5}),
+            "normalisation: it needs",
+        ),
         (lambda folder: next(folder.glob("*.npz")).unlink(), "cannot be read"),
         (lambda folder: next(folder.glob("*.npz")).write_bytes(b"PK"), "checksum"),
         (lambda folder: with_weights(folder, biases_0=np.array([print], dtype=object)), "no plain weights"),

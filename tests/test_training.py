@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -168,6 +169,39 @@ def test_a_killed_run_resumes_and_a_live_one_is_left_alone(tmp_path):
     Network.load(tmp_path)
     output(*command, "--resume", "--steps", int(before[-1]["steps"]) + 30_000, "--intervals", "2")
     assert curve(tmp_path)[: len(before)] == before != curve(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["curve.csv", "curve.png"])
+def test_a_report_that_is_open_elsewhere_does_not_end_training(name, tmp_path, monkeypatch, caplog):
+    replace = Path.replace
+
+    def as_windows_does(draft, target):
+        if target.name == name:
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_windows_does)
+        seen = []
+        best = train(
+            FLURRY, tmp_path, steps=512, intervals=4, report=lambda grade, best: seen.append(grade.steps)
+        )
+    assert seen == [0, 128, 256, 384, 512]
+    assert caplog.text.count(f"{name}: cannot be written") == 1
+    assert not (tmp_path / name).exists()
+
+    assert resume(tmp_path) == best
+    assert [int(row["steps"]) for row in curve(tmp_path)] == seen
+    assert (tmp_path / "curve.png").exists()
+
+
+def test_a_run_that_lost_its_model_keeps_another(tmp_path):
+    train(FLURRY, tmp_path, steps=256, intervals=1)
+    (tmp_path / "model.json").unlink()
+    best = resume(tmp_path)
+    assert touche.grade(f"ppo:path={tmp_path}", FLURRY).exploitability == pytest.approx(
+        best.exploitability["b"]
+    )
 
 
 def test_it_overwrites_nothing(tmp_path):

@@ -2,8 +2,10 @@
 
 import csv
 import json
+import logging
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -11,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
+from ..agents.network import Network
+from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.position import SIDES
@@ -27,8 +31,13 @@ _LIBRARIES = ("touche", "stable-baselines3", "torch", "gymnasium", "numpy", "num
 
 
 class RunFolder:
-    def __init__(self, path: Path, settings: Settings, duels: Sequence[Duel]) -> None:
-        self.path, self.settings, self.duels = path, settings, duels
+    """`features` names the inputs of a run that has begun. It keeps them when a release adds others."""
+
+    def __init__(
+        self, path: Path, settings: Settings, duels: Sequence[Duel], features: Sequence[str] = ()
+    ) -> None:
+        self.path, self.settings, self.duels, self.features = path, settings, duels, features
+        self._unwritten: set[str] = set()
         self.checkpoint = path / "checkpoint.npz"
         self._lock = FileLock(path / ".lock", timeout=0)
         self._is_new = not (path / "run.json").exists()
@@ -59,9 +68,8 @@ class RunFolder:
                     raise InputError(
                         f"format: {run['format']} is newer than this touche reads. Upgrade touche."
                     )
-                return cls(
-                    path, Settings(**run["settings"]), [read_duel_record(each) for each in run["duels"]]
-                )
+                duels = [read_duel_record(each) for each in run["duels"]]
+                return cls(path, Settings(**run["settings"]), duels, _features_of(run, path))
             except (json.JSONDecodeError, KeyError, TypeError, RecursionError) as error:
                 raise InputError(f"it is damaged ({error!r}). Restore it, or train anew elsewhere.") from None
 
@@ -78,8 +86,8 @@ class RunFolder:
     def end(self) -> None:
         self._lock.release()
 
-    def begin(self) -> None:
-        """Write the settings, and keep other processes out until `end`."""
+    def begin(self, features: Sequence[str]) -> None:
+        """Write the settings and the network's features, and keep other processes out until `end`."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
@@ -97,19 +105,22 @@ class RunFolder:
             "format": FORMAT,
             "settings": asdict(self.settings),
             "versions": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
+            "features": list(features),
             "duels": [duel_record(duel) for duel in self.duels],
         }
         with written_whole(self.path / "run.json") as file:
             json.dump(run, file, indent=1 if len(self.duels) < 10 else None)
 
     def write_curve(self, grades: Sequence["Graded"], seconds: Sequence[float]) -> None:
-        with written_whole(self.path / "curve.csv") as file:
+        """Write curve.csv, or warn if it cannot be written."""
+        with self._report("curve.csv") as path, written_whole(path) as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(["steps", "seconds", "exploitability_a", "exploitability_b", "score"])
             for grade, taken in zip(grades, seconds, strict=True):
                 writer.writerow([grade.steps, taken, *map(grade.exploitability.get, SIDES), grade.score])
 
     def draw_curve(self, grades: Sequence["Graded"]) -> None:
+        """Draw curve.png, or warn if it cannot be written."""
         settings, steps = self.settings, [grade.steps / 1e6 for grade in grades]
         kinds = bool(grades[0].exploitability) + (grades[0].score is not None)
         title = f"{settings.variant}: {settings.algorithm.upper()}, {settings.method}, seed {settings.seed}"
@@ -124,4 +135,34 @@ class RunFolder:
             panels[-1].set(ylabel="Score against the opponents")
         for panel in panels:
             panel.set(xlabel="Million steps")
-        save_figure(figure, self.path / "curve.png")
+        with self._report("curve.png") as path:
+            save_figure(figure, path)
+
+    @contextmanager
+    def _report(self, name: str) -> Iterator[Path]:
+        """Give the path of a file that is only a report, so that failing to write it does not end the run.
+
+        On Windows, a file that is open in Excel cannot be replaced. The checkpoint has all the grades.
+        """
+        try:
+            yield self.path / name
+        except InputError as error:
+            if name not in self._unwritten:
+                logging.getLogger(__name__).warning(
+                    f"Warning: {error} The run is not harmed. If the file is still out of date at the end, "
+                    "--resume writes it again."
+                )
+            self._unwritten.add(name)
+        else:
+            self._unwritten.discard(name)
+
+
+def _features_of(run: dict[str, Any], path: Path) -> Sequence[str]:
+    """Return the names of a stored run's inputs, or none if they are not known."""
+    if "features" in run:
+        with located("features"):
+            return [fields.line_of_text(name) for name in fields.items(run["features"])]
+    # Release 0.1.0 listed them only in the model.
+    with suppress(InputError):
+        return Network.load(path).features
+    return ()

@@ -9,15 +9,14 @@ from stable_baselines3.common.callbacks import BaseCallback
 from ..agents.best_reply import BestReply
 from ..agents.learned import Learned
 from ..agents.network import Network
-from ..agents.observations import Observer
-from ..agents.trained_for import ranges_of
 from ..envs.setups import pool
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.position import SIDES, A, read_side
 from ..solver.solution import equilibrium_of
-from .policies import network_of
+from .exporting import export_network
+from .wrapper_check import WrapperCheck
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,19 @@ class GradingCallback(BaseCallback):
 
     `grades` is the curve, `best` the grade of the checkpoint that is least exploitable in its worse seat,
     and `best_network` that checkpoint. The grades go to the algorithm's logger too.
+
+    The normalisation of a VecNormalize is applied, and is part of `best_network`. DQN is graded as it
+    plays without exploring.
+
+    Args:
+        duel: The duel to grade it in, or a list, over which the grade is the mean.
+        every: The steps between grades.
+        seats: "a", "b" or both.
+        verbose: If not 0, each grade is printed.
+
+    Raises:
+        InputError: From `learn`, for a policy that it cannot copy exactly, or for a wrapper that changes
+            observations or actions in another way.
     """
 
     def __init__(
@@ -58,19 +70,20 @@ class GradingCallback(BaseCallback):
         self.best: Graded | None = None
         self.best_network: Network | None = None
         self._equilibria = [equilibrium_of(each) for each in self.duels]
+        self._wrapper_check: WrapperCheck | None = None
 
     def network(self) -> Network:
-        """The policy as it is now."""
-        features = Observer(self.duels[0]).names()
-        if self.model.observation_space.shape != (len(features),):
-            raise InputError("only a policy of plain observations, without history, can be graded exactly.")
-        ranges = ranges_of((duel, side) for duel in self.duels for side in self.sides)
-        return network_of(self.model, self.duels[0].variant, features, trained_for=ranges)
+        """Return the policy as it is now, with its normalisation."""
+        return export_network(self.model, self.duels, self.sides)
+
+    def player(self, network: Network, duel: Duel, side: int) -> Learned:
+        """Return the agent that is graded for this network."""
+        return Learned("the policy", network, duel, side)
 
     def measure(self, network: Network) -> Graded:
         def given_away(side: int) -> float:
             values = (float(found.values[-1, 0, -1]) for found in self._equilibria)
-            floors = (BestReply(Learned("the policy", network, duel, side)).floor for duel in self.duels)
+            floors = (BestReply(self.player(network, duel, side)).floor for duel in self.duels)
             return max(fmean(value if side == A else 1 - value for value in values) - fmean(floors), 0.0)
 
         return Graded(self.model.num_timesteps, {SIDES[side]: given_away(side) for side in self.sides})
@@ -88,6 +101,7 @@ class GradingCallback(BaseCallback):
         return grade
 
     def _on_training_start(self) -> None:
+        self._wrapper_check = WrapperCheck(self.model, self.network().features)
         if not self.grades:
             self.grade_now()
 
@@ -97,6 +111,13 @@ class GradingCallback(BaseCallback):
             self.grade_now()
 
     def _on_step(self) -> bool:
+        if self._wrapper_check:
+            try:
+                self._wrapper_check.after_step(self.locals["actions"], self.locals["new_obs"])
+            except InputError:
+                # The grades so far are of another policy than the one that plays.
+                self.grades, self.best, self.best_network = [], None, None
+                raise
         return True
 
     def _on_training_end(self) -> None:

@@ -12,10 +12,11 @@ from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
 from ..agents.network import Network
-from ..agents.observations import Singles
+from ..agents.observations import Singles, history_in
 from ..rules.errors import InputError
 
 _ACTIVATIONS = {nn.Tanh: "tanh", nn.ReLU: "relu"}
+OWN_AGENT = "Or write it as an agent with a mix_batch method, and give that to touche.grade."
 
 
 class Standardised(BaseFeaturesExtractor):
@@ -41,36 +42,43 @@ def actor_of(policy: BasePolicy) -> nn.Sequential:
     if isinstance(policy, DQNPolicy):
         return nn.Sequential(policy.q_net.features_extractor, *policy.q_net.q_net)
     if isinstance(policy, ActorCriticPolicy):
-        return nn.Sequential(
-            policy.pi_features_extractor, *policy.mlp_extractor.policy_net, policy.action_net
-        )
+        hidden = getattr(policy.mlp_extractor, "policy_net", policy.mlp_extractor)
+        layers = hidden if isinstance(hidden, nn.Sequential) else [hidden]
+        return nn.Sequential(policy.pi_features_extractor, *layers, policy.action_net)
     raise InputError(f"{type(policy).__name__} cannot be graded. Use PPO, A2C or DQN with MlpPolicy.")
 
 
 def network_of(
     source: BaseAlgorithm | nn.Sequential, variant: str, features: list[str], **described: Any
 ) -> Network:
-    """The NumPy twin of an algorithm's MlpPolicy, or of an actor."""
+    """The NumPy twin of an algorithm's MlpPolicy, or of an actor.
+
+    `described` are further fields of the Network. Raises InputError for layers that it cannot copy.
+    """
     if isinstance(source, BaseAlgorithm):
         described.setdefault("greedy", isinstance(source.policy, DQNPolicy))
         source = actor_of(source.policy)
     first, *rest = source
+    if not isinstance(first, FlattenExtractor | Standardised):
+        raise InputError(
+            f"the features extractor {type(first).__name__} cannot be graded. "
+            f"Use MlpPolicy's own. {OWN_AGENT}"
+        )
     kinds = {_ACTIVATIONS.get(type(module)) for module in rest[1::2]}  # pyright: ignore[reportArgumentType]
-    linear = [module for module in rest[::2] if isinstance(module, nn.Linear)]
-    if (
-        not isinstance(first, FlattenExtractor | Standardised)
-        or None in kinds
-        or len(kinds) > 1
-        or 2 * len(linear) - 1 != len(rest)
-    ):
-        raise InputError("this policy cannot be graded. Use MlpPolicy with Tanh or ReLU layers.")
+    linear = [module for module in rest[::2] if isinstance(module, nn.Linear) and module.bias is not None]
+    if None in kinds or len(kinds) > 1 or 2 * len(linear) - 1 != len(rest):
+        found = ", ".join(dict.fromkeys(type(module).__name__ for module in rest))
+        raise InputError(
+            f"a policy with the layers {found} cannot be graded. Use Linear layers, with biases, and either "
+            f"Tanh or ReLU between them. {OWN_AGENT}"
+        )
     layers = [(layer.weight.detach().cpu().double(), layer.bias.detach().cpu().double()) for layer in linear]
     if isinstance(first, Standardised):
         weights = layers[0][0] * first.scale
         layers[0] = weights, layers[0][1] - weights @ first.centre.double()
     arrays = tuple((weights.float().numpy(), biases.float().numpy()) for weights, biases in layers)
-    history = sum(name.endswith("_dealt") for name in features)
-    return Network(variant, tuple(features), arrays, kinds.pop() or "tanh", history, **described)
+    activation = next(iter(kinds), None) or "tanh"  # A policy with no hidden layer has none.
+    return Network(variant, tuple(features), arrays, activation, history_in(features), **described)
 
 
 class QuickPolicy(ActorCriticPolicy):

@@ -1,5 +1,6 @@
 """One training run, from its settings to its folder."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -19,6 +20,7 @@ from ..agents.trained_for import ranges_of
 from ..envs.scoring import sampled_score
 from ..envs.setups import Setup
 from ..rules.duel import Duel
+from ..rules.errors import InputError, located
 from ..rules.position import A, read_side
 from .algorithms import anneal, duels_at_once, new_algorithm
 from .averaging import Average
@@ -43,8 +45,15 @@ Report = Callable[[Graded, Graded], None]
 
 
 class Run(GradingCallback):
+    """Trains, grades and saves. With `prune`, networks are graded as with the agent's option of that name."""
+
     def __init__(
-        self, settings: Settings, duels: Sequence[Duel], folder: RunFolder, report: Report | None = None
+        self,
+        settings: Settings,
+        duels: Sequence[Duel],
+        folder: RunFolder,
+        report: Report | None = None,
+        prune: float = 0.0,
     ) -> None:
         self._steps = settings.steps or 0
         super().__init__(duels[:_MOST_GRADED], max(self._steps // settings.intervals, 1), settings.seats)
@@ -60,6 +69,10 @@ class Run(GradingCallback):
             history=settings.history,
             exploring_starts=_EXPLORING * settings.alone,
         )
+        if folder.features:
+            with located(str(folder.path)):
+                self._env.keep_features(folder.features)
+        self._prune = prune
         self._replies: deque[list[Setup]] = deque(maxlen=_REPLIES)
         self._replied_at = -self._steps
         self._average: Average | None = None
@@ -67,31 +80,57 @@ class Run(GradingCallback):
     def learn(self, tensorboard: bool = False) -> None:
         """Train to the end, from the folder's checkpoint if it has one."""
         folder, settings = self._folder, self._settings
-        folder.begin()
+        folder.begin(self._env.observation_names)
         rows, tensors = load_tensors(folder.checkpoint) if folder.checkpoint.exists() else ([], {})
         self._seconds = [row.pop("seconds") for row in rows]
         self.grades = [Graded(**row) for row in rows]
-        self.best = min(self.grades, key=lambda grade: grade.loss, default=None)
         done = self.grades[-1].steps if rows else 0
         # A resumed run must not see the same duels again.
         model = self.model = new_algorithm(settings, self._env, (settings.seed + done) % 2**31)
         self._average = Average(model.policy) if settings.method == "average" else None
         if rows:
-            self._modules().load_state_dict(tensors["modules"])
-            groups = model.policy.optimizer.state_dict()["param_groups"]
-            model.policy.optimizer.load_state_dict(
-                {"state": tensors.get("optimiser", {}), "param_groups": groups}
-            )
+            self._restore(tensors)
         model.num_timesteps, self._began = done, time.monotonic() - (self._seconds or [0])[-1]
         outputs = [make_output_format("tensorboard", str(folder.path / "tensorboard"))] if tensorboard else []
         model.set_logger(Logger(None, outputs))
         try:
             if done < self._steps:
                 model.learn(self._steps - done, self, log_interval=None, reset_num_timesteps=False)  # pyright: ignore[reportArgumentType]
+            elif self.best is None:
+                self.grade_now()
         finally:
             model.logger.close()
             if self.grades:
+                folder.write_curve(self.grades, self._seconds)
                 folder.draw_curve(self.grades)
+
+    def _restore(self, tensors: dict[str, Any]) -> None:
+        """Take up a checkpoint's weights and optimiser, and grade the model that the folder keeps."""
+        optimiser = self.model.policy.optimizer
+        try:
+            self._modules().load_state_dict(tensors["modules"])
+        except (KeyError, RuntimeError):
+            raise InputError(
+                f"{self._folder.checkpoint}: its weights do not fit the run's settings and features. "
+                "Restore the folder, or train anew in another."
+            ) from None
+        groups = optimiser.state_dict()["param_groups"]
+        optimiser.load_state_dict({"state": tensors.get("optimiser", {}), "param_groups": groups})
+
+        try:
+            kept = Network.load(self._folder.path)
+        except InputError:
+            logging.getLogger(__name__).warning(
+                f"Warning: the model in {self._folder.path} cannot be read. The run will keep another."
+            )
+            return
+        # Release 0.1.0 noted no best step, and its curve has the grades of pruned networks. So the kept
+        # model is graded again, to be compared fairly with those to come.
+        steps = tensors.get("best_steps", min(self.grades, key=lambda grade: grade.loss).steps)
+        self.best = replace(self.measure(kept), steps=int(steps))
+
+    def player(self, network: Network, duel: Duel, side: int) -> Learned:
+        return Learned("the policy", network, duel, side, self._prune)
 
     def network(self) -> Network:
         policy, described = self.model.policy, (self._settings.variant, self._env.observation_names)
@@ -111,10 +150,10 @@ class Run(GradingCallback):
         setups = [setup for setup in self._env.engine.setups if setup.duel in self.duels]
         if network.history or not all(setup.opponent and setup.opponent.gradable for setup in setups):
             watched = not all(setup.opponent and setup.opponent.gradable for setup in setups)
-            return replace(
-                grade, score=sampled_score(network, setups, _SAMPLED_DUELS // (100 if watched else 1))[0]
-            )
-        return replace(grade, score=fmean(_exact_score(network, setup) for setup in setups))
+            duels = _SAMPLED_DUELS // (100 if watched else 1)
+            return replace(grade, score=sampled_score(network, setups, duels, prune=self._prune)[0])
+        scores = (_exact_score(self.player(network, s.duel, s.learner), s) for s in setups)
+        return replace(grade, score=fmean(scores))
 
     def grade_now(self) -> Graded:
         if self._average:
@@ -130,6 +169,7 @@ class Run(GradingCallback):
         state = {
             "modules": self._modules().state_dict(),
             "optimiser": self.model.policy.optimizer.state_dict()["state"],
+            "best_steps": torch.tensor((self.best or grade).steps),
         }
         save_tensors(self._folder.checkpoint, rows, state)
         self._folder.write_curve(self.grades, self._seconds)
@@ -144,6 +184,11 @@ class Run(GradingCallback):
         return torch.nn.ModuleDict(
             {"policy": self.model.policy} | ({"average": self._average.student} if self._average else {})
         )
+
+    def _on_training_start(self) -> None:
+        # The run made its own environment, so there are no wrappers to check.
+        if not self.grades:
+            self.grade_now()
 
     def _on_rollout_start(self) -> None:
         super()._on_rollout_start()
@@ -162,16 +207,15 @@ class Run(GradingCallback):
 
     def _face_best_replies(self, model: Any) -> None:
         network = network_of(model, self._settings.variant, self._env.observation_names)
-        players = (Learned("the policy", network, duel, side) for duel in self._pool for side in self.sides)
+        players = (self.player(network, duel, side) for duel in self._pool for side in self.sides)
         self._replies.append([Setup(player.duel, player.side, BestReply(player)) for player in players])
         self._env.engine.use([setup for setups in self._replies for setup in setups])
         model._last_obs, model._last_episode_starts = self._env.reset(), np.ones(model.n_envs, dtype=bool)
         self._replied_at = model.num_timesteps
 
 
-def _exact_score(network: Network, setup: Setup) -> float:
+def _exact_score(player: Learned, setup: Setup) -> float:
     assert setup.opponent is not None
-    player = Learned("the policy", network, setup.duel, setup.learner)
     return (
         meet(player, setup.opponent).score if setup.learner == A else 1 - meet(setup.opponent, player).score
     )

@@ -49,7 +49,8 @@ def resume(
     return run_in(folder, tensorboard, report)
 
 
-def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None") -> "Graded":
+def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None", prune: float = 0.0) -> "Graded":
+    """Train the folder's run to its end, and return the kept model's grade. `prune` is as for `Run`."""
     require_training(*["tensorboard"] * tensorboard)
     import torch
 
@@ -59,7 +60,7 @@ def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None") -> "Gr
     # These networks are too small to gain from more threads, and with one a seed repeats a run exactly.
     torch.set_num_threads(1)
     try:
-        run = Run(folder.settings, folder.duels, folder, report)
+        run = Run(folder.settings, folder.duels, folder, report, prune)
         run.learn(tensorboard)
     finally:
         folder.end()

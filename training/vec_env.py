@@ -11,8 +11,9 @@ from ..agents.observations import Singles
 from ..agents.specs import AgentSource
 from ..agents.view import View
 from ..envs.engine import MAX_DUELS, make_engine
+from ..envs.options import warn_of_reset_options
+from ..envs.rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from ..envs.setups import DuelOptions
-from ..envs.text import read_render_mode, rendered
 from ..rules import fields
 from ..rules.errors import InputError, located
 from ..rules.odds import Bools
@@ -24,6 +25,9 @@ class DuelVecEnv(VecEnv):
 
     With `opponent="self"` both seats learn: environment 2k is A and 2k + 1 is B of the same duel.
     """
+
+    spec = None
+    """As for any Gymnasium environment that `gym.make` did not make."""
 
     def __init__(
         self,
@@ -47,6 +51,13 @@ class DuelVecEnv(VecEnv):
         self._actions = np.zeros((count, self.engine.learners), dtype=np.int64)
         self._lengths = np.zeros(num_envs, dtype=np.int64)
         super().__init__(num_envs, self.engine.observation_space(), self.engine.action_space())
+        self.metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+
+    def keep_features(self, names: Sequence[str]) -> None:
+        """Observe just these features, in this order. Raises InputError for an unknown name."""
+        self.engine.keep_features(names)
+        self.observation_names = self.engine.observation_names
+        self.observation_space = self.engine.observation_space()
 
     def view(self, index: int) -> View:
         """The learner's position in one environment, as an agent's `mix` takes it."""
@@ -57,6 +68,8 @@ class DuelVecEnv(VecEnv):
         return self.engine.action_masks().reshape(self.num_envs, -1)
 
     def reset(self) -> Singles:
+        """Restart every duel, and return the observations. Options from `set_options` give a warning."""
+        warn_of_reset_options(dict.fromkeys(key for options in self._options for key in options or ()))
         if self._seeds[0] is not None or not self.engine.started:
             self.engine.seed(np.random.default_rng(self._seeds[0]))
         self._reset_seeds()
@@ -91,8 +104,13 @@ class DuelVecEnv(VecEnv):
         return observations, rewards, dones, infos
 
     def render(self, mode: str | None = None) -> Any:
-        """The first duel."""
-        return rendered(self.engine, mode or self.render_mode)
+        """Render the first duel alone, since a batch may have thousands. `mode` overrides `render_mode`."""
+        return rendered(self.engine, read_render_mode(mode) or self.render_mode)
+
+    def get_images(self) -> list[Any]:
+        """Return a picture of each environment's duel."""
+        duels = (index // self.engine.learners for index in range(self.num_envs))
+        return [rendered(self.engine, "rgb_array", duel) for duel in duels]
 
     def close(self) -> None:
         pass
@@ -111,8 +129,10 @@ class DuelVecEnv(VecEnv):
             return list(self.action_masks()[list(self._get_indices(indices))])
         if method_name == "view":
             return [self.view(index) for index in self._get_indices(indices)]
+        if method_name == "trace":
+            return self.engine.traces(list(self._get_indices(indices)))
         raise AttributeError(
-            f"one duel of a batch has no method {method_name}; there are action_masks and view."
+            f"one duel of a batch has no method {method_name}; there are action_masks, trace and view."
         )
 
     def env_is_wrapped(

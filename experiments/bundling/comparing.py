@@ -1,4 +1,7 @@
-"""The methods of self-play against each other, and what history is worth against habits."""
+"""The methods of self-play against each other, and what history is worth against habits.
+
+Every network here is pruned as the bundled ones are.
+"""
 
 import csv
 import tempfile
@@ -6,9 +9,10 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...agents.grading import grade, head_to_head
+from ...agents.learned import BUNDLED_PRUNE
 from ...agents.network import Network
 from ...envs.scoring import sampled_score
 from ...envs.setups import against
@@ -18,7 +22,12 @@ from ...sheets.loading import load_duel
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...sheets.sources import named_files
 from ...sheets.style_files import BUNDLED_STYLES
-from ...training.trainer import train
+from ...training.folder import RunFolder
+from ...training.settings import Settings
+from ...training.trainer import run_in
+
+if TYPE_CHECKING:
+    from ...training.grading import Graded
 
 POOL_SKILL = 10
 HISTORY = 3
@@ -43,10 +52,15 @@ def yardstick(variant: str) -> Duel:
     return load_duel(variant, "knight", "count", hp=(20, 20))
 
 
+def _train(duel: Duel, out: str, **settings: Any) -> "Graded":
+    folder = RunFolder.new(Path(out), Settings(duel.variant, **settings), [duel])
+    return run_in(folder, tensorboard=False, report=None, prune=BUNDLED_PRUNE)
+
+
 def try_method(variant: str, method: str, seed: int, steps: str | None) -> Trial:
     with tempfile.TemporaryDirectory() as folder:
         start = time.process_time()
-        best = train(yardstick(variant), folder, method=method, seed=seed, steps=steps, intervals=20)
+        best = _train(yardstick(variant), folder, method=method, seed=seed, steps=steps, intervals=20)
         with (Path(folder) / "curve.csv").open(encoding="utf-8") as file:
             curve = [
                 (int(row["steps"]), 100 * max(float(row[f"exploitability_{seat}"]) for seat in SIDES))
@@ -100,8 +114,9 @@ def learn_to_read(variant: str, steps: str) -> Iterator[Reading]:
     yield Reading("nash", 1 - sum(head_to_head(each, "nash", duel).score for each in pool) / len(pool), 0, 0)
     for history in (0, HISTORY):
         with tempfile.TemporaryDirectory() as folder:
-            train(duel, folder, opponents=pool, seats="b", history=history, steps=steps, intervals=5)
+            _train(duel, folder, opponents=pool, seats="b", history=history, steps=steps, intervals=5)
             # Other dice than those that chose the checkpoint.
-            score, error = sampled_score(Network.load(folder), against([duel], "b", pool), _ROLLED, seed=1)
-            lost = 100 * grade(f"ppo:path={folder}", duel).exploitability
+            setups = against([duel], "b", pool)
+            score, error = sampled_score(Network.load(folder), setups, _ROLLED, seed=1, prune=BUNDLED_PRUNE)
+            lost = 100 * grade(f"ppo:path={folder},prune={BUNDLED_PRUNE}", duel).exploitability
         yield Reading(f"history {history}", score, error, lost)

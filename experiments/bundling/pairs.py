@@ -26,6 +26,12 @@ RANGES: dict[str, dict[str, list[Any]]] = {
         "mean damage": [1, 25],
         "prime_base": ["12"],
         "other_base": ["18"],
+        "hit": ["exceed", "meet"],
+        "hit_needs_pass": ["false", "true"],
+        "naturals": ["false", "true"],
+        "counter_blocks": ["false", "true"],
+        "guess": ["confirm", "off"],
+        "end": ["hp", "touches"],
     },
     "flurry": {
         "dice": [*DICE],
@@ -33,9 +39,13 @@ RANGES: dict[str, dict[str, list[Any]]] = {
         "bouts": [1, BOUTS // 2 + 1],
         "hp": [1, FLURRY_HP],
         "mean damage": [1, 25],
+        "fumbles": ["each", "net", "once"],
+        "ties": ["cards", "replay"],
+        "end": ["bouts", "hp"],
+        "cards": ["reusable", "spent"],
     },
 }
-"""What the networks say that they were trained for."""
+"""What the networks say that they were trained for. A rule that is left out was at its default."""
 
 
 def _damage(rng: Random) -> str:
