@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from touche.app.cli import app
 from touche.rules.errors import InputError
 
+SAMPLES = Path(__file__).parent / "data" / "matrices"
 GAME = ",left,[b]right\nup,3,-1\ndown,-2,1\nnever,-5,-5\n"
 HERS, HIS = "3,0\n0,2\n", ",opera,match\nopera,2,0\nmatch,0,3\n"
 
@@ -87,3 +89,40 @@ def test_on_a_cp1252_console(saved, text, code, said):
     assert done.returncode == code
     assert said in (done.stderr if code else done.stdout)
     assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("gate.nfg", 1 / 7), ("spaces.txt", 1 / 7), ("brackets.txt", 1 / 7), ("spaces-thousands.txt", 3)],
+)
+def test_files_that_are_not_csv(name, value):
+    result = json.loads(output(str(SAMPLES / name), "--json"))
+    assert result["value"] == pytest.approx(value)
+    assert (len(result["row"]), len(result["column"])) == (2, 2)
+
+
+def test_cells_that_could_be_pairs_say_how_they_were_read():
+    dilemma = str(SAMPLES / "pairs.csv")
+    unasked = output(dilemma)
+    assert "read as decimal marks, so the first cell is 3.3" in unasked
+    assert "add --pairs" in unasked
+    assert "Value: 1.1\n" in unasked
+    assert output(dilemma, "--decimals") == unasked.partition("\n")[2]
+    assert "add --pairs" in CliRunner().invoke(app, ["matrix", dilemma, "--json"]).stderr
+    assert json.loads(output(dilemma, "--pairs", "--json"))["equilibria"] == [
+        {"row": [0, 1], "column": [0, 1], "row_payoff": 1, "column_payoff": 1, "regret": 0}
+    ]
+
+
+def test_a_constant_sum_game_has_a_value(saved):
+    text = output(*saved("(0.3, 0.7),(0.9, 0.1)\n(0.6, 0.4),(0.2, 0.8)"))
+    assert "read as a pair of payoffs" in text
+    assert "the other 1 less that" in text
+    assert "Value: 0.48\n" in text
+
+
+def test_a_file_with_both_payoffs_takes_no_second(saved):
+    with pytest.raises(InputError, match=r"gate\.nfg: it has both players' payoffs"):
+        output(str(SAMPLES / "gate.nfg"), *saved(HERS))
+    with pytest.raises(InputError, match="Give one file"):
+        output(*saved(HERS, HIS), "--pairs")

@@ -7,40 +7,80 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...rules.errors import InputError, located, shown
-from ..console import print_json, print_table, say
+from ..console import print_json, print_table, say, warn
 from ..options import AsJson
 
 if TYPE_CHECKING:
-    from ...sheets.matrices import Matrix
+    from ...sheets.matrices import Matrix, MatrixGame
 
 _MOST_SHOWN = 20
 
 
 def matrix(
-    file: Annotated[Path, typer.Argument(metavar="FILE.csv", help="The row player's payoffs.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE.csv",
+            help="The row player's payoffs, or both players'. Also a .txt or a Gambit .nfg.",
+        ),
+    ],
     second: Annotated[
         Path | None,
         typer.Argument(
-            metavar="SECOND.csv",
-            help="The column player's payoffs, with the same rows and columns. Without it the game is "
-            "zero-sum.",
+            metavar="SECOND.csv", help="The column player's payoffs, with the same rows and columns."
+        ),
+    ] = None,
+    pairs: Annotated[
+        bool | None,
+        typer.Option(
+            "--pairs/--decimals", help="Whether a cell such as 3,5 is both players' payoffs, or 3.5."
         ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Solve your own matrix game from a CSV file."""
-    from ...sheets.matrices import read_matrix
+    """Solve your own matrix game from a file. With one number a cell, it is zero-sum."""
+    from ...sheets.matrices import read_game
 
-    first = read_matrix(file)
-    if second is None:
-        _zero_sum(first, as_json)
-    else:
-        other = read_matrix(second)
+    if second is not None:
+        if pairs:
+            raise InputError("--pairs: pairs hold both players' payoffs. Give one file, or leave it out.")
+        matrices = _one_players_payoffs(file), _one_players_payoffs(second)
         with located(f"{file} and {second}"):
-            _general_sum(first, other, as_json)
+            _general_sum(*matrices, as_json)
+        return
+
+    game = read_game(file, pairs=pairs)
+    if note := _reading_note(game):
+        (warn if as_json else say)(note)
+    total = game.constant_sum
+    if total is not None:
+        _constant_sum(game.first, total, as_json)
+    elif game.second is not None:
+        with located(str(file)):
+            _general_sum(game.first, game.second, as_json)
 
 
-def _zero_sum(game: "Matrix", as_json: bool) -> None:
+def _one_players_payoffs(file: Path) -> "Matrix":
+    from ...sheets.matrices import read_game
+
+    game = read_game(file)
+    if game.second is not None:
+        raise InputError(f"{file}: it has both players' payoffs. Give it alone.")
+    return game.first
+
+
+def _reading_note(game: "MatrixGame") -> str | None:
+    if game.could_be_pairs:
+        return (
+            f"The commas were read as decimal marks, so the first cell is {game.first.payoffs[0, 0]:.10g}. "
+            "If each cell is a pair of payoffs, add --pairs; if not, --decimals hides this note."
+        )
+    if game.second is not None:
+        return "Each cell was read as a pair of payoffs: the row player's, then the column player's."
+    return None
+
+
+def _constant_sum(game: "Matrix", total: float, as_json: bool) -> None:
     from ...solver.matrix import solve_matrix
 
     solution = solve_matrix(game.payoffs)
@@ -56,7 +96,11 @@ def _zero_sum(game: "Matrix", as_json: bool) -> None:
             }
         )
         return
-    say(f"A {len(game.rows)} x {len(game.columns)} zero-sum game: the column player pays the row player.")
+    size = f"{len(game.rows)} x {len(game.columns)}"
+    if total:
+        say(f"A {size} constant-sum game: the row player gets the value, the other {total:.10g} less that.")
+    else:
+        say(f"A {size} zero-sum game: the column player pays the row player.")
     say(f"Value: {_payoff(solution.value, game, solution.row, solution.column)}")
     say()
     _print_mixes(game.rows, game.columns, solution.row, solution.column)
