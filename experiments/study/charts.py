@@ -99,7 +99,7 @@ def _plot_abilities(duel: Duel, path: Path) -> None:
     for side, name in enumerate(duel.names):
         gains = [round(100 * gain, 6) + 0.0 for gain in sensitivity(duel, side).values()]
         places, look = np.arange(len(gains)) + 0.4 * side - 0.2, {"color": COLOURS[1 + side]}
-        bars = panel.bar(places, gains, 0.38, hatch="//" * side, label=f" {plain(name[:40])}", **look)
+        bars = panel.bar(places, gains, 0.38, hatch="//" * side, label=plain(name[:40]), **look)
         panel.bar_label(bars, fmt="%.1f", fontsize="small")
     panel.set_xticks(range(len(ABILITIES)), [key.upper() for key in ABILITIES])
     panel.set(ylabel="Points of score", axisbelow=True)

@@ -33,7 +33,7 @@ def draw_shares(panel: Any, shares: Floats, moves: Sequence[str], label: Label) 
     tops, places = np.nan_to_num(shares).cumsum(axis=1).T, np.arange(len(shares))
     for number, (move, top, colour) in enumerate(zip(moves, tops, COLOURS, strict=False)):
         bottom = tops[number - 1] if number else 0 * top
-        look = {"facecolor": colour, "hatch": ("", "//", "", "..")[number % 4], "label": move.title()}
+        look = {"facecolor": colour, "hatch": ("", "//", "", "..")[number % 4], "label": plain(move.title())}
         if len(shares) <= _MOST_BARS:
             panel.bar(places, top - bottom, 0.85, bottom, edgecolor="white", linewidth=0, **look)
         else:
