@@ -13,6 +13,8 @@ from filelock import FileLock, Timeout
 
 from ...rules.errors import InputError
 from ...sheets.files import read_text, spreadsheet_text, written_whole
+from ...sheets.records import read_duel_record
+from .axes import read_value
 from .measures import columns
 from .plan import Plan, spelled
 from .running import Row
@@ -93,7 +95,7 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
             if not described.exists():
                 with written_whole(described) as file:
                     file.write(record)
-            elif difference := _difference(read_text(described, limit=2**24, what="study"), record):
+            elif difference := _difference(read_text(described, limit=2**24, what="study"), plan):
                 raise InputError(
                     f"the folder {folder} holds another study, {difference}. Choose a new folder with --out."
                 )
@@ -107,18 +109,27 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
         ) from None
 
 
-def _difference(saved: str, record: str) -> str:
-    """How the study in a folder differs from this one, if it does."""
-    new = json.loads(record)
+def _difference(saved: str, plan: Plan) -> str:
+    """How the study in a folder's study.json differs from `plan`, or "" if it is the same study.
+
+    The duels are compared, and not their records: a record from before a key was added lacks that key.
+    """
     try:
-        old = json.loads(saved)
-        if old["format"] != new["format"]:
+        record = json.loads(saved)
+        if record["format"] != FORMAT:
             return "from another version of touche"
-        if old["base"] != new["base"]:
+        duel, axes = read_duel_record(record["base"]), record["axes"]
+        if duel != read_duel_record(plan.base):
             return "with other sheets or rules"
-        if list(old["axes"]) != list(new["axes"]):  # their order numbers the points
-            return f"which varies {', '.join(old['axes']) or 'nothing'}"
-        changed = [key for key, values in new["axes"].items() if old["axes"][key] != values]
-        return f"with other values of {', '.join(changed)}" if changed else ""
+        if list(axes) != list(plan.axes):  # Their order numbers the points.
+            return f"which varies {', '.join(axes) or 'nothing'}"
+        changed = [
+            key
+            for key, values in plan.axes.items()
+            if [read_value(duel, key, value) for value in axes[key]] != values
+        ]
+    except InputError as error:
+        return f"with settings that this version of touche cannot read ({error})"
     except (ValueError, KeyError, TypeError):
         return "whose study.json cannot be read"
+    return f"with other values of {', '.join(changed)}" if changed else ""
