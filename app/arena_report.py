@@ -1,10 +1,9 @@
-"""A tournament and the suite's scores as text, as JSON and as a plot."""
+"""A tournament as text, as JSON and as a plot."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..experiments.arena.suite import Mark, scores_by, suite_error, suite_score
 from ..experiments.arena.tournament import DIGITS, NO_ERROR, Tournament
 from ..rules.duel import Duel
 from ..sheets.plots import COLOURS, new_figure, plain, save_figure
@@ -15,6 +14,7 @@ _MOST_IN_LEGEND = 16
 
 
 def tournament_json(held: Tournament) -> dict[str, Any]:
+    """What `touche arena --json` prints."""
     standing, alive = held.standing, held.survivors
     figures = {"rating": standing.ratings, "weight": standing.weights, "survival": standing.survival}
     return {
@@ -24,6 +24,7 @@ def tournament_json(held: Tournament) -> dict[str, Any]:
         "floors": held.floors.tolist(),
         "floor_errors": held.floor_errors.tolist(),
         "floors_exact": list(held.exact),
+        "floors_proven": held.proven.tolist(),
         "ranking": [
             {
                 "agent": held.agents[alive[place]],
@@ -41,6 +42,7 @@ def tournament_json(held: Tournament) -> dict[str, Any]:
 
 
 def print_tournament(duel: Duel, held: Tournament) -> None:
+    """Print the ranking, notes on how to read it, and every pair's score."""
     standing, order = held.standing, [held.survivors[place] for place in held.ranking]
     names = [f"{rank:{len(str(len(order)))}} {held.agents[agent]}" for rank, agent in enumerate(order, 1)]
     say(heading(duel))
@@ -86,7 +88,8 @@ def _ranking_notes(held: Tournament, ratings: Sequence[str]) -> Iterator[str]:
         if not held.exact[agent]:
             yield (
                 f"{held.agents[agent]} remembers too much for an exact floor: <= marks its sampled score "
-                f"against one hard opponent. Its proven floor, over both seats, is {held.proven[agent]:.3f}."
+                "against one hard opponent, which does not count in the ranking. Its proven floor, over both "
+                f"seats, is {held.proven[agent]:.3f}, so among equal ratings it may deserve a higher place."
             )
 
 
@@ -117,6 +120,7 @@ def _cell(held: Tournament, a: int, b: int) -> str:
 
 
 def plot_survival(duel: Duel, held: Tournament, path: Path) -> None:
+    """Draw each agent's share under replicator dynamics, and save it at `path`."""
     figure, (panel,) = new_figure(1, heading(duel))
     figure.set_size_inches(9, 4.5)
     history = held.standing.history[:, held.ranking[::-1]]
@@ -130,41 +134,3 @@ def plot_survival(duel: Duel, held: Tournament, path: Path) -> None:
     shown = bands[:_MOST_IN_LEGEND], names[:_MOST_IN_LEGEND]
     figure.legend(*shown, loc="outside right center", frameon=False, fontsize="small")
     save_figure(figure, path)
-
-
-def suite_json(agent: str, marks: Sequence[Mark]) -> dict[str, Any]:
-    return {
-        "agent": agent,
-        "score": suite_score(marks),
-        "error": suite_error(marks),
-        "exact": all(mark.exact for mark in marks),
-        "games": scores_by("variant", marks),
-        "kinds": scores_by("kind", marks),
-        "matchups": [mark._asdict() for mark in marks],
-    }
-
-
-def print_suite(scored: Sequence[dict[str, Any]]) -> None:
-    """From `suite_json`. One agent alone gets a line for each matchup."""
-    if len(scored) == 1:
-        rows = [
-            [m["name"], m["variant"].title(), m["kind"], *(f"{lost:.2f}" for lost in m["exploitability"])]
-            for m in scored[0]["matchups"]
-        ]
-        print_table(["Matchup", "Game", "Kind", "As A", "As B"], rows, left=3)
-        say()
-    games = list(scored[0]["games"]) if len(scored[0]["games"]) > 1 else []
-    rows = [
-        [
-            each["agent"],
-            f"{each['score']:.2f}" if each["exact"] else f">={each['score']:.2f} +-{each['error']:.2f}",
-            *(f"{each['games'][game]:.2f}" for game in games),
-        ]
-        for each in sorted(scored, key=lambda each: each["score"])
-    ]
-    print_table(["Agent", "Score", *map(str.title, games)], rows)
-    if not all(each["exact"] for each in scored):
-        say(
-            ">= marks an agent that remembers too much for an exact grade. Its figures are what one hard "
-            "opponent took in rolled duels, with the score's standard error; a best reply may take more."
-        )

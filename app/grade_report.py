@@ -75,7 +75,8 @@ def grade_lines(grade: Grade, meeting: Meeting) -> Iterator[str]:
         yield ""
         yield (
             f"Its memory is too large for an exact grade. In {duels:,} rolled duels against the hardest "
-            f"opponent tried ({grade.best_reply.name}) it scored {score:.4f}, standard error {error:.4f}."
+            f"opponent tried ({grade.best_reply.name}) it scored {score:.4f}, standard error {error:.4f}. "
+            "A best reply may take far more, so do not rank it by this bound."
         )
     else:
         yield f"Floor, against a best reply: {grade.floor:.6f}"

@@ -191,3 +191,86 @@ def test_the_manual_has_every_bundled_agent_and_a_row_can_be_refreshed(tmp_path)
     page = saved(tmp_path, "arena.md", re.sub(r"\| `random` \|.*", "| `random` | 0 |", manual))
     refresh_table(page, ["random"])
     assert page.read_text(encoding="utf-8") == manual
+
+
+GRUDGES = """
+class Remembers:
+    '''Plays evenly until they show Deflect, then Strike for ever.'''
+
+    memories = 2
+
+    def mix(self, view):
+        return {"strike": 1} if view.memory else [1 / 3] * 3
+
+    def remember(self, memory, reveal):
+        return int(memory or reveal.theirs == 2)
+
+
+class Observes:
+    '''The same play, with a memory that cannot be graded exactly.'''
+
+    provoked = False
+
+    def new_duel(self):
+        self.provoked = False
+
+    def mix(self, view):
+        return {"strike": 1} if self.provoked else [1 / 3] * 3
+
+    def observe(self, view, reveal):
+        self.provoked = self.provoked or reveal.theirs == 2
+"""
+OBSERVES, REMEMBERS = "python:grudges.Observes", "python:grudges.Remembers"
+
+
+@pytest.fixture
+def grudges(tmp_path, monkeypatch):
+    monkeypatch.chdir(saved(tmp_path, "grudges.py", GRUDGES).parent)
+
+
+def test_the_suite_never_ranks_a_bound(grudges):
+    command = ["suite", "flurry", "--agent", OBSERVES, "--agent", REMEMBERS, "--agent", "nash"]
+    bound, exact, perfect = json.loads(output(*command, "--json"))["agents"]
+    assert bound["score"] + 4 * bound["error"] < exact["score"]
+    assert (bound["rank"], exact["rank"], perfect["rank"]) == (None, 2, 1)
+    ranked, apart = output(*command).split("Not ranked")
+    assert ranked.index("nash") < ranked.index(REMEMBERS)
+    assert OBSERVES not in ranked
+    assert f"{OBSERVES} >={bound['score']:.2f}" in " ".join(apart.split())
+
+
+def test_every_figure_of_a_bound_is_marked(grudges):
+    text = output("suite", "flurry", "--agent", OBSERVES)
+    assert len(re.findall(r">=\d+\.\d\d", text)) == 5 * 2 + 1
+    assert re.findall(r" \d+\.\d\d", text) == []
+
+
+def test_the_arena_does_not_rank_by_a_sampled_floor(grudges):
+    result = arena("flurry", "--duels", "20", agents=[OBSERVES, REMEMBERS, "nash"])
+    assert result["floors"][0][0] > result["floors"][1][0]
+    assert result["floors_proven"] == pytest.approx([0, np.mean(result["floors"][1]), 0.5])
+    assert [entry["agent"] for entry in result["ranking"]] == ["nash", REMEMBERS, OBSERVES]
+
+
+def test_a_floor_is_exact_only_if_it_is_so_in_both_seats(grudges, monkeypatch):
+    def seated(agent, duel):
+        return [touche.make_agent(REMEMBERS, duel, "a"), touche.make_agent(OBSERVES, duel, "b")]
+
+    monkeypatch.setattr("touche.experiments.arena.tournament._seated", seated)
+    assert hold_tournament(touche.load_duel("flurry"), [REMEMBERS], duels=4).exact == [False]
+
+
+def test_a_network_of_one_game_is_scored_on_that_game():
+    network = f"ppo:path={ROOT / 'agents' / 'models' / 'flurry-rl'}"
+    (alone,) = json.loads(output("suite", "flurry", "--agent", network, "--json"))["agents"]
+    (both,) = json.loads(output("suite", "--agent", network, "--json"))["agents"]
+    assert (both["score"], both["rank"], both["games"]) == (None, None, {"flurry": alone["score"]})
+    assert both["matchups"] == alone["matchups"]
+    assert both["kinds"] == {}
+    assert [each["variant"] for each in both["skipped"]] == ["duelist"] * 8
+    assert "plays flurry, not duelist" in both["failure"]
+    text = " ".join(output("suite", "--agent", network).split())
+    assert f"- - {alone['score']:.2f}" in text
+    assert "played 5 of 13 matchups" in text
+    with pytest.raises(InputError, match="plays flurry, not duelist"):
+        output("suite", "duelist", "--agent", network)

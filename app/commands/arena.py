@@ -2,8 +2,9 @@
 
 import sys
 from contextlib import redirect_stdout
+from itertools import count
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -73,32 +74,27 @@ def suite(
     """Score agents on a frozen suite of matchups: the mean exploitability, in points."""
     from ...agents.specs import read_agent
     from ...experiments.arena.entrants import bundled_agents
-    from ...experiments.arena.suite import VERSION, cases, mark
+    from ...experiments.arena.suite import VERSION, cases, take_suite
     from ...sheets.rules_files import read_variant
-    from ..arena_report import print_suite, suite_json
+    from ..suite_report import failure, print_suite, skip_warnings, suite_json
 
     chosen = [case for case in cases() if variant is None or case.duel.variant == read_variant(variant)]
-    agents, results = agents or bundled_agents(), list[dict[str, Any]]()
+    agents = agents or bundled_agents()
     for agent in agents:
-        read_agent(agent)
+        read_agent(agent)  # A typo is refused before the long work.
     with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
-        for number, agent in enumerate(agents):
-            marks = []
-            try:
-                for case in chosen:
-                    progress(number * len(chosen) + len(marks), len(agents) * len(chosen))
-                    marks.append(mark(agent, case))
-                results.append(suite_json(agent, marks))
-            except InputError as error:
-                results.append({"agent": agent, "score": None, "failure": str(error)})
-    scored = [result for result in results if result["score"] is not None]
-    if not scored:
-        raise InputError("every agent failed. The first: " * (len(agents) > 1) + results[0]["failure"])
+        done, total = count(1), len(agents) * len(chosen)
+        progress(0, total)
+        results = [take_suite(agent, chosen, lambda: progress(next(done), total)) for agent in agents]
+    played = [result for result in results if result.marks]
+    if not played:
+        preface = "every agent failed. The first: " if len(agents) > 1 else ""
+        raise InputError(preface + failure(results[0]))
     for result in results:
-        if "failure" in result:
-            warn(f"{result['agent']} failed, and is left out: {result['failure']}")
+        for line in skip_warnings(result):
+            warn(line)
     if as_json:
-        print_json({"suite": VERSION, "agents": results})
+        print_json({"suite": VERSION, "agents": suite_json(results)})
         return
     say(f"Suite {VERSION}, {len(chosen)} matchups, both seats. Exploitability in points: 0 is perfect.")
-    print_suite(scored)
+    print_suite(played, games=list(dict.fromkeys(case.duel.variant for case in chosen)))

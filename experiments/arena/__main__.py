@@ -9,32 +9,51 @@ from pathlib import Path
 from ...rules.errors import InputError
 from ...sheets.files import read_text, written_whole
 from .entrants import bundled_agents
-from .suite import KINDS, cases, mark, scores_by, suite_error, suite_score
+from .suite import KINDS, cases, take_suite
 
 _GAMES = ("duelist", "flurry")
 _COLUMNS = ("agent", "score", *_GAMES, *KINDS)
 HEADER = f"| {' | '.join(map(str.capitalize, _COLUMNS))} |\n|---|{'--:|' * (len(_COLUMNS) - 1)}\n"
+_BOUNDS_HEADER = HEADER.replace("Agent", "Not ranked")
+_ROWS = r"(?:\|.*\n)*"
+_AT_LEAST = "≥ "
 
 
 def table_row(agent: str) -> str:
-    marks = [mark(agent, case) for case in cases()]
-    parts, score = scores_by("variant", marks) | scores_by("kind", marks), f"{suite_score(marks):.2f}"
-    if not all(each.exact for each in marks):
-        score = f"≥ {score} ± {suite_error(marks):.2f}"
-    return f"| `{agent}` | {score} | {' | '.join(f'{parts[key]:.2f}' for key in _COLUMNS[2:])} |\n"
+    """The agent's scores as a row of Markdown. Raises InputError if it cannot play every matchup."""
+    result = take_suite(agent, cases())
+    if result.score is None:
+        raise InputError(f"matchup {result.skipped[0].name}: {result.skipped[0].reason}")
+    scores = {"score": result.score} | result.scores_by("variant") | result.scores_by("kind")
+    cells = {key: f"{'' if each.exact else _AT_LEAST}{each.points:.2f}" for key, each in scores.items()}
+    if not result.score.exact:
+        cells["score"] += f" ± {result.score.error:.2f}"
+    return f"| `{agent}` | {' | '.join(cells[key] for key in _COLUMNS[1:])} |\n"
 
 
 def refresh_table(page: Path, agents: Sequence[str]) -> None:
-    """Other agents' rows stay as they are. The best comes first."""
+    """Write these `agents`' rows into the `page`, and keep the other rows.
+
+    Exact scores are ranked, the best first. Bounds go in a second table, in the order of their names.
+
+    Raises:
+        InputError: If the page has no table of the suite, or an agent cannot play every matchup.
+    """
     text = read_text(page, limit=2**20, what="page")
-    table = re.search(rf"{re.escape(HEADER)}((?:\|.*\n)*)", text)
-    if table is None:
+    tables = re.search(rf"{re.escape(HEADER)}{_ROWS}(?:\n{re.escape(_BOUNDS_HEADER)}{_ROWS})?", text)
+    if tables is None:
         raise InputError(f"{page}: it has no table of the suite. Add these lines:\n{HEADER}")
-    rows = {row.split("`")[1]: row for row in table[1].splitlines(keepends=True)}
+    rows = {row.split("`")[1]: row for row in tables[0].splitlines(keepends=True) if "`" in row}
     rows |= {agent: table_row(agent) for agent in agents}
-    ranked = sorted(rows.values(), key=lambda row: float(row.split("|")[2].lstrip("≥ ").split()[0]))
+    bounds = sorted(row for row in rows.values() if _AT_LEAST in row)
+    exact = sorted(
+        (row for row in rows.values() if row not in bounds), key=lambda row: float(row.split("|")[2])
+    )
+    lines = [HEADER, *exact]
+    if bounds:
+        lines += ["\n", _BOUNDS_HEADER, *bounds]
     with written_whole(page) as file:
-        file.write(text[: table.start(1)] + "".join(ranked) + text[table.end(1) :])
+        file.write(text[: tables.start()] + "".join(lines) + text[tables.end() :])
 
 
 if __name__ == "__main__":

@@ -2,14 +2,15 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from ...agents.specs import AgentSource, make_agent
 from ...rules.duel import Duel
-from ...rules.errors import located
+from ...rules.errors import InputError
 from ...rules.position import SIDES
 from ...sheets.records import read_duel_record
 from ...solver.solution import solve
@@ -24,12 +25,16 @@ DUELS = 40
 
 
 class Case(NamedTuple):
+    """One matchup of the suite."""
+
     name: str
     kind: str
     duel: Duel
 
 
 class Mark(NamedTuple):
+    """An agent's result on one matchup."""
+
     name: str
     kind: str
     variant: str
@@ -39,34 +44,95 @@ class Mark(NamedTuple):
     exact: bool
 
 
+class Skipped(NamedTuple):
+    """A matchup that an agent could not play, and why."""
+
+    name: str
+    kind: str
+    variant: str
+    reason: str
+
+
+class Score(NamedTuple):
+    """A mean exploitability in `points`, where 0 is perfect, and its standard `error`.
+
+    If it is not `exact` it is a lower bound, and says nothing of which agent is the better.
+    """
+
+    points: float
+    error: float
+    exact: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    """An `agent`'s `marks` on the matchups that it played, and those that were `skipped`."""
+
+    agent: str
+    marks: Sequence[Mark]
+    skipped: Sequence[Skipped]
+
+    @property
+    def score(self) -> Score | None:
+        """Over all the matchups, or None if any was skipped, as a mean of fewer is another measure."""
+        return None if self.skipped else _mean(self.marks)
+
+    def scores_by(self, field: str) -> dict[str, Score]:
+        """The score for each "variant", or each "kind", of which no matchup was skipped."""
+        groups: dict[str, list[Mark]] = {}
+        for each in self.marks:
+            groups.setdefault(getattr(each, field), []).append(each)
+        incomplete = {getattr(each, field) for each in self.skipped}
+        return {group: _mean(marks) for group, marks in groups.items() if group not in incomplete}
+
+
 def cases() -> list[Case]:
+    """The suite's matchups. A key that was added to sheets or rules since has its default, which is off."""
     text = (Path(__file__).parent / f"suite-{VERSION}.json").read_text(encoding="utf-8")
     return [Case(case["name"], case["kind"], read_duel_record(case)) for case in json.loads(text)]
 
 
 def mark(agent: AgentSource, case: Case) -> Mark:
-    solution = solve(case.duel)
-    with located(f"matchup {case.name}"), agents_quiet():
+    """The agent's exploitability in both seats of a matchup. Raises InputError if it cannot play it."""
+    with agents_quiet():
+        players = [make_agent(agent, case.duel, seat) for seat in SIDES]
+        solution = solve(case.duel)
         # Each seat of each matchup has dice of its own, so that the errors are independent.
         a, b = (
-            find_floor(make_agent(agent, case.duel, seat), Sampler(solution, DUELS, 1, f"{case.name} {seat}"))
-            for seat in SIDES
+            find_floor(player, Sampler(solution, DUELS, 1, f"{case.name} {seat}"))
+            for player, seat in zip(players, SIDES, strict=True)
         )
     lost = 100 * max(a.value - a.score, 0), 100 * max(b.value - b.score, 0)
     errors = 100 * a.error, 100 * b.error
     return Mark(case.name, case.kind, case.duel.variant, lost, errors, a.exact and b.exact)
 
 
-def suite_score(marks: Sequence[Mark]) -> float:
-    """The mean exploitability, in points. 0 is perfect."""
-    return fmean(lost for each in marks for lost in each.exploitability)
+def take_suite(agent: str, chosen: Sequence[Case], after_each: Callable[[], None] | None = None) -> Result:
+    """Mark the `agent` on the `chosen` matchups, skipping those that it cannot play.
+
+    `after_each` is called when a matchup is done, to show progress.
+    """
+    marks, skipped = [], []
+    for case in chosen:
+        try:
+            marks.append(mark(agent, case))
+        except InputError as error:
+            skipped.append(Skipped(case.name, case.kind, case.duel.variant, str(error)))
+        if after_each:
+            after_each()
+    return Result(agent, marks, skipped)
 
 
-def suite_error(marks: Sequence[Mark]) -> float:
-    return math.hypot(*(error for each in marks for error in each.errors)) / (2 * len(marks))
+def ranks(results: Sequence[Result]) -> list[int | None]:
+    """Each result's rank, from 1 for the best. Only exact scores on all the matchups have one."""
+    scores = [result.score for result in results]
+    # Rounding lets scores tie that differ only by the solver's own error.
+    points = [round(score.points, 4) if score and score.exact else None for score in scores]
+    ranked = [each for each in points if each is not None]
+    return [None if each is None else 1 + sum(other < each for other in ranked) for each in points]
 
 
-def scores_by(field: str, marks: Sequence[Mark]) -> dict[str, float]:
-    """For each `variant`, or each `kind`."""
-    groups = dict.fromkeys(getattr(each, field) for each in marks)
-    return {group: suite_score([m for m in marks if getattr(m, field) == group]) for group in groups}
+def _mean(marks: Sequence[Mark]) -> Score:
+    points = [lost for each in marks for lost in each.exploitability]
+    error = math.hypot(*(error for each in marks for error in each.errors)) / len(points)
+    return Score(fmean(points), error, all(each.exact for each in marks))

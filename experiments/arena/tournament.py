@@ -44,6 +44,7 @@ class Tournament:
     proven: Floats
     """[agent] The mean of its two floors is at least this."""
     exact: Sequence[bool]
+    """[agent] Whether its floors are exact in both seats."""
     failures: dict[int, str]
     variance_cut: float | None
     """How many times smaller the sampled scores' variance is than by counting wins."""
@@ -56,7 +57,10 @@ class Tournament:
 
     @property
     def ranking(self) -> list[int]:
-        """Places in `survivors`, the best first: by rating, and then by proven floor."""
+        """Places in `survivors`, the best first: by rating, and then by proven floor.
+
+        A sampled floor is only an upper bound, which may flatter an agent by any amount, so it never counts.
+        """
         floors = self.proven[self.survivors]
         return np.lexsort((-floors.round(9), -self.standing.ratings.round(DIGITS))).tolist()
 
@@ -81,13 +85,16 @@ def hold_tournament(
     count, solution = len(agents), solve(duel)
     sampler, failures = Sampler(solution, duels, series, seed), {}
     players: dict[int, list[Player]] = {}
+    is_exact: dict[int, bool] = {}
     floors, (scores, errors, plain) = np.full((count, 2, 3), np.nan), np.full((3, count, count), np.nan)
     report = progress or (lambda done, total: None)
     report(0, count + count**2)
     for number, agent in enumerate(agents):
         try:
             seated = _seated(agent, duel)
-            floors[number] = [(f.score, f.error, f.proven) for f in (find_floor(p, sampler) for p in seated)]
+            found = [find_floor(player, sampler) for player in seated]
+            floors[number] = [(floor.score, floor.error, floor.proven) for floor in found]
+            is_exact[number] = all(floor.exact for floor in found)
             players[number] = seated
         except InputError as error:
             failures[number] = str(error)
@@ -109,7 +116,7 @@ def hold_tournament(
     # Pairs that the solver's values leave with no error at all would flatter the cut.
     noisy = errors > NO_ERROR
     cut = float((plain[noisy] ** 2).sum() / (errors[noisy] ** 2).sum()) if noisy.any() else None
-    exact = [number in alive and players[number][A].gradable for number in range(count)]
+    exact = [number in alive and is_exact[number] for number in range(count)]
     proven = floors[..., 2].mean(axis=1)
     standing = stand(scores[np.ix_(alive, alive)], proven[alive])
     return Tournament(
