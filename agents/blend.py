@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from ..rules.odds import Floats, Ints
 from ..rules.position import B
-from ..solver.compiled import kernel
 from ..solver.costs import WORST
-from ..solver.mixes import BITS, Mixes
+from ..solver.jit import kernel
+from ..solver.mixes import Mixes, copy_entry, set_entry
 from .habits import Habits
 from .player import Player
 from .styled import Styled
@@ -40,11 +40,11 @@ class Blend(Styled):
         cells = odds.life[B]
         shape = cells, odds.stages, odds.choices
         costs = np.zeros(shape, dtype=np.uint8) if self._costs is None else self._costs[life_a - 1]
-        most = cells * int(np.count_nonzero(self._shares)) * odds.choices + len(strong.code)
+        most = cells * int(np.count_nonzero(self._shares)) * odds.choices + len(strong.chance)
         row = Mixes.empty(cells * self.memories * odds.stages, self.memories * most)
         moods = self.habits.moods(life_a)
         _blend_row(self._plans, self._shares, moods, costs, self._tilt, self._weights, strong, row)
-        return Mixes(row.start, row.code[: row.start[-1]], row.chance[: row.start[-1]])
+        return row.trimmed(copy=False)
 
 
 @kernel
@@ -74,7 +74,7 @@ def _blend_row(
                             plans[moods[cell], memory, stage, branch, choice]
                             * tilt[costs[cell, stage, choice]]
                         )
-                        row.code[end], row.chance[end] = branch << BITS | choice, chance
+                        set_entry(row, end, branch, choice, chance)
                         total += chance
                         end += chance > 0
                     scale = (1 - weight) * shares[stage, branch] / total
@@ -84,7 +84,7 @@ def _blend_row(
                     for entry in range(
                         strong.start[cell * stages + stage], strong.start[cell * stages + stage + 1]
                     ):
-                        row.code[end], row.chance[end] = strong.code[entry], weight * strong.chance[entry]
+                        copy_entry(strong, entry, row, end, weight)
                         end += 1
                 state += 1
                 row.start[state] = end

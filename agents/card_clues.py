@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from ..solver.compiled import inner, kernel
+from ..solver.jit import inner, kernel
 
 Points = NDArray[np.complex128]
 Bytes = NDArray[np.uint8]

@@ -10,7 +10,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from ..solver.compiled import inner, kernel
+from ..solver.jit import inner, kernel
 from .card_clues import CLUES, HABITS, POINTS, Clues, Points
 
 Reals = NDArray[np.float64]

@@ -12,11 +12,10 @@ from ..rules.odds import Floats, Odds
 from ..rules.position import A
 from ..sheets.style_files import Style
 from ..solver.costs import ranked_costs
-from ..solver.equilibrium import Progress, check_memory
-from ..solver.memory import mirrored, with_memory
-from ..solver.mixes import Mixes
-from ..solver.model import Blows, Model, lay_out
-from ..solver.reply import reply_values
+from ..solver.dispatch import method_for
+from ..solver.equilibrium import Progress
+from ..solver.memory import mirrored
+from ..solver.method import Method
 from ..solver.solution import equilibrium_of
 from .basic import Nash
 from .blend import Blend, Costs
@@ -144,13 +143,7 @@ class Dial:
 
     def floors(self, player: Player) -> Floats:
         """[life of A, phase of `odds`, life of B] A's score when one of its agents meets a best reply."""
-
-        def row(life_a: int) -> Mixes:
-            if self._progress:
-                self._progress(life_a, self.duel.life[A])
-            return player.row(life_a)
-
-        return reply_values(self.odds, *self._layout, 1 - self.side, row)
+        return self.method.reply_values(1 - self.side, player.row, self._progress)
 
     def _search(self, skill: int, wary: bool) -> list[Setting]:
         """The settings that were tried, by false position, with the last the answer if there is one."""
@@ -192,15 +185,15 @@ class Dial:
         return self._equilibrium and ranked_costs(self.duel.odds, self._equilibrium, self.side)
 
     @cached_property
+    def method(self) -> Method:
+        """The solver's method for the duel with the style's memory in it."""
+        changes = self.habits.next_memory
+        return method_for(self.duel.odds).with_memory(changes if self.side == A else mirrored(changes))
+
+    @property
     def odds(self) -> Odds:
         """The duel with the style's memory in it."""
-        changes = self.habits.next_memory
-        return with_memory(self.duel.odds, changes if self.side == A else mirrored(changes))
-
-    @cached_property
-    def _layout(self) -> tuple[Model, Blows]:
-        check_memory(self.odds)
-        return lay_out(self.odds)
+        return self.method.odds
 
 
 def _probit(floor: float) -> float:

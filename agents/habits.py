@@ -17,6 +17,7 @@ from ..rules.match import Reveal
 from ..rules.odds import Bools, Floats, Ints
 from ..rules.position import A, B
 from ..sheets.style_files import ECHOES, RESULTS, Habit, Style, Weights
+from ..solver.branches import branch_count, branch_of
 from ..solver.memory import MAX_MEMORIES
 
 _MOODS = np.array(list(product((0, 1), (0, 1), (-1, 0, 1))))
@@ -112,15 +113,15 @@ class Habits:
         if not isinstance(duel, Duelist):
             return openings[:, :, :, None]
         moves = len(duel.guesses)
-        firsts = np.zeros((*openings.shape[:3], 1 + 2 * moves, moves))
+        firsts = np.zeros((*openings.shape[:3], branch_count(moves), moves))
         guessing = duel.odds.guesser == self.side
         firsts[:, :, ~guessing, 0] = openings[:, :, ~guessing]
         named = range(moves) if style.guess == "any" else [_main_threat(duel, 1 - self.side)]
         for guess in named:
             usual = openings[:, :, guessing]
             heeded = _among(usual * np.where(self._beats[:, guess], style.heeds, 1), usual > 0)
-            firsts[:, :, guessing, 1 + 2 * guess] = heeded / len(named)
-            firsts[:, :, guessing, 2 + 2 * guess] = usual / len(named)
+            firsts[:, :, guessing, branch_of(guess, True)] = heeded / len(named)
+            firsts[:, :, guessing, branch_of(guess, False)] = usual / len(named)
         second = _among(
             self._taste(style.prefers if style.second is None else style.second), np.ones(moves, bool)
         )

@@ -11,7 +11,6 @@ import numpy as np
 
 from ..rules.position import A, B
 from ..solver.equilibrium import Equilibrium
-from ..solver.rows import StageMatrices
 from ..solver.stage import meeting_odds
 from .best_reply import BestReply
 from .view import View
@@ -36,10 +35,10 @@ class Leak(NamedTuple):
 def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int | None) -> list[Leak]:
     """The largest, by their total. With `most` as None, all of them, the negative too."""
     target, odds = reply.target, reply.duel.odds
-    stages = StageMatrices(odds, equilibrium.model, equilibrium.blows, equilibrium.values)
+    payoffs = equilibrium.payoffs()
     leaks: list[Leak] = []
     for life_a in np.flatnonzero(reply.flow.visits.max(axis=(1, 2)) > _RARE).tolist():
-        worth, views, rows = stages.worth(life_a), target.row_views(life_a), reply.both_rows(life_a)
+        views, rows = target.row_views(life_a), reply.both_rows(life_a)
         visits = (reply.flow.visits[life_a, reply.odds.phase, 1:].T * reply.odds.chance).ravel()
         costs = np.zeros_like(visits)
         for stage in np.unique(views.stage[visits > _RARE]).tolist():
@@ -51,7 +50,7 @@ def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int | None) -> 
             ]
             change = meeting_odds(solved[A], solved[B]) - played
             costs[states] = (1 - 2 * target.side) * np.einsum(
-                "nab,nab->n", change, stages.matrices(worth[cells], stage)
+                "nab,nab->n", change, payoffs.matrices(life_a, stage, cells)
             )
         totals = visits * costs
         shown = abs(totals) > _RARE if most is None else totals > _NOTHING

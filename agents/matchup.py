@@ -11,11 +11,11 @@ from ..rules.errors import located
 from ..rules.match import Match
 from ..rules.odds import Ints
 from ..rules.position import A, B
-from ..solver.equilibrium import Progress, check_memory
-from ..solver.flow import follow
-from ..solver.memory import joint_memory, with_memory
+from ..solver.dispatch import method_for
+from ..solver.equilibrium import Progress
+from ..solver.flow import DRAW
+from ..solver.memory import joint_memory
 from ..solver.mixes import Mixes
-from ..solver.model import DRAW, lay_out
 from .player import Player
 from .seat import Seat, seeded_roller
 
@@ -64,15 +64,13 @@ def meet(
 
 def _exactly(a: Player, b: Player, changes: Ints, parts: Ints) -> Matchup:
     base = a.duel.odds
-    odds = with_memory(base, changes)
-    check_memory(odds)
     column, joint, stage = np.indices((base.life[B], len(parts), base.stages)).reshape(3, -1)
     of_a, of_b = ((column * p.memories + parts[joint, p.side]) * base.stages + stage for p in (a, b))
 
     def rows(life_a: int) -> tuple[Mixes, Mixes]:
         return a.row(life_a).take(of_a), b.row(life_a).take(of_b)
 
-    flow = follow(odds, *lay_out(odds), rows, (*odds.life, 0))
+    flow = method_for(base).with_memory(changes).follow(rows)
     return Matchup(flow.win, flow.draw, flow.loss, flow.length)
 
 

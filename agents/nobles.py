@@ -44,13 +44,16 @@ def make_noble(options: Mapping[str, str], duel: Duel, side: int, progress: Prog
     noble = dial.player(skill, f"noble:skill={skill},style={habits.style.name}")
     if reading is None:
         return noble
-    return Reader(f"{noble.name},reads=true", noble, Floors(dial.odds, dial.floors(noble)), *reading)
+    return Reader(f"{noble.name},reads=true", noble, Floors(dial.method, dial.floors(noble)), *reading)
 
 
 def make_reader(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
     reading, found = _reading(options), equilibrium_of(duel, progress)
     return Reader(
-        "reader", Nash(duel, side), Floors(duel.odds, found.lowest if side == A else found.highest), *reading
+        "reader",
+        Nash(duel, side),
+        Floors(found.method, found.lowest if side == A else found.highest),
+        *reading,
     )
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..rules.odds import NOBODY, Floats, Ints
 from ..rules.position import A, B
+from ..solver.branches import NO_GUESS
 from ..solver.memory import mirrored
-from ..solver.mixes import BITS, Mixes, blended, even_mixes, pure_mixes
-from ..solver.rows import StageMatrices
+from ..solver.mixes import Mixes, blended, even_mixes, plain_mixes
 from ..solver.solution import equilibrium_of
 from .habits import Habits
 from .player import RowPlayer
@@ -61,15 +61,17 @@ class Person(RowPlayer):
         if kind.watching:
             replies = self._replies[life_a - 1].ravel().astype(np.int64)
             choices = np.maximum(replies, 0)
-            parts.append((pure_mixes(choices << BITS | choices, choices < 0), kind.watching * (replies >= 0)))
+            parts.append((plain_mixes(choices), kind.watching * (replies >= 0)))
         rest = np.ones(len(views)) - sum(weight for _, weight in parts)
         return blended([*parts, (self._equilibrium.rows[life_a - 1][self.side].take(states), rest)])
 
     @cached_property
     def _even(self) -> Mixes:
         even = even_mixes(self.duel.odds, self.side)
-        plain = even.code >> BITS == 0
-        return Mixes.of(len(even.start) - 1, even.states[plain], even.code[plain], even.chance[plain])
+        plain = even.branch == NO_GUESS
+        return Mixes.of(
+            len(even.start) - 1, even.states[plain], NO_GUESS, even.choice[plain], even.chance[plain]
+        )
 
     @cached_property
     def _claims(self) -> Floats:
@@ -87,13 +89,13 @@ class Person(RowPlayer):
     def _replies(self) -> np.ndarray:
         """[life of A - 1, life of B - 1, memory, stage] The best choice if the tell is true, or -1."""
         odds, found, me = self.duel.odds, self._equilibrium, self.side
-        stages = StageMatrices(odds, found.model, found.blows, found.values)
+        stage_games = found.payoffs()
         replies = np.full((*odds.life, self.memories, odds.stages), -1, dtype=np.int8)
         cells = np.arange(odds.life[B])
         for life_a, rows in enumerate(found.rows, 1):
-            worth, claims = stages.worth(life_a), self._claims[self._habits.moods(life_a)]
+            claims = self._claims[self._habits.moods(life_a)]
             for stage in np.flatnonzero(odds.guesser == NOBODY).tolist():
-                matrices = stages.matrices(worth, stage)
+                matrices = stage_games.matrices(life_a, stage)
                 payoffs = matrices if me == A else -matrices.transpose(0, 2, 1)
                 mine, theirs = (
                     rows[side].take(cells * odds.stages + stage).dense(odds)[:, :1] for side in (me, 1 - me)

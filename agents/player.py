@@ -13,9 +13,10 @@ from ..rules.errors import InputError
 from ..rules.match import Reveal
 from ..rules.odds import Bools, Floats, Ints
 from ..rules.position import SIDES, Position
+from ..solver.branches import NO_GUESS, guess_of, is_yes
 from ..solver.equilibrium import Progress
 from ..solver.memory import MAX_MEMORIES
-from ..solver.mixes import BITS, MASK, Mixes
+from ..solver.mixes import Entry, Mixes
 from ..solver.policy_file import write_policy
 from .view import View, Views
 
@@ -40,7 +41,7 @@ class Player(ABC):
 
     def __init__(self, name: str, duel: Duel, side: int) -> None:
         self.name, self.duel, self.side = name, duel, side
-        self._known: dict[tuple[Position, int], list[tuple[int, float]]] = {}
+        self._known: dict[tuple[Position, int], list[Entry]] = {}
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}, as {SIDES[self.side].upper()}: {self.duel.names[self.side]}>"
@@ -106,26 +107,25 @@ class Player(ABC):
     def plans(self, views: Views) -> Mixes:
         """Its whole plan for each view's round: with the guess, the move named and both answers' mixes."""
         chances, naming, moves = self.mix_batch(views), views.naming, self.duel.odds.moves
-        state, code = np.nonzero(chances * ~naming[:, None])
-        chance = chances[state, code]
+        state, choice = np.nonzero(chances * ~naming[:, None])
+        branch, chance = np.full_like(state, NO_GUESS), chances[state, choice]
         if naming.any():
             named = chances[naming].reshape(-1, moves, moves).sum(axis=2).repeat(2, axis=1)
-            place, branch = np.nonzero(named)
+            place, answered = np.nonzero(named)
             asked = np.flatnonzero(naming)[place]
-            told = self.mix_batch(views.take(asked, branch + 1)) * named[place, branch, None]
+            told = self.mix_batch(views.take(asked, answered + 1)) * named[place, answered, None]
             entry, script = np.nonzero(told)
             state, chance = np.append(state, asked[entry]), np.append(chance, told[entry, script])
-            code = np.append(code, (branch[entry] + 1) << BITS | script)
-        return Mixes.of(len(views), state, code, chance)
+            branch, choice = np.append(branch, answered[entry] + 1), np.append(choice, script)
+        return Mixes.of(len(views), state, branch, choice, chance)
 
-    def entries(self, view: View) -> list[tuple[int, float]]:
-        """`plans` for one view, as codes with their chances. They are kept, unless the agent watches."""
+    def entries(self, view: View) -> list[Entry]:
+        """`plans` for one view, as a list of entries. They are kept, unless the agent watches."""
         key = view.position, view.memory
         if self.watches or key not in self._known:
             if len(self._known) >= _MOST_KNOWN:
                 self._known.clear()
-            plans = self.plans(Views.of([view]))
-            self._known[key] = list(zip(plans.code.tolist(), plans.chance.tolist(), strict=True))
+            self._known[key] = self.plans(Views.of([view])).entries()
         return self._known[key]
 
     def row(self, life_a: int) -> Mixes:
@@ -147,12 +147,12 @@ class PlanPlayer(Player):
 
     def mix_batch(self, views: Views) -> Floats:
         plans, moves = self.plans(views), self.duel.odds.moves
-        view, branch, script = plans.states, plans.code >> BITS, plans.code & MASK
+        view, branch, script = plans.states, plans.branch, plans.choice
         asked, naming = views.branch[view], views.naming[view]
         # After a guess that it never names, it plays as it does after that answer to any guess.
         is_named = np.bincount(view, branch == asked, len(views))[view] > 0
-        used = np.where(is_named, branch == asked, branch % 2 == asked % 2)
-        script = np.where(naming, (branch - 1) // 2 * (moves + 1), script)
+        used = np.where(is_named, branch == asked, is_yes(branch) == is_yes(asked))
+        script = np.where(naming, guess_of(branch) * (moves + 1), script)
         chances = np.zeros((len(views), len(self.duel.choices)))
         np.add.at(chances, (view, script), plans.chance * used)
         return chances / chances.sum(axis=1, keepdims=True)
@@ -173,5 +173,5 @@ class RowPlayer(PlanPlayer):
         for life_a in np.unique(views.life_a).tolist():
             places = np.flatnonzero(views.life_a == life_a)
             found = self.row(life_a).take(states[places])
-            parts.append((places[found.states], found.code, found.chance))
+            parts.append((places[found.states], found.branch, found.choice, found.chance))
         return Mixes.of(len(views), *(np.concatenate(column) for column in zip(*parts, strict=True)))

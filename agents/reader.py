@@ -14,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..rules.match import Reveal
-from ..rules.odds import Floats, Odds
+from ..rules.odds import Floats
 from ..rules.position import A
-from ..solver.mixes import BITS, Mixes, pure_mixes
-from ..solver.stage import against_each, best_plan, outcome_worth, stage_matrix
+from ..solver.method import Method
+from ..solver.mixes import Mixes, plan_mixes
+from ..solver.stage import against_each, best_plan
 from .basic import Nash
 from .forecast import PlayerForecast
 from .notes import Notes, Seen
@@ -34,8 +35,8 @@ _NOTHING = 1e-12
 
 
 class Floors(NamedTuple):
-    odds: Odds
-    """The duel, with the base strategy's memory in it."""
+    method: Method
+    """The solver's method for the duel, with the base strategy's memory in it."""
     values: Floats
     """[life of A, phase, life of B] A's score against the best reply to that strategy."""
 
@@ -94,9 +95,7 @@ class Reader(PlanPlayer):
         return self.base.remember(memory, reveal)
 
     def plans(self, views: Views) -> Mixes:
-        plans = np.array([self._intent(view).plan for view in views])
-        state, branch, choice = np.nonzero(plans)
-        return Mixes.of(len(views), state, branch << BITS | choice, plans[state, branch, choice])
+        return Mixes.from_dense(np.array([self._intent(view).plan for view in views]))
 
     def observe(self, view: View, reveal: Reveal) -> None:
         intent = self._intent(view)
@@ -134,8 +133,8 @@ class Reader(PlanPlayer):
         likely = likely / likely.sum() if likely.any() else perfect
         forecast = np.zeros_like(base)
         forecast[0] = likely
-        hoped, option = best_plan(payoffs, forecast, views.legal[0], view.naming)
-        reply = pure_mixes(np.array([option]), views.naming).dense(odds)[0]
+        hoped, plan = best_plan(payoffs, forecast, views.legal[0], view.naming)
+        reply = plan_mixes([plan], views.naming).dense(odds)[0]
         change = (against_each(reply) * payoffs).sum(axis=0) - usual
 
         # As much of the reply as the evidence warrants, and as the worst case leaves in the budget.
@@ -146,7 +145,7 @@ class Reader(PlanPlayer):
 
     def _payoffs(self, views: Views) -> Floats:
         """[my choice, their choice] My mean floor after the round, less a constant."""
-        odds, values = self._floors
-        worth = outcome_worth(odds, values, views.life_a[0], views.life_b[0])
-        matrix = stage_matrix(odds, worth, views.memory[0] * self.duel.odds.stages + views.stage[0])
+        method, values = self._floors
+        stage = views.memory[0] * self.duel.odds.stages + views.stage[0]
+        matrix = method.payoffs(values).at(views.life_a[0], views.life_b[0], stage)
         return matrix if self.side == A else -matrix.T

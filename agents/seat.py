@@ -5,7 +5,8 @@ from random import Random
 from ..rules.dice import Roller
 from ..rules.match import Plan, Reveal
 from ..rules.position import Position
-from ..solver.mixes import BITS, MASK
+from ..solver.branches import NO_GUESS, branch_of, guess_of
+from ..solver.mixes import Entry
 from .player import Player
 from .view import View
 
@@ -18,7 +19,7 @@ def seeded_roller(rng: Random) -> Roller:
 class Seat:
     def __init__(self, player: Player, rng: Random) -> None:
         self.player, self._rng, self.memory = player, rng, 0
-        self.drawn_from: list[tuple[int, float]] = []
+        self.drawn_from: list[Entry] = []
         """The entries of the last plan."""
         player.new_duel()
 
@@ -29,17 +30,19 @@ class Seat:
         """Draw the whole round's plan, both answers to a guess included, before the other side chooses."""
         entries = self.drawn_from = self.player.entries(self.view(position))
         first = self._draw(entries)
-        if first >> BITS == 0:
-            return Plan.plain(first)
-        guess = ((first >> BITS) - 1) // 2
-        yes, no = (self._draw([e for e in entries if e[0] >> BITS == 2 * guess + told]) for told in (1, 2))
-        return Plan(guess, yes & MASK, no & MASK)
+        if first.branch == NO_GUESS:
+            return Plan.plain(first.choice)
+        guess = guess_of(first.branch)
+        yes, no = (
+            self._draw([entry for entry in entries if entry.branch == branch_of(guess, told_yes)])
+            for told_yes in (True, False)
+        )
+        return Plan(guess, yes.choice, no.choice)
 
     def learn(self, position: Position, reveal: Reveal) -> None:
         """`position` is where the round began."""
         self.player.observe(self.view(position), reveal)
         self.memory = self.player.remember(self.memory, reveal)
 
-    def _draw(self, entries: list[tuple[int, float]]) -> int:
-        codes, chances = zip(*entries, strict=True)
-        return self._rng.choices(codes, chances)[0]
+    def _draw(self, entries: list[Entry]) -> Entry:
+        return self._rng.choices(entries, [entry.chance for entry in entries])[0]

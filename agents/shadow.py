@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..rules.match import Reveal
 from ..rules.position import A
-from ..solver.mixes import Mixes, pure_mixes
+from ..solver.mixes import Mixes, plan_mixes
 from ..solver.solution import equilibrium_of
-from ..solver.stage import best_plan, outcome_worth, stage_matrix
+from ..solver.stage import best_plan
 from .player import PlanPlayer, Player
 from .view import View, Views
 
@@ -27,18 +25,17 @@ class Shadow(PlanPlayer):
         self._equilibrium = equilibrium_of(self.duel)
 
     def plans(self, views: Views) -> Mixes:
-        odds, options = self.duel.odds, []
+        odds, stage_games, replies = self.duel.odds, self._equilibrium.payoffs(), []
         theirs = replace(
             views, side=1 - self.side, memory=0 * views.memory + self._memory, branch=0 * views.branch
         )
         guessing = odds.guesser[views.stage] == self.side
         for n, plan in enumerate(self._copy.plans(theirs).dense(odds)):
-            worth = outcome_worth(odds, self._equilibrium.values, views.life_a[n], views.life_b[n])
-            payoffs = stage_matrix(odds, worth, views.stage[n])
-            options.append(
+            payoffs = stage_games.at(views.life_a[n], views.life_b[n], views.stage[n])
+            replies.append(
                 best_plan(payoffs if self.side == A else -payoffs.T, plan, views.legal[n], guessing[n])[1]
             )
-        return pure_mixes(np.array(options), guessing)
+        return plan_mixes(replies, guessing)
 
     def observe(self, view: View, reveal: Reveal) -> None:
         self._copy.observe(

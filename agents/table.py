@@ -15,8 +15,9 @@ from ..rules.odds import Floats, Ints, sums_at
 from ..rules.position import SIDES, A, B
 from ..sheets.cells import Row, csv_rows, declared_separator, number_in
 from ..sheets.files import read_text
+from ..solver.branches import NO_GUESS, branch_count, guess_of, is_no
 from ..solver.memory import MAX_MEMORIES
-from ..solver.mixes import BITS, MASK, Mixes
+from ..solver.mixes import Mixes
 from ..solver.policy_file import MEMORY_COLUMNS, PolicyLayout
 from .player import RowPlayer
 from .view import View
@@ -85,7 +86,7 @@ class _Policy:
                 if cells[-1]:
                     self._keep_changes(remembered, self._runs(cells[-1]))
                 if lives and at is not None:
-                    self._numbers.extend((line, *lives, remembered, at, code(at, *cells[choice:-3])))
+                    self._numbers.extend((line, *lives, remembered, at, *code(at, *cells[choice:-3])))
                     self._chances.append(_chance(cells[-3]))
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from None
@@ -134,7 +135,8 @@ class _Policy:
                 cells = (fields.one_of("none", *SIDES)(cells[0] or "none"),)
         return self._stages.get(_plain(cells))
 
-    def _code(self, stage: int, *cells: str) -> int:
+    def _code(self, stage: int, *cells: str) -> tuple[int, int]:
+        """The branch and the choice."""
         code, odds = self._codes.get(_plain(cells)), self._duel.odds
         if code is None:
             for column, (name, cell) in enumerate(
@@ -145,11 +147,11 @@ class _Policy:
                     raise InputError(
                         f"{name}: {shown(cell)} is not known. {suggestion(cell, filter(None, known))}"
                     )
-        if code is None or (code >> BITS != 0) != (odds.guesser[stage] == self._side):
+        if code is None or (code[0] != NO_GUESS) != (odds.guesser[stage] == self._side):
             raise InputError(
                 "guess and answer: fill in both where the side is the guesser, and neither elsewhere."
             )
-        if not odds.legal[self._side, stage, code & MASK]:
+        if not odds.legal[self._side, stage, code[1]]:
             raise InputError(f"card: {cells[0]} is spent there. Remove the line.")
         return code
 
@@ -170,7 +172,7 @@ class _Policy:
             raise InputError(f"next_memory: memory {memory} has another on an earlier line. Remove one.")
 
     def next_memory(self) -> Ints:
-        lines, _, _, memory, _, _ = self._table.T
+        lines, _, _, memory, *_ = self._table.T
         memories = 1 + int(max([memory.max(), *(table.max() for table in self._changes.values())]))
         if memories == 1:
             return np.zeros((1, *[len(self._duel.choices)] * 2, 2, 2), dtype=np.int64)
@@ -180,7 +182,7 @@ class _Policy:
         return np.array([self._changes[each] for each in range(memories)])
 
     def mixes(self) -> Mixes:
-        lines, life_a, life_b, memory, stage, code = self._table.T
+        lines, life_a, life_b, memory, stage, branch, choice = self._table.T
         shape = *self._duel.life, len(self.next_memory()), self._duel.odds.stages
         state = np.asarray(np.ravel_multi_index((life_a - 1, life_b - 1, memory, stage), shape))
         states = int(np.prod(shape))
@@ -197,28 +199,32 @@ class _Policy:
                 f"are missing; {len(missing):,} of {states:,} states have none. Add them, or check that the "
                 "policy was made for these sheets and rules."
             )
-        keys = state << 2 * BITS | code
+        odds = self._duel.odds
+        keys = (state * branch_count(odds.moves) + branch) * odds.choices + choice
         order = np.argsort(keys, kind="stable")
         for place in np.flatnonzero(np.diff(keys[order]) == 0)[:1]:
             first, second = lines[order[place : place + 2]]
             raise InputError(f"line {second}: it repeats the choice of line {first}. Remove one.")
-        chance = _checked(state, code >> BITS, np.array(self._chances), lines, named)
-        return Mixes.of(states, state[chance > 0], code[chance > 0], chance[chance > 0])
+        chance = _checked(state, branch, np.array(self._chances), lines, named)
+        used = chance > 0
+        return Mixes.of(states, state[used], branch[used], choice[used], chance[used])
 
     @property
     def _table(self) -> Ints:
-        return np.frombuffer(self._numbers, dtype=np.int64).reshape(-1, 6)
+        return np.frombuffer(self._numbers, dtype=np.int64).reshape(-1, 7)
 
 
 def _checked(state: Ints, branch: Ints, chance: Floats, lines: Ints, named: Callable[[int], View]) -> Floats:
     """The chances with their rounding taken out. Each answer's must add up to 1, and agree for each guess."""
-    is_no = (branch > 0) & (branch % 2 == 0)
-    guess = np.unique(state << BITS | (branch + 1) // 2, return_inverse=True)[1]
-    if_yes, if_no = (sums_at(guess, chance * part)[guess] for part in (~is_no, is_no))
-    total = np.where(is_no, sums_at(state, chance * is_no)[state], sums_at(state, chance * ~is_no)[state])
+    told_no = is_no(branch)
+    guess = np.unique(state * (branch.max() + 1) + guess_of(branch), return_inverse=True)[1]
+    if_yes, if_no = (sums_at(guess, chance * part)[guess] for part in (~told_no, told_no))
+    total = np.where(
+        told_no, sums_at(state, chance * told_no)[state], sums_at(state, chance * ~told_no)[state]
+    )
     for place in np.flatnonzero(abs(total - 1) > SUM_TOLERANCE)[:1]:
         which = (
-            "" if branch[place] == 0 else " with the answer no" if is_no[place] else " with the answer yes"
+            "" if branch[place] == 0 else " with the answer no" if told_no[place] else " with the answer yes"
         )
         last = lines[state == state[place]].max()
         span = f", on lines {lines[place]} to {last}," if last > lines[place] else ""
@@ -232,8 +238,8 @@ def _checked(state: Ints, branch: Ints, chance: Floats, lines: Ints, named: Call
             f"{if_no[place]:.9g} in its no lines. Make both add up to the chance of naming it."
         )
     wanted = np.where(branch > 0, np.minimum(if_yes, if_no), if_yes)
-    chance = chance * _correction(wanted, np.where(is_no, if_no, if_yes))
-    return chance * _correction(np.ones_like(chance), sums_at(state, chance * ~is_no)[state])
+    chance = chance * _correction(wanted, np.where(told_no, if_no, if_yes))
+    return chance * _correction(np.ones_like(chance), sums_at(state, chance * ~told_no)[state])
 
 
 def _correction(wanted: Floats, found: Floats) -> Floats:

@@ -10,6 +10,7 @@ from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.odds import Bools, Ints
 from ..rules.position import SIDES, A, B, Position
+from ..solver.branches import NO_GUESS, branch_of, guess_of, is_yes
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,11 @@ class Views:
                     "guess and answer: give both, with a move's number, and only to the guesser."
                 )
         rows = [
-            (*v.duel.locate(v.position), v.memory, 0 if v.guess is None else 2 * v.guess + 2 - bool(v.answer))
+            (
+                *v.duel.locate(v.position),
+                v.memory,
+                NO_GUESS if v.guess is None else branch_of(v.guess, bool(v.answer)),
+            )
             for v in views
         ]
         return cls(views[0].duel, views[0].side, *np.array(rows, dtype=np.int64).T)
@@ -114,8 +119,8 @@ class Views:
 
     def __getitem__(self, index: int) -> View:
         position = self.duel.position(int(self.life_a[index]), int(self.life_b[index]), self.stage[index])
-        guess, denied = divmod(int(self.branch[index]) - 1, 2)
-        told = (guess, not denied) if guess >= 0 else (None, None)
+        branch = int(self.branch[index])
+        told = (None, None) if branch == NO_GUESS else (guess_of(branch), is_yes(branch))
         return View(self.duel, self.side, position, *told, int(self.memory[index]))
 
     def __iter__(self) -> Iterator[View]:
@@ -141,7 +146,7 @@ class Views:
 
     @property
     def naming(self) -> Bools:
-        return (self.duel.odds.guesser[self.stage] == self.side) & (self.branch == 0)
+        return (self.duel.odds.guesser[self.stage] == self.side) & (self.branch == NO_GUESS)
 
     @property
     def they_guess(self) -> Bools:
@@ -150,12 +155,12 @@ class Views:
     @property
     def guess(self) -> Ints:
         """The move that I named, or -1."""
-        return (self.branch - 1) // 2
+        return guess_of(self.branch)
 
     @property
     def answer(self) -> Bools:
         """True where I named a move and it opens their script."""
-        return self.branch % 2 == 1
+        return is_yes(self.branch)
 
     @property
     def legal(self) -> Bools:

@@ -12,6 +12,7 @@ from ..agents.best_reply import BestReply
 from ..rules.duel import Duel
 from ..rules.odds import Floats
 from ..rules.position import SIDES, A, Position
+from ..solver.dispatch import method_for
 from .words import heading, mix_text, percent, points, signed, standing, titled
 
 Meeting = tuple[Player, Matchup] | None
@@ -142,9 +143,7 @@ def _opening_text(reply: Player) -> str:
 
 
 def _is_open(duel: Duel, at: Position) -> bool:
-    odds = duel.odds
-    outcomes = odds.transitions[odds.transitions[:, 0] == odds.table[duel.locate(at)[2]], 3]
-    return len(set(outcomes.tolist())) > 1
+    return method_for(duel.odds).is_open(duel.locate(at)[2])
 
 
 def _plan_text(player: Player, position: Position, memory: int) -> str:

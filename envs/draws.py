@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..rules.odds import Floats, Ints
-from ..solver.compiled import inlined, kernel
-from ..solver.model import Records
+from ..solver.jit import Records, inlined, kernel
 
 _ROW = np.dtype([("start", "u4"), ("count", "u4")])
 _SLOT = np.dtype([("cut", "u4"), ("below", "i4"), ("above", "i4")])

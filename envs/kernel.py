@@ -11,10 +11,8 @@ import numpy as np
 from ..agents.observations import LIFE, Singles
 from ..rules.odds import Bools, Ints
 from ..rules.position import A, B
-from ..solver.compiled import inlined, kernel
-from ..solver.lean import copy_into, lean
-from ..solver.mixes import first_move, opens_with
-from ..solver.model import Records
+from ..solver.branches import branch_of, first_move, opens_with
+from ..solver.jit import Records, copy_into, inlined, kernel, lean
 from .draws import draw, draw_or_take, draw_two, random_below
 from .tables import DUEL_FIELDS, Tables
 
@@ -149,7 +147,7 @@ def _commit(tables: Tables, opponents: Opponents, setup: Any, state: Any) -> boo
     state.guess, state.yes, state.no = 0, first, first
     if stage.guesser == 1 - setup.learner:
         state.guess = first
-        told_yes = row + 1 + 2 * first
+        told_yes = row + branch_of(first, True)
         state.yes, state.no = draw_two(opponents.rows, opponents.slots, told_yes, told_yes + 1, state)
     return True
 
@@ -175,7 +173,7 @@ def _act(tables: Tables, setup: Any, state: Any, actions: Records) -> None:
     state.steps += 1
     if stage.guesser == acting and state.branch == 0:
         guess = first_move(mine, moves)
-        state.branch = 2 + 2 * guess - opens_with(state.yes, guess, moves)
+        state.branch = branch_of(guess, opens_with(state.yes, guess, moves))
         state.end = TRUNCATED * (state.steps >= setup.steps)
         return
 

@@ -11,8 +11,9 @@ from ..agents.view import Views
 from ..rules.match import Reveal
 from ..rules.odds import Ints
 from ..rules.position import A, B, Position
-from ..solver.mixes import BITS, MASK, Mixes
-from ..solver.model import Records
+from ..solver.branches import branch_count, guess_of, is_yes
+from ..solver.jit import Records
+from ..solver.mixes import Mixes
 from .draws import Draws
 from .kernel import RUNNING, UNPLANNED, Opponents
 from .setups import Setup
@@ -71,13 +72,13 @@ class KeptPlans:
 
     def _add(self, views: Views, plans: Mixes) -> Ints:
         """Gives each view's first row."""
-        sizes = 1 + 2 * views.duel.odds.moves * views.naming
-        firsts, branch = sizes.cumsum() - sizes, plans.code >> BITS
-        row, yes = firsts[plans.states], branch % 2 == 1
+        sizes = np.where(views.naming, branch_count(views.duel.odds.moves), 1)
+        firsts, branch = sizes.cumsum() - sizes, plans.branch
+        row, yes = firsts[plans.states], is_yes(branch)
         return firsts + self._draws.add(
             int(sizes.sum()),
             np.append(row + branch, row[yes]),
-            np.append(plans.code & MASK, branch[yes] // 2),
+            np.append(plans.choice, guess_of(branch[yes])),
             np.append(plans.chance, plans.chance[yes]),
         )
 

@@ -9,7 +9,7 @@ from ..agents.observations import Observer, Singles
 from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.position import A, B
-from ..solver.model import Records
+from ..solver.jit import Records
 from .draws import Draws
 
 _STAGE = np.dtype([(name, "i4") for name in ("number", "guesser", "outcomes", "barred_a", "barred_b")])

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from ..rules.odds import Odds
 from ..rules.position import A
 from .equilibrium import Equilibrium
-from .rows import StageMatrices
 from .stage import against_each
 
 WORST = 255
@@ -18,19 +17,19 @@ def ranked_costs(odds: Odds, equilibrium: Equilibrium, side: int) -> NDArray[np.
 
     They are all 0 where the side holds the guess, as the answer changes them.
     """
-    stages = StageMatrices(odds, equilibrium.model, equilibrium.blows, equilibrium.values)
+    payoffs = equilibrium.payoffs()
     costs = np.zeros((*odds.life, odds.stages, odds.choices), dtype=np.uint8)
     cells = np.arange(odds.life[1])
     for life_a, rows in enumerate(equilibrium.rows, 1):
-        worth = stages.worth(life_a)
+        stakes = payoffs.stakes(life_a)
         for stage in np.flatnonzero(odds.guesser != side).tolist():
-            matrices, legal = stages.matrices(worth, stage), odds.legal[side, stage]
+            matrices, legal = payoffs.matrices(life_a, stage), odds.legal[side, stage]
             theirs = against_each(rows[1 - side].take(cells * odds.stages + stage).dense(odds))
             gains = (1 - 2 * side) * np.einsum(
                 "nab,nba->na" if side == A else "nab,nab->nb", matrices, theirs
             )[:, legal]
             losses = gains.max(axis=1, keepdims=True) - gains
             # A state in which the choices differ only by the solver's tolerance has no worst one.
-            scale = np.maximum(losses.max(axis=1), _ROUNDING + 1e-3 * np.ptp(worth, axis=1))
+            scale = np.maximum(losses.max(axis=1), _ROUNDING + 1e-3 * stakes)
             costs[life_a - 1, :, stage][:, legal] = (WORST * losses / scale[:, None]).round()
     return costs

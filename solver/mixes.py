@@ -1,146 +1,204 @@
-"""Strategies as the kernels hold them: sparse, a row of cells at a time.
+"""Strategies, held sparsely, a row of states at a time.
 
-An **entry** is a script (or card) with a chance and a **branch**. Branch 0 is for a side without the
-guess. For a guesser, branch 1 + 2g is "named move g and was told yes", 2 + 2g is "told no", and the
-chance is that of naming g times that of the script.
+A **mix** is one side's chances in one state. It is a list of **entries**, each a branch (see `branches`), a
+choice and a chance. A side without the guess has only the branch NO_GUESS. For a guesser, an entry's chance
+is that of naming the move times that of the choice after the answer, so the chances on the yes branches add
+up to 1, and so do those on the no branches.
 
-An **option** is one pure choice for a whole round: a guess, a script for yes and a script for no.
-Without the guess the two scripts are the same.
+A **plan** is one pure way to play a whole round: a guess, a choice for yes and a choice for no. Without the
+guess, the first is 0 and the two choices are the same.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..rules.odds import Bools, Floats, Ints, Odds, sums_at
-from .compiled import inlined
+from .branches import NO_BRANCHES, NO_GUESS, YES_BRANCHES, branch_count, branch_of
+from .jit import inlined
+from .packing import MAX_BRANCHES, MAX_CHOICES, branch_in, choice_in, code_of
 
-BITS = 6
-MASK = (1 << BITS) - 1
+Plan = tuple[int, int, int]
+"""The move to name, the choice after a yes, and the choice after a no."""
+
+_CODES = MAX_BRANCHES * MAX_CHOICES
+_ROUNDING = 1e-14
+
+
+class Entry(NamedTuple):
+    """One part of a mix."""
+
+    branch: int
+    choice: int
+    chance: float
 
 
 class Mixes(NamedTuple):
-    """One side's mixes in a row. The state of B's life j and stage s is `(j - 1) * stages + s`."""
+    """One side's mixes in some states, which are numbered from 0.
+
+    In a **row**, which is every state with one life of A, the state of B's life j and stage s is
+    `(j - 1) * stages + s`. A branch and choice may come twice in a state; their chances then add up.
+    Make one with `of`, `from_dense`, `pure_mixes` or `even_mixes`, and not from its fields.
+    """
 
     start: NDArray[np.int32]
-    """[state + 1] Where each state's entries start."""
+    """[state + 1] Where each state's entries start. The last is the number of entries."""
     code: NDArray[np.int16]
-    """[entry] `branch << BITS | script`. A code may come more than once; its chances add up."""
+    """[entry] Its branch and choice, packed. Outside the solver, read `branch` and `choice`."""
     chance: Floats
+    """[entry] Its chance."""
+
+    @classmethod
+    def of(cls, states: int, state: Ints, branch: ArrayLike, choice: ArrayLike, chance: Floats) -> "Mixes":
+        """The mixes of so many `states`, from each entry's state, branch, choice and chance, in any order.
+
+        `branch` may be one number for all the entries.
+        """
+        order = np.argsort(state, kind="stable")
+        start = np.append(0, np.bincount(state, minlength=states).cumsum())
+        code = code_of(np.asarray(branch, dtype=np.int64), np.asarray(choice, dtype=np.int64))
+        return cls(start.astype(np.int32), code[order].astype(np.int16), chance[order])
+
+    @classmethod
+    def from_dense(cls, chances: Floats) -> "Mixes":
+        """The mixes with the `chances[state, branch, choice]`. This is the inverse of `dense`."""
+        state, branch, choice = np.nonzero(chances)
+        return cls.of(len(chances), state, branch, choice, chances[state, branch, choice])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Mixes"]) -> "Mixes":
+        """The states of all the `parts`, one part after another."""
+        counts = np.concatenate([[0], *(part.start[1:] - part.start[:-1] for part in parts)])
+        code = np.concatenate([part.code for part in parts])
+        return cls(counts.cumsum().astype(np.int32), code, np.concatenate([part.chance for part in parts]))
 
     @classmethod
     def empty(cls, states: int, entries: int) -> "Mixes":
+        """Room for so many states and entries, for a kernel to fill with `set_entry`. Trim it afterwards."""
         return cls(np.zeros(states + 1, np.int32), np.empty(entries, np.int16), np.empty(entries))
 
-    def trimmed(self) -> "Mixes":
+    def trimmed(self, *, copy: bool = True) -> "Mixes":
+        """These mixes without the room that no state uses. Without `copy`, they share its memory."""
         end = self.start[-1]
-        return Mixes(self.start.copy(), self.code[:end].copy(), self.chance[:end].copy())
-
-    @classmethod
-    def of(cls, states: int, state: Ints, code: NDArray[np.integer], chance: Floats) -> "Mixes":
-        """From entries in any order."""
-        order = np.argsort(state, kind="stable")
-        start = np.append(0, np.bincount(state, minlength=states).cumsum())
-        return cls(start.astype(np.int32), code[order].astype(np.int16), chance[order])
+        arrays = self.start, self.code[:end], self.chance[:end]
+        return Mixes._make(array.copy() if copy else array for array in arrays)
 
     @property
     def states(self) -> Ints:
         """[entry] Its state."""
         return np.repeat(np.arange(len(self.start) - 1), np.diff(self.start))
 
+    @property
+    def branch(self) -> Ints:
+        """[entry] Its branch."""
+        return branch_in(self.code)
+
+    @property
+    def choice(self) -> Ints:
+        """[entry] Its choice."""
+        return choice_in(self.code)
+
+    def entries(self) -> list[Entry]:
+        """The entries of all the states, in order."""
+        return list(map(Entry, self.branch.tolist(), self.choice.tolist(), self.chance.tolist()))
+
     def take(self, states: Ints) -> "Mixes":
-        """These states' mixes, numbered in the order given."""
+        """The mixes of these `states`, numbered in the order given."""
         counts = self.start[states + 1] - self.start[states]
         start = np.append(0, counts.cumsum())
         entries = np.arange(start[-1]) + np.repeat(self.start[states] - start[:-1], counts)
         return Mixes(start.astype(np.int32), self.code[entries], self.chance[entries])
 
     def merged(self) -> "Mixes":
-        """The same with each code once, in rising order, and no chance of 0."""
+        """The same mixes with each branch and choice once, in rising order, and with no chance of 0."""
         used = self.chance > 0
-        keys, place = np.unique((self.states << 2 * BITS | self.code)[used], return_inverse=True)
-        codes = keys & (1 << 2 * BITS) - 1
-        return Mixes.of(len(self.start) - 1, keys >> 2 * BITS, codes, sums_at(place, self.chance[used]))
+        keys, place = np.unique((self.states * _CODES + self.code)[used], return_inverse=True)
+        state, code = np.divmod(keys, _CODES)
+        chance = sums_at(place, self.chance[used])
+        return Mixes.of(len(self.start) - 1, state, branch_in(code), choice_in(code), chance)
 
     def dense(self, odds: Odds) -> Floats:
-        """[state, branch, script]"""
-        shape = len(self.start) - 1, 1 + 2 * odds.moves, odds.choices
-        places = np.ravel_multi_index((self.states, self.code >> BITS, self.code & MASK), shape)
+        """[state, branch, choice] The chances, for a duel with these `odds`."""
+        shape = len(self.start) - 1, branch_count(odds.moves), odds.choices
+        places = np.ravel_multi_index((self.states, self.branch, self.choice), shape)
         return sums_at(places, self.chance, int(np.prod(shape))).reshape(shape)
 
 
-def pure_mixes(options: Ints, guessing: Bools) -> Mixes:
-    """One option in each state; `guessing` says where the side holds the guess."""
-    guess, yes, no = options >> 2 * BITS, options >> BITS & MASK, options & MASK
-    state = np.append(np.arange(len(options)), np.flatnonzero(guessing))
-    code = np.append((1 + 2 * guess) * guessing << BITS | yes, ((2 + 2 * guess) << BITS | no)[guessing])
-    return Mixes.of(len(options), state, code, np.ones(len(state)))
+Strategy = Callable[[int], Mixes]
+"""One side's play of a whole duel. Given a life of A, it gives that row. Any row may be asked for again."""
+
+
+@inlined
+def set_entry(mixes: Mixes, entry: int, branch: int, choice: int, chance: float) -> None:
+    """In a kernel, write a branch, a choice and its chance as entry number `entry` of `mixes`."""
+    mixes.code[entry] = code_of(branch, choice)
+    mixes.chance[entry] = chance
+
+
+@inlined
+def copy_entry(source: Mixes, entry: int, target: Mixes, place: int, weight: float) -> None:
+    """In a kernel, write an `entry` of `source` at a `place` of `target`, with its chance times `weight`."""
+    target.code[place] = source.code[entry]
+    target.chance[place] = weight * source.chance[entry]
+
+
+def pure_mixes(guess: Ints, yes: Ints, no: Ints, guessing: Bools) -> Mixes:
+    """One plan in each state.
+
+    Args:
+        guess: [state] The move to name.
+        yes: [state] The choice after the answer yes, or the only choice.
+        no: [state] The choice after the answer no.
+        guessing: [state] Whether the side holds the guess. Where it does not, only `yes` is read.
+    """
+    state = np.append(np.arange(len(yes)), np.flatnonzero(guessing))
+    first_branch = np.where(guessing, branch_of(guess, True), NO_GUESS)
+    branch = np.append(first_branch, branch_of(guess[guessing], False))
+    return Mixes.of(len(yes), state, branch, np.append(yes, no[guessing]), np.ones(len(state)))
+
+
+def plan_mixes(plans: Sequence[Plan], guessing: Bools) -> Mixes:
+    """`pure_mixes` from a list with each state's plan."""
+    guess, yes, no = np.array(plans, dtype=np.int64).T
+    return pure_mixes(guess, yes, no, guessing)
+
+
+def plain_mixes(choices: Ints) -> Mixes:
+    """One of the `choices` in each state, for a side without the guess."""
+    return Mixes.of(len(choices), np.arange(len(choices)), NO_GUESS, choices, np.ones(len(choices)))
 
 
 def blended(parts: Sequence[tuple[Mixes, Floats]]) -> Mixes:
-    """The sum of some rows, each with a weight for every state."""
-    state, code, chance = (
-        np.concatenate(column)
-        for column in zip(
-            *((m.states, m.code, m.chance * weight[m.states]) for m, weight in parts), strict=True
-        )
-    )
-    return Mixes.of(len(parts[0][1]), state[chance > 0], code[chance > 0], chance[chance > 0])
+    """The weighted sum of mixes of the same states. Each of the `parts` is mixes and their weight[state]."""
+    columns = [
+        (each.states, each.branch, each.choice, each.chance * weight[each.states]) for each, weight in parts
+    ]
+    state, branch, choice, chance = map(np.concatenate, zip(*columns, strict=True))
+    used = chance > 0
+    return Mixes.of(len(parts[0][1]), state[used], branch[used], choice[used], chance[used])
 
 
 def even_mixes(odds: Odds, side: int) -> Mixes:
-    """A row in which every legal choice is equally likely, and every guess too."""
-    plans = np.zeros((odds.stages, 1 + 2 * odds.moves, odds.choices))
+    """A row for `side` in which every legal choice is equally likely, and every guess too."""
     even = odds.legal[side] / odds.legal[side].sum(axis=1, keepdims=True)
     guessing = odds.guesser == side
-    plans[~guessing, 0], plans[guessing, 1:] = even[~guessing], even[guessing, None] / odds.moves
-    stage, branch, script = np.nonzero(plans)
-    cell = Mixes.of(odds.stages, stage, branch << BITS | script, plans[stage, branch, script])
-    return cell.take(np.tile(np.arange(odds.stages), odds.life[1]))
+    chances = np.zeros((odds.stages, branch_count(odds.moves), odds.choices))
+    chances[~guessing, NO_GUESS] = even[~guessing]
+    chances[guessing, 1:] = even[guessing, None] / odds.moves
+    return Mixes.from_dense(chances).take(np.tile(np.arange(odds.stages), odds.life[1]))
 
 
-def options_of(mix: Floats) -> dict[int, float]:
-    """A mix, [branch, script], as chances of whole options. A guess's branches pair off in order."""
-    options = {option_of(0, script, script): mix[0, script] for script in np.flatnonzero(mix[0]).tolist()}
-    for guess in range(len(mix) // 2):
-        yes, no = mix[1 + 2 * guess].cumsum(), mix[2 + 2 * guess].cumsum()
-        edges = np.union1d(np.append(yes, 0), no)
+def plans_of(mix: Floats) -> dict[Plan, float]:
+    """Chances of whole plans that amount to `mix[branch, choice]`."""
+    plans = {(0, choice, choice): mix[NO_GUESS, choice] for choice in np.flatnonzero(mix[NO_GUESS]).tolist()}
+    for guess, (if_yes, if_no) in enumerate(zip(mix[YES_BRANCHES], mix[NO_BRANCHES], strict=True)):
+        # Lay both answers' chances along one line. Each stretch between two edges is then one plan.
+        ends_yes, ends_no = if_yes.cumsum(), if_no.cumsum()
+        edges = np.union1d(np.append(ends_yes, 0), ends_no)
         for low, width in zip(edges, np.diff(edges), strict=False):
-            if width > 1e-14:
-                scripts = (int(np.searchsorted(branch, low + width / 2)) for branch in (yes, no))
-                options[option_of(guess, *scripts)] = width
-    return options
-
-
-@inlined
-def option_of(guess: int, yes: int, no: int) -> int:
-    return (guess << BITS | yes) << BITS | no
-
-
-@inlined
-def option_parts(option: int) -> tuple[int, int, int]:
-    return option >> 2 * BITS, option >> BITS & MASK, option & MASK
-
-
-@inlined
-def first_move(script: int, moves: int) -> Any:
-    return np.int64(np.uint32(script) // np.uint32(moves))  # a signed division is several times slower
-
-
-@inlined
-def opens_with(script: int, move: int, moves: int) -> bool:
-    return move * moves <= script < (move + 1) * moves
-
-
-@inlined
-def script_against(option: int, their_script: int, moves: int) -> int:
-    guess, yes, no = option_parts(option)
-    return yes if opens_with(their_script, guess, moves) else no
-
-
-@inlined
-def is_reached(branch: int, their_script: int, moves: int) -> bool:
-    """Whether an entry of this branch is played against that script."""
-    return branch == 0 or opens_with(their_script, (branch - 1) >> 1, moves) == (branch & 1 == 1)
+            if width > _ROUNDING:
+                yes, no = (int(np.searchsorted(ends, low + width / 2)) for ends in (ends_yes, ends_no))
+                plans[guess, yes, no] = width
+    return plans

@@ -10,8 +10,10 @@ from ..rules.duel import Duel
 from ..rules.odds import Ints
 from ..rules.position import SIDES, A, B, Position
 from ..sheets.files import written_whole
+from .branches import NO_GUESS
 from .equilibrium import Progress
-from .mixes import BITS, Mixes
+from .mixes import Mixes
+from .packing import code_of
 
 ANSWERS = ("yes", "no")
 MEMORY_COLUMNS = ("memory", "next_memory")
@@ -25,17 +27,17 @@ class PolicyLayout:
         lives = ("wins_a", "wins_b") if duel.unit == "bouts" else ("hp_a", "hp_b")
         self.header: tuple[str, ...]
         self.stages: list[tuple[str, ...]]
-        self.codes: dict[int, tuple[str, ...]]
+        self.codes: dict[tuple[int, int], tuple[str, ...]]
         if duel.variant == "flurry":
             self.header = ("side", *lives, "spent_a", "spent_b", "lead", "card", "probability")
             self.stages = [(self._spent(at, A), self._spent(at, B), str(at.lead)) for at in duel.stages]
-            self.codes = {card: (name,) for card, name in enumerate(duel.choices)}
+            self.codes = {(NO_GUESS, card): (name,) for card, name in enumerate(duel.choices)}
         else:
             self.header = ("side", *lives, "guesser", "guess", "answer", "first", "second", "probability")
             self.stages = [(at.guesser,) for at in duel.stages]
             branches = [("", ""), *((move, answer) for move in duel.guesses for answer in ANSWERS)]
             self.codes = {
-                branch << BITS | script: (*told, *name.split("/"))
+                (branch, script): (*told, *name.split("/"))
                 for branch, told in enumerate(branches)
                 for script, name in enumerate(duel.choices)
             }
@@ -85,7 +87,7 @@ def write_policy(
     stages = [_joined(cells) for cells in layout.stages] * (len(changes) or 1)
     ends = [f",{memory}," for memory in range(len(changes)) for _ in layout.stages] or [""] * len(stages)
     ends *= life_b
-    codes = {code: _joined(cells) for code, cells in layout.codes.items()}
+    codes = {code_of(*key): _joined(cells) for key, cells in layout.codes.items()}
     # Excel needs a byte-order mark to read UTF-8; other tools are better off without one.
     with written_whole(path, encoding="utf-8" if "".join(duel.choices).isascii() else "utf-8-sig") as file:
         file.write(_joined(layout.header + (MEMORY_COLUMNS if changes else ())) + "\n")

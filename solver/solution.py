@@ -18,12 +18,11 @@ from ..sheets.loading import load_duel
 from ..sheets.positions import read_position
 from ..sheets.rules_files import RulesSource
 from ..sheets.sheet_files import SheetSource
-from .equilibrium import Equilibrium, Progress, find_equilibrium
-from .flow import Flow, follow
+from .dispatch import find_equilibrium
+from .equilibrium import Equilibrium, Progress
+from .flow import Flow
 from .mixes import even_mixes
 from .policy_file import write_policy
-from .reply import reply_values
-from .stage import outcome_worth, stage_matrix
 from .stage_game import StageGame
 from .usage import Usage, measure_usage
 
@@ -146,7 +145,7 @@ class Solution:
 
         def score(side: int) -> float:
             even = even_mixes(odds, side)
-            return float(reply_values(odds, found.model, found.blows, 1 - side, lambda _: even)[self._place])
+            return float(found.method.reply_values(1 - side, lambda _: even)[self._place])
 
         return self.value - score(A), score(B) - self.value
 
@@ -175,7 +174,7 @@ class Solution:
         life_a, life_b, stage = self.duel.locate(position)
         state = np.array([(life_b - 1) * odds.stages + stage])
         a, b = (mixes.take(state).dense(odds)[0] for mixes in self._equilibrium.rows[life_a - 1])
-        return StageGame(self.duel, position, stage_matrix(odds, self._worth, stage), (a, b))
+        return StageGame(self.duel, position, self._equilibrium.payoffs().at(life_a, life_b, stage), (a, b))
 
     def write_policy(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:
         """Write both sides' strategies for the whole duel as CSV."""
@@ -190,11 +189,6 @@ class Solution:
         return life_a, int(self.duel.odds.phase[stage]), life_b
 
     @cached_property
-    def _worth(self) -> Floats:
-        return outcome_worth(self.duel.odds, self._equilibrium.values, self._place[0], self._place[2])
-
-    @cached_property
     def _flow(self) -> Flow:
-        found, (life_a, phase, life_b) = self._equilibrium, self._place
-        start = life_a, life_b, phase
-        return follow(self.duel.odds, found.model, found.blows, lambda life: found.rows[life - 1], start)
+        found = self._equilibrium
+        return found.method.follow(lambda life: found.rows[life - 1], self._place)

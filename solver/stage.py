@@ -4,9 +4,10 @@ import numpy as np
 
 from ..rules.odds import NOBODY, Bools, Floats, Odds, sums_at
 from ..rules.position import A, B
-from .highs import answers, guess_mixes, matrix_mixes
-from .mixes import option_of
-from .model import DRAW
+from .branches import answers
+from .flow import DRAW
+from .matrix.highs import guess_mixes, matrix_mixes
+from .mixes import Plan
 
 
 def outcome_worth(odds: Odds, values: Floats, life_a: int, life_b: int) -> Floats:
@@ -57,14 +58,13 @@ def meeting_odds(mix_a: Floats, mix_b: Floats) -> Floats:
     return against_each(mix_a) * against_each(mix_b).swapaxes(-1, -2)
 
 
-def best_plan(payoffs: Floats, theirs: Floats, legal: Bools, guessing: bool) -> tuple[float, int]:
+def best_plan(payoffs: Floats, theirs: Floats, legal: Bools, guessing: bool) -> tuple[float, Plan]:
     """The best option against a mix, [branch, script], and its payoff. `payoffs` are mine, with my rows."""
     gains = payoffs * against_each(theirs).T
     if not guessing:
         totals = np.where(legal, gains.sum(axis=1), -np.inf)
-        return float(totals.max()), option_of(0, *[int(totals.argmax())] * 2)
+        return float(totals.max()), (0, int(totals.argmax()), int(totals.argmax()))
     by_answer = answers(len(theirs) // 2) @ gains.T
     guess = int(by_answer.max(axis=2).sum(axis=1).argmax())
-    return float(by_answer[guess].max(axis=1).sum()), option_of(
-        guess, *by_answer[guess].argmax(axis=1).tolist()
-    )
+    yes, no = by_answer[guess].argmax(axis=1).tolist()
+    return float(by_answer[guess].max(axis=1).sum()), (guess, yes, no)

@@ -12,8 +12,8 @@ from ..rules.duel import Duel
 from ..rules.odds import NOBODY, Floats, Ints
 from ..rules.position import A, B, Position, read_side
 from ..sheets.matrices import MAX_SIDE, Matrix, write_matrix
-from .highs import answers
-from .mixes import option_parts, options_of
+from .branches import answers
+from .mixes import plans_of
 from .stage import against_each, meeting_odds
 from .usage import script_chances
 
@@ -165,7 +165,7 @@ def _reduced(payoffs: Floats, plan: Floats, theirs: Floats) -> tuple[list[tuple[
         plans += [(guess, yes, no) for yes in if_yes for no in if_no]
     if len(plans) > MAX_SIDE:
         best = [plans[place] for place in np.argsort(-rows(plans) @ theirs, kind="stable")]
-        plans = sorted(list(dict.fromkeys([*map(option_parts, options_of(plan)), *best]))[:MAX_SIDE])
+        plans = sorted(list(dict.fromkeys([*plans_of(plan), *best]))[:MAX_SIDE])
     return plans, rows(plans)
 
 

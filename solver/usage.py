@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..rules.odds import NOBODY, Bools, Floats, Odds
+from ..rules.odds import NOBODY, Bools, Floats, Ints, Odds
 from ..rules.position import A, B
+from .branches import answers
 from .equilibrium import Equilibrium
 from .flow import Flow
-from .highs import answers
-from .rows import StageMatrices
+from .method import Payoffs
 
 RARE = 1e-12
 """Positions that arise less often than this are left out."""
@@ -29,10 +29,9 @@ class Usage:
 
 
 def measure_usage(odds: Odds, equilibrium: Equilibrium, flow: Flow) -> Usage:
-    stages = StageMatrices(odds, equilibrium.model, equilibrium.blows, equilibrium.values)
+    payoffs = equilibrium.payoffs()
     played, rounds, mixed = np.zeros((2, odds.choices)), np.zeros(odds.stages), 0.0
     for life_a in np.flatnonzero(flow.visits.max(axis=(1, 2)) > RARE).tolist():
-        worth = stages.worth(life_a)
         for stage in range(odds.stages):
             visits = flow.visits[life_a, odds.phase[stage], 1:] * odds.chance[stage]
             cells = np.flatnonzero(visits > RARE)
@@ -43,23 +42,27 @@ def measure_usage(odds: Odds, equilibrium: Equilibrium, flow: Flow) -> Usage:
                 for side in (A, B):
                     played[side] += visits[cells] @ script_chances(plans[side], plans[1 - side])
                 rounds[stage] += visits[cells].sum()
-                mixed += visits[cells] @ _are_mixed(odds, stages, worth[cells], stage, plans)
+                mixed += visits[cells] @ _are_mixed(odds, payoffs, life_a, cells, stage, plans)
     a, b = (float(rounds[odds.guesser == side].sum()) for side in (A, B))
     return Usage(played / rounds.sum(), float(mixed / rounds.sum()), (a, b))
 
 
-def _are_mixed(odds: Odds, stages: StageMatrices, worth: Floats, stage: int, plans: list[Floats]) -> Bools:
+def _are_mixed(
+    odds: Odds, payoffs: Payoffs, life_a: int, cells: Ints, stage: int, plans: list[Floats]
+) -> Bools:
     """[cell] Whole matrices are slow, and for most cells the few rows and columns in use settle it."""
     used = [plan.any(axis=1) for plan in plans]
-    is_mixed, in_doubt = np.zeros(len(worth), dtype=bool), np.ones(len(worth), dtype=bool)
+    is_mixed, in_doubt = np.zeros(len(cells), dtype=bool), np.ones(len(cells), dtype=bool)
     if odds.guesser[stage] == NOBODY:
         (rows, columns), (legal_a, legal_b) = (each.max(axis=0) for each in used), odds.legal[:, stage]
-        assured = stages.matrices(worth, stage, legal_a, columns).min(axis=2).max(axis=1)
-        conceded = stages.matrices(worth, stage, rows, legal_b).max(axis=1).min(axis=1)
-        is_mixed = conceded - assured > TIE * np.ptp(worth, axis=1) + ROUNDING
+        assured = payoffs.matrices(life_a, stage, cells, legal_a, columns).min(axis=2).max(axis=1)
+        conceded = payoffs.matrices(life_a, stage, cells, rows, legal_b).max(axis=1).min(axis=1)
+        is_mixed = conceded - assured > TIE * payoffs.stakes(life_a)[cells] + ROUNDING
         in_doubt = ~is_mixed & (used[A].sum(axis=1) * used[B].sum(axis=1) > 1)
     if in_doubt.any():
-        is_mixed[in_doubt] = ~has_pure_equilibrium(odds, stages.matrices(worth[in_doubt], stage), stage)
+        is_mixed[in_doubt] = ~has_pure_equilibrium(
+            odds, payoffs.matrices(life_a, stage, cells[in_doubt]), stage
+        )
     return is_mixed
 
 

@@ -33,7 +33,7 @@ BREAKS = {
         ("the cards beat the other way", "(card_b - card_a) %", "(card_a - card_b) %"),
         ("spent cards return early", "len(spent) + 1 == len(CARDS)", "len(spent) + 2 == len(CARDS)"),
     ),
-    "solver/reply.py": (
+    "solver/kernels/reply.py": (
         "solver_proof solver_values",
         (
             "the reply never stalls",
@@ -43,13 +43,13 @@ BREAKS = {
         ("the reply passes over small gains", "ROUNDING = 1e-14", "ROUNDING = 1e-4"),
         ("endless play is a loss", "options[column], DRAW - centre,", "options[column], 0.0 - centre,"),
     ),
-    "solver/cell.py": (
+    "solver/kernels/cell.py": (
         "solver_proof solver_values",
         ("the guesser always names one move", "if if_yes + if_no > best_yes + best_no:", "if True:"),
         ("the reply plays spent cards", "model.barred[2 * stage + side]", "model.barred[side]"),
         ("a rare exit counts as none", "if total > 1e-300:", "if total > 1e-12:"),
     ),
-    "solver/equilibrium.py": (
+    "solver/kernels/method.py": (
         "solver_proof solver_values",
         ("the proof takes the solver's word", "replies[B].values", "whole.values"),
     ),

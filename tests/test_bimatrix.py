@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from touche.rules.errors import InputError
-from touche.solver import bimatrix
-from touche.solver.bimatrix import MAX_LISTED, find_equilibria
+from touche.solver.bimatrix import find_equilibria
+from touche.solver.matrix import general_sum
+from touche.solver.matrix.general_sum import MAX_LISTED
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -108,7 +109,7 @@ def test_large_games_are_searched(levels):
 
 
 def test_the_search_stops_when_its_work_is_spent(monkeypatch):
-    monkeypatch.setattr(bimatrix, "_MAX_WORK", 2e5)
+    monkeypatch.setattr(general_sum, "_MAX_WORK", 2e5)
     a = np.random.default_rng(4).normal(size=(30, 30))
     result = find_equilibria(a, -(a**3))
     assert (result.equilibria, result.complete) == ((), False)

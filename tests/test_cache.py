@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from touche.solver.kernel_cache import KEPT_FOLDERS, source_digest
+from touche.solver.jit.kernel_cache import KEPT_FOLDERS, source_digest
 
 PROGRAM = "from touche.solver import solve_matrix; print(solve_matrix([[3, -1], [-1, 1]]).value)"
 

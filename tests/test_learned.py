@@ -216,7 +216,7 @@ def test_saving_again_leaves_one_whole_model(model):
 def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         if recipe is reinforced:
-            patch.setattr("touche.training.lessons.Induction", None)
+            patch.setattr("touche.solver.kernels.method.Induction", None)
         recipe(game, scale, lambda done, total: None).save(tmp_path)
     ours, at_random = given_away(game, [f"ppo:path={tmp_path}", "random"], 3)
     assert ours.sum() < at_random.sum()

@@ -16,7 +16,7 @@ from touche.app.paper.page import make_card
 from touche.rules.match import Reveal
 from touche.sheets import load_duel
 from touche.sheets.style_files import styles
-from touche.solver.mixes import BITS, MASK
+from touche.solver.branches import guess_of, is_yes
 
 MOODY = {
     "prefers": {"offensive": 50},
@@ -80,11 +80,13 @@ def test_the_printed_page_is_the_graded_agent(tmp_path, form, style, skill, die)
         last = Reveal(mine, theirs, *chance.choice([(True, False), (False, True), (False, False)]))
         last = None if not at.spent_b and chance.random() < 0.2 else last
         graded = {}
-        for code, share in agent.entries(View(duel, 1, at, memory=agent.remember(0, last) if last else 0)):
-            guess, denied = divmod((code >> BITS) - 1, 2)
-            told = (duel.guesses[guess], not denied) if guess >= 0 else (None, None)
-            graded[*told, duel.choices[code & MASK]] = share
-            assert code & MASK not in at.spent_b
+        for branch, choice, share in agent.entries(
+            View(duel, 1, at, memory=agent.remember(0, last) if last else 0)
+        ):
+            guess = guess_of(branch)
+            told = (duel.guesses[guess], is_yes(branch)) if guess >= 0 else (None, None)
+            graded[*told, duel.choices[choice]] = share
+            assert choice not in at.spent_b
         assert master.plan(at, last) == pytest.approx(graded, abs=1e-12), (at, last)
     assert grade(agent, duel).floor == pytest.approx(card.noble.floor, abs=1e-9)
     assert master.page.texts["floor"] == f"{card.noble.floor:.3f}"

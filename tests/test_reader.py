@@ -13,8 +13,6 @@ from touche.agents.best_reply import BestReply
 from touche.agents.matchup import roll_duel, rolled
 from touche.agents.reader import PATIENCE
 from touche.agents.shadow import Shadow
-from touche.solver.model import lay_out
-from touche.solver.reply import reply_values
 from touche.solver.stage import against_each, best_plan
 
 
@@ -35,7 +33,7 @@ def worst_case(reader, depth):
     """
     duel, side, odds = reader.duel, reader.side, reader.duel.odds
     reply = BestReply(reader.base)
-    floors = reply_values(reply.odds, *lay_out(reply.odds), 1 - side, reader.base.row)
+    floors = reply.method.reply_values(1 - side, reader.base.row)
 
     def own(score):
         return score if side == 0 else 1 - score
@@ -153,7 +151,7 @@ def test_the_budget_is_kept_honestly_with_the_guess(spec, holder):
     view, reply = View(duel, 1, duel.start._replace(guesser=holder)), BestReply(reader.base)
     plan, usual = (agent.plans(Views.of([view])).dense(odds)[0] for agent in (reader, reader.base))
     assert np.array_equal(plan, usual) == (holder == "a")
-    floors = 1 - reply_values(reply.odds, *lay_out(reply.odds), 0, reader.base.row)
+    floors = 1 - reply.method.reply_values(0, reader.base.row)
     stage, after = duel.locate(view.position)[2], np.zeros((36, 36))
     here = odds.transitions[:, 0] == odds.table[stage]
     for (_, a, b, outcome), chance in zip(odds.transitions[here], odds.transition_chance[here], strict=True):

@@ -5,8 +5,8 @@ import pytest
 from solver_cases import DATA
 
 from touche import InputError
-from touche.solver import matrix as matrix_module
 from touche.solver import solve_matrix
+from touche.solver.matrix import zero_sum as matrix_module
 
 HARD = json.loads((DATA / "matrices.json").read_text(encoding="utf-8"))
 SCALES = [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9]

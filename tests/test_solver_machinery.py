@@ -12,11 +12,11 @@ from solver_cases import duelist, flurry, stalling
 
 from touche import InputError, solve
 from touche.rules.position import A, B
-from touche.solver import equilibrium, induction
-from touche.solver.equilibrium import find_equilibrium
-from touche.solver.mixes import option_parts
-from touche.solver.pipeline import pipelined
-from touche.solver.reply import Reply, first_legal, reply_values
+from touche.solver.dispatch import find_equilibrium
+from touche.solver.kernels import induction, method
+from touche.solver.kernels.pipeline import pipelined
+from touche.solver.kernels.reply import Reply, first_legal
+from touche.solver.packing import option_parts
 from touche.solver.stage import outcome_worth, stage_matrix
 
 HARD = [duelist("knight", "count", (3, 3)), flurry({"dice": 2}, {"dice": 1}, card_bonus="3,2,1")]
@@ -149,7 +149,7 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
         return advance(*arguments)
 
     monkeypatch.setattr(Reply, "advance", watched)
-    monkeypatch.setattr(equilibrium, "_WORTH_HALVING", 0)
+    monkeypatch.setattr(method, "_WORTH_HALVING", 0)
     one = find_equilibrium(odds, cores=1)
     assert provers == {threading.current_thread()}
     provers.clear()
@@ -174,11 +174,11 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
 )
 def test_a_duel_solved_in_halves_is_the_same(duel, monkeypatch):
     whole = find_equilibrium(duel.odds)
-    monkeypatch.setattr(equilibrium, "_WORTH_HALVING", 0)
+    monkeypatch.setattr(method, "_WORTH_HALVING", 0)
     halved = find_equilibrium(duel.odds)
     for grid in (halved.values, halved.lowest, halved.highest):
         assert grid == pytest.approx(whole.values, abs=1e-9)
-    again = reply_values(duel.odds, halved.model, halved.blows, B, lambda life: halved.rows[life - 1][A])
+    again = halved.method.reply_values(B, lambda life: halved.rows[life - 1][A])
     assert again == pytest.approx(halved.lowest, abs=1e-12)
 
 

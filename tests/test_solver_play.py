@@ -13,11 +13,9 @@ from touche.agents.basic import Nash
 from touche.agents.seat import Seat, seeded_roller
 from touche.rules.match import Match
 from touche.rules.position import A, B
-from touche.solver.flow import follow
+from touche.solver.dispatch import method_for
 from touche.solver.memory import with_memory
 from touche.solver.mixes import even_mixes
-from touche.solver.model import lay_out
-from touche.solver.stage import stage_matrix
 
 DUELS = 1000
 EARNS_THE_GUESS = stalling((5, 5))  # too short a duel for stalling to pay
@@ -69,7 +67,7 @@ def has_saddle(solution, lead):
     if guesser == "none":
         payoffs = solution.stage(lead).matrix.payoffs
     else:
-        mine = stage_matrix(duel.odds, solution._worth, duel.locate(solution.position)[2])
+        mine = solution.stage().payoffs
         mine = mine if guesser == "a" else -mine.T
         answers = [[duel.answer(guess, script) for script in range(36)] for guess in range(6)]
         payoffs = np.array([np.where(told, yes, no) for told in answers for yes, no in product(mine, mine)])
@@ -105,7 +103,7 @@ def test_play_is_followed_through_more_phases_than_a_word_has_bits():
 
     def followed(odds):
         row = tuple(even_mixes(odds, side) for side in (0, 1))
-        return follow(odds, *lay_out(odds), lambda _: row, (2, 2, 0))
+        return method_for(odds).follow(lambda _: row)
 
     plain, remembering = followed(odds), followed(with_memory(odds, counting))
     assert remembering.visits[2, 64:, 2].any()

@@ -8,25 +8,17 @@ from solver_cases import duelist, flurry, stalling, swapped
 
 from touche import Solution, load_duel
 from touche.rules.position import A, B
-from touche.solver.equilibrium import find_equilibrium
-from touche.solver.induction import Induction
-from touche.solver.mixes import BITS, Mixes, even_mixes
-from touche.solver.model import lay_out
-from touche.solver.reply import reply_values
+from touche.solver.dispatch import find_equilibrium, method_for
+from touche.solver.kernels.induction import Induction
+from touche.solver.mixes import Mixes, even_mixes
 from touche.solver.stage import against_each, outcome_worth, stage_matrix
 
 both_seats = pytest.mark.parametrize("side", [A, B])
 
 
-def sparse(plans):
-    """From [state, branch, script]."""
-    state, branch, script = np.nonzero(plans)
-    return Mixes.of(len(plans), state, branch << BITS | script, plans[state, branch, script])
-
-
 def against_best_reply(odds, side, plans):
     """A's scores when `side` plays `plans[life of A - 1]`."""
-    return reply_values(odds, *lay_out(odds), 1 - side, lambda life: sparse(plans[life - 1]))
+    return method_for(odds).reply_values(1 - side, lambda life: Mixes.from_dense(plans[life - 1]))
 
 
 def floor(odds, side, plans):

@@ -9,7 +9,7 @@ from solver_cases import VALUES, duelist, flurry, stalling, swapped
 from touche import InputError, load_duel, solve
 from touche.experiments.random_duels import random_duelist, random_flurry
 from touche.sheets.rules_files import load_rules
-from touche.solver.equilibrium import find_equilibrium
+from touche.solver.dispatch import find_equilibrium
 from touche.solver.plain import solve_plainly
 
 GAP, STALLING_GAP = 1e-7, 1e-4

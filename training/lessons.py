@@ -11,9 +11,7 @@ from ..agents.view import Views
 from ..rules.duel import Duel
 from ..rules.odds import NOBODY, Floats, Ints
 from ..rules.position import A, B
-from ..solver.induction import Induction
-from ..solver.model import lay_out
-from ..solver.rows import StageMatrices
+from ..solver.dispatch import method_for
 
 _CLOSE = 0.02
 """A duel is of use if some position's value times 1 less that value is above this."""
@@ -52,10 +50,7 @@ class Inputs:
 
 def solved_values(duel: Duel) -> Floats:
     """[life of A, phase, life of B] The solve skips its proof."""
-    induction = Induction(duel.odds, *lay_out(duel.odds))
-    for life in range(1, duel.life[A] + 1):
-        induction.advance(life)
-    return induction.values
+    return method_for(duel.odds).values()
 
 
 def open_positions(duel: Duel, values: Floats, count: int, rng: np.random.Generator) -> Sequence[Ints]:
@@ -76,13 +71,15 @@ def lessons_of(inputs: Inputs, values: Floats, count: int, rng: np.random.Genera
     duel, odds = inputs.duel, inputs.duel.odds
     if not (positions := open_positions(duel, values, count, rng)):
         return None
-    (life_a, stage, life_b), (model, blows) = positions, lay_out(odds)
-    stages = StageMatrices(odds, model, blows, values)
-    rows = {life: stages.worth(life) for life in set(life_a)}
-    worth = np.array([rows[a][b - 1] for a, b in zip(life_a, life_b, strict=True)])
-    matrices = np.concatenate([stages.matrices(worth[[n]], stage[n]) for n in range(count)])
-    # A wide margin is rare, and as a unit it would make the usual bout look petty.
-    stake = np.maximum(np.ptp(worth[:, blows.blow.max(axis=(1, 2)) <= 2], axis=1), 1e-9)
+    life_a, stage, life_b = positions
+    payoffs = method_for(odds).payoffs(values)
+    matrices, stake = np.zeros((count, odds.choices, odds.choices)), np.zeros(count)
+    for life in set(life_a.tolist()):
+        # A wide margin is rare, and as a unit it would make the usual bout look petty.
+        stakes = payoffs.stakes(life, most_blows=2)
+        for n in np.flatnonzero(life_a == life).tolist():
+            matrices[n] = payoffs.matrices(life, stage[n], life_b[[n]] - 1)[0]
+            stake[n] = max(stakes[life_b[n] - 1], 1e-9)
     matrices = (matrices - values[life_a, odds.phase[stage], life_b][:, None, None]) / stake[:, None, None]
     legal = odds.legal[:, stage].transpose(1, 0, 2)
     seen = [inputs.of(Views(duel, side, life_a, life_b, stage, 0 * stage, 0 * stage)) for side in (A, B)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...rules.odds import Floats, Ints
 from ...rules.position import A, B
-from ...solver.mixes import BITS, Mixes
+from ...solver.mixes import Mixes
 from ..habits import Habits
 from ..styled import Styled
 from .bands import Bands
@@ -32,21 +32,12 @@ class Banded(Styled):
             self._cell(band_a, *key)
             for key in zip(bands_b.tolist(), self.habits.moods(life_a).tolist(), strict=True)
         ]
-        counts = np.concatenate([[0], *(cell.start[1:] - cell.start[:-1] for cell in cells)])
-        return Mixes(
-            counts.cumsum().astype(np.int32),
-            np.concatenate([cell.code for cell in cells]),
-            np.concatenate([cell.chance for cell in cells]),
-        )
+        return Mixes.joined(cells)
 
     def _cell(self, band_a: int, band_b: int, mood: int) -> Mixes:
         if (key := (band_a, band_b, mood)) not in self._cells:
             plans = self._plans(*key)
-            plans = plans.reshape(-1, *plans.shape[2:])
-            state, branch, choice = np.nonzero(plans)
-            self._cells[key] = Mixes.of(
-                len(plans), state, branch << BITS | choice, plans[state, branch, choice]
-            )
+            self._cells[key] = Mixes.from_dense(plans.reshape(-1, *plans.shape[2:]))
         return self._cells[key]
 
     def _plans(self, band_a: int, band_b: int, mood: int) -> Floats:

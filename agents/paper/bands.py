@@ -10,6 +10,7 @@ import numpy as np
 from ...rules.duel import Duel
 from ...rules.odds import NOBODY, Ints
 from ...rules.position import A, B
+from ...solver.branches import YES_BRANCHES, branch_count
 from .dice import shares
 from .survey import Survey
 
@@ -73,7 +74,7 @@ class Bands:
     def places(self) -> Ints:
         """[band of A, band of B, stage, branch] The number of the row to roll on, or -1."""
         duel, leads, guesser = self.duel, _leads(self.duel), self.duel.odds.guesser
-        shape = len(self.cuts[A]) + 1, len(self.cuts[B]) + 1, len(leads), 1 + 2 * len(duel.guesses)
+        shape = len(self.cuts[A]) + 1, len(self.cuts[B]) + 1, len(leads), branch_count(len(duel.guesses))
         places = np.full(shape, -1)
         for number, row in enumerate(self.rows):
             led = (row.spans[LEAD][0] <= leads) & (leads <= row.spans[LEAD][1]) if row.spans else True
@@ -129,7 +130,7 @@ def choose_bands(survey: Survey, die: int) -> Bands:
 def _named(survey: Survey) -> tuple[int, ...]:
     if not (survey.duel.odds.guesser == B).any():
         return ()
-    named = shares(np.einsum("abms,abmsgc->g", survey.weights, survey.play.first)[1::2]).round(9)
+    named = shares(np.einsum("abms,abmsgc->g", survey.weights, survey.play.first)[YES_BRANCHES]).round(9)
     likeliest = np.argsort(-named, kind="stable")[:MOST_NAMED].tolist()
     return tuple(sorted(move for move in likeliest if named[move] >= _RARELY_NAMED))
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...rules.odds import Floats
 from ...rules.position import A, B
+from ...solver.branches import YES_BRANCHES
 from .banded import FIRST, HABIT, SECOND
 from .bands import Bands
 from .dice import shares
@@ -17,7 +18,7 @@ def fit(survey: Survey, bands: Bands, habit_list: HabitList, play: Play, most_ha
     places, by_habit = _places(survey, bands), habit_list.chances[survey.moods]
     for number, row in enumerate(bands.rows):
         if row.kind == "naming":
-            named = np.einsum("abms,abmsgc->g", survey.weights, play.first)[1::2]
+            named = np.einsum("abms,abmsgc->g", survey.weights, play.first)[YES_BRANCHES]
             chances[number, FIRST, list(bands.named)] = shares(named[list(bands.named)])
             continue
         covered = places[..., row.branch] == number

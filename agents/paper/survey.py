@@ -10,10 +10,8 @@ import numpy as np
 
 from ...rules.odds import Floats, Ints, sums_at
 from ...rules.position import A, B
-from ...solver.flow import follow
-from ...solver.mixes import BITS, MASK, even_mixes
-from ...solver.model import lay_out
-from ...solver.rows import StageMatrices
+from ...solver.branches import branch_count
+from ...solver.mixes import even_mixes
 from ...solver.solution import equilibrium_of
 from ..best_reply import BestReply
 from ..blend import Blend
@@ -49,11 +47,11 @@ class Survey:
     def play_of(self, noble: Player) -> Play:
         moves, each = self.duel.odds.moves, noble.memories * self.duel.odds.stages
         states = ((self.lives[B][:, None] - 1) * each + np.arange(each)).ravel()
-        branches = 1 + 2 * len(self.duel.guesses)
+        branches = branch_count(len(self.duel.guesses))
         parts: tuple[list[Floats], list[Floats]] = [], []
         for life_a in self.lives[A].tolist():
             row = noble.row(life_a).take(states)
-            place, choice = (row.states * branches + (row.code >> BITS)) * moves, row.code & MASK
+            place, choice = (row.states * branches + row.branch) * moves, row.choice
             played = divmod(choice, moves) if self.duel.guesses else (choice, choice)
             for part, move in zip(parts, played, strict=True):
                 part.append(sums_at(place + move, row.chance, len(states) * branches * moves))
@@ -62,7 +60,7 @@ class Survey:
     def _visits(self, noble: Blend) -> Floats:
         reply = BestReply(noble)
         odds, careless = reply.odds, even_mixes(reply.odds, A)
-        strays = follow(odds, *lay_out(odds), lambda life: (careless, noble.row(life)), (*odds.life, 0))
+        strays = reply.method.follow(lambda life: (careless, noble.row(life)))
         visits = reply.flow.visits / reply.flow.visits.sum() + _STRAYING * strays.visits / strays.visits.sum()
         visits = np.add.reduceat(visits, self.edges[A][:-1] + 1, axis=0)
         visits = np.add.reduceat(visits, self.edges[B][:-1] + 1, axis=2) + _ANYWHERE
@@ -71,14 +69,13 @@ class Survey:
 
     def _stakes(self) -> Floats:
         """[bin of A, bin of B, stage] The range of scores that the two choices can lead to."""
-        odds, solved = self.duel.odds, equilibrium_of(self.duel)
-        stages = StageMatrices(odds, solved.model, solved.blows, solved.values)
+        odds, payoffs = self.duel.odds, equilibrium_of(self.duel).payoffs()
         stakes = np.zeros((len(self.lives[A]), len(self.lives[B]), odds.stages))
         for place, life_a in enumerate(self.lives[A].tolist()):
-            worth = stages.worth(life_a)[self.lives[B] - 1]
             for stage in range(odds.stages):
                 legal = odds.legal[A, stage, :, None] & odds.legal[B, stage]
-                stakes[place, :, stage] = np.ptp(stages.matrices(worth, stage)[:, legal], axis=1)
+                matrices = payoffs.matrices(life_a, stage, self.lives[B] - 1)
+                stakes[place, :, stage] = np.ptp(matrices[:, legal], axis=1)
         # Where nothing is at stake the noble must still keep its character.
         return stakes + 1e-3 * stakes.max() + 1e-12
 

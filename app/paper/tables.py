@@ -7,6 +7,7 @@ import numpy as np
 from ...agents.paper.banded import FIRST, HABIT, Banded
 from ...agents.paper.bands import LEAD, Row
 from ...rules.position import A, B
+from ...solver.branches import guess_of
 from .wording import lead_band, life_band, move_names, rolls
 
 
@@ -38,7 +39,7 @@ def main_table(agent: Banded) -> Table:
     duel, names = agent.duel, [*move_names(agent.duel), "Habit"]
     rows = [pair for pair in zip(agent.bands.rows, agent.faces, strict=True) if pair[0].kind != "spent"]
     named = next((faces[FIRST] for row, faces in rows if row.kind == "naming"), np.zeros(0))
-    rows = [(row, faces) for row, faces in rows if row.kind != "told" or named[(row.branch - 1) // 2]]
+    rows = [(row, faces) for row, faces in rows if row.kind != "told" or named[guess_of(row.branch)]]
     used = np.any([faces for _, faces in rows], axis=0)
     titles = ["First move", "Second move"] if duel.guesses else ["Card"]
     orders = [[entry for entry in _order(agent) if used[part, entry]] for part in range(len(titles))]

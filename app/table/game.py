@@ -18,7 +18,7 @@ from ...rules.flurry import D6, Bout, Flurry, Throw
 from ...rules.match import Plan, Reveal, reveal_of
 from ...rules.odds import NOBODY
 from ...rules.position import SIDES, A, B, Position, read_side
-from ...solver.model import DRAW
+from ...solver.flow import DRAW
 from ..words import ROUNDS
 from .store import ConflictError, Event
 

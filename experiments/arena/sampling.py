@@ -16,8 +16,8 @@ from ...agents.seat import Seat, seeded_roller
 from ...rules.match import Match
 from ...rules.odds import Floats
 from ...rules.position import A, B, Position
-from ...solver.mixes import BITS, MASK
-from ...solver.model import DRAW
+from ...solver.branches import branch_count
+from ...solver.flow import DRAW
 from ...solver.solution import Solution
 from ...solver.stage import meeting_odds
 
@@ -69,7 +69,7 @@ class Sampler:
 
     def _dense(self, seat: Seat) -> Floats:
         odds = self.solution.duel.odds
-        plan = np.zeros((1 + 2 * odds.moves, odds.choices))
-        for code, chance in seat.drawn_from:
-            plan[code >> BITS, code & MASK] += chance
+        plan = np.zeros((branch_count(odds.moves), odds.choices))
+        for branch, choice, chance in seat.drawn_from:
+            plan[branch, choice] += chance
         return plan

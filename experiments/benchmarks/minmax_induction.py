@@ -13,7 +13,7 @@ import numpy as np
 
 from ...rules.odds import Floats, Odds
 from ...rules.position import A, B
-from ...solver.model import DRAW
+from ...solver.flow import DRAW
 
 _optimise: Any = import_module("quantecon.optimize")
 minmax = _optimise.minmax

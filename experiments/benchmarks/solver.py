@@ -11,9 +11,7 @@ from ...rules.options import DuelistRules
 from ...rules.sheet import Abilities, Sheet
 from ...sheets.loading import load_duel
 from ...sheets.sheet_files import BUNDLED_ROSTER
-from ...solver.equilibrium import find_equilibrium
-from ...solver.induction import Induction
-from ...solver.model import lay_out
+from ...solver.dispatch import find_equilibrium, method_for
 from ...solver.plain import solve_plainly
 from .measure import Row, Settings, Trial, compare, seconds
 from .processes import peak_memory, process_seconds
@@ -55,11 +53,7 @@ def unproved_solve(settings: Settings) -> Iterator[Row]:
     hp, duel = QUICK_HP if settings.quick else SOLVE_HP, knight_count(guess="off")
 
     def ours() -> Floats:
-        odds = with_hp(duel, hp).odds
-        induction = Induction(odds, *lay_out(odds))
-        for life in range(1, hp + 1):
-            induction.advance(life)
-        return induction.values[:, 0]
+        return method_for(with_hp(duel, hp).odds).values()[:, 0]
 
     theirs = minmax_solver(with_hp(duel, hp).odds)
     if abs(ours() - theirs()).max() > 1e-8:

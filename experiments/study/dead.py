@@ -13,9 +13,8 @@ from ...rules.duel import Duel
 from ...rules.duelist import Duelist
 from ...rules.odds import Bools, Floats, Ints, Odds
 from ...rules.position import A, B
-from ...solver.highs import answers
+from ...solver.branches import answers
 from ...solver.mixes import Mixes
-from ...solver.rows import StageMatrices
 from ...solver.solution import equilibrium_of
 from ...solver.stage import against_each
 
@@ -51,22 +50,21 @@ def find_alive(duel: Duel) -> Alive:
 def _best_replies(duel: Duel) -> Iterator[tuple[Ints, Bools]]:
     """[side, cell] Lives, and [side, cell, choice] best replies, in the phases that such replies lead to."""
     odds, found = duel.odds, equilibrium_of(duel)
-    stages = StageMatrices(odds, found.model, found.blows, found.values)
+    payoffs = found.payoffs()
     possible = np.zeros((odds.table.max() + 1, odds.choices, odds.choices, len(odds.blows)), dtype=np.float32)
     possible[tuple(odds.transitions.T)] = 1
     least = np.array([(odds.damage[side] > 0).argmax(axis=1)[odds.blows[:, side, -1]] for side in (A, B)])
     # Life only falls, so a phase counts at B's lives up to the most at which it has been reached so far.
     reach = np.where(np.arange(odds.phases) == 0, odds.life[B], 0)
     for life_a in range(odds.life[A], 0, -1):
-        worth, seen = stages.worth(life_a), 0 * reach
-        stake = np.ptp(worth, axis=1)
+        stake, seen = payoffs.stakes(life_a), 0 * reach
         while (reach > seen).any():
             before, seen = seen, reach.copy()
             for stage, phase in enumerate(odds.phase.tolist()):
                 cells = np.arange(before.item(phase), seen.item(phase))
                 if not len(cells := cells[stake[cells] > SETTLED]):
                     continue
-                matrices = stages.matrices(worth[cells], stage) / stake[cells, None, None]
+                matrices = payoffs.matrices(life_a, stage, cells) / stake[cells, None, None]
                 best = _both_sides(odds, matrices, found.rows[life_a - 1], cells, stage)
                 lives = np.array([np.full_like(cells, life_a), cells + 1])
                 yield lives, best

@@ -10,7 +10,7 @@ from typing import Any
 from joblib import Parallel, delayed
 
 from ...rules.errors import InputError
-from ...solver.compiled import usable_cores
+from ...solver.jit import usable_cores
 from .cluster import ClusterError, on_cluster
 from .measures import measure
 from .plan import Plan

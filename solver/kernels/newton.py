@@ -5,18 +5,17 @@ step is to solve those games and evaluate the mixes exactly. A cell is accepted 
 has a better reply in any stage, nor a way to stall that it would prefer.
 """
 
-from ..rules.odds import Floats, Ints
-from ..rules.position import A, B
+from ...rules.odds import Floats, Ints
+from ...rules.position import A, B
+from ..flow import DRAW
+from ..jit import LANES, inlined, inner, lean, steady_kernel
+from ..matrix.simplex import level, simplex
+from ..mixes import Mixes
 from .cell import Cell, best_option, forget_exits, scale_of
-from .compiled import inlined, inner, steady_kernel
-from .lanes import LANES
-from .lean import lean
 from .lookahead import exit_worth, pass_along, store_values
-from .mixes import Mixes
-from .model import DRAW, Blows, Model
+from .model import Blows, Model
 from .pool import TINY_GAME, Pool, add_option, drop_unused, evaluate, fill_tableau, write_mix
 from .reply import stall
-from .simplex import level, simplex
 
 TOLERANCE = 1e-10
 """The gain that a stage may leave to a reply, as a share of what is at stake in the cell."""

@@ -6,12 +6,11 @@ damage is independent, so the sum over it is two short sums, one along each life
 
 import numpy as np
 
-from ..rules.odds import Floats, Odds
-from ..rules.position import A, B
-from .compiled import inlined, inner, kernel
-from .lanes import LANES, load, store
-from .lean import lean
-from .model import DRAW, Blows
+from ...rules.odds import Floats, Odds
+from ...rules.position import A, B
+from ..flow import DRAW
+from ..jit import LANES, inlined, inner, kernel, lean, load, store
+from .model import Blows
 
 
 class Lookahead:

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rules.odds import Floats, Odds
-from ..rules.position import A, B
+from ...rules.odds import Floats, Odds
+from ...rules.position import A, B
+from ..mixes import Mixes, plans_of
+from ..packing import option_of
+from ..stage import outcome_worth, solve_stage, stage_matrix
 from .cell import new_cell
 from .lookahead import Lookahead, first_unknown
-from .mixes import Mixes, options_of
 from .model import Blows, Model
 from .newton import solve_row
 from .patient import new_search, solve_patiently
 from .pool import Pool, new_pool
 from .reply import first_legal
-from .stage import outcome_worth, solve_stage, stage_matrix
 
 ATTEMPTS = 100
 """Of Newton's method on a cell, each with more options than the last."""
@@ -89,7 +90,8 @@ class Induction:
 def _put_in_pool(pool: Pool, stage: int, side: int, mix: Floats) -> None:
     """Give the pool this mix in place of its own, keeping the old options while there is room."""
     old = dict.fromkeys(pool.option[stage, side, : pool.size[stage, side]].tolist(), 0.0)
-    heaviest = sorted((old | options_of(mix)).items(), key=lambda item: -item[1])[: pool.option.shape[2]]
+    new = {option_of(*plan): chance for plan, chance in plans_of(mix).items()}
+    heaviest = sorted((old | new).items(), key=lambda item: -item[1])[: pool.option.shape[2]]
     options, weights = zip(*heaviest, strict=True)
     pool.size[stage, side] = count = len(options)
     pool.known[stage] = pool.weight[stage, side] = 0

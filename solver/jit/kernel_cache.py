@@ -22,8 +22,8 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
-from ..sheets.files import written_whole
-from ..sheets.home import cache_folder
+from ...sheets.files import written_whole
+from ...sheets.home import cache_folder
 
 # Several releases or Python versions may share one cache, so the folders that were used last all stay.
 KEPT_FOLDERS = 4
@@ -97,4 +97,4 @@ def source_digest(package: Path) -> str:
 
 
 # This is read at import, so that a file that is edited later cannot lend its name to code from before.
-_SOURCE_DIGEST = source_digest(Path(__file__).parents[1])
+_SOURCE_DIGEST = source_digest(Path(__file__).parents[2])

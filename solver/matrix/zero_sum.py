@@ -5,13 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..rules.errors import InputError
-from ..rules.odds import Floats, Ints
-from ..sheets.matrices import MAX_SIDE
-from .compiled import kernel
+from ...rules.errors import InputError
+from ...rules.odds import Floats, Ints
+from ...sheets.matrices import MAX_SIDE
+from ..jit import kernel, lean, padded
 from .highs import matrix_mixes
-from .lanes import padded
-from .lean import lean
 from .simplex import simplex
 
 TOLERANCE = 1e-11

@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from ..rules.odds import Floats
+from ...rules.odds import Floats
 from .lean import address, tagged, typed_as
 
 # LLVM takes a vector whose length is no power of two apart at every branch, so a block is three vectors.

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rules.odds import Floats, Ints, Odds
-from ..rules.position import A, B
+from ...rules.odds import Floats, Ints, Odds
+from ...rules.position import A, B
+from ..jit import LANES, aligned_zeros, filled, inner, load, padded, store, summed
+from ..mixes import Mixes
+from ..packing import BITS, MASK, option_of, option_parts, script_against
 from .cell import LEAVE, REWARD, Cell, clear, make_line, now, solve_chain
-from .compiled import inner
-from .lanes import LANES, aligned_zeros, filled, load, padded, store, summed
-from .mixes import BITS, MASK, Mixes, option_of, option_parts, script_against
 from .model import Blows, Model
 
 TINY_GAME = 3

@@ -5,9 +5,8 @@ M y <= 1 and y >= 0. Scaled to add up to 1, y is the column player's mix and the
 player's. The tableau is the condensed kind, with no columns for the basic variables.
 """
 
-from ..rules.odds import Floats, Ints
-from .compiled import inner
-from .lanes import LANES, filled, load, store, unit
+from ...rules.odds import Floats, Ints
+from ..jit import LANES, filled, inner, load, store, unit
 
 COST_TOLERANCE = 1e-14
 PIVOT_TOLERANCE = 1e-12

@@ -10,18 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rules.odds import Floats, Ints, Odds
-from ..rules.position import A, B
+from ...rules.odds import Floats, Ints, Odds
+from ...rules.position import A, B
+from ..flow import DRAW
+from ..jit import LANES, inlined, inner, lean, load, steady_kernel, store
+from ..matrix.simplex import simplex
+from ..mixes import Mixes
 from .cell import Cell, best_option, forget_exits, scale_of
-from .compiled import inlined, inner, steady_kernel
-from .lanes import LANES, load, store
-from .lean import lean
 from .lookahead import exit_worth, store_values
-from .mixes import Mixes
-from .model import DRAW, Blows, Model
+from .model import Blows, Model
 from .pool import Pool, add_option, drop_unused, evaluate, fill_tableau, write_mix
 from .reply import ROUNDING, first_legal, reply_in_cell
-from .simplex import simplex
 
 TOLERANCE = 5e-10
 """The gap to aim for, as a share of what is at stake in the cell."""

@@ -5,11 +5,14 @@ runs policy iteration, evaluating each policy exactly with endless play as a dra
 waiting shows a gain, so it also looks for phases where the replier is losing but can stay for ever.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
-from ..rules.odds import Floats, Ints, Odds
+from ...rules.odds import Floats, Ints, Odds
+from ..branches import is_reached
+from ..flow import DRAW
+from ..jit import inner, kernel, lean
+from ..mixes import Mixes
+from ..packing import BITS, MASK, option_of, script_against
 from .cell import (
     REWARD,
     Cell,
@@ -21,11 +24,8 @@ from .cell import (
     scale_of,
     solve_chain,
 )
-from .compiled import inner, kernel
-from .lean import lean
 from .lookahead import Lookahead, exit_worth, pass_along, store_values
-from .mixes import BITS, MASK, Mixes, is_reached, option_of, script_against
-from .model import DRAW, Blows, Model
+from .model import Blows, Model
 
 ROUNDING = 1e-14
 MAX_STEPS = 1000
@@ -47,14 +47,6 @@ class Reply:
         if not _reply_row(*work, self.values[life_a], self._side, theirs, self._options):
             raise ArithmeticError("the best reply did not converge")
         return self._options
-
-
-def reply_values(odds: Odds, model: Model, blows: Blows, side: int, theirs: Callable[[int], Mixes]) -> Floats:
-    """[life of A, phase, life of B] A's score when `side` replies best to `theirs(life of A)`."""
-    reply = Reply(odds, model, blows, side)
-    for life_a in range(1, odds.life[0] + 1):
-        reply.advance(life_a, theirs(life_a))
-    return reply.values
 
 
 def first_legal(odds: Odds, side: int) -> Ints:

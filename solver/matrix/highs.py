@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..rules.odds import Floats
+from ...rules.odds import Floats
+from ..branches import answers
 
 _TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
@@ -64,9 +65,3 @@ def guess_mixes(payoffs: Floats, moves: int) -> tuple[Floats, Floats]:
     totals = plan.sum(axis=2, keepdims=True)
     named = totals.min(axis=1, keepdims=True)
     return plan / np.where(totals > 0, totals, 1) * named / named.sum(), column
-
-
-def answers(moves: int) -> Floats:
-    """[guess, answer, script] 1 where the guess gets that answer (yes, then no) from that script."""
-    yes = np.repeat(np.eye(moves), moves, axis=1)
-    return np.stack([yes, 1 - yes], axis=1)

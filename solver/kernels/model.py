@@ -5,20 +5,14 @@ a **row** of equal life for A at a time. Outcomes are renumbered: the first are 
 strike no blow and lead to the phase of the same number; the rest are **exits** from the cell.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.odds import Floats, Ints, Odds, sums_at
-from ..rules.position import A, B
-from .lanes import LANES, aligned_zeros, padded
-
-DRAW = 0.5
-"""This, and the order of the fields below, are compiled into kernels."""
-
-Records = Any
-"""An array of records, whose fields are attributes in a kernel."""
+from ...rules.odds import Floats, Ints, Odds, sums_at
+from ...rules.position import A, B
+from ..jit import LANES, Records, aligned_zeros, padded
 
 _STAGE = np.dtype(
     [

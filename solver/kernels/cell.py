@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rules.odds import Bools, Floats, Ints
-from .compiled import inlined, inner
-from .lanes import LANES, aligned_zeros, filled, lane_of, largest, load, maximum, store
-from .mixes import BITS, MASK, Mixes, first_move, option_of
+from ...rules.odds import Bools, Floats, Ints
+from ..branches import first_move
+from ..jit import LANES, aligned_zeros, filled, inlined, inner, lane_of, largest, load, maximum, store
+from ..mixes import Mixes
+from ..packing import BITS, MASK, option_of
 from .model import Blows, Model
 
 

@@ -1,0 +1,164 @@
+"""The compiled method behind the solver's common face, and what it assumes of a duel."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+from ...rules.errors import InputError
+from ...rules.odds import NOBODY, Bools, Floats, Ints, Odds
+from ...rules.position import A, B
+from ..equilibrium import Equilibrium, Progress
+from ..flow import Flow
+from ..jit import usable_cores
+from ..memory import with_memory
+from ..method import Method, Payoffs, Response
+from ..mixes import Mixes, Strategy, pure_mixes
+from ..packing import MAX_CHOICES, option_parts
+from .flow import follow
+from .induction import Begun, Induction
+from .model import Blows, Model, lay_out
+from .payoffs import CompiledPayoffs
+from .pipeline import pipelined
+from .reply import Reply
+
+# A duel with more states than this has each row solved in two parts, which two cores can share.
+_WORTH_HALVING = 150_000
+# The first part's share of a row. The second costs more a cell, since it looks ahead over the whole row.
+_FIRST_SHARE = 0.53
+_GIB = 2**30
+
+
+class CompiledMethod(Method):
+    """Backward induction in compiled kernels, for a duel with these `odds`.
+
+    The form of `Odds` already says that lives never rise, and that a round's odds do not depend on them.
+
+    Raises:
+        InputError: If the duel breaks another assumption; see `broken_assumption`.
+    """
+
+    def __init__(self, odds: Odds) -> None:
+        if broken := broken_assumption(odds):
+            raise InputError(f"this duel cannot be solved: {broken}.")
+        super().__init__(odds)
+
+    @cached_property
+    def layout(self) -> tuple[Model, Blows]:
+        """The odds as the kernels read them. All work starts here, so this is where memory is checked."""
+        _check_memory(self.odds)
+        return lay_out(self.odds)
+
+    def equilibrium(self, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:
+        # No cell depends on one where B has more life. So each row of a large duel is four tasks: its two
+        # parts, and the two best replies. One core splits the rows too, so that the result is the same.
+        odds, (model, blows) = self.odds, self.layout
+        first_cells = round(_FIRST_SHARE * odds.life[B])
+        is_large = odds.states > _WORTH_HALVING and first_cells < odds.life[B]
+        first = Induction(replace(odds, life=(odds.life[A], first_cells)), model, blows) if is_large else None
+        whole = Induction(odds, model, blows)
+        replies = [Reply(odds, model, blows, side) for side in (A, B)]
+        begun: dict[int, Begun] = {}
+        rows: list[tuple[Mixes, Mixes]] = []
+
+        def begin(life_a: int) -> None:
+            if first:
+                mixes = first.advance(life_a)
+                begun[life_a] = Begun(first.values[life_a], mixes)
+
+        def finish(life_a: int) -> None:
+            rows.append(whole.advance(life_a, begun.pop(life_a, None)))
+
+        def prove(side: int, life_a: int) -> None:
+            replies[side].advance(life_a, rows[life_a - 1][1 - side])
+
+        tasks = begin, finish, partial(prove, A), partial(prove, B)
+        threads = (cores or usable_cores()) if is_large else 1
+        with closing(pipelined(tasks, self._lives, threads)) as done:
+            for life_a in done:
+                if progress:
+                    progress(life_a, odds.life[A])
+        lowest, highest = replies[B].values, replies[A].values
+        hard_cells = whole.hard_cells + (first.hard_cells if first else Counter())
+        return Equilibrium(self, rows, whole.values, lowest, highest, hard_cells)
+
+    def values(self) -> Floats:
+        induction = Induction(self.odds, *self.layout)
+        for life_a in self._lives:
+            induction.advance(life_a)
+        return induction.values
+
+    def best_reply(self, side: int, theirs: Strategy, progress: Progress | None = None) -> Response:
+        odds, reply = self.odds, Reply(self.odds, *self.layout, side)
+        options = np.zeros((odds.life[A], odds.life[B] * odds.stages), dtype=np.int32)
+        for life_a in self._lives:
+            options[life_a - 1] = reply.advance(life_a, theirs(life_a)).ravel()
+            if progress:
+                progress(life_a, odds.life[A])
+        guessing = np.tile(odds.guesser == side, odds.life[B])
+        return Response(reply.values, partial(_row_of_options, options, guessing))
+
+    def reply_values(self, side: int, theirs: Strategy, progress: Progress | None = None) -> Floats:
+        reply = Reply(self.odds, *self.layout, side)
+        for life_a in self._lives:
+            reply.advance(life_a, theirs(life_a))
+            if progress:
+                progress(life_a, self.odds.life[A])
+        return reply.values
+
+    def follow(
+        self, rows: Callable[[int], tuple[Mixes, Mixes]], start: tuple[int, int, int] | None = None
+    ) -> Flow:
+        life_a, life_b = self.odds.life
+        return follow(self.odds, *self.layout, rows, start or (life_a, 0, life_b))
+
+    def payoffs(self, values: Floats) -> Payoffs:
+        return CompiledPayoffs(self, values)
+
+    def is_open(self, stage: int) -> bool:
+        table, _, _, outcome = self.odds.transitions.T
+        return len(np.unique(outcome[table == self.odds.table[stage]])) > 1
+
+    def with_memory(self, next_memory: Ints) -> Method:
+        return self if len(next_memory) == 1 else CompiledMethod(with_memory(self.odds, next_memory))
+
+    @property
+    def _lives(self) -> range:
+        """A's lives, in the order in which their rows can be solved."""
+        return range(1, self.odds.life[A] + 1)
+
+
+def broken_assumption(odds: Odds) -> str | None:
+    """In words, an assumption of the kernels that these `odds` break, or None if they break none."""
+    guessed = odds.guesser != NOBODY
+    if odds.choices > MAX_CHOICES:
+        return f"it has {odds.choices:,} choices, and the most is {MAX_CHOICES}"
+    if not odds.legal.any(axis=2).all():
+        return "a side has no legal choice in some position"
+    if guessed.any() and odds.choices != odds.moves**2:
+        return "it has a guess, which needs every choice to be a script of two moves"
+    if not odds.legal[:, guessed].all():
+        return "some script is barred while a side holds the guess"
+    return None
+
+
+def _check_memory(odds: Odds) -> None:
+    """Refuse a duel that would not fit, before any of it is solved."""
+    # Six is a generous mean for one side's entries in a state. Each takes 10 bytes, and the state 4 more.
+    strategies = 2 * odds.states * (4 + 10 * min(odds.choices, 6))
+    grids = 6 * odds.life[A] * odds.life[B] * odds.phases * 8
+    needed, free = strategies + grids, psutil.virtual_memory().available
+    if needed > 0.8 * free:
+        raise InputError(
+            f"this duel has {odds.states:,} states and needs about {needed / _GIB:,.1f} GiB of memory, but "
+            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, fewer dice or cards=reusable."
+        )
+
+
+def _row_of_options(options: NDArray[np.int32], guessing: Bools, life_a: int) -> Mixes:
+    return pure_mixes(*option_parts(options[life_a - 1].astype(np.int64)), guessing)

@@ -1,0 +1,261 @@
+"""Equilibria of two-player games that need not be zero-sum."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, combinations, islice, product
+from math import comb
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...rules.errors import InputError, located
+from .zero_sum import checked_payoffs, solve_matrix
+
+Floats = NDArray[np.float64]
+Mixes = tuple[Floats, Floats]
+
+MAX_LISTED = 1000
+_MAX_VERTICES = 8000  # the most that a 10 x 10 game can have is 4,004
+_MAX_CHOICES = 40  # of both players together: Qhull is slow in many dimensions
+_MAX_SUPPORTS = 4000  # pairs of them: a 7 x 7 game has 3,431
+_MAX_WORK = 2e9  # tableau entries updated by all Lemke-Howson paths together
+_TOLERANCE = 1e-9
+
+_DEGENERATE = (
+    "The game is degenerate (best replies tie, or nearly), so there may be other equilibria, "
+    "even whole ranges of them."
+)
+_TOO_LARGE = (
+    "The game is too large to enumerate. The list has its pure equilibria and those that a limited "
+    "Lemke-Howson search reached."
+)
+_UNSTABLE = "Rounding spoiled the enumeration of this game, so some mixed equilibria may be missing."
+_TOO_MANY = f"The game has more than {MAX_LISTED:,} equilibria. Only the first are listed, pure ones first."
+
+
+@dataclass(frozen=True, eq=False)
+class Equilibrium:
+    """Both mixes, what they pay, and the most that either player could gain by changing alone."""
+
+    row: Floats
+    column: Floats
+    row_payoff: float
+    column_payoff: float
+    regret: float
+
+
+@dataclass(frozen=True)
+class Equilibria:
+    """Verified equilibria. `reason` says why there may be others, and is None if there are none."""
+
+    equilibria: tuple[Equilibrium, ...]
+    complete: bool
+    reason: str | None
+
+
+def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equilibria:
+    """The game's Nash equilibria. Both matrices have the row player's choices as rows; both maximise."""
+    with located("the row player's payoffs"):
+        a = checked_payoffs(row_payoffs)
+    with located("the column player's payoffs"):
+        b = checked_payoffs(column_payoffs)
+    if a.shape != b.shape:
+        raise InputError(
+            f"the matrices are {a.shape[0]} x {a.shape[1]} and {b.shape[0]} x {b.shape[1]}. "
+            "Give both the same rows (the row player's choices) and the same columns."
+        )
+    pure = list(islice(_pure(a, b), MAX_LISTED + 1))
+    own_a, own_b = _centred(a), _centred(b.T)  # each with its owner's choices as rows
+
+    def verified(mixes: Mixes) -> bool:
+        return _replies_best(own_a, *mixes) and _replies_best(own_b, *mixes[::-1])
+
+    if len(pure) > MAX_LISTED:
+        mixed, reason = [], _TOO_MANY
+    elif min(a.shape) == 1:
+        mixed, reason = [], _DEGENERATE if len(pure) > 1 else None
+    else:
+        mixed, reason = _enumerated(_positive(own_a), _positive(own_b))
+        # A game that is not degenerate has an odd number of equilibria.
+        if not reason and (len(mixed) % 2 == 0 or not all(map(verified, mixed))):
+            reason = _UNSTABLE
+        if reason:
+            mixed = chain(
+                mixed, _by_supports(own_a, own_b), _lemke_howson(_positive(own_a), _positive(own_b))
+            )
+    found = _distinct(pure, filter(verified, mixed))
+    if not found:  # a long search came to nothing, but a zero-sum game can still be solved
+        with np.errstate(over="ignore"):
+            zero_sum = np.all(a + b == a[0, 0] + b[0, 0])
+        if zero_sum:
+            solution = solve_matrix(a)
+            found = list(filter(verified, [(np.asarray(solution.row), np.asarray(solution.column))]))
+    if len(found) > MAX_LISTED:
+        reason = _TOO_MANY
+    return Equilibria(tuple(_measured(a, b, *mixes) for mixes in found[:MAX_LISTED]), not reason, reason)
+
+
+def _centred(own: Floats) -> Floats:
+    """The same preferences with no scale or offset. The median keeps small payoffs beside a huge one."""
+    own = np.ldexp(own, -np.frexp(np.abs(own).max())[1])  # exact, and nothing overflows afterwards
+    return own - np.median(own, axis=0)
+
+
+def _positive(own: Floats) -> Floats:
+    return 1 + (own - own.min()) / (np.ptp(own) or 1)
+
+
+def _replies_best(own: Floats, mine: Floats, theirs: Floats) -> bool:
+    """Whether no choice beats any in `mine` by more than rounding. This trusts none of the searches."""
+    payoffs, slack = own @ theirs, _TOLERANCE * (np.abs(own) @ theirs)
+    return bool(mine.any() and (payoffs + slack)[mine > 0].min() >= (payoffs - slack).max())
+
+
+def _measured(a: Floats, b: Floats, row: Floats, column: Floats) -> Equilibrium:
+    rows, columns = a @ column, row @ b
+    regret = max(row @ (rows.max() - rows), column @ (columns.max() - columns))
+    return Equilibrium(row, column, float(row @ rows), float(column @ columns), float(regret))
+
+
+def _distinct(pure: list[Mixes], others: Iterable[Mixes]) -> list[Mixes]:
+    """The pure equilibria, then the others once each, simplest first."""
+    mixed: list[Mixes] = []
+    seen = [np.concatenate(mixes) for mixes in pure]
+    for mixes in others:
+        both = np.concatenate(mixes)
+        if not (seen and np.abs(seen - both).max(axis=1).min() < 1e-8):
+            seen.append(both)
+            mixed.append(mixes)
+            if len(pure) + len(mixed) > MAX_LISTED:
+                break
+    return pure + sorted(mixed, key=lambda mixes: [np.count_nonzero(mix) for mix in mixes])
+
+
+def _pure(a: Floats, b: Floats) -> Iterator[Mixes]:
+    for row, column in np.argwhere((a == a.max(axis=0)) & (b == b.max(axis=1, keepdims=True))):
+        yield np.eye(1, a.shape[0], row)[0], np.eye(1, a.shape[1], column)[0]
+
+
+def _mix(weights: Floats) -> Floats:
+    weights = np.where(weights > 1e-12, weights, 0.0)
+    return weights / (weights.sum() or 1)
+
+
+def _enumerated(own_a: Floats, own_b: Floats) -> tuple[list[Mixes], str | None]:
+    """Pair the vertices of Nashpy's best-reply polytopes, and say why that may not be every equilibrium.
+
+    `Game.vertex_enumeration` rebuilds one polytope for each vertex of the other, and does not tell
+    whether the game is degenerate.
+    """
+    choices = sum(own_a.shape)
+    if choices > _MAX_CHOICES or max(_most_vertices(size, choices) for size in own_a.shape) > _MAX_VERTICES:
+        return [], _TOO_LARGE
+    from scipy.spatial import QhullError
+
+    try:
+        rows, unused_rows, best_columns = _vertices(own_b)
+        columns, unused_columns, best_rows = _vertices(own_a)
+    except (QhullError, ValueError):
+        return [], _UNSTABLE
+    row_labels, column_labels = np.hstack([unused_rows, best_columns]), np.hstack([best_rows, unused_columns])
+    degenerate = row_labels.sum(axis=1).max() > len(own_a) or column_labels.sum(axis=1).max() > len(own_b)
+    # In an equilibrium each choice is unused or a best reply.
+    bits = 1 << np.arange(choices, dtype=np.int64)
+    column_bits, every = column_labels @ bits, bits.sum()
+    pairs = (
+        (_mix(row), _mix(column))
+        for row, row_bits in zip(rows, row_labels @ bits, strict=True)
+        for column in columns[(column_bits | row_bits) == every]
+    )
+    return list(islice(pairs, 10 * MAX_LISTED)), _DEGENERATE if degenerate else None
+
+
+def _most_vertices(dimension: int, facets: int) -> int:
+    """McMullen's upper bound."""
+    down, up = dimension // 2, (dimension + 1) // 2
+    return comb(facets - up, down) + comb(facets - down - 1, up - 1)
+
+
+def _vertices(theirs: Floats) -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_]]:
+    """One player's vertices, and at each the choices unused and the other's best replies."""
+    from nashpy.polytope import build_halfspaces, non_trivial_vertices
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        points = np.array([point for point, _ in non_trivial_vertices(build_halfspaces(theirs))])
+    return points, points < _TOLERANCE, points @ theirs.T > 1 - _TOLERANCE
+
+
+def _by_supports(own_a: Floats, own_b: Floats) -> Iterator[Mixes]:
+    """Candidates from each pair of supports of a small game. Beside a huge payoff the polytopes blur the
+    small ones, whereas a support that leaves it out is solved to full precision."""
+    height, width = own_a.shape
+    if comb(height + width, height) > _MAX_SUPPORTS:
+        return
+
+    def levelling(own: Floats, mine: tuple[int, ...], theirs: tuple[int, ...]) -> Floats:
+        steps = np.diff(own[np.ix_(mine, theirs)], axis=0)
+        mix = np.zeros(own.shape[1])
+        # Cramer's rule, so that a tiny chance is as precise as a large one.
+        mix[list(theirs)] = [(-1) ** k * np.linalg.det(np.delete(steps, k, 1)) for k in range(len(theirs))]
+        return mix / (mix.sum() or 1)
+
+    for size in range(2, min(height, width) + 1):
+        for rows, columns in product(combinations(range(height), size), combinations(range(width), size)):
+            with np.errstate(all="ignore"):
+                row, column = levelling(own_b, columns, rows), levelling(own_a, rows, columns)
+            if row.min() >= 0 and column.min() >= 0:
+                yield row, column
+
+
+def _lemke_howson(own_a: Floats, own_b: Floats) -> Iterator[Mixes]:
+    """The ends of paths from several labels, for as long as the work allowed lasts.
+
+    Nashpy's cannot be stopped, and its entries overflow on long paths, after which it loops for ever.
+    """
+    height, width = own_a.shape
+    choices = height + width
+    pivots = int(_MAX_WORK / (max(height, width) * choices + 50_000))
+    longest = max(pivots // 8, min(pivots, 200))  # one long path must not take all
+    for label in np.unique(np.linspace(0, choices - 1, 32, dtype=int)):
+        if pivots <= 0:
+            return
+        # A variable's column is its label: the rows first, then the columns.
+        tableaux = (
+            np.hstack([own_b, np.eye(width), np.ones((width, 1))]),
+            np.hstack([np.eye(height), own_a, np.ones((height, 1))]),
+        )
+        slacks = np.arange(height, choices), np.arange(height)
+        bases = [slack.copy() for slack in slacks]
+        side, entering = int(label >= height), label
+        for _ in range(min(pivots, longest)):
+            pivots -= 1
+            row = _pivot(tableaux[side], entering, slacks[side])
+            if row is None:
+                break
+            entering, bases[side][row] = bases[side][row], entering
+            side = 1 - side
+            if entering == label:
+                values = np.zeros((2, choices))
+                for player in (0, 1):
+                    values[player, bases[player]] = tableaux[player][:, -1]
+                yield _mix(values[0, :height]), _mix(values[1, height:])
+                break
+
+
+def _pivot(tableau: Floats, entering: int, slacks: NDArray[np.int_]) -> int | None:
+    """Bring a variable in and return its row. Breaking ties lexicographically prevents cycles."""
+    column = tableau[:, entering].copy()
+    rows = np.flatnonzero(column > _TOLERANCE)
+    if not len(rows):
+        return None
+    for key in chain([-1], slacks):
+        ratios = tableau[rows, key] / column[rows]
+        rows = rows[ratios <= ratios.min() + 1e-12]
+        if len(rows) == 1:
+            break
+    scaled = tableau[rows[0]] / column[rows[0]]
+    tableau -= np.outer(column, scaled)
+    tableau[rows[0]] = scaled
+    return int(rows[0])
