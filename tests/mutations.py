@@ -55,7 +55,7 @@ BREAKS = {
     ),
     "solver/solution.py": (
         "solver_proof solver_values",
-        ("the gap forgets one side", "self._equilibrium.highest[", "self._equilibrium.values["),
+        ("the gap forgets one side", "found.values, found.highest)", "found.values)"),
     ),
 }
 
