@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..rules.position import A
-from ..rules.sheet import FLURRY_HP, MAX_HP, Sheet
+from ..rules.sheet import MAX_HP, Sheet
 from ..sheets.generated import MAX_LEVEL, Noble, noble_of_level
 from ..sheets.loading import load_duel
 from ..sheets.rules_files import Overrides, RulesSource
@@ -40,12 +40,12 @@ def even_match(
 ) -> EvenMatch:
     """Find the nearest level, then tune hp and AC. Where no noble comes close, a mirror image does."""
     mirror = load_duel(variant, character, {"hp": 1, "ac": 0, "bth": 0, "damage": 1}, rules, overrides)
-    player, by_hp = mirror.sheets[A], mirror.unit == "hp"
+    player, by_hp = mirror.sheets[A], mirror.meter.unit == "hp"
 
     @cache
     def noble(level: int) -> Noble:
         made = noble_of_level(level, seed, class_name)
-        return made._replace(sheet=replace(made.sheet, dice=player.dice, effort=player.effort))
+        return made._replace(sheet=made.sheet.changed(dice=player.dice, effort=player.effort))
 
     @cache
     def value(sheet: Sheet) -> float:
@@ -53,16 +53,16 @@ def even_match(
 
     def tuned(base: Noble, step: int) -> EvenMatch:
         assert base.sheet.hp is not None and base.sheet.ac is not None
-        sheet = replace(base.sheet, ac=base.sheet.ac + step)
+        sheet = base.sheet.changed(ac=base.sheet.ac + step)
         if not by_hp:
             return EvenMatch(sheet, value(sheet), base)
         # One solve at the most hit points holds the value at every smaller number.
         most = min(base.sheet.hp * 3 // 2 + 2, MAX_HP)
-        solved = solve(variant, player, replace(sheet, hp=most), mirror.rules, progress=progress)
+        solved = solve(variant, player, sheet.changed(hp=most), mirror.rules, progress=progress)
         least = 1 if base.level == 1 else base.sheet.hp // 2
         values = {hp: solved.at((solved.position.hp[A], hp)).value for hp in range(least, most + 1)}
         hp = min(values, key=lambda hp: abs(values[hp] - 0.5))
-        return EvenMatch(replace(sheet, hp=hp), values[hp], base)
+        return EvenMatch(sheet.changed(hp=hp), values[hp], base)
 
     def miss(match: EvenMatch) -> float:
         return abs(match.value - 0.5)
@@ -79,7 +79,7 @@ def even_match(
         return best
     # Flurry sees only dice, hp and effort, so there the noble keeps the rest.
     first = noble(1).sheet
-    twin = replace(player, name=first.name, source="")
+    twin = player.changed(name=first.name, source="")
     if mirror.variant == "flurry":
-        twin = replace(first, hp=player.hp or FLURRY_HP, yield_at=player.yield_at)
+        twin = first.changed(hp=player.hp or yield_at=player.yield_at)
     return EvenMatch(twin, value(twin), None)

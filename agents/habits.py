@@ -9,10 +9,10 @@ from itertools import product
 
 import numpy as np
 
+from ..games.duelist import Duelist
+from ..games.flurry.duel import card_winner
 from ..rules.duel import Duel
-from ..rules.duelist import Duelist
 from ..rules.errors import InputError
-from ..rules.flurry import card_winner
 from ..rules.match import Reveal
 from ..rules.odds import Bools, Floats, Ints
 from ..rules.position import A, B

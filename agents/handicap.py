@@ -1,15 +1,16 @@
 """The skill at which a player wins as often as wanted, or the change of sheets that allows it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from ..games.flurry.keys import MAX_DICE as MAX_FLURRY_DICE
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
 from ..rules.position import A, B
-from ..rules.sheet import MAX_FLURRY_DICE, MAX_HP
+from ..rules.sheet import MAX_HP
 from ..sheets.style_files import Style
 from ..solver.equilibrium import Progress
 from .dial import Dial
@@ -109,8 +110,7 @@ def _smallest_change(
 
         @cache
         def changed(size: int, side: int = side, key: str = key, was: int = was, step: int = step) -> Change:
-            sheet = replace(duel.sheets[side], **{key: was + step * size})
-            other = replace(duel, **{"ab"[side]: sheet})  # pyright: ignore[reportArgumentType]
+            other = duel.with_stats(side, **{key: was + step * size})
             return Change(side, key, was, was + step * size, Prospects(other, style, kind, progress).reach)
 
         def is_enough(size: int, changed: Callable[[int], Change] = changed) -> bool:
@@ -127,8 +127,8 @@ def _smallest_change(
 def _levers(duel: Duel, helping: bool) -> Iterator[tuple[int, str, int, int, int]]:
     """Each side's field, its value, the direction in which to change it, and how far it can go."""
     for side, step in ((B, -1), (A, 1)) if helping else ((A, -1), (B, 1)):  # smaller duels solve sooner
-        if duel.unit == "hp":
-            hp, least = duel.start.hp[side], duel.sheets[side].yield_at + 1
+        if duel.meter.unit == "hp":
+            hp, least = duel.meter.full[side], duel.sheets[side].yield_at + 1
             room = min(MAX_HP - hp, max(3 * hp, _MOST_CHANGE)) if step > 0 else hp - least
             yield side, "hp", hp, step, room
         if duel.variant == "flurry":

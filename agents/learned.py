@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..games.duelist import Duelist
+from ..games.duelist.moves import MOVES
 from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.duelist import Duelist
 from ..rules.errors import InputError, located
 from ..rules.match import Reveal
-from ..rules.moves import MOVES
 from ..rules.odds import Floats
 from ..solver.equilibrium import Progress
 from ..solver.mixes import Mixes
@@ -107,7 +107,7 @@ class _Translated(Player):
 
     def __init__(self, name: str, network: Network, duel: Duelist, side: int, prune: float) -> None:
         super().__init__(name, duel, side)
-        usual_duel = replace(duel, rules=replace(duel.rules, moves=MOVES))
+        usual_duel = duel.with_rules(moves=MOVES)
         self._usual = Learned(name, network, usual_duel, side, prune)
         likeness = np.array(
             [[usual.offensive == own.offensive for own in duel.rules.moves] for usual in MOVES]

@@ -10,14 +10,14 @@ from ..rules.duel import Duel
 from ..rules.errors import located
 from ..rules.match import Match
 from ..rules.odds import Ints
-from ..rules.position import A, B
+from ..rules.position import DRAW, A, B
+from ..rules.rolling import random_faces
 from ..solver.dispatch import method_for
 from ..solver.equilibrium import Progress
-from ..solver.flow import DRAW
 from ..solver.memory import joint_memory
 from ..solver.mixes import Mixes
 from .player import Player
-from .seat import Seat, seeded_roller
+from .seat import Seat
 
 DUELS = 1000
 
@@ -89,7 +89,7 @@ def rolled(a: Player, b: Player, duels: int, seed: int, progress: Progress | Non
 
 def roll_duel(a: Player, b: Player, seed: int | str) -> Match:
     """One duel, to its end or to `round_limit`."""
-    match, limit = Match(a.duel, seeded_roller(Random(f"dice {seed}"))), round_limit(a.duel)
+    match, limit = Match(a.duel, random_faces(Random(f"dice {seed}"))), round_limit(a.duel)
     seats = Seat(a, Random(f"a {seed}")), Seat(b, Random(f"b {seed}"))
     while match.score is None and match.rounds < limit:
         position = match.position

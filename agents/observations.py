@@ -13,14 +13,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..games.duelist import Duelist
+from ..games.duelist.moves import MOVES
+from ..games.duelist.odds import D20
+from ..games.flurry import Flurry
 from ..rules.duel import Duel
-from ..rules.duelist import D20, Duelist
 from ..rules.errors import InputError, shown
-from ..rules.flurry import Flurry
 from ..rules.match import Reveal
-from ..rules.moves import MOVES
-from ..rules.odds import NOBODY, Floats, Ints
-from ..rules.position import SIDES, A, B, Position
+from ..rules.odds import Floats, Ints
+from ..rules.position import NOBODY, SIDES, A, B, Position
 from ..rules.sheet import MAX_HP
 from .view import Views
 
@@ -165,8 +166,8 @@ def _damage(duel: Duel, side: int) -> Features:
 
 def _duelist_sheet(duel: Duelist, side: int) -> Features:
     """AC, primes, abilities and three of the rules matter only through what the d20 must show."""
-    features = {"bth": _on_d20(duel.fighters[side].bth)}
-    to_hit = duel.roll_to_hit(side)
+    features = {"bth": _on_d20(duel.stats[side].bth)}
+    to_hit = duel.total_to_hit(side)
     for move in duel.rules.moves:
         check = duel.check(side, move, None, 0)
         features[f"{move.name}_check"] = _on_d20(15 + check.modifier - check.base)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..games.duelist import Duelist
 from ..rules.duel import Duel
-from ..rules.duelist import Duelist
 from ..rules.odds import Floats
 from ..rules.position import A
 from .observations import Singles

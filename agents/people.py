@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rules.odds import NOBODY, Floats, Ints
-from ..rules.position import A, B
+from ..rules.odds import Floats, Ints
+from ..rules.position import NOBODY, A, B
 from ..solver.branches import NO_GUESS
 from ..solver.memory import mirrored
 from ..solver.mixes import Mixes, blended, even_mixes, plain_mixes

@@ -109,7 +109,7 @@ class Reader(PlanPlayer):
 
     def _is_hurt(self, view: View) -> bool:
         foe = 1 - self.side
-        return 2 * (view.their_hp - self.duel.out_at[foe]) <= self.duel.life[foe]
+        return 2 * (view.their_hp - self.duel.meter.out_at[foe]) <= self.duel.life[foe]
 
     def _intent(self, view: View) -> _Intent:
         view = View(self.duel, self.side, view.position, memory=view.memory)

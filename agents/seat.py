@@ -2,18 +2,12 @@
 
 from random import Random
 
-from ..rules.dice import Roller
 from ..rules.match import Plan, Reveal
 from ..rules.position import Position
 from ..solver.branches import NO_GUESS, branch_of, guess_of
 from ..solver.mixes import Entry
 from .player import Player
 from .view import View
-
-
-def seeded_roller(rng: Random) -> Roller:
-    # Only `random()` is sure to give the same numbers in every version of Python.
-    return lambda side, purpose, sides: 1 + int(rng.random() * sides)
 
 
 class Seat:

@@ -3,28 +3,29 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ..games.duelist import Duelist
+from ..games.duelist.abilities import ABILITIES
+from ..games.flurry import Flurry
 from ..rules.duel import Duel
-from ..rules.duelist import Duelist
-from ..rules.flurry import Flurry
+from ..rules.keys import Keys
 from ..rules.position import SIDES
-from ..rules.sheet import ABILITIES, MAX_HP
-from ..sheets.rules_files import Rules, rule_texts
+from ..rules.sheet import MAX_HP
 
 
-def _rule_facts(rules: Rules) -> dict[str, str]:
+def _rule_facts(rules: Keys) -> dict[str, str]:
     """The rules that are recorded as text. The others are recorded as lives, damage and numbers."""
     recorded_otherwise = ("bouts", "touches", "damage", "card_bonus")
-    return {key: text for key, text in rule_texts(rules).items() if key not in recorded_otherwise}
+    return {key: text for key, text in rules.texts().items() if key not in recorded_otherwise}
 
 
 def _facts(duel: Duel, side: int) -> Iterator[tuple[str, float | str]]:
     yield "seat", SIDES[side]
     for each, sheet in enumerate(duel.sheets):
         odds = duel.blow(each).damage_odds(MAX_HP)
-        yield from ((duel.unit, life) for life in (1, duel.life[each]))
+        yield from ((duel.meter.unit, life) for life in (1, duel.life[each]))
         yield "mean damage", round(float(odds @ range(len(odds))), 2)
         if isinstance(duel, Duelist):
-            yield from (("bth", duel.fighters[each].bth), ("ac", duel.fighters[each].ac))
+            yield from (("bth", duel.stats[each].bth), ("ac", duel.stats[each].ac))
             yield from ((ability, getattr(sheet.abilities, ability)) for ability in ABILITIES)
             yield "primes", ",".join(sorted(sheet.primes))
         else:
@@ -33,7 +34,7 @@ def _facts(duel: Duel, side: int) -> Iterator[tuple[str, float | str]]:
     yield from _rule_facts(duel.rules).items()
     if isinstance(duel, Flurry):
         yield from (("card_bonus", bonus) for bonus in duel.rules.card_bonus)
-        yield "damage", str(duel.rules.damage) if duel.unit == "hp" else "none"
+        yield "damage", str(duel.rules.damage) if duel.meter.unit == "hp" else "none"
 
 
 def ranges_of(seats: Iterable[tuple[Duel, int]]) -> dict[str, list[Any]]:

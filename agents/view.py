@@ -64,7 +64,7 @@ class View:
 
     def __str__(self) -> str:
         at = self.position
-        parts = [f"side {SIDES[self.side]}", f"{self.duel.unit} {at.hp_a},{at.hp_b}"]
+        parts = [f"side {SIDES[self.side]}", f"{self.duel.meter.unit} {at.hp_a},{at.hp_b}"]
         if self.duel.variant == "flurry":
             parts.append(f"lead {at.lead}")
             if at.spent_a:
@@ -134,11 +134,11 @@ class Views:
 
     @property
     def hp(self) -> Ints:
-        return (self.life_a, self.life_b)[self.side] + self.duel.out_at[self.side]
+        return (self.life_a, self.life_b)[self.side] + self.duel.meter.out_at[self.side]
 
     @property
     def their_hp(self) -> Ints:
-        return (self.life_b, self.life_a)[self.side] + self.duel.out_at[1 - self.side]
+        return (self.life_b, self.life_a)[self.side] + self.duel.meter.out_at[1 - self.side]
 
     @cached_property
     def lead(self) -> Ints:

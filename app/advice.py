@@ -8,15 +8,15 @@ import numpy as np
 
 from ..agents.player import Player
 from ..agents.seat import Seat
+from ..games.duelist import Duelist
 from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.duelist import Duelist
 from ..rules.errors import InputError, located
 from ..rules.match import Plan, Reveal
 from ..rules.position import A, B, Position
+from ..rules.text import mix_text, percent, signed, titled
 from ..solver.solution import Solution
-from .typed import read_one, read_script
-from .words import heading, mix_text, percent, signed, standing, titled
+from .typed import read_choice, read_one
 
 
 class Advice(NamedTuple):
@@ -54,10 +54,7 @@ def read_last(duel: Duel, last: str | None) -> Reveal | None:
         if len(parts) != 3:
             one, other = duel.choices[:2]
             raise InputError(f"give A's choice, B's, and who was hurt, as in {one},{other},a")
-        a, b = (
-            read_script(part, duel.guesses) if duel.guesses else read_one(part, duel.choices)
-            for part in parts[:2]
-        )
+        a, b = (read_choice(part, duel) for part in parts[:2])
         hurt = fields.one_of("a", "b", "both", "none")(parts[2])
     return Reveal(b, a, hurt in ("a", "both"), hurt in ("b", "both"))
 
@@ -65,7 +62,7 @@ def read_last(duel: Duel, last: str | None) -> Reveal | None:
 def draw_advice(
     npc: Player, solution: Solution, lead: int, last: Reveal | None, guess: int | None, seed: int | None
 ) -> Advice:
-    duel, position = npc.duel, solution.position._replace(lead=lead)
+    duel, position = npc.duel, solution.stage(lead).position
     seat = Seat(npc, Random(None if seed is None else f"advice {seed}"))
     seat.memory = npc.remember(0, last) if last else 0
     plan, view = seat.commit(position), seat.view(position)
@@ -77,7 +74,7 @@ def draw_advice(
         if guess is not None and isinstance(duel, Duelist)
         else None
     )
-    lacks_last = last is None and npc.memories > 1 and position._replace(lead=0) != duel.start
+    lacks_last = last is None and npc.memories > 1 and duel.undrawn(position) != duel.start
     return Advice(npc, position, plan, mix, answer, solution.stage(lead).value, lacks_last)
 
 
@@ -97,8 +94,8 @@ def advice_lines(advice: Advice) -> Iterator[str]:
     duel, plan, position = advice.npc.duel, advice.plan, advice.position
     player, npc = duel.names[A], duel.names[B]
     yes, no = (titled(duel.choices[choice]) for choice in (plan.yes, plan.no))
-    yield heading(duel)
-    yield standing(duel, position) + f"; {player}'s lead is {signed(position.lead)}" * (not duel.guesses)
+    yield duel.words.heading()
+    yield duel.words.standing(position) + f"; {player}'s lead is {signed(position.lead)}" * (not duel.guesses)
     yield ""
     if plan.guess is None:
         yield f"{npc} {'writes' if duel.guesses else 'plays'} {yes}."

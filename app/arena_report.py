@@ -6,9 +6,9 @@ from typing import Any
 
 from ..experiments.arena.tournament import DIGITS, NO_ERROR, Tournament
 from ..rules.duel import Duel
+from ..rules.text import listed
 from ..sheets.plots import COLOURS, new_figure, plain, save_figure
 from .console import print_table, say, table_fits
-from .words import heading, listed
 
 _MOST_IN_LEGEND = 16
 
@@ -45,7 +45,7 @@ def print_tournament(duel: Duel, held: Tournament) -> None:
     """Print the ranking, notes on how to read it, and every pair's score."""
     standing, order = held.standing, [held.survivors[place] for place in held.ranking]
     names = [f"{rank:{len(str(len(order)))}} {held.agents[agent]}" for rank, agent in enumerate(order, 1)]
-    say(heading(duel))
+    say(duel.words.heading())
     say()
     rows = [
         [
@@ -121,7 +121,7 @@ def _cell(held: Tournament, a: int, b: int) -> str:
 
 def plot_survival(duel: Duel, held: Tournament, path: Path) -> None:
     """Draw each agent's share under replicator dynamics, and save it at `path`."""
-    figure, (panel,) = new_figure(1, heading(duel))
+    figure, (panel,) = new_figure(1, duel.words.heading())
     figure.set_size_inches(9, 4.5)
     history = held.standing.history[:, held.ranking[::-1]]
     bands = panel.stackplot(range(len(history)), history.T, edgecolor="white", linewidth=0.4)[::-1]

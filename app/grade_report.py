@@ -12,8 +12,8 @@ from ..agents.best_reply import BestReply
 from ..rules.duel import Duel
 from ..rules.odds import Floats
 from ..rules.position import SIDES, A, Position
+from ..rules.text import mix_text, percent, points, signed, titled
 from ..solver.dispatch import method_for
-from .words import heading, mix_text, percent, points, signed, standing, titled
 
 Meeting = tuple[Player, Matchup] | None
 """A rival, and the result against it."""
@@ -61,7 +61,7 @@ def _leak_json(grade: Grade, leak: Leak) -> dict[str, Any]:
 
 def grade_lines(grade: Grade, meeting: Meeting) -> Iterator[str]:
     agent, duel = grade.agent, grade.agent.duel
-    yield heading(duel)
+    yield duel.words.heading()
     yield f"{duel.names[agent.side]} is played by {agent.name}."
     yield ""
     yield f"Value, under perfect play: {grade.value:.6f}"
@@ -115,7 +115,7 @@ def _how_to_beat(grade: Grade) -> Iterator[str]:
         often = f"{leak.visits:.2g} times a duel"
         lead = f"; {duel.names[A]}'s lead is {signed(at.lead)}" * (duel.variant == "flurry")
         habit = f"; {grade.agent.recalled(memory)}" * (grade.agent.memories > 1)
-        yield f"  {standing(duel, at)}{lead}{habit}."
+        yield f"  {duel.words.standing(at)}{lead}{habit}."
         yield f"    {points(leak.total)} points: {points(leak.cost)} each time, {often}."
         yield f"    {name} {_plan_text(grade.agent, at, memory)}; {rival} {_plan_text(reply, at, memory)}."
 

@@ -8,9 +8,9 @@ from ..agents.people import KINDS
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.position import A
+from ..rules.text import counted, percent
 from ..sheets.style_files import Style
 from .progress import progress_shown
-from .words import counted, percent
 
 
 class Answer(NamedTuple):
@@ -53,11 +53,11 @@ def handicap_lines(duel: Duel, answer: Answer) -> Iterator[str]:
         return
     yield f"{percent(wanted, 0)} is out of reach: {name} wins {_span(found.reach)}. {assumed}"
     if found.change is None:
-        levers = ["hit points"] * (duel.unit == "hp") + ["dice"] * (duel.variant == "flurry")
+        levers = ["hit points"] * (duel.meter.unit == "hp") + ["dice"] * (duel.variant == "flurry")
         if levers:
             yield f"No change within reason of one side's {' or '.join(levers)} would do."
-        if duel.unit != "hp":
-            yield f"Hit points end nothing with end={duel.unit}. Try --rule end=hp."
+        if duel.meter.unit != "hp":
+            yield f"Hit points end nothing with end={duel.meter.unit}. Try --rule end=hp."
         return
     side, key, was, to, reach = found.change
     amount = f"{to} hp" if key == "hp" else counted(to, "die")

@@ -8,8 +8,7 @@ from ..rules import fields
 from ..rules.errors import InputError, located
 
 if TYPE_CHECKING:
-    from ..rules.duelist import Duelist
-    from ..rules.flurry import Flurry
+    from ..rules.duel import Duel
 
 AGENTS = "noble, reader, ppo, nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
 
@@ -59,21 +58,21 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 def duel_from(
     variant: str, a: str | None, b: str | None, rules: str | None, rule: list[str] | None, hp: str | None
-) -> "Duelist | Flurry":
+) -> "Duel":
+    from ..games import find_game
     from ..sheets import load_duel
-    from ..sheets.rules_files import read_variant
 
     try:
-        read_variant(variant)
+        find_game(variant)
     except InputError as error:
         raise InputError(
             f"{error} The game comes before the characters, as in: duelist garth karto"
         ) from None
     duel = load_duel(variant, a, b, rules, rule or (), hp=number_pair("--hp", hp))
-    if hp is not None and duel.unit != "hp":
+    if hp is not None and duel.meter.unit != "hp":
         raise InputError(
-            f"--hp: hit points end nothing with end={duel.unit}. "
-            f"Add --rule end=hp, or set the duel's length with --rule {duel.unit}=N."
+            f"--hp: hit points end nothing with end={duel.meter.unit}. "
+            f"Add --rule end=hp, or set the duel's length with --rule {duel.meter.unit}=N."
         )
     return duel
 

@@ -9,8 +9,7 @@ from ..rules.errors import InputError, located
 from .options import number_pair
 
 if TYPE_CHECKING:
-    from ..rules.duelist import Duelist
-    from ..rules.flurry import Flurry
+    from ..rules.duel import Duel
 
 At = Annotated[str | None, typer.Option(metavar="HP_A,HP_B", help="Ask about the duel at these hit points.")]
 Guesser = Annotated[str, typer.Option(metavar="a|b", help="The Duelist: who holds the guess.")]
@@ -22,10 +21,10 @@ Spent = Annotated[
 
 
 def position_from(
-    duel: "Duelist | Flurry", at: str | None, guesser: str, score: str | None, spent: str | None, lead: int
+    duel: "Duel", at: str | None, guesser: str, score: str | None, spent: str | None, lead: int
 ) -> dict[str, Any]:
     """The arguments of `Solution.at`. Each is tried alone, so that an error names its flag."""
-    from ..rules.flurry import Flurry
+    from ..games.flurry import Flurry
     from ..sheets.positions import read_position
 
     with located("--guesser"):
@@ -35,9 +34,10 @@ def position_from(
             raise InputError("--guesser: nobody guesses in Flurry. Leave it out.")
         if spent and duel.rules.cards != "spent":
             raise InputError("--spent: no card is spent under these rules. Add --rule cards=spent.")
+        leads = {stage.lead for stage in duel.stages}
         with located("--lead"):
-            fields.whole(min(duel.lead_counts), max(duel.lead_counts))(lead)
-            if lead not in duel.lead_counts:
+            fields.whole(min(leads), max(leads))(lead)
+            if lead not in leads:
                 raise InputError(f"these dice never give a lead of {lead}. Give a nearby one.")
     else:
         for flag, given in (("--score", score), ("--spent", spent), ("--lead", lead)):
@@ -52,7 +52,9 @@ def position_from(
     where = {"hp": number_pair("--at", at), "score": number_pair("--score", score, 0), "spent": hands}
     for flag, (key, value) in zip(("--at", "--score", "--spent"), where.items(), strict=True):
         try:
-            read_position(duel, **{key: value})  # pyright: ignore[reportArgumentType]
+            read_position(
+                duel, **{key: value} if key != "spent" else {"columns": {key: value} if spent else {}}
+            )
         except InputError as error:
             raise InputError(f"{flag}: {str(error).removeprefix(f'{key}: ')}") from None
     return where | {"guesser": guesser}

@@ -53,10 +53,11 @@ def _which(characters: Sequence["Character"]) -> str:
 
 
 def ask_sheet() -> "Sheet":
-    from ..rules.sheet import ABILITIES, Sheet
+    from ..games.duelist.abilities import ABILITIES, modifier
+    from ..sheets.sheet_keys import make_sheet
 
     def checked(key: str, convert: Callable[[str], Any] = str) -> Callable[[str], Any]:
-        return lambda answer: getattr(Sheet(**{key: convert(answer)}), key)
+        return lambda answer: getattr(make_sheet(**{key: convert(answer)}), key)
 
     values: dict[str, Any] = {"name": ask("Name", checked("name"))}
     game = ask(
@@ -69,14 +70,14 @@ def ask_sheet() -> "Sheet":
         values["primes"] = ask("Primes (as in str dex, or physical)", checked("primes", _primes), "none")
         scores = f"Scores for {' '.join(ABILITIES).upper()}, or some (as in str 16)"
         values["abilities"] = ask(scores, checked("abilities", _scores), "all 10")
-        strength = Sheet(**values).modifier("str")
+        strength = modifier(make_sheet(**values).abilities.str)
         values["damage"] = ask(
             "Damage (as in 1d8+2), or a weapon", checked("damage", lambda a: _damage(a, strength))
         )
     if game != "duelist":
         values["dice"] = ask("Dice in a Flurry", checked("dice"), "3")
         values["effort"] = ask("Effort", checked("effort"), "1d6")
-    return Sheet(**values)
+    return make_sheet(**values)
 
 
 def _bth(answer: str) -> int | str:
@@ -99,7 +100,7 @@ def _primes(answer: str) -> list[str]:
 
 
 def _scores(answer: str) -> dict[str, str]:
-    from ..rules.sheet import ABILITIES
+    from ..games.duelist.abilities import ABILITIES
 
     words = re.findall(r"[^\W\d]+|[+-]?\d+", answer.lower())
     if words == ["all", "10"]:

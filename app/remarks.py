@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..rules.duelist import Duelist
-from ..rules.flurry import Flurry
+from ..games.duelist import Duelist
+from ..games.flurry import Flurry
 from ..rules.position import SIDES, A, B
-from ..sheets.rules_files import changed_rules, load_rules
+from ..rules.text import percent, points, titled
+from ..sheets.rules_files import load_rules
 from ..solver.solution import Solution, solve
-from .words import percent, points, titled
 
 PROMISED_GAP = 1e-7
 _NONE = 1e-9
@@ -76,19 +76,20 @@ def _depth(solution: Solution) -> float:
 
 def _preset_hint(solution: Solution, duel: Duelist | Flurry) -> str:
     """Only where the preset would help."""
-    preset, defaults = load_rules(duel.variant, "mind-game"), vars(type(duel.rules)())
-    changes = {key: value for key, value in vars(preset).items() if value != defaults[key]}
-    rules = replace(duel.rules, **changes)
+    changes = load_rules(duel.variant, "mind-game").unusual()
+    rules = duel.rules.changed(**changes)
     if rules == duel.rules:
         return ""
     if solution.states <= _QUICK_STATES:
         other = replace(solve(replace(duel, rules=rules)), position=solution.position)
         if _depth(other) <= _depth(solution) + _NONE:
             return ""
-    if not changed_rules(duel.rules):
+    if not duel.words.changed_rules():
         return " Try --rules mind-game."
     # A second --rules would replace the user's own file.
-    return f" Try adding --rule {' --rule '.join(changed_rules(preset))}, the mind-game preset's house rule."
+    texts = rules.texts()
+    flags = " ".join(f"--rule {key}={texts[key]}" for key in changes)
+    return f" Try adding {flags}, the mind-game preset's house rule."
 
 
 def _mind_game(solution: Solution, duel: Duelist) -> str:
@@ -139,7 +140,7 @@ def _guesser_stalls(solution: Solution, duel: Duelist) -> bool:
     """Whether the duel is very long or endless, and would not be without the guess."""
     if solution.length < _STALLING_ROUNDS or sum(solution.usage.guesses) < _NONE:
         return False
-    without = solve(replace(duel, rules=replace(duel.rules, guess="off"))).at(solution.position.hp)
+    without = solve(duel.with_rules(**duel.without_guess)).at(solution.position.hp)
     return without.length < min(solution.length / 2, _STALLING_ROUNDS)
 
 

@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..rules.text import counted
 from .console import print_json, say
-from .words import counted
 
 if TYPE_CHECKING:
     from ..rules.sheet import Sheet
@@ -21,7 +21,7 @@ def sheet_json(sheet: "Sheet", assumed: Sequence[str] = ()) -> dict[str, Any]:
 
 
 def print_sheet(sheet: "Sheet", assumed: Sequence[str] = ()) -> None:
-    from ..rules.sheet import ABILITIES, FLURRY_HP
+    from ..games.duelist.abilities import ABILITIES
 
     say(sheet.name)
     if missing := [key for key in _DUELIST_KEYS if getattr(sheet, key) is None]:
@@ -31,7 +31,7 @@ def print_sheet(sheet: "Sheet", assumed: Sequence[str] = ()) -> None:
         say(f"  {sheet.hp} hp, AC {sheet.ac}, BtH +{sheet.bth}, damage {sheet.damage}{yields}")
         say("  " + ", ".join(f"{key.upper()} {getattr(sheet.abilities, key)}" for key in ABILITIES))
         say(f"  Primes: {', '.join(sheet.primes).upper() or 'none'}")
-    say(f"  In Flurry: {counted(sheet.dice, 'die')}, {sheet.hp or FLURRY_HP} hp, effort {sheet.effort}")
+    say(f"  In Flurry: {counted(sheet.dice, 'die')}, {sheet.hp or 10} hp, effort {sheet.effort}")
     if assumed:
         say("\nAssumed:\n" + "\n".join(f"  {note}" for note in assumed))
 

@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import Any
 
 from ..rules.position import SIDES, A, B
+from ..rules.text import counted, mix_text, percent, points, signed, titled
 from ..solver.solution import Solution
 from ..solver.stage_game import StageGame
 from .console import print_table, say, table_fits, warn
 from .remarks import remarks
-from .words import ROUNDS, counted, heading, mix_text, percent, points, signed, standing, titled
 
 _SLOW_STATES = 200_000
 _TRIFLE = 5e-5
@@ -32,12 +32,10 @@ def solution_json(solution: Solution, lead: int) -> dict[str, Any]:
 
 def print_solution(solution: Solution, lead: int) -> None:
     duel, (a, b) = solution.duel, solution.duel.names
-    say(heading(duel))
-    say(standing(duel, solution.position))
+    say(duel.words.heading())
+    say(duel.words.standing(solution.position))
     say()
-    length = (
-        f"{solution.length:,.1f} {ROUNDS[duel.variant]}s" if math.isfinite(solution.length) else "infinite"
-    )
+    length = f"{solution.length:,.1f} {duel.words.round}s" if math.isfinite(solution.length) else "infinite"
     say(
         f"{a} wins {percent(solution.win)}, draw {percent(solution.draw)}, {b} wins {percent(solution.loss)}."
     )

@@ -9,8 +9,8 @@ from ..experiments.study.plan import Plan, spelled
 from ..experiments.study.search import Proposal
 from ..rules.duel import Duel
 from ..rules.position import SIDES
+from ..rules.text import counted, listed, percent, titled
 from .console import print_table, say
-from .words import ROUNDS, counted, heading, listed, percent, titled
 
 MOST_SHOWN = 24
 _HEADER = ("Value", "Length", "Mixed", "Skill")
@@ -47,7 +47,7 @@ def summarise(rows: Iterable[Row]) -> Summary:
 
 
 def print_study(duel: Duel, plan: Plan, found: Summary) -> None:
-    say(heading(duel) + (f"; varying {listed([*plan.axes])}" if plan.axes else ""))
+    say(duel.words.heading() + (f"; varying {listed([*plan.axes])}" if plan.axes else ""))
     rows = found.rows
     if plan.size > MOST_SHOWN and found.lowest and found.highest:
         say(f"Of {counted(plan.size, 'point')}, those with the lowest and the highest value:")
@@ -80,7 +80,7 @@ def print_proposal(duel: Duel, found: Proposal) -> None:
     # Flags first, and side by side, so that they can be pasted.
     flags, lines = " ".join(c for c in changes if c[0] == "-"), [c for c in changes if c[0] != "-"]
     change = listed([*filter(None, [flags]), *lines])
-    say(heading(duel))
+    say(duel.words.heading())
     if found.met:
         say(f"The smallest change that does it: {change}" if change else "These rules do it already.")
     else:
@@ -97,7 +97,7 @@ def print_proposal(duel: Duel, found: Proposal) -> None:
 
 
 def _legend(duel: Duel) -> str:
-    rounds = f"{ROUNDS[duel.variant]}s"
+    rounds = f"{duel.words.round}s"
     return (
         f"Value is {duel.names[0]}'s score and Length is in {rounds}. Mixed is the share of {rounds} that "
         "need a mix. Skill is what the two sides would give away by playing at random."

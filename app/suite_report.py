@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..experiments.arena.suite import Result, Score, Skipped, ranks
+from ..rules.text import listed
 from .console import print_table, say
-from .words import listed
 
 
 def failure(result: Result) -> str:

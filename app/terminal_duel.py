@@ -2,11 +2,12 @@
 
 import sys
 from functools import cached_property
+from typing import Any
 
-from ..rules.duelist import Duelist
+from ..games.flurry import Flurry
 from ..rules.errors import InputError
-from ..rules.flurry import Flurry
 from ..rules.position import A, B
+from ..rules.text import percent, titled
 from ..solver.solution import Solution, solve
 from .console import print_table, say, warn
 from .progress import progress_shown
@@ -16,7 +17,6 @@ from .table.review import chance_now
 from .table.service import Sitting, Table
 from .table.store import Event
 from .table.story import closing, passages, present
-from .words import percent, standing, titled
 
 
 class _LeftError(Exception):
@@ -48,7 +48,7 @@ class TerminalDuel:
         except (_LeftError, EOFError, KeyboardInterrupt):
             say()
             if self._sitting.game.score is None:
-                say(f"You leave the duel: {standing(duel, self._sitting.game.position)}.")
+                say(f"You leave the duel: {duel.words.standing(self._sitting.game.position)}.")
         reader = self._sitting.reader
         for habit in reader.noticed() if reader else ():
             say(f"{duel.names[B]} has noticed: {habit}.")
@@ -156,7 +156,7 @@ def _asked(prompt: str) -> str:
     return text
 
 
-def _print_help(duel: Duelist | Flurry, *, alone: bool) -> None:
+def _print_help(duel: Any, *, alone: bool) -> None:
     if isinstance(duel, Flurry):
         cards = [titled(card) for card in duel.choices]
         beats = zip(cards, cards[1:] + cards[:1], duel.rules.card_bonus, strict=True)
@@ -169,14 +169,15 @@ def _print_help(duel: Duelist | Flurry, *, alone: bool) -> None:
             f"{move.nature} {move.stance}",
             ", ".join(map(titled, move.counters)),
             move.ability.upper(),
-            *(f"{s.modifier(move.ability):+}{'*' * (move.ability in s.primes)}" for s in duel.sheets),
+            *(f"{s.modifier(move.ability):+}{'*' * (move.ability in s.primes)}" for s in duel.stats),
         ]
         for move in duel.rules.moves
     ]
     say()
-    for name, fighter in zip(duel.names, duel.fighters, strict=True):
+    for name, fighter in zip(duel.names, duel.stats, strict=True):
         say(
-            f"{name}: AC {fighter.ac}, BtH {fighter.bth}" + f", damage {fighter.damage}" * (duel.unit == "hp")
+            f"{name}: AC {fighter.ac}, BtH {fighter.bth}"
+            + f", damage {fighter.damage}" * (duel.meter.unit == "hp")
         )
     print_table(
         ["Move", "Type", "Counters", "Ability", *(("You", "Foe") if alone else duel.names)], rows, left=6

@@ -3,11 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import combinations, pairwise
 
+from ..rules.duel import Duel
 from ..rules.errors import InputError, shown, suggestion
-from .words import listed, titled
+from ..rules.moves import SEPARATOR
+from ..rules.text import counted, listed, titled
 
 _SEPARATORS = r"[/,;+>]"
+_MOST_PIECES = 40
 
 
 def _bare(text: str) -> str:
@@ -35,23 +39,49 @@ def read_one(text: str, names: Sequence[str]) -> int:
     return names.index(fits[0])
 
 
-def read_script(text: str, moves: Sequence[str]) -> int:
-    """From "strike/parry", "s p", "str, par" or just "sp"."""
-    text = re.sub(r"\s+(and then|then|and)\s+", "/", text.strip().lower())
-    words = text.split()
-    if re.search(_SEPARATORS, text):
-        splits = [re.split(_SEPARATORS, text)]
-    elif len(words) > 1:  # a move's name may have spaces in it
-        splits = [[" ".join(words[:cut]), " ".join(words[cut:])] for cut in range(1, len(words))]
-    elif "-" in text and text not in moves:
-        splits = [[text[:cut], text[cut + 1 :]] for cut, letter in enumerate(text) if letter == "-"]
-    else:
-        splits = [list(text)] if len(text) == 2 else []
-    error = InputError(f"A script is two moves, such as {titled(moves[0])}/{titled(moves[1])}.")
+def read_choice(text: str, duel: Duel) -> int:
+    """The number of a choice, from a move for each slot, as in "strike/parry", "s p", "str, par" or "sp".
+
+    Raises:
+        InputError: The text is not one move for each slot, or those moves do not go together.
+    """
+    slots = duel.slots
+    if len(slots) == 1:
+        return duel.choices.index(slots[0].names[read_one(text, slots[0].names)])
+    splits = _splits(text, duel)
+    example = titled(duel.choices[1])
+    error = InputError(f"Give {counted(len(slots), duel.words.move)}, such as {example}.")
     for parts in splits:
-        if len(parts) == 2:
-            try:
-                return read_one(parts[0], moves) * len(moves) + read_one(parts[1], moves)
-            except InputError as wrong:
-                error = wrong if len(splits) == 1 else error
+        try:
+            moves = [slot.names[read_one(part, slot.names)] for slot, part in zip(slots, parts, strict=True)]
+        except InputError as wrong:
+            error = wrong if len(splits) == 1 else error
+        else:
+            return _number_of(moves, duel)
     raise error
+
+
+def _splits(text: str, duel: Duel) -> list[list[str]]:
+    """Each way to cut a text into one part for each slot."""
+    count = len(duel.slots)
+    text = re.sub(r"\s+(and then|then|and)\s+", "/", text.strip().lower())
+    if re.search(_SEPARATORS, text):
+        parts = re.split(_SEPARATORS, text)
+        return [parts] if len(parts) == count else []
+    if any(text in slot.names for slot in duel.slots):
+        return []
+    # A move's name may have spaces or hyphens of its own, so every place to cut is tried.
+    for joint, pieces in ((" ", text.split()), ("-", text.split("-"))):
+        if 1 < len(pieces) <= _MOST_PIECES:
+            return [
+                [joint.join(pieces[start:end]) for start, end in pairwise((0, *cuts, len(pieces)))]
+                for cuts in combinations(range(1, len(pieces)), count - 1)
+            ]
+    return [list(text)] if len(text) == count else []
+
+
+def _number_of(moves: list[str], duel: Duel) -> int:
+    if (name := SEPARATOR.join(moves)) in duel.choices:
+        return duel.choices.index(name)
+    alike = [titled(choice) for choice in duel.choices if choice.split(SEPARATOR)[0] == moves[0]]
+    raise InputError(f"{titled(name)} is not allowed. Give {listed(alike, 'or')}.")

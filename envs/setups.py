@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, TypedDict
 
 from ..agents.player import Player
 from ..agents.specs import AgentSource, make_agent
+from ..games import find_game
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
 from ..rules.position import read_side
 from ..sheets.loading import load_duel
-from ..sheets.rules_files import RulesSource, load_rules, read_variant
+from ..sheets.rules_files import RulesSource, load_rules
 from ..sheets.sheet_files import SheetSource, load_sheet
 from .kernel import BOTH
 
@@ -48,7 +49,7 @@ def pooled_duels(
     variant: str, a: Any = None, b: Any = None, rules: Any = None, duels: Any = None
 ) -> list[Duel]:
     """Every A against every B under every set of rules, or else the duels given."""
-    variant = read_variant(variant)
+    variant = find_game(variant).variant
     if duels is not None:
         listed = pool("duels", duels)
         for duel in listed:

@@ -18,7 +18,7 @@ def describe(engine: Engine, place: int) -> str:
         if rounds
         else []
     )
-    lines.append(f"{_LEFT[duel.unit]}: " + ", ".join(f"{names[s]} {at.hp[s]}" for s in (A, B)))
+    lines.append(f"{_LEFT[duel.meter.unit]}: " + ", ".join(f"{names[s]} {at.hp[s]}" for s in (A, B)))
     if (score := duel.score(at)) is not None:
         lines.append("The duel is a draw" if score == 0.5 else f"{names[A if score else B]} wins")
     elif duel.variant == "flurry":

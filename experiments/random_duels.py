@@ -3,22 +3,25 @@
 from itertools import combinations
 from random import Random
 
-from ..rules.duelist import Duelist
-from ..rules.flurry import Flurry
-from ..rules.moves import MAX_MOVES, MIN_MOVES, MOVES, Move
-from ..rules.options import DuelistRules, FlurryRules
-from ..rules.sheet import ABILITIES, MAX_FLURRY_DICE, Sheet
+from ..games.duelist import Duelist
+from ..games.duelist.abilities import ABILITIES
+from ..games.duelist.keys import DuelistRules
+from ..games.duelist.moves import MAX_MOVES, MIN_MOVES, MOVES, DuelistMove
+from ..games.flurry import Flurry
+from ..games.flurry.keys import MAX_DICE as MAX_FLURRY_DICE
+from ..games.flurry.keys import FlurryRules
+from ..rules.sheet import Sheet
 
 
 def _damage(rng: Random) -> str:
     return f"{rng.choice((1, 1, 1, 2, 3))}d{rng.choice((1, 2, 4, 6, 8, 12, 20))}{rng.randint(-3, 4):+}"
 
 
-def _moves(rng: Random) -> tuple[Move, ...]:
+def _moves(rng: Random) -> tuple[DuelistMove, ...]:
     names = [f"move {number}" for number in range(rng.randint(MIN_MOVES, MAX_MOVES))]
     counters = [rng.sample(pair, 2) for pair in combinations(names, 2) if rng.random() < 0.5]
     return tuple(
-        Move(
+        DuelistMove(
             name,
             rng.choice(ABILITIES),
             rng.choice(("physical", "mental")),

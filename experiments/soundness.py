@@ -13,9 +13,9 @@ import typer
 from ..agents.dial import Dial
 from ..agents.grading import grade
 from ..agents.nobles import dial_options
+from ..games.duelist import Duelist
+from ..games.flurry import Flurry
 from ..rules.dice import MAX_DICE, MAX_MODIFIER, MAX_SIDES
-from ..rules.duelist import Duelist
-from ..rules.flurry import Flurry
 from ..rules.position import SIDES
 from ..rules.sheet import MAX_HP
 from ..sheets.sources import named_files
@@ -48,12 +48,12 @@ def drawn(seed: int) -> Duelist | Flurry:
     duel = random_duelist(seed, size) if rng.random() < 0.75 else random_flurry(seed, min(size, 30))
     side, sheet, twist = *rng.choice(list(zip(SIDES, duel.sheets, strict=True))), rng.random()
     if twist < 0.05:
-        sheet = replace(sheet, **dict.fromkeys(("damage", "effort"), rng.choice(_WILD_DICE)))
+        sheet = sheet.changed(**dict.fromkeys(("damage", "effort"), rng.choice(_WILD_DICE)))
     elif twist < 0.07 and size <= 12:
-        sheet = replace(sheet, hp=MAX_HP)
+        sheet = sheet.changed(hp=MAX_HP)
     elif twist < 0.2 and isinstance(duel, Duelist):
-        a, b = (replace(each, bth=rng.randint(11, 18), ac=rng.randint(18, 27)) for each in duel.sheets)
-        return Duelist(a, b, replace(duel.rules, guess="confirm", hit_needs_pass=True, naturals=False))
+        a, b = (each.changed(bth=rng.randint(11, 18), ac=rng.randint(18, 27)) for each in duel.sheets)
+        return Duelist(a, b, duel.rules.changed(guess="confirm", hit_needs_pass=True, naturals=False))
     return replace(duel, **{side: sheet})
 
 

@@ -1,1 +1,4 @@
-"""Dice, characters and the two games. Pure: nothing here reads a file or draws a random number."""
+"""What every game is made of: dice, sheets, keys, the game interface, the round loop and exact odds.
+
+No particular game is here, and nothing here reads or writes a file. Start with `game.py`.
+"""

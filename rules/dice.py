@@ -1,7 +1,7 @@
-"""Dice expressions: reading them, rolling them and their exact odds."""
+"""Dice expressions: reading them, adding up their faces, and their exact odds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,9 +16,6 @@ MAX_SIDES = 1000
 MAX_MODIFIER = 100_000
 LEAST_DAMAGE = 1
 
-Roller = Callable[[int, str, int], int]
-"""Gives one die's face, from (the side that rolls, what the roll is for, the die's number of sides)."""
-
 _COMMON_DICE = (4, 6, 8, 10, 12, 20, 100)
 _TERM = re.compile(r"([+-])(?:(\d{0,9})d(\d{1,9}|%)|(\d{1,9}))(?=[+-]|$)")
 _MEND = "Write dice such as 1d8+2, d6, 2-12 or 3."
@@ -32,6 +29,7 @@ class Damage(NamedTuple):
 
     @property
     def total(self) -> int:
+        """What it deals, which is never less than 1."""
         return max(LEAST_DAMAGE, sum(self.faces) + self.modifier)
 
 
@@ -56,13 +54,15 @@ class Dice:
             terms.append(f"{self.modifier:+}")
         return "".join(terms).removeprefix("+")
 
-    def roll(self, roller: Roller, side: int, purpose: str) -> Damage:
-        faces = [
-            roller(side, purpose, sides) * (1 if count > 0 else -1)
-            for count, sides in self.groups
-            for _ in range(abs(count))
-        ]
-        return Damage(tuple(faces), self.modifier)
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """How many sides each of its dice has, in order."""
+        return tuple(sides for count, sides in self.groups for _ in range(abs(count)))
+
+    def read(self, faces: Sequence[int]) -> Damage:
+        """The damage that these faces come to. They are in the order of `sides`."""
+        signs = [1 if count > 0 else -1 for count, _ in self.groups for _ in range(abs(count))]
+        return Damage(tuple(sign * face for sign, face in zip(signs, faces, strict=True)), self.modifier)
 
     def damage_odds(self, most: int) -> NDArray[np.float64]:
         """The chance of each amount of damage from 0 to `most`; the last stands for `most` or more."""

@@ -1,17 +1,21 @@
-"""A duel in progress: the order of play in either game, and what each side learns from it."""
+"""A whole duel with rolled dice, and what each side plans and learns in a round of it."""
 
 from typing import NamedTuple
 
-from .dice import Roller
 from .duel import Duel
-from .duelist import Duelist, Round
-from .flurry import Bout, Flurry, Throw
-from .odds import NOBODY
-from .position import SIDES, A, B, Position
+from .position import A, B, Position
+from .rolling import FaceSource
+from .rounds import Round, begin_round, play_round
 
 
 class Plan(NamedTuple):
-    """All that one side will do in a round. Without the guess, both scripts are its script or card."""
+    """All that one side will do in a round.
+
+    Attributes:
+        guess: The number of the move that it will name, or None if it does not hold the guess.
+        yes: Its choice if the guess is right.
+        no: Its choice if the guess is wrong. Without the guess, the two are the same.
+    """
 
     guess: int | None
     yes: int
@@ -19,74 +23,79 @@ class Plan(NamedTuple):
 
     @classmethod
     def plain(cls, choice: int) -> "Plan":
+        """The plan of a side that does not hold the guess."""
         return cls(None, choice, choice)
+
+    def against(self, duel: Duel, their_choice: int) -> int:
+        """The choice that this plan comes to."""
+        return self.yes if self.guess is None or duel.answer(self.guess, their_choice) else self.no
 
 
 class Reveal(NamedTuple):
-    """What a duelist learns when a round or bout ends."""
+    """What a duelist learns when a round ends.
+
+    Attributes:
+        mine: The number of my choice.
+        theirs: The number of the opponent's.
+        dealt: Whether I landed a blow. Each game says what counts as one, such as taking a bout.
+        taken: Whether I took one.
+    """
 
     mine: int
     theirs: int
     dealt: bool
-    """Whether I landed a blow; in Flurry, whether I took the bout or dealt damage by it."""
     taken: bool
 
     def mirrored(self) -> "Reveal":
-        """As the other side learns it."""
+        """The same round as the other side learns it."""
         return Reveal(self.theirs, self.mine, self.taken, self.dealt)
 
 
-def reveal_of(before: Position, choices: tuple[int, int], after: Position) -> Reveal:
-    """As A learns it."""
-    return Reveal(*choices, after.hp_b < before.hp_b, after.hp_a < before.hp_a)
+def reveal_of(duel: Duel, played: Round, side: int) -> Reveal:
+    """What a side learns from a finished round."""
+    struck = duel.struck(played.position, played.after)
+    return Reveal(played.choices[side], played.choices[1 - side], struck[1 - side], struck[side])
 
 
 class Match:
-    """Both sides choose at `position`, and then `play` rolls on to the next. Flurry's dice come first."""
+    """A duel in progress. Both sides choose at `position`, and `play` rolls on to the next such moment.
 
-    def __init__(self, duel: Duel, roller: Roller) -> None:
-        self.duel, self._roller = duel, roller
-        self.position = duel.start
+    Args:
+        duel: What is played.
+        source: Where the dice come from.
+
+    Attributes:
+        rounds: How many have been played.
+        reveals: What each side learned from the last of them.
+    """
+
+    def __init__(self, duel: Duel, source: FaceSource) -> None:
+        self.duel = duel
         self.rounds = 0
-        self.throw: Throw | None = None
-        """Flurry: the dice of the bout that is being played."""
         self.reveals: tuple[Reveal, Reveal] | None = None
-        """Of the last round, by side."""
-        self._roll_flurry()
+        self._source = source
+        self._round = begin_round(duel, duel.start, source)
+
+    @property
+    def position(self) -> Position:
+        """Where both sides must choose, or where the duel ended."""
+        return self._round.position
 
     @property
     def score(self) -> float | None:
-        """A's score once the duel is over."""
+        """A's score once the duel is over, and None before."""
         return self.duel.score(self.position)
 
-    @property
-    def guesser(self) -> int:
-        return SIDES.index(self.position.guesser) if self.position.guesser in SIDES else NOBODY
-
     def choices(self, plans: tuple[Plan, Plan]) -> tuple[int, int]:
-        """The scripts or cards that two plans come to."""
+        """The choices that A's plan and B's come to."""
+        return plans[A].against(self.duel, plans[B].yes), plans[B].against(self.duel, plans[A].yes)
 
-        def choice(mine: Plan, theirs: Plan) -> int:
-            if mine.guess is None or not isinstance(self.duel, Duelist):
-                return mine.yes
-            return mine.yes if self.duel.answer(mine.guess, theirs.yes) else mine.no
-
-        return choice(plans[A], plans[B]), choice(plans[B], plans[A])
-
-    def play(self, choices: tuple[int, int]) -> Round | Bout:
-        duel, before = self.duel, self.position
-        if isinstance(duel, Duelist):
-            played = duel.play_round(before, choices, self._roller)
-        else:
-            assert isinstance(duel, Flurry) and self.throw is not None
-            played = duel.play_bout(before, self.throw, choices, self._roller)
-        self.position, self.rounds = played.after, self.rounds + 1
-        reveal = reveal_of(before, choices, played.after)
-        self.reveals = reveal, reveal.mirrored()
-        self._roll_flurry()
+    def play(self, choices: tuple[int, int]) -> Round:
+        """Play a round with A's choice and B's, and give its record. A barred choice raises InputError."""
+        duel = self.duel
+        played = play_round(duel, self._round, choices, self._source)
+        self.rounds += 1
+        self.reveals = reveal_of(duel, played, A), reveal_of(duel, played, B)
+        is_over = duel.score(played.after) is not None
+        self._round = Round(played.after) if is_over else begin_round(duel, played.after, self._source)
         return played
-
-    def _roll_flurry(self) -> None:
-        if isinstance(self.duel, Flurry) and self.score is None:
-            self.throw = self.duel.roll_flurry(self._roller)
-            self.position = self.position._replace(lead=self.throw.lead)

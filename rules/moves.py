@@ -1,124 +1,49 @@
-"""The Duelist's table of moves, which a designer may replace."""
+"""Moves, and the slots in which a duelist's moves make up one choice."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from difflib import get_close_matches
-from typing import Literal
+from typing import NamedTuple
 
-from . import fields
-from .errors import InputError, located, shown, suggestion
-from .sheet import read_ability
-
-MIN_MOVES, MAX_MOVES = 2, 8
-
-Relation = Literal["counters", "countered", "same type", "unrelated"]
+# It stands between the moves in a choice's name, as in "strike/parry".
+SEPARATOR = "/"
 
 
-def _read_name(value: object) -> str:
-    name = fields.line_of_text(value).lower()
-    # Scripts are written first/second, and names go into spreadsheets, where = + - @ start a formula.
-    if not re.fullmatch(r"[^\W\d_][\w '’-]{0,29}", name):
-        raise InputError(
-            f"{shown(value)} cannot name a move. Start with a letter, and use up to 30 letters, "
-            "digits, spaces and hyphens."
-        )
-    return name
+class Move(NamedTuple):
+    """One thing that a duelist can do.
 
+    Attributes:
+        name: In lower case, and without a slash.
+        tags: The words by which styles like it. The bundled styles look for "offensive", "defensive",
+            "switch", "physical" and "mental".
+        beats: The names of the opponent's moves that it gets the better of.
+        about: A few words on it, for a player's hand.
+    """
 
-def _kind(*usual: str) -> fields.Reader:
-    """A designer may invent a nature or stance, but a near miss of a usual one is a typo."""
-
-    def read(value: object) -> str:
-        word = fields.line_of_text(value).lower()
-        if word not in usual and get_close_matches(word, usual, cutoff=0.7):
-            raise InputError(f"{shown(value)} looks misspelt. {suggestion(word, usual)}")
-        return word
-
-    return read
-
-
-_READERS: Mapping[str, fields.Reader] = {
-    "name": _read_name,
-    "ability": read_ability,
-    "nature": _kind("physical", "mental"),
-    "stance": _kind("offensive", "defensive", "switch"),
-    "counters": lambda value: tuple(_read_name(name) for name in fields.items(value)),
-}
-
-
-@dataclass(frozen=True)
-class Move:
     name: str
-    ability: str
-    nature: str
-    stance: str
-    counters: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    beats: tuple[str, ...] = ()
+    about: str = ""
 
-    def __post_init__(self) -> None:
-        fields.read_fields(self, _READERS)
+
+class Slot(NamedTuple):
+    """One part of a choice, which is filled with one move.
+
+    Attributes:
+        name: Its column in a policy file, such as "card", "first" or "aim".
+        moves: What it may be filled with.
+        label: What the page calls it. By default, its name.
+        exchange: When it is played, counting from 0. Slots with the same number are played together.
+    """
+
+    name: str
+    moves: tuple[Move, ...]
+    label: str = ""
+    exchange: int = 0
 
     @property
-    def offensive(self) -> bool:
-        return self.stance == "offensive"
+    def names(self) -> tuple[str, ...]:
+        """The names of its moves."""
+        return tuple(move.name for move in self.moves)
 
-    def relation(self, theirs: "Move | None") -> Relation:
-        """How this move meets theirs; None is a stumble."""
-        if theirs is None or theirs.name in self.counters:
-            return "counters"
-        if self.name in theirs.counters:
-            return "countered"
-        if self.nature == theirs.nature or self.stance == theirs.stance:
-            return "same type"
-        return "unrelated"
-
-
-MOVES = (
-    Move("strike", "str", "physical", "offensive", ("feint",)),
-    Move("parry", "dex", "physical", "defensive", ("thrust",)),
-    Move("advance", "con", "physical", "switch", ("evade",)),
-    Move("thrust", "int", "mental", "offensive", ("advance",)),
-    Move("evade", "wis", "mental", "defensive", ("strike",)),
-    Move("feint", "cha", "mental", "switch", ("parry",)),
-)
-
-
-def read_moves(value: object) -> tuple[Move, ...]:
-    """Read a list of moves, or a table of them by name."""
-    if value is MOVES:
-        return MOVES
-    if isinstance(value, str):
-        raise InputError("a table of moves goes in a rules file. Write each move under [[moves]].")
-    named = list(value.items()) if isinstance(value, Mapping) else [(None, m) for m in fields.items(value)]
-    if not MIN_MOVES <= len(named) <= MAX_MOVES:
-        raise InputError(f"the table has {len(named)}. Give {MIN_MOVES} to {MAX_MOVES} moves.")
-    moves: list[Move] = []
-    for number, (name, entry) in enumerate(named, 1):
-        with located(f"move {shown(name) if name else number}"):
-            moves.append(_read_move(name, entry))
-    _check_names(moves)
-    return tuple(moves)
-
-
-def _read_move(name: object, entry: object) -> Move:
-    keys = fields.table(asdict(entry) if isinstance(entry, Move) else entry, _READERS)
-    if name is not None:
-        keys.setdefault("name", name)
-    for key in ("name", "ability", "nature", "stance"):
-        if key not in keys:
-            raise InputError(f'{key}: it is missing. Add a line such as {key} = "{getattr(MOVES[0], key)}".')
-    return Move(**keys)
-
-
-def _check_names(moves: list[Move]) -> None:
-    by_name = {move.name: move for move in moves}
-    for move in moves:
-        with located(f"move '{move.name}'"):
-            if by_name[move.name] is not move:
-                raise InputError("name: two moves have it. Rename one.")
-            for name in move.counters:
-                if name not in by_name:
-                    raise InputError(f"counters: there is no move '{name}'. {suggestion(name, by_name)}")
-                if move.name in by_name[name].counters:
-                    whom = "itself" if name == move.name else f"'{name}', which also counters it"
-                    raise InputError(f"counters: it cannot counter {whom}. Remove that counter.")
+    @property
+    def title(self) -> str:
+        """Its label, or else its name with a capital."""
+        return self.label or self.name.capitalize()

@@ -1,103 +1,55 @@
-"""A character, as either game sees them."""
+"""A character, apart from any game."""
 
-from bisect import bisect_right
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from . import fields
-from .dice import Dice, parse_dice
-from .errors import InputError, located
+from typing import TYPE_CHECKING, Any
 
 MAX_HP = 1000
-MAX_FLURRY_DICE = 20
-FLURRY_HP = 10
-
-_FULL_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-ABILITIES = tuple(name[:3] for name in _FULL_NAMES)
-
-# The lowest score of each modifier from -4 to +6.
-_MODIFIER_STEPS = (1, 2, 4, 6, 9, 13, 16, 18, 20, 22, 24)
 
 
-class Abilities(NamedTuple):
-    str: "Score" = 10
-    dex: "Score" = 10
-    con: "Score" = 10
-    int: "Score" = 10
-    wis: "Score" = 10
-    cha: "Score" = 10
-
-
-Score = int  # inside Abilities, `int` is the name of a field
-
-
-def modifier(score: int) -> int:
-    return bisect_right(_MODIFIER_STEPS, score) - 5
-
-
-def short_ability(name: object) -> str:
-    word = fields.key_of(name)
-    return word[:3] if word in _FULL_NAMES else word
-
-
-def read_ability(name: object) -> str:
-    return fields.one_of(*ABILITIES)(short_ability(name))
-
-
-def _read_primes(value: object) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(read_ability(name) for name in fields.items(value)))
-
-
-def _read_abilities(value: object) -> Abilities:
-    scores = fields.table(
-        value._asdict() if isinstance(value, Abilities) else value, ABILITIES, short_ability
-    )
-    for ability, score in scores.items():
-        with located(ability):
-            scores[ability] = fields.whole(1, 25)(score)
-    return Abilities(**scores)
-
-
-_READERS: Mapping[str, fields.Reader] = {
-    "name": fields.line_of_text,
-    "hp": fields.optional(fields.whole(1, MAX_HP)),
-    "ac": fields.optional(fields.whole(0, 100)),
-    "bth": fields.optional(fields.whole(0, 100)),
-    "damage": fields.optional(parse_dice),
-    "primes": _read_primes,
-    "abilities": _read_abilities,
-    "yield_at": fields.whole(0, MAX_HP - 1),
-    "dice": fields.whole(1, MAX_FLURRY_DICE),
-    "effort": parse_dice,
-}
-SHEET_KEYS = tuple(_READERS)
-
-
-@dataclass(frozen=True)
 class Sheet:
-    """A duelist. The Duelist needs `hp`, `ac`, `bth` and `damage`; Flurry needs nothing.
+    """A name and some values. One sheet can serve several games, each of which reads the keys that it needs.
 
-    Values may be given as a file gives them: dice as text, abilities as a mapping.
+    Each value is also an attribute, as in `sheet.hp`. Nothing is checked until a game reads the sheet;
+    `touche.sheets.load_sheet` gives one that is checked already.
+
+    Args:
+        name: The character's name.
+        source: Where the sheet was read from, for messages. It plays no part in equality.
+        values: The rest, by key. None stands for a value that the sheet does not give.
     """
 
-    name: str = "Duelist"
-    hp: int | None = None
-    ac: int | None = None
-    bth: int | None = None
-    damage: Dice | str | None = None
-    primes: tuple[str, ...] = ()
-    abilities: Abilities | Mapping[str, int] = field(default_factory=Abilities)
-    yield_at: int = 0
-    dice: int = 3
-    effort: Dice | str = "1d6"
-    source: str = field(default="", compare=False, repr=False)
-    """Where the sheet was read from, for messages."""
+    name: str
+    source: str
 
-    def __post_init__(self) -> None:
-        fields.read_fields(self, _READERS)
-        if self.hp is not None and self.yield_at >= self.hp:
-            raise InputError(f"yield_at: {self.yield_at} is not below hp. Give 0 to {self.hp - 1}.")
+    def __init__(self, name: str = "Duelist", *, source: str = "", **values: Any) -> None:
+        vars(self).update(values, name=name, source=source)
 
-    def modifier(self, ability: str) -> int:
-        return modifier(getattr(self.abilities, ability))
+    if TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Any: ...
+
+    def __setattr__(self, key: str, value: object) -> None:
+        raise AttributeError(f"{key} cannot be set. Make a copy with changed().")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sheet) and (self.name, self.values) == (other.name, other.values)
+
+    def __hash__(self) -> int:
+        # Values that are not checked yet may be lists or tables, which have no hash.
+        return hash((self.name, frozenset(self.values)))
+
+    def __repr__(self) -> str:
+        values = "".join(f", {key}={value!r}" for key, value in self.values.items())
+        return f"Sheet({self.name!r}{values})"
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The values that it gives, by key."""
+        return {
+            key: value
+            for key, value in vars(self).items()
+            if key not in ("name", "source") and value is not None
+        }
+
+    def changed(self, **changes: Any) -> "Sheet":
+        """A copy with another name, source or values."""
+        return Sheet(**vars(self) | changes)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from ..games.duelist.abilities import ABILITIES, modifier
 from ..rules import fields
 from ..rules.dice import Dice, parse_dice
 from ..rules.errors import located
-from ..rules.sheet import ABILITIES, Sheet, modifier
+from ..rules.sheet import Sheet
+from .sheet_keys import make_sheet
 from .tables import WEAPONS, bonus_to_hit
 
 MAX_LEVEL = 24
@@ -64,7 +66,7 @@ def noble_of_level(level: int | str, seed: int, class_name: str | None = None) -
     weapon = one(calling.weapons)
     dice = parse_dice(WEAPONS[weapon])
     hit_dice = [calling.hit_die, *(one(range(1, calling.hit_die + 1)) for _ in range(level - 1))]
-    sheet = Sheet(
+    sheet = make_sheet(
         name,
         hp=sum(max(face + modifier(scores["con"]), 1) for face in hit_dice),
         ac=calling.armour + modifier(scores["dex"]) + level // 3,

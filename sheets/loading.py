@@ -1,43 +1,15 @@
 """A whole duel from what a user names: a game, two sheets and the rules."""
 
-from dataclasses import replace
-from typing import Literal, cast, overload
-
+from ..games import find_game
 from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.duelist import Duelist
 from ..rules.errors import InputError, located
-from ..rules.flurry import Flurry
-from ..rules.options import FlurryRules
 from ..rules.sheet import Sheet
 from .rules_files import Overrides, RulesSource, load_rules
 from .sheet_files import BUNDLED_ROSTER, SheetSource, load_sheet
-
-# By path, so that the default duel stays even whatever the user's roster holds.
-DEFAULT_A, DEFAULT_B = BUNDLED_ROSTER / "captain.toml", BUNDLED_ROSTER / "baron.toml"
+from .sheet_keys import changed_sheet
 
 
-@overload
-def load_duel(
-    variant: Literal["flurry"],
-    a: SheetSource | None = None,
-    b: SheetSource | None = None,
-    rules: RulesSource = None,
-    overrides: Overrides = (),
-    *,
-    hp: tuple[int, int] | None = None,
-) -> Flurry: ...
-@overload
-def load_duel(
-    variant: Literal["duelist"],
-    a: SheetSource | None = None,
-    b: SheetSource | None = None,
-    rules: RulesSource = None,
-    overrides: Overrides = (),
-    *,
-    hp: tuple[int, int] | None = None,
-) -> Duelist: ...
-@overload
 def load_duel(
     variant: str | Duel,
     a: SheetSource | None = None,
@@ -46,34 +18,41 @@ def load_duel(
     overrides: Overrides = (),
     *,
     hp: tuple[int, int] | None = None,
-) -> Duelist | Flurry: ...
-def load_duel(
-    variant: str | Duel,
-    a: SheetSource | None = None,
-    b: SheetSource | None = None,
-    rules: RulesSource = None,
-    overrides: Overrides = (),
-    *,
-    hp: tuple[int, int] | None = None,
-) -> Duelist | Flurry:
-    """A duel of "flurry" or "duelist". `hp` replaces both sheets' hit points.
+) -> Duel:
+    """Read a duel, without solving it.
 
-    `a` and `b` are read by `load_sheet`, and `rules` and `overrides` by `load_rules`. A duel that
-    is already loaded is given back.
+    Args:
+        variant: The game's name, as `touche games` lists it. A duel that is already loaded is given back.
+        a: The player's character: a file, a name in the roster or a mapping. By default, the game's own.
+        b: The NPC, in the same way.
+        rules: A preset, a rules file or a mapping. By default, the rules as written.
+        overrides: Single rules to lay on top, as "KEY=VALUE" texts or a mapping.
+        hp: Hit points that replace those of both sheets.
+
+    Returns:
+        The duel.
+
+    Raises:
+        InputError: Something cannot be read, or a sheet lacks what the game needs.
     """
     if isinstance(variant, Duel):
         if overrides or any(given is not None for given in (a, b, rules, hp)):
             raise InputError("a loaded duel has its own sheets and rules. Give it alone, or name the game.")
-        return cast(Duelist | Flurry, variant)
-    options = load_rules(variant, rules, overrides)
-    sheets = load_sheet(DEFAULT_A if a is None else a), load_sheet(DEFAULT_B if b is None else b)
+        return variant
+    game = find_game(variant)
+    loaded_rules = load_rules(variant, rules, overrides)
+    # The defaults are named by path, so that they stay even whatever the user's roster holds.
+    default_a, default_b = (BUNDLED_ROSTER / f"{name}.toml" for name in game.default_sheets)
+    sheets = [load_sheet(default_a if a is None else a), load_sheet(default_b if b is None else b)]
     if hp is not None:
         with located("hp"):
-            hp = fields.pair(lambda points: points)(hp)
-        sheets = _with_hp(sheets[0], hp[0]), _with_hp(sheets[1], hp[1])
-    return Flurry(*sheets, options) if isinstance(options, FlurryRules) else Duelist(*sheets, options)
+            amounts = fields.pair(lambda amount: amount)(hp)
+            if "hp" not in game.Stats.declared:
+                raise InputError(f"{game.title} has no hit points. Leave them out.")
+        sheets = [_with_hp(sheet, amount) for sheet, amount in zip(sheets, amounts, strict=True)]
+    return game(sheets[0], sheets[1], loaded_rules)
 
 
 def _with_hp(sheet: Sheet, hp: int) -> Sheet:
     with located(sheet.name):
-        return replace(sheet, hp=hp)
+        return changed_sheet(sheet, hp=hp)

@@ -1,44 +1,42 @@
 """A position as users describe it."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from typing import Any
 
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located
-from ..rules.position import SIDES, A, B, Position
+from ..rules.position import Position
+from ..rules.text import listed
 
 
 def read_position(
-    duel: Duel,
-    hp: tuple[int, int] | None = None,
-    guesser: str = "none",
-    score: tuple[int, int] | None = None,
-    spent: tuple[Iterable[str], Iterable[str]] = ((), ()),
+    duel: Duel, hp: object = None, score: object = None, columns: Mapping[str, Any] | None = None
 ) -> Position:
-    """What is not given is as at the start. `score` is bouts won; `spent` is each side's cards by name."""
-    with located("guesser"):
-        guesser = fields.one_of("none", *SIDES)(guesser)
-    with located("spent"):
-        a, b = (_cards(duel, cards) for cards in fields.pair(fields.items)(spent))
-    position = Position(*_hit_points(duel, hp, score), guesser, 0, a, b)
-    duel.locate(position._replace(lead=duel.stages[0].lead))
+    """A position in which a round begins. What is not given is as at the start.
+
+    Args:
+        duel: Whose position it is.
+        hp: Both sides' hit points, or whatever else the duel counts in their place.
+        score: The rounds that each side has won, in a duel that is a race to so many.
+        columns: Values for the game's own columns. A pair of columns such as `spent_a` and `spent_b` may be
+            given together, as `spent`.
+
+    Raises:
+        InputError: The game has no such column, a value is wrong, or the position cannot arise.
+    """
+    known = {column.name: column for column in duel.columns}
+    values = {}
+    for typed, value in (columns or {}).items():
+        name = fields.key_of(typed)
+        with located(name):
+            if name in known:
+                values[name] = known[name].read(value)
+            elif f"{name}_a" in known and f"{name}_b" in known:
+                values[f"{name}_a"], values[f"{name}_b"] = fields.pair(known[f"{name}_a"].read)(value)
+            else:
+                has = listed([*duel.meter.columns, *known])
+                raise InputError(f"a position of {duel.title} has no such thing. It has {has}.")
+    position = duel.meter.put(duel.start._replace(**values), duel.meter.asked(hp, score))
+    duel.locate_phase(position)
     return position
-
-
-def _cards(duel: Duel, names: Iterable[str]) -> tuple[int, ...]:
-    return tuple(sorted({duel.choices.index(fields.one_of(*duel.choices)(name)) for name in names}))
-
-
-def _hit_points(duel: Duel, hp: tuple[int, int] | None, score: tuple[int, int] | None) -> tuple[int, int]:
-    if duel.unit == "bouts" and hp is not None:
-        raise InputError(
-            "hit points end nothing with end=bouts. Give the score in bouts (--score), or --rule end=hp."
-        )
-    if duel.unit != "bouts" and score is not None:
-        raise InputError(f"score: this duel ends by {duel.unit}, not by bouts. Give those instead (--at).")
-    if score is not None:
-        with located("score"):
-            won_a, won_b = fields.pair(fields.whole(0, duel.life[A] - 1))(score)
-        return duel.life[A] - won_b, duel.life[B] - won_a
-    with located("hp"):
-        return duel.start.hp if hp is None else fields.pair(fields.whole(-(10**6), 10**6))(hp)

@@ -4,7 +4,6 @@ import logging
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +15,8 @@ from ..rules.sheet import Sheet
 from .files import read_standard_input, read_text
 from .home import data_folder
 from .importing import MAX_TEXT, Character, Imported, pick_character, read_characters
-from .importing.own_format import sheet_keys
+from .importing.own_format import own_keys
+from .sheet_keys import make_sheet
 from .sources import find_file, named_files
 
 SheetSource = str | os.PathLike[str] | Mapping[str, Any] | Sheet
@@ -51,7 +51,7 @@ def load_sheet(source: SheetSource) -> Sheet:
         return source
     if isinstance(source, Mapping):
         with located("sheet"):
-            return Sheet(**sheet_keys(source))
+            return make_sheet(**own_keys(source))
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{shown(source)} is not a sheet. Give a file, a name in the roster or a mapping.")
     sheet, assumed = import_sheet(source)
@@ -71,7 +71,7 @@ def import_sheet(
     with located(place):
         how = "touche sheet - --pick 1" if source == "-" else f'"{place}#1"'
         sheet, assumed = pick_character(characters, pick, how)
-    return Imported(replace(sheet, source=place), assumed)
+    return Imported(sheet.changed(source=place), assumed)
 
 
 def find_characters(source: str | os.PathLike[str], given: Mapping[str, Any] | None = None) -> Found:

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..games import all_games
 from ..rules import fields
 from ..rules.errors import InputError, located, shown, suggestion
-from ..rules.flurry import CARDS
-from ..rules.moves import MOVES
-from ..rules.sheet import ABILITIES, short_ability
 from .files import read_toml
 from .home import data_folder
 from .sources import find_file, named_files, without_version
@@ -19,22 +17,8 @@ DEFAULT_STYLE = "show-off"
 BUNDLED_STYLES = Path(__file__).parent / "styles"
 MAX_HABITS = 12
 
-TRAITS = tuple(
-    dict.fromkeys(
-        (
-            "offensive",
-            "defensive",
-            "switch",
-            "physical",
-            "mental",
-            "prime",
-            *ABILITIES,
-            *CARDS,
-            *(m.name for m in MOVES),
-        )
-    )
-)
-"""Words for a kind of move or card."""
+# The words for a kind of move that the bundled styles use in every game.
+SHARED_TAGS = ("offensive", "defensive", "switch", "physical", "mental")
 ECHOES = ("repeat", "change", "next", "copy", "counter")
 """Words for a move by how it follows from the last round."""
 POSITIONS = ("always", "hurt", "unhurt", "foe-hurt", "foe-unhurt", "ahead", "behind")
@@ -130,6 +114,18 @@ def load_style(source: StyleSource) -> Style:
         return _style(fields.valid_unicode(path.stem), entries)
 
 
+def known_tags() -> tuple[str, ...]:
+    """The words for a move or a kind of move that a style may use, in any game."""
+    of_games = (tag for game in all_games().values() for tag in game.known_tags())
+    return tuple(dict.fromkeys((*SHARED_TAGS, *of_games)))
+
+
+def _respelt(word: str) -> str:
+    """The tag that a word is another spelling of, or else the word."""
+    spellings = (game.tag_spellings[word] for game in all_games().values() if word in game.tag_spellings)
+    return next(spellings, word)
+
+
 def _word(value: object) -> str:
     return fields.key_of(value).replace("_", "-")
 
@@ -140,7 +136,7 @@ def _style(name: str, entries: Mapping[str, Any]) -> Style:
     )
     with located("own_moves"):
         words = (
-            *TRAITS,
+            *known_tags(),
             *(_word(fields.line_of_text(move)) for move in fields.items(given.pop("own_moves", ()))),
         )
     readers: Mapping[str, fields.Reader] = {
@@ -169,7 +165,7 @@ def style_record(style: Style) -> dict[str, Any]:
     ]
     record = {key: value for key, value in vars(style).items() if value not in (None, "")}
     record |= {key: dict(record[key]) for key in ("prefers", "second", "says") if key in record}
-    return record | {"version": 1, "habits": habits, "own_moves": sorted(words - {*TRAITS, *ECHOES})}
+    return record | {"version": 1, "habits": habits, "own_moves": sorted(words - {*known_tags(), *ECHOES})}
 
 
 _WEIGHT = fields.number(0, 1000)
@@ -200,7 +196,7 @@ def _in_its_place(key: object) -> str:
 def _known(value: object, words: tuple[str, ...]) -> str:
     if isinstance(value, list | tuple):
         raise InputError(f"{shown(value)} is a list. Give one word, and write another habit for the next.")
-    word = _word(value) if _word(value) in words else _word(short_ability(value))
+    word = _word(value) if _word(value) in words else _respelt(_word(value))
     if word not in words:
         _in_its_place(value)
         own = "For a move, nature or stance of your own table, list it in own_moves at the top."

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..rules.odds import Floats
-
-DRAW = 0.5
-"""The score of a draw."""
+from ..rules.position import DRAW
 
 
 @dataclass(frozen=True, eq=False)

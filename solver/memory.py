@@ -42,7 +42,7 @@ def with_memory(odds: Odds, next_memory: Ints) -> Odds:
     kinds = next_memory[np.unique(kind, return_index=True)[1]]
     tables = int(odds.table.max()) + 1
     table, a, b, outcome = odds.transitions.T
-    dealt, taken = ((odds.blows[outcome, side, 1] > 0).astype(int) for side in (B, A))
+    dealt, taken = (odds.struck[outcome, side].astype(int) for side in (B, A))
     after = kinds[:, a, b, dealt, taken]
     columns = np.arange(len(kinds))[:, None] * tables + table, a, b, outcome * memories + after
     each = np.arange(memories)[:, None]
@@ -56,5 +56,6 @@ def with_memory(odds: Odds, next_memory: Ints) -> Odds:
         transitions=np.stack(np.broadcast_arrays(*columns), axis=2).reshape(-1, 4),
         transition_chance=np.tile(odds.transition_chance, len(kinds)),
         blows=odds.blows.repeat(memories, axis=0),
+        struck=odds.struck.repeat(memories, axis=0),
         next_phase=(each * odds.phases + odds.next_phase).T.ravel(),
     )

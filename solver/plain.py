@@ -7,7 +7,7 @@ roughly right where a duel can stall.
 import numpy as np
 
 from ..rules.odds import Floats, Odds
-from .flow import DRAW
+from ..rules.position import DRAW
 from .stage import meeting_odds, outcome_worth, solve_stage, stage_matrix
 
 TOLERANCE = 1e-10

@@ -10,8 +10,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.flurry import Flurry
+from ..rules.errors import InputError, located
 from ..rules.odds import Floats
 from ..rules.position import SIDES, A, B, Position
 from ..sheets.loading import load_duel
@@ -46,10 +47,21 @@ def solve(
     hp: tuple[int, int] | None = None,
     progress: Progress | None = None,
 ) -> "Solution":
-    """Solve a whole duel of "flurry" or "duelist", or one from `load_duel`.
+    """Solve a whole duel.
 
-    `a` and `b` are files, names in the roster or mappings; `rules` is a preset, a file or a mapping; `hp`
-    replaces both sheets' hit points. `progress(done, total)` is called as the work goes on.
+    Args:
+        variant: The game's name, as `touche games` lists it, or a duel from `load_duel`.
+        a: The player's character: a file, a name in the roster or a mapping. By default, the game's own.
+        b: The NPC, in the same way.
+        rules: A preset, a rules file or a mapping. By default, the rules as written.
+        hp: Hit points that replace those of both sheets.
+        progress: Is called with the work done and the work in all, as the solve goes on.
+
+    Returns:
+        Perfect play from the start of the duel.
+
+    Raises:
+        InputError: Something cannot be read, or the duel is too large.
     """
     duel = load_duel(variant, a, b, rules, hp=hp)
     return Solution(duel, duel.start, equilibrium_of(duel, progress))
@@ -57,7 +69,12 @@ def solve(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
-    """Perfect play from one position on; in Flurry, from before its dice. Chances are A's."""
+    """Perfect play from the beginning of one round on, before any dice that open it. Chances are A's.
+
+    Attributes:
+        duel: What was solved.
+        position: Where that round begins.
+    """
 
     duel: Duel
     position: Position
@@ -85,15 +102,17 @@ class Solution:
 
     @property
     def win(self) -> float:
+        """The chance that A wins."""
         return self._flow.win
 
     @property
     def draw(self) -> float:
-        """Duels that never end are draws too."""
+        """The chance of a draw. Duels that never end are draws too."""
         return self._flow.draw
 
     @property
     def loss(self) -> float:
+        """The chance that B wins."""
         return self._flow.loss
 
     @property
@@ -103,7 +122,7 @@ class Solution:
 
     @property
     def length(self) -> float:
-        """The mean number of rounds or bouts; infinite if the duel may never end."""
+        """The mean number of rounds; infinite if the duel may never end."""
         return self._flow.length
 
     @property
@@ -118,15 +137,19 @@ class Solution:
 
     @property
     def leads(self) -> dict[int, float]:
-        """Flurry: the chance of each lead, A's hits less B's before the cards. Empty in the Duelist."""
-        if not isinstance(self.duel, Flurry):
+        """The chance of each result of the dice that come before the choices, such as Flurry's lead.
+
+        It is empty in a game that has no such dice.
+        """
+        duel = self.duel
+        if duel.drawn is None:
             return {}
-        rolls = sum(self.duel.lead_counts.values())
-        return {lead: count / rolls for lead, count in self.duel.lead_counts.items()}
+        stages = np.flatnonzero(duel.odds.phase == self._place[1]).tolist()
+        return {getattr(duel.stages[stage], duel.drawn): float(duel.odds.chance[stage]) for stage in stages}
 
     @property
     def opening(self) -> dict[Any, Any]:
-        """`{"a": mix, "b": mix}`; in Flurry, one such for each lead."""
+        """`{"a": mix, "b": mix}`; in a game with `leads`, one such for each of them."""
 
         def mixes(stage: StageGame) -> dict[str, dict[str, float]]:
             return {side: stage.mix(side) for side in SIDES}
@@ -156,28 +179,57 @@ class Solution:
         guesser: str = "none",
         score: tuple[int, int] | None = None,
         spent: tuple[Iterable[str], Iterable[str]] = ((), ()),
+        **columns: Any,
     ) -> "Solution":
-        """The same solution from another position; what is not given is as at the start.
+        """The same solution from another position. What is left out is as at the start.
 
-        `score` is the bouts that each has won, in a Flurry of so many bouts. `spent` is each side's cards
-        that are down.
+        Args:
+            hp: Both sides' hit points, or whatever else the duel counts in their place.
+            guesser: Who holds the guess: "a", "b" or "none".
+            score: The rounds that each side has won, in a duel that is a race to so many.
+            spent: The names of each side's cards that are down.
+            columns: Any other fields of the game's position, named as in its policy files.
+
+        Raises:
+            InputError: The game has no such field, or the position cannot arise.
         """
-        return Solution(self.duel, read_position(self.duel, hp, guesser, score, spent), self._equilibrium)
+        with located("spent"):
+            hands = fields.pair(fields.items)(spent)
+        # These two keywords belong to particular games, so the others must not be handed their defaults.
+        if any(hands):
+            columns["spent"] = hands
+        if str(guesser).strip().lower() != "none":
+            columns["guesser"] = guesser
+        return self.from_position(read_position(self.duel, hp, score, columns))
 
     def from_position(self, position: Position) -> "Solution":
-        """As `at`, for a position that a view or a duel gives. Its lead is left to `stage`."""
-        return Solution(self.duel, position._replace(lead=0), self._equilibrium)
+        """As `at`, for a position that a view or a duel gives. What the opening dice gave is set aside."""
+        return Solution(self.duel, self.duel.undrawn(position), self._equilibrium)
 
     def stage(self, lead: int = 0) -> StageGame:
-        """The choice at this position, as a game of its own. In Flurry, give the lead."""
-        odds, position = self.duel.odds, self.position._replace(lead=lead)
+        """The choice at this position, as a game of its own.
+
+        Args:
+            lead: In a game with `leads`, which of them the dice gave.
+
+        Raises:
+            InputError: The dice cannot give that lead.
+        """
+        drawn = self.duel.drawn
+        if drawn is None and lead:
+            raise InputError(f"lead: no dice come before the choices in {self.duel.title}. Leave it out.")
+        return self.stage_at(self.position._replace(**{drawn: lead}) if drawn else self.position)
+
+    def stage_at(self, position: Position) -> StageGame:
+        """As `stage`, for any position where the sides choose, such as a view's."""
+        odds = self.duel.odds
         life_a, life_b, stage = self.duel.locate(position)
         state = np.array([(life_b - 1) * odds.stages + stage])
         a, b = (mixes.take(state).dense(odds)[0] for mixes in self._equilibrium.rows[life_a - 1])
         return StageGame(self.duel, position, self._equilibrium.payoffs().at(life_a, life_b, stage), (a, b))
 
     def write_policy(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:
-        """Write both sides' strategies for the whole duel as CSV."""
+        """Write both sides' strategies for the whole duel as CSV, or raise InputError."""
         rows = self._equilibrium.rows
         sides = {A: lambda life: rows[life - 1][A], B: lambda life: rows[life - 1][B]}
         write_policy(Path(path), self.duel, sides, progress)
@@ -185,8 +237,8 @@ class Solution:
     @cached_property
     def _place(self) -> tuple[int, int, int]:
         """The position in the solver's grids."""
-        life_a, life_b, stage = self.duel.locate(self.position._replace(lead=self.duel.stages[0].lead))
-        return life_a, int(self.duel.odds.phase[stage]), life_b
+        life_a, life_b, phase = self.duel.locate_phase(self.position)
+        return life_a, phase, life_b
 
     @cached_property
     def _flow(self) -> Flow:

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from ..rules.odds import NOBODY, Bools, Floats, Odds, sums_at
-from ..rules.position import A, B
+from ..rules.odds import Bools, Floats, Odds, sums_at
+from ..rules.position import DRAW, NOBODY, A, B
 from .branches import answers
-from .flow import DRAW
 from .matrix.highs import guess_mixes, matrix_mixes
 from .mixes import Plan
 

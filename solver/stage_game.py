@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..rules.duel import Duel
-from ..rules.odds import NOBODY, Floats, Ints
-from ..rules.position import A, B, Position, read_side
+from ..rules.odds import Floats, Ints
+from ..rules.position import NOBODY, A, B, Position, read_side
 from ..sheets.matrices import MAX_SIDE, Matrix, write_matrix
 from .branches import answers
 from .mixes import plans_of

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..rules.odds import NOBODY, Bools, Floats, Ints, Odds
-from ..rules.position import A, B
+from ..rules.odds import Bools, Floats, Ints, Odds
+from ..rules.position import NOBODY, A, B
 from .branches import answers
 from .equilibrium import Equilibrium
 from .flow import Flow

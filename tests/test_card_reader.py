@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from touche.agents import CardReader, cards
+from touche.games.flurry.duel import card_winner
 from touche.rules.errors import InputError
-from touche.rules.flurry import card_winner
 from touche.rules.position import A, B
 
 PAYOFF = np.array([[{A: 1, B: -1}.get(card_winner(a, b), 0) for b in range(3)] for a in range(3)])

@@ -5,12 +5,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from touche.rules.duelist import Duelist
+from touche.games.duelist import Duelist
+from touche.games.duelist.abilities import modifier
+from touche.games.duelist.keys import DuelistRules
+from touche.games.duelist.moves import MOVES, read_moves
 from touche.rules.errors import InputError
-from touche.rules.moves import MOVES, read_moves
-from touche.rules.options import DuelistRules
 from touche.rules.position import A, B, Position
-from touche.rules.sheet import Sheet, modifier
+from touche.rules.sheet import Sheet
 
 STRIKE, PARRY, ADVANCE, THRUST, EVADE, FEINT = MOVES
 

@@ -4,11 +4,11 @@ from itertools import product
 
 import pytest
 
+from touche.games.flurry import Flurry
+from touche.games.flurry.duel import card_winner
+from touche.games.flurry.keys import FlurryRules
 from touche.rules.errors import InputError
-from touche.rules.flurry import Flurry, card_winner
-from touche.rules.odds import NOBODY
-from touche.rules.options import FlurryRules
-from touche.rules.position import A, B, Position
+from touche.rules.position import NOBODY, A, B, Position
 from touche.rules.sheet import Sheet
 
 STRIKE, GRAPPLE, DEFLECT = range(3)

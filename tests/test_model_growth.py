@@ -12,8 +12,8 @@ from touche.agents import observations
 from touche.agents.learned import Learned
 from touche.agents.network import Network
 from touche.agents.observations import Observer
+from touche.games.duelist.keys import DuelistRules
 from touche.rules import fields
-from touche.rules.options import RULE_READERS, DuelistRules
 from touche.sheets import rules_files
 from touche.training import resume, train
 

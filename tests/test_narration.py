@@ -8,7 +8,6 @@ from table_cases import Seated, play, small
 
 from touche.app.table.narration import Narrator
 from touche.app.table.story import passages
-from touche.rules.duelist import Round
 from touche.rules.errors import InputError
 from touche.sheets.style_files import MOMENTS, load_style
 

@@ -10,8 +10,8 @@ from touche import InputError, load_duel
 from touche.agents import Reveal, View, Views
 from touche.agents.observations import Observer
 from touche.envs import DuelEnv, parallel_env
+from touche.games.duelist.abilities import ABILITIES
 from touche.rules.position import Position
-from touche.rules.sheet import ABILITIES
 
 LEAST = {"hp": 1, "ac": 0, "bth": 0, "abilities": dict.fromkeys(ABILITIES, 1), "dice": 1}
 MOST = {"hp": 1000, "ac": 100, "bth": 100, "abilities": dict.fromkeys(ABILITIES, 25), "dice": 20}

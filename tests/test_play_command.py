@@ -6,9 +6,9 @@ from commands import DUCHESS, LONG_MOVES, MARSHAL, STATUE, knight_with, move_tab
 from touche.agents.seat import Seat
 from touche.app.arithmetic import damage_text
 from touche.app.typed import read_one, read_script
+from touche.games.duelist.moves import MOVES
 from touche.rules.dice import Damage
 from touche.rules.errors import InputError
-from touche.rules.moves import MOVES
 
 NAMES = [move.name for move in MOVES]
 # Each prompt takes the first line that suits it, so one input serves scripts, guesses and spent cards.

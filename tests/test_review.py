@@ -74,7 +74,7 @@ def test_costs_are_those_of_touche_solve(flags, typed):
     turns, duel, dearest = json.loads(output("review", "--json"))["turns"], stored().duel, 0
     for turn, played in zip(turns, stored().game.rounds, strict=True):
         at = played.position
-        where = ["--at", f"{at.hp_a},{at.hp_b}"] if duel.unit == "hp" else []
+        where = ["--at", f"{at.hp_a},{at.hp_b}"] if duel.meter.unit == "hp" else []
         where = where or ["--score", f"{duel.life[1] - at.hp_b},{duel.life[0] - at.hp_a}"]
         where += ["--guesser", at.guesser, "--lead", at.lead]
         if at.spent_a:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from touche.rules.duelist import Duelist
+from touche.games.duelist import Duelist
+from touche.games.duelist.keys import DuelistRules
+from touche.games.flurry import Flurry
+from touche.games.flurry.keys import FlurryRules
 from touche.rules.errors import InputError
-from touche.rules.flurry import Flurry
-from touche.rules.options import DuelistRules, FlurryRules
 from touche.rules.sheet import Sheet
 from touche.sheets import load_duel, load_rules, load_sheet
 from touche.sheets.files import read_text, spreadsheet_text, written_whole
@@ -288,7 +289,7 @@ def test_each_sheet_has_its_own_default_whatever_the_users_roster_holds(home):
 
 
 def test_hp_replaces_both_sheets_hit_points():
-    assert load_duel("duelist", hp=(600, 2)).start.hp == (600, 2)
+    assert load_duel("duelist", hp=(600, 2)).meter.full == (600, 2)
     assert refusal(load_duel, "duelist", hp=(5, 1001)).startswith("Baron: hp: 1001 is out of range")
     assert "not a pair" in refusal(load_duel, "duelist", hp=5)
 

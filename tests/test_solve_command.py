@@ -9,8 +9,8 @@ from commands import DUCHESS, MARSHAL, PAGE, ROOT, STATUE, knight_with, move_tab
 import touche
 from touche.app import progress
 from touche.app.remarks import remarks
-from touche.app.words import percent
 from touche.rules.errors import InputError
+from touche.rules.text import percent
 
 STALLING = [MARSHAL, DUCHESS, *rules("hit_needs_pass=true")]
 LAST_CARDS = [*rules("cards=spent"), "--spent", "Strike+grapple,strike+deflect"]

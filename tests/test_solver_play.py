@@ -10,9 +10,10 @@ from solver_cases import duelist, flurry, stalling, swapped
 
 from touche import solve
 from touche.agents.basic import Nash
-from touche.agents.seat import Seat, seeded_roller
+from touche.agents.seat import Seat
 from touche.rules.match import Match
 from touche.rules.position import A, B
+from touche.rules.rolling import random_faces
 from touche.solver.dispatch import method_for
 from touche.solver.memory import with_memory
 from touche.solver.mixes import even_mixes
@@ -23,7 +24,7 @@ EARNS_THE_GUESS = stalling((5, 5))  # too short a duel for stalling to pay
 
 def rolled(duel, players, rng):
     """One duel's results, rounds, and rounds with each guesser and each choice."""
-    match, seats = Match(duel, seeded_roller(rng)), [Seat(player, rng) for player in players]
+    match, seats = Match(duel, random_faces(rng)), [Seat(player, rng) for player in players]
     counts = Counter()
     while match.score is None:
         choices = match.choices(tuple(seat.commit(match.position) for seat in seats))

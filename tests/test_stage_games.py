@@ -5,8 +5,8 @@ import pytest
 from solver_cases import duelist, flurry
 
 from touche import InputError, solve
+from touche.games.duelist.abilities import ABILITIES
 from touche.rules.moves import Move
-from touche.rules.sheet import ABILITIES
 from touche.sheets.matrices import read_matrix
 from touche.solver import solve_matrix, stage_game
 

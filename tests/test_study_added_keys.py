@@ -12,7 +12,6 @@ import touche
 from touche.experiments.arena.suite import cases, mark
 from touche.rules import fields
 from touche.rules.errors import InputError
-from touche.rules.options import RULE_READERS
 from touche.rules.sheet import SHEET_KEYS, Sheet
 from touche.sheets import records, rules_files, sheet_files
 from touche.sheets.importing import own_format, reading

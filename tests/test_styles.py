@@ -81,7 +81,7 @@ def test_every_bundled_tell_is_tested():
 @each_tell
 def test_a_tell_is_true(game, style, number):
     duel, (_, promised, often) = duel_of(game), TELLS[style][number]
-    moves, (a, b) = len(BOOKS[game]), duel.start.hp
+    moves, (a, b) = len(BOOKS[game]), duel.meter.full
     firsts = range(0, len(duel.choices), len(duel.choices) // moves)
     lasts = [None, *(Reveal(*seen) for seen in product(firsts, firsts, (False, True), (False, True)))]
     positions = [

@@ -9,7 +9,7 @@ from commands import ROOT
 from screens import PATIENCE_MS, PHONE, Screens, Server
 from web_cases import on_loopback, start, token
 
-from touche.app.words import percent
+from touche.rules.text import percent
 from touche.sheets import load_duel
 from touche.solver.solution import solve
 

@@ -25,7 +25,7 @@ from web_cases import (
 from touche.app.table import npc
 from touche.app.table.service import Table, open_table
 from touche.app.web import gm_routes, live, work
-from touche.app.words import percent
+from touche.rules.text import percent
 from touche.sheets import load_sheet
 from touche.sheets.records import sheet_record
 

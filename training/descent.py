@@ -13,7 +13,7 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
-from ..rules.moves import MOVES
+from ..games.duelist.moves import MOVES
 from ..rules.position import A, B
 from .lengths import Lengths
 from .lessons import Lessons

@@ -9,8 +9,8 @@ from ..agents.observations import Observer, Singles
 from ..agents.odds_features import OddsFeatures
 from ..agents.view import Views
 from ..rules.duel import Duel
-from ..rules.odds import NOBODY, Floats, Ints
-from ..rules.position import A, B
+from ..rules.odds import Floats, Ints
+from ..rules.position import NOBODY, A, B
 from ..solver.dispatch import method_for
 
 _CLOSE = 0.02

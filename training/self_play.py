@@ -5,8 +5,8 @@ import numpy as np
 from ..agents.network import Network
 from ..agents.player import playable
 from ..agents.view import Views
-from ..rules.odds import NOBODY, Floats, Ints, Odds, sums_at
-from ..rules.position import A, B
+from ..rules.odds import Floats, Ints, Odds, sums_at
+from ..rules.position import NOBODY, A, B
 from .lessons import Inputs, open_positions
 
 _WEARY = 1e-4

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...rules.duel import Duel
-from ...rules.odds import NOBODY, Ints
-from ...rules.position import A, B
+from ...rules.odds import Ints
+from ...rules.position import NOBODY, A, B
 from ...solver.branches import YES_BRANCHES, branch_count
 from .dice import shares
 from .survey import Survey

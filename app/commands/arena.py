@@ -75,10 +75,10 @@ def suite(
     from ...agents.specs import read_agent
     from ...experiments.arena.entrants import bundled_agents
     from ...experiments.arena.suite import VERSION, cases, take_suite
-    from ...sheets.rules_files import read_variant
+    from ...games import find_game
     from ..suite_report import failure, print_suite, skip_warnings, suite_json
 
-    chosen = [case for case in cases() if variant is None or case.duel.variant == read_variant(variant)]
+    chosen = [case for case in cases() if variant is None or case.duel.variant == find_game(variant).variant]
     agents = agents or bundled_agents()
     for agent in agents:
         read_agent(agent)  # A typo is refused before the long work.

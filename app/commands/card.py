@@ -38,7 +38,6 @@ def card(
     from ...sheets.files import writable, written_whole
     from ...sheets.style_files import DEFAULT_STYLE
     from ..paper.page import make_card, true_skill_text
-    from ..words import heading
 
     duel = duel_from(variant, a, b, rules, rule, hp)
     if len(set(targets := [writable(path) for path in (out, policy) if path])) < len(targets):
@@ -62,7 +61,7 @@ def card(
     if as_json:
         print_json(figures | {"file": str(out)})
         return
-    say(heading(duel))
+    say(duel.words.heading())
     say(f"{duel.names[1]} as {figures['style']}, on a {figures['die']}.")
     say(f"Skill asked for: {noble.skill}. True skill of the card: {true_skill_text(noble)}.")
     say(f"Floor of the card: {noble.floor:.4f}. Of the unrounded noble: {noble.noble_floor:.4f}.")

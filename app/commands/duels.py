@@ -9,10 +9,10 @@ import typer
 
 from ...rules.errors import InputError
 from ...rules.fields import line_of_text
+from ...rules.text import counted
 from ..console import print_json, print_table, say, warn
 from ..options import AsJson, DuelNumber
 from ..progress import progress_shown
-from ..words import counted, heading
 
 if TYPE_CHECKING:
     from ..table.service import Sitting, Table
@@ -90,7 +90,7 @@ def replay(number: DuelNumber = None) -> None:
     with open_table() as table:
         sitting = chosen_duel(table, number)
     game = sitting.game
-    say(heading(sitting.duel))
+    say(sitting.duel.words.heading())
     for lines in (
         *(passage.lines for passage in passages(sitting)),
         present(game).lines if game.score is None else closing(game),
@@ -200,7 +200,7 @@ def review(
             {"number": sitting.number, **vars(found), "turns": [turn._asdict() for turn in found.turns]}
         )
     elif not out:
-        say(f"{heading(sitting.duel)}; {sitting.game.result}")
+        say(f"{sitting.duel.words.heading()}; {sitting.game.result}")
         say()
         print_table(*reviews.review_table(sitting.duel, found), left=1)
         for sentence in ("", *reviews.verdict(sitting.duel, found), "", reviews.legend(sitting.duel)):

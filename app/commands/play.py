@@ -23,7 +23,6 @@ from ..options import (
     duel_from,
 )
 from ..progress import progress_shown
-from ..words import heading
 from .duels import chosen_duel
 
 Show = Annotated[bool, typer.Option("--show", help="Show the NPC's skill and the odds.")]
@@ -53,7 +52,7 @@ def play(
     save: Annotated[bool, typer.Option(help="Keep the duel, to resume and review it.")] = True,
 ) -> None:
     """Duel an NPC in the terminal. You are A."""
-    from ...rules.duelist import Duelist
+    from ...games.duelist import Duelist
     from ..opponent import opponent_named
     from ..remarks import can_hit, harmless
     from ..table.npc import npc_record
@@ -66,7 +65,7 @@ def play(
     if rival and not save:
         raise InputError("--rival: its memory is saved with the duels. Leave out --no-save.")
     opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player))
-    notes = [heading(duel), *(harmless(duel) if isinstance(duel, Duelist) else ())]
+    notes = [duel.words.heading(), *(harmless(duel) if isinstance(duel, Duelist) else ())]
     if isinstance(duel, Duelist) and not (can_hit(duel, 0) or can_hit(duel, 1)):
         say("\n".join([*notes, "This duel would never end: it is a draw."]))
         return
@@ -87,5 +86,5 @@ def resume(number: DuelNumber = None, show: Show = False) -> None:
         if sitting.npc:
             with progress_shown("Preparing the NPC") as progress:
                 sitting.npc.prepare(progress)
-        say(heading(sitting.duel))
+        say(sitting.duel.words.heading())
         TerminalDuel(table, sitting, showing=show).run()

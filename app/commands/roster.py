@@ -10,7 +10,6 @@ from ..console import print_json, print_table, say, warn
 from ..options import AsJson, Rule, Rules
 from ..progress import progress_shown
 from ..sheet_report import print_sheet, report_sheet, say_saved, sheet_json
-from ..words import GAMES
 from .sheet import Changes, Force, Pick, Save, Source, given_values
 
 roster = typer.Typer(help="List, add, make and remove characters.", rich_markup_mode=None)
@@ -152,9 +151,10 @@ def generate(
             sheet, value, noble = even_match(
                 game, player, seed, class_name, rules, rule or (), progress=progress
             )
-        verdict = (
-            f"\n{GAMES[game]}: with perfect play on both sides {player.name} scores {value:.3f}; 0.5 is even."
-        )
+        from ...games import find_game
+        from ...rules.text import capital
+
+        verdict = f"\n{capital(find_game(game).title)}: with perfect play on both sides {player.name} scores {value:.3f}; 0.5 is even."
     saved = None if save is None else add_to_roster(sheet, save, replace=force)
     if as_json:
         made = {"level": noble and noble.level, "class": noble and noble.class_name}

@@ -55,8 +55,8 @@ def sheet(
 
 
 def given_values(changes: list[str] | None) -> dict[str, Any]:
-    from ...rules.sheet import Sheet
-    from ...sheets.importing.reading import GIVEN_KEYS
+    from ...sheets.importing.reading import given_keys
+    from ...sheets.sheet_keys import make_sheet
 
     given: dict[str, Any] = {}
     with located("--set"):
@@ -64,6 +64,6 @@ def given_values(changes: list[str] | None) -> dict[str, Any]:
             key, equals, value = change.partition("=")
             if not equals:
                 raise InputError(f"{shown(change)} has no value. Write KEY=VALUE, as in hp=20.")
-            given |= fields.table({key: value}, GIVEN_KEYS)
-        Sheet(**given)
+            given |= fields.table({key: value}, given_keys())
+        make_sheet(**given)
     return given

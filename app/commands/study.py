@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...rules.errors import InputError, located, shown
+from ...rules.text import counted
 from ..console import print_json, say, warn
 from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, duel_from
 from ..progress import progress_shown
-from ..words import counted
 
 if TYPE_CHECKING:
     from ...experiments.study.plan import Plan

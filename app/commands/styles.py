@@ -84,10 +84,10 @@ def dial(
     from ...agents.dial import SKILLS
     from ...agents.people import KINDS
     from ...experiments.dial_table import dial_table, plot_dials
+    from ...rules.text import percent
     from ...sheets.plots import check_plot_path
     from ...sheets.style_files import DEFAULT_STYLE, Style, load_all_styles, load_style
     from ..handicap_report import check_player, handicap_for, handicap_json, handicap_lines
-    from ..words import heading, percent
 
     duel = duel_from(variant, a, b, rules, rule, hp)
     asked: dict[str, Style] = {}
@@ -116,12 +116,12 @@ def dial(
     with progress_shown("Calibrating") as progress:
         tables = {name: dial_table(duel, each, skills, progress) for name, each in chosen.items()}
     if plot:
-        plot_dials(tables, heading(duel), plot)
+        plot_dials(tables, duel.words.heading(), plot)
     if as_json:
         result = {name: {"skills": [row._asdict() for row in rows]} for name, rows in tables.items()}
         print_json({"styles": {name: result[name] | handicap_json(handicaps.get(name)) for name in result}})
         return
-    say(heading(duel))
+    say(duel.words.heading())
     words = {skill: word for word, skill in SKILLS.items()}
     for name, rows in tables.items():
         rows = [row for row in rows if row.skill in words]

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...rules.errors import InputError
+from ...rules.text import points
 from ..console import print_json, say, warn
 from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
-from ..words import points
 
 if TYPE_CHECKING:
     from ...training.grading import Graded

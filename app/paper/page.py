@@ -10,13 +10,13 @@ from ...agents.paper.banded import HABIT
 from ...agents.paper.bands import LEAD
 from ...agents.paper.dice import read_die
 from ...agents.paper.noble import PaperNoble, paper_noble
+from ...games.flurry import Flurry
 from ...rules.duel import Duel
 from ...rules.errors import located
-from ...rules.flurry import Flurry
 from ...rules.position import A, B
+from ...rules.text import capital, percent
 from ...sheets.style_files import DEFAULT_STYLE, StyleSource, load_style
 from ...solver.equilibrium import Progress
-from ..words import GAMES, percent
 from .layout import Content, label_width, lay_out
 from .rule_summary import figures, move_rows, rule_summary
 from .tables import main_table, spent_table
@@ -86,7 +86,7 @@ def _page(noble: PaperNoble) -> str:
     tells = [(habit.told(me), percent(truth, 0)) for habit, truth in noble.tells]
     rules, moves = rule_summary(duel), move_rows(duel)
     texts = {
-        "subtitle": f"{GAMES[duel.variant]}, against {foe}. Style: {clipped(style.name)}. "
+        "subtitle": f"{capital(duel.title)}, against {foe}. Style: {clipped(style.name)}. "
         + style.description,
         "sheets": f"You: {figures(duel, B)}. The foe: {figures(duel, A)}.",
         "grade": _grade(noble),

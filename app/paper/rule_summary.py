@@ -1,10 +1,11 @@
 """The rules in force, in a few short paragraphs. Each is a heading and its text."""
 
+from ...games.duelist import Duelist
+from ...games.flurry import Flurry
+from ...games.flurry.keys import CARDS
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist
-from ...rules.flurry import CARDS, Flurry
 from ...rules.position import A, B
-from ..words import counted, listed, titled
+from ...rules.text import counted, listed, titled
 from .wording import plus
 
 Paragraph = tuple[str, str]
@@ -20,7 +21,7 @@ def rule_summary(duel: Duel) -> list[Paragraph]:
 def figures(duel: Duel, side: int) -> str:
     """What the rules need of a sheet."""
     if isinstance(duel, Duelist):
-        me, by_hp = duel.fighters[side], duel.unit == "hp"
+        me, by_hp = duel.stats[side], duel.meter.unit == "hp"
         parts = [
             by_hp and f"{me.hp} hp",
             f"AC {me.ac}",
@@ -31,10 +32,10 @@ def figures(duel: Duel, side: int) -> str:
         assert isinstance(duel, Flurry)
         parts = [
             counted(duel.sheets[side].dice, "die"),
-            duel.unit == "hp" and f"{duel.start.hp[side]} hp",
+            duel.meter.unit == "hp" and f"{duel.meter.full[side]} hp",
             duel.rules.damage == "effort" and f"effort {duel.sheets[side].effort}",
         ]
-    yields = duel.out_at[side] > 0 and f"yields at {duel.out_at[side]} hp"
+    yields = duel.meter.out_at[side] > 0 and f"yields at {duel.meter.out_at[side]} hp"
     return ", ".join(part for part in (*parts, yields) if part)
 
 
@@ -66,7 +67,7 @@ def _duelist(duel: Duelist) -> list[Paragraph]:
         rules.naturals and "A natural 20 passes and hits; a natural 1 fails and misses.",
         rules.end == "hp" and "Damage is at least 1.",
     ]
-    out = "is at 0 hp or less" + " or yields" * any(duel.out_at)
+    out = "is at 0 hp or less" + " or yields" * any(duel.meter.out_at)
     if rules.end == "touches":
         out = f"has taken {counted(rules.touches, 'hit')}"
     guess = (
@@ -113,7 +114,7 @@ def _flurry(duel: Flurry) -> list[Paragraph]:
     }
     end = f"The first to take {counted(duel.life[A], 'bout')} wins."
     if rules.end == "hp":
-        end = f"Bouts go on until a duelist has no hit points{' or yields' * any(duel.out_at)}."
+        end = f"Bouts go on until a duelist has no hit points{' or yields' * any(duel.meter.out_at)}."
     return [
         ("The Flurry", f"Both roll their d6s. A 2 to 5 is one hit and a 6 is two. {fumbles[rules.fumbles]}"),
         (

@@ -83,7 +83,7 @@ def _order(agent: Banded) -> list[int]:
 
 def _headings(agent: Banded) -> dict[int, str]:
     """By axis of the bands. Flurry's lead has a column only if it matters."""
-    unit = agent.duel.unit
+    unit = agent.duel.meter.unit
     headings = {B: f"Your {unit}", A: f"Foe’s {unit}"}
     if unit == "bouts":
         headings = {B: "Bouts you lost", A: "Bouts foe lost"}

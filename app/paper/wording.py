@@ -9,8 +9,8 @@ from ...agents.paper.habit_list import HabitList, Line
 from ...rules.duel import Duel
 from ...rules.odds import Ints
 from ...rules.position import A, B
+from ...rules.text import counted, titled
 from ...sheets.style_files import ECHOES
-from ..words import counted, titled
 
 _LONGEST_NAME = 40
 
@@ -49,7 +49,7 @@ def life_band(duel: Duel, side: int, span: Span) -> str:
     life = duel.life[side]
     if span == (1, life):
         return "any"
-    low, high = (life - end if duel.unit == "bouts" else end + duel.out_at[side] for end in span)
+    low, high = (life - end if duel.meter.unit == "bouts" else end + duel.meter.out_at[side] for end in span)
     return "–".join(map(str, sorted({low, high})))
 
 
@@ -88,15 +88,15 @@ def _conditions(duel: Duel) -> dict[str, str]:
     words = {}
     for side, prefix, who in ((B, "", "you have"), (A, "foe-", "the foe has")):
         half = duel.life[side] // 2
-        if duel.unit == "bouts":
+        if duel.meter.unit == "bouts":
             lost = counted(duel.life[side] - half, "bout")
             hurt, unhurt = (
                 f"lost {lost} or more",
                 "lost no bout" if lost == "1 bout" else f"lost under {lost}",
             )
         else:
-            level = half + duel.out_at[side]
-            amount = f"{level} hp" if duel.unit == "hp" else f"{counted(level, 'touch')} left"
+            level = half + duel.meter.out_at[side]
+            amount = f"{level} hp" if duel.meter.unit == "hp" else f"{counted(level, 'touch')} left"
             hurt, unhurt = f"{amount} or fewer", f"over {amount}"
         words |= {f"{prefix}hurt": f"{who} {hurt}", f"{prefix}unhurt": f"{who} {unhurt}"}
     if duel.guesses:
@@ -108,7 +108,7 @@ def _conditions(duel: Duel) -> dict[str, str]:
         words |= {"ahead": "you lead on the dice", "behind": "you trail on the dice"}
         won, lost, even = "you took the last bout", "the foe took the last bout", "the last bout tied"
         start = "bout 1"
-    if duel.variant == "flurry" and duel.unit == "hp":
+    if duel.variant == "flurry" and duel.meter.unit == "hp":
         won, lost, even = "you dealt damage last bout", "you took damage last bout", "nobody took damage"
     return words | {
         "won": won,

@@ -9,17 +9,13 @@ from copy import copy
 from random import Random
 from typing import NamedTuple
 
-from ...agents.seat import seeded_roller
 from ...rules import fields
-from ...rules.dice import Roller
-from ...rules.duelist import D20, Duelist, Round
+from ...rules.duel import Duel
 from ...rules.errors import InputError, located
-from ...rules.flurry import D6, Bout, Flurry, Throw
-from ...rules.match import Plan, Reveal, reveal_of
-from ...rules.odds import NOBODY
-from ...rules.position import SIDES, A, B, Position, read_side
-from ...solver.flow import DRAW
-from ..words import ROUNDS
+from ...rules.match import Plan
+from ...rules.position import DRAW, LOSS, NOBODY, SIDES, WIN, A, B, Position, read_side, score_for, winner_of
+from ...rules.rolling import Roll, random_faces
+from ...rules.rounds import Round, begin_round, play_exchanges
 from .store import ConflictError, Event
 
 MAX_EVENTS = 50_000
@@ -31,27 +27,17 @@ class Need(NamedTuple):
     """What the duel is waiting for."""
 
     kind: str
-    """A "choice" of script or card, a "guess", or "dice"."""
+    """A "choice", a "guess", or "dice"."""
     side: int
-    purpose: str = ""
-    """Of dice: "check", "damage", "flurry" or "effort"."""
-    dice: tuple[int, ...] = ()
-    """How many sides each has."""
-    nth: int = 0
-    """How many rolls the side has made for that purpose in this round."""
+    roll: Roll | None = None
+    """Of dice: what is to be rolled."""
 
 
 class Played(NamedTuple):
     number: int
-    position: Position
     guess: int | None
     """The move that the guesser named, if anyone held the guess."""
-    choices: tuple[int, int]
-    result: Round | Bout
-
-    def reveal(self, side: int) -> Reveal:
-        reveal = reveal_of(self.position, self.choices, self.result.after)
-        return reveal if side == A else reveal.mirrored()
+    round: Round
 
 
 class Ruling(NamedTuple):
@@ -71,11 +57,11 @@ class _WaitingError(Exception):
     """A round cannot be finished until someone rolls."""
 
 
-def _read_faces(need: Need, given: object) -> list[int]:
+def _read_faces(roll: Roll, given: object) -> list[int]:
     faces = fields.items(given)
-    if len(faces) != len(need.dice):
-        raise InputError(f"that is {len(faces)} of {len(need.dice)} dice. Give the face of each.")
-    return [fields.whole(1, sides)(face) for sides, face in zip(need.dice, faces, strict=True)]
+    if len(faces) != len(roll.dice):
+        raise InputError(f"that is {len(faces)} of {len(roll.dice)} dice. Give the face of each.")
+    return [fields.whole(1, sides)(face) for sides, face in zip(roll.dice, faces, strict=True)]
 
 
 class Game:
@@ -86,7 +72,7 @@ class Game:
 
     def __init__(
         self,
-        duel: Duelist | Flurry,
+        duel: Duel,
         seed: int,
         typed: Sequence[int],
         planner: Planner | None,
@@ -118,22 +104,22 @@ class Game:
     @property
     def result(self) -> str:
         if self.score is None:
-            return f"{ROUNDS[self.duel.variant]} {self.round} to play"
-        return "drawn" if self.score == DRAW else f"won by {self.duel.names[A if self.score else B]}"
+            return f"{self.duel.words.round} {self.round} to play"
+        return "drawn" if self.score == DRAW else f"won by {self.duel.names[winner_of(self.score)]}"
 
     @property
     def may_spare(self) -> bool:
         """Whether the duel is over, and has a loser who has not been spared."""
-        return self.score in (0, 1) and getattr(self.story[-1], "kind", "") != "spare"
+        return self.score in (WIN, LOSS) and getattr(self.story[-1], "kind", "") != "spare"
 
     @property
     def guesser(self) -> int:
-        return SIDES.index(self.position.guesser) if self.position.guesser in SIDES else NOBODY
+        return self.duel.guesser(self.position) if self.score is None else NOBODY
 
     @property
     def answer(self) -> bool | None:
         """To this round's guess, once it has been asked."""
-        if self.guess is None or not isinstance(self.duel, Duelist) or 1 - self.guesser not in self.chosen:
+        if self.guess is None or 1 - self.guesser not in self.chosen:
             return None
         return self.duel.answer(self.guess, self.chosen[1 - self.guesser])
 
@@ -167,10 +153,10 @@ class Game:
         game._drawing = True
         return game
 
-    def drawn_faces(self, need: Need) -> list[int]:
-        """What the computer rolls for this need. It is the same however often it is asked."""
-        roll = seeded_roller(Random(f"dice {self._seed} {self.round} {need.side} {need.purpose} {need.nth}"))
-        return [roll(need.side, need.purpose, sides) for sides in need.dice]
+    def drawn_faces(self, roll: Roll) -> list[int]:
+        """What the computer rolls for a roll of this round. It is the same however often it is asked."""
+        rng = Random(f"dice {self._seed} {self.round} {roll.side} {roll.purpose} {roll.nth}")
+        return list(random_faces(rng)(roll))
 
     def _file(self, event: Event) -> None:
         if event["kind"] == "undo":
@@ -197,29 +183,28 @@ class Game:
 
     def _new_round(self, number: int) -> None:
         self.round = number
-        self.throw: Throw | None = None
+        self.so_far: Round | None = None
+        """The round as far as it is settled, once any dice that come before the choices are rolled."""
         self.plan: Plan | None = None
         """The NPC's, which is secret."""
         self.guess: int | None = None
         self.chosen: dict[int, int] = {}
         """Each side's script or card, which is secret until both have chosen."""
-        self.so_far: Round | Bout | None = None
-        """While a round waits for typed dice: its finished exchanges, or its cards."""
-        self._given: dict[tuple[int, str, int], list[int]] = {}
+        self._given: dict[Roll, list[int]] = {}
 
     def _go_on(self) -> None:
         """Play until someone is needed, or the duel is over."""
         self.needs = []
         try:
             while self.score is None:
-                if isinstance(self.duel, Flurry) and self.throw is None:
-                    self.throw = self.duel.roll_flurry(self._roller([]))
-                    self.position = self.position._replace(lead=self.throw.lead)
+                if self.so_far is None:
+                    self.so_far = begin_round(self.duel, self.position, self._faces)
+                    self.position = self.so_far.position
                 self._let_npc_choose()
                 self.needs = list(self._choices_needed())
                 if self.needs:
                     return
-                self._play((self.chosen[A], self.chosen[B]))
+                self._play(self.so_far)
         except _WaitingError as waiting:
             self.needs = list(waiting.args)
 
@@ -239,7 +224,9 @@ class Game:
 
     def _fits(self, plan: Plan) -> bool:
         """After an undo, a plan stands unless the rules now forbid it."""
-        return (plan.guess is not None) == (self.guesser == B) and plan.yes not in self.position.spent_b
+        return (plan.guess is not None) == (self.guesser == B) and {plan.yes, plan.no} <= set(
+            self.duel.legal(self.position, B)
+        )
 
     def _choices_needed(self) -> Iterator[Need]:
         for side in (A, B):
@@ -250,65 +237,25 @@ class Game:
             elif 1 - side in self.chosen:
                 yield Need("guess", side)
 
-    def _play(self, choices: tuple[int, int]) -> None:
-        rolled: list[tuple[Need, list[int]]] = []
-        try:
-            result = self._resolve(choices, self._roller(rolled))
-        except _WaitingError as waiting:
-            self.so_far = self._settled(choices, rolled, waiting.args[0])
-            raise
-        self.story.append(Played(self.round, self.position, self.guess, choices, result))
-        self.position, self.score = result.after, self.duel.score(result.after)
+    def _play(self, opened: Round) -> None:
+        """Play the round from its reveal. If dice must be waited for, it is played again once they come."""
+        begun = so_far = Round(self.position, opened.rolls)
+        for so_far in play_exchanges(self.duel, begun, (self.chosen[A], self.chosen[B]), self._faces):
+            self.so_far = so_far
+        self.story.append(Played(self.round, self.guess, so_far))
+        self.position = so_far.after
+        self.score = self.duel.score(self.position)
         self._new_round(self.round + 1)
 
-    def _resolve(self, choices: tuple[int, int], roller: Roller) -> Round | Bout:
-        if isinstance(self.duel, Duelist):
-            return self.duel.play_round(self.position, choices, roller)
-        assert self.throw is not None
-        return self.duel.play_bout(self.position, self.throw, choices, roller)
-
-    def _settled(
-        self, choices: tuple[int, int], rolled: list[tuple[Need, list[int]]], awaited: Need
-    ) -> Round | Bout:
-        """The round is played out with 1s for the dice to come, and all that rests on those is cut."""
-        faces = (face for _, each in rolled for face in each)
-        result = self._resolve(choices, lambda *_: next(faces, 1))._replace(after=self.position)
-        if isinstance(result, Bout):
-            return result._replace(damage=None)
-        needs = [awaited, *(need for need, _ in rolled)]
-        done = max(need.nth for need in needs if need.purpose == "check")
-        return result._replace(exchanges=result.exchanges[:done])
-
-    def _roller(self, rolled: list[tuple[Need, list[int]]]) -> Roller:
-        """It notes each roll in `rolled`."""
-        faces: list[int] = []
-
-        def roll(side: int, purpose: str, sides: int) -> int:
-            if not faces:
-                nth = sum((need.side, need.purpose) == (side, purpose) for need, _ in rolled)
-                need = Need("dice", side, purpose, self._dice(side, purpose), nth)
-                rolled.append((need, self._faces(need)))
-                faces.extend(rolled[-1][1])
-            return faces.pop(0)
-
-        return roll
-
-    def _dice(self, side: int, purpose: str) -> tuple[int, ...]:
-        sheet = self.duel.sheets[side]
-        if purpose in ("check", "flurry"):
-            return (D20,) if purpose == "check" else (D6,) * sheet.dice
-        groups = getattr(sheet, purpose).groups
-        return tuple(sides for count, sides in groups for _ in range(abs(count)))
-
-    def _faces(self, need: Need) -> list[int]:
-        if need.side in self._typed:
-            if (need.side, need.purpose, need.nth) not in self._given:
-                raise _WaitingError(need)
-            return self._given[need.side, need.purpose, need.nth]
-        key = {"round": self.round, "side": SIDES[need.side], "purpose": need.purpose, "nth": need.nth}
+    def _faces(self, roll: Roll) -> list[int]:
+        if roll.side in self._typed:
+            if roll not in self._given:
+                raise _WaitingError(Need("dice", roll.side, roll))
+            return self._given[roll]
+        key = {"round": self.round, "side": SIDES[roll.side], "purpose": roll.purpose, "nth": roll.nth}
         if tuple(key.values()) not in self._rolls:
-            self._draw({"kind": "roll", **key, "faces": self.drawn_faces(need)})
-        return _read_faces(need, self._rolls[tuple(key.values())])
+            self._draw({"kind": "roll", **key, "faces": self.drawn_faces(roll)})
+        return _read_faces(roll, self._rolls[tuple(key.values())])
 
     def _do(self, deed: Event) -> None:
         kind, side = deed["kind"], read_side(deed["side"])
@@ -321,27 +268,29 @@ class Game:
                 "the duel is over" if self.score is not None else f"the duel is not waiting for that {kind}"
             )
             raise ConflictError(f"{over}, so nothing was done.")
-        if kind == "dice":
-            self._given[side, need.purpose, need.nth] = _read_faces(need, deed["faces"])
+        if need.roll:
+            self._given[need.roll] = _read_faces(need.roll, deed["faces"])
         elif kind == "guess":
             self.guess = fields.whole(0, len(self.duel.guesses) - 1)(deed["move"])
         else:
             self.chosen[side] = choice = fields.whole(0, len(self.duel.choices) - 1)(deed["choice"])
-            if choice in self.position.spent[side]:
-                raise InputError(f"{self.duel.choices[choice].title()} is spent. Play another card.")
+            if reason := self.duel.barred(self.position, side, self.duel.choices[choice]):
+                raise InputError(reason)
 
     def _rule(self, kind: str, side: int, deed: Event) -> None:
         duel, before = self.duel, self.position
-        is_mercy = kind == "spare" and self.may_spare and self.score == side
+        is_mercy = kind == "spare" and self.may_spare and self.score == score_for(1 - side)
         if self.score is not None and not is_mercy:
             raise InputError("the duel is over. Only its loser can be spared; undo to change anything else.")
-        if self.so_far:
-            raise InputError(f"this {ROUNDS[duel.variant]} is half rolled. Finish its dice first, or undo.")
+        if self.so_far and self.so_far.choices:
+            raise InputError(f"this {duel.words.round} is half rolled. Finish its dice first, or undo.")
         if kind == "adjust":
-            if duel.unit == "bouts":
-                raise InputError("hit points end nothing with end=bouts. Undo, or have a side yield.")
-            with located(f"{duel.names[side]}'s {duel.unit}"):
-                hp = fields.whole(0, duel.start.hp[side])(deed["hp"])
-            self.position = before._replace(**{f"hp_{SIDES[side]}": hp})
-        self.score = duel.score(self.position) if kind == "adjust" else float(side)
+            meter = duel.meter
+            if not meter.is_adjustable:
+                raise InputError(f"{meter.why_no_hit_points} Undo, or have a side yield.")
+            counts = list(meter.read(before))
+            with located(f"{duel.names[side]}'s {meter.unit}"):
+                counts[side] = fields.whole(0, meter.full[side])(deed["hp"])
+            self.position = meter.put(before, counts)
+        self.score = duel.score(self.position) if kind == "adjust" else score_for(1 - side)
         self.story.append(Ruling(kind, side, before, self.position))

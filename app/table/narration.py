@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 
-from ...agents.habits import Habits, opening_of
+from ...agents.habits import Habits
 from ...rules.duel import Duel
-from ...rules.duelist import Round
-from ...rules.odds import NOBODY
+from ...rules.match import reveal_of
 from ...rules.position import A, B
+from ...rules.text import titled
 from ...sheets.style_files import Style
-from ..words import titled
 from .game import Played
 
 _TELL_EVERY = 3
@@ -63,35 +62,13 @@ class Narrator:
         self._memory, self._said, self._told = 0, Counter[str](), dict[int, int]()
 
     def tell(self, played: Played) -> list[str]:
-        moment, move = self._moment(played)
+        moment, move = self._duel.words.moment(played.round)
         lines = [self._line(moment, move)]
-        if (score := self._duel.score(played.result.after)) is not None:
+        if (score := self._duel.score(played.round.after)) is not None:
             lines.append(self._line({0.0: "wins", 1.0: "loses"}.get(score, "both_fall"), None))
         elif moment == "both_hit" and self._own.get("hits"):
             lines.append(self._line("hits", move, own_only=True))
         return [" ".join(lines), *self._tells(played)]
-
-    def _moment(self, played: Played) -> tuple[str, str | None]:
-        """What the round was, for B, and the attack that made it so, if one did."""
-        result = played.result
-        if not isinstance(result, Round):
-            winner = result.decision.winner
-            if winner == NOBODY:
-                return "circles", None
-            card = self._duel.choices[played.choices[winner]]
-            # A bout may be taken on the dice, with a card that lost.
-            landed = result.decision.card_winner == winner and card != "deflect"
-            return "hits" if winner == B else "is_hit", card if landed else None
-        a, b = (
-            [check for exchange in result.exchanges if (check := exchange.checks[side])] for side in (A, B)
-        )
-        by_a, by_b = ([check.move.name for check in checks if check.hit] for checks in (a, b))
-        if by_a or by_b:
-            return "both_hit" if by_a and by_b else "hits" if by_b else "is_hit", (by_b or by_a)[-1]
-        for moment, checks in (("misses", b), ("foe_misses", a)):
-            if attacks := [check.move.name for check in checks if check.move.offensive]:
-                return moment, attacks[-1]
-        return "stumbles" if not b[0].passed else "foe_stumbles" if not a[0].passed else "circles", None
 
     def _line(self, moment: str, move: str | None, *, own_only: bool = False) -> str:
         """The line that has been used least, the style's own first. Without a move, none is named."""
@@ -108,14 +85,16 @@ class Narrator:
         """A habit that was just seen in action. Told after the reveal, it gives no choice away."""
         if (habits := self._habits) is None:
             return
-        life_a, life_b, stage = self._duel.locate(played.position)
+        life_a, life_b, stage = self._duel.locate(played.round.position)
         place = (
             habits.moods(life_a)[life_b - 1],
             self._memory,
             stage,
-            opening_of(self._duel, played.choices[B]),
+            self._duel.opening_of(played.round.choices[B]),
         )
-        self._memory = int(habits.next_memory[(self._memory, *map(int, played.reveal(B)))])
+        self._memory = int(
+            habits.next_memory[(self._memory, *map(int, reveal_of(self._duel, played.round, B)))]
+        )
         for number, habit in enumerate(habits.style.habits):
             is_due = played.number >= self._told.get(number, -_TELL_EVERY) + _TELL_EVERY
             if habit.tell and is_due and self._urges(habits, number)[place]:

@@ -15,7 +15,7 @@ from ...agents.seat import Seat
 from ...agents.specs import build_agent, read_agent
 from ...rules.duel import Duel
 from ...rules.errors import located
-from ...rules.match import Plan
+from ...rules.match import Plan, reveal_of
 from ...rules.position import B, Position
 from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record
 from ...solver.equilibrium import Progress
@@ -98,6 +98,6 @@ class Npc:
             seat, known = Seat(self.prepare().fresh(), self._rng), 0
         self._seat = None  # in case the agent fails half-way
         for played in rounds[known:]:
-            seat.learn(played.position, played.reveal(B))
+            seat.learn(played.round.position, reveal_of(self._duel, played.round, B))
         self._seat, self._seen = seat, list(rounds)
         return seat

@@ -8,8 +8,9 @@ from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, shown
 from ...rules.position import SIDES, A, read_side
-from ..typed import read_one, read_script
-from ..words import listed, titled
+from ...rules.rolling import Roll
+from ...rules.text import titled
+from ..typed import read_choice, read_one
 from .game import Game, Need
 from .store import Event
 
@@ -20,51 +21,45 @@ def question(game: Game, need: Need, *, alone: bool) -> str:
     """`alone` is for one person against the NPC, who is then "you"."""
     duel, name = game.duel, game.duel.names[need.side]
     whose = "Your" if alone and need.side == A else f"{name}'s"
+    if need.roll:
+        runs = [(len(list(run)), sides) for sides, run in groupby(need.roll.dice)]
+        dice = ", ".join(f"{count if count > 1 else ''}d{sides}" for count, sides in runs)
+        return f"{whose} {duel.words.roll_name(need.roll)} ({dice})"
     if need.kind == "guess":
-        return f"{duel.names[1 - need.side]} has written. {whose} guess at the first move"
-    if need.kind == "choice" and duel.guesses:
-        return f"{whose} script"
-    if need.kind == "choice":
-        hand = [
-            titled(card) for n, card in enumerate(duel.choices) if n not in game.position.spent[need.side]
-        ]
-        return f"{whose} card ({', '.join(hand)})"
-    runs = [(len(list(run)), sides) for sides, run in groupby(need.dice)]
-    dice = ", ".join(f"{count if count > 1 else ''}d{sides}" for count, sides in runs)
-    what = f"{('first', 'second')[need.nth]} check" if need.purpose == "check" else need.purpose
-    return f"{whose} {what} ({dice})"
+        return f"{duel.names[1 - need.side]} has written. {whose} guess at the {duel.words.opening}"
+    if len(duel.slots) > 1:
+        return f"{whose} {duel.words.choice}"
+    hand = [titled(duel.choices[choice]) for choice in duel.legal(game.position, need.side)]
+    return f"{whose} {duel.words.choice} ({', '.join(hand)})"
 
 
 def read_answer(game: Game, need: Need, text: str) -> Event:
     duel, deed = game.duel, {"kind": need.kind, "side": SIDES[need.side]}
-    if need.kind == "dice":
-        return deed | {"faces": _faces(game, need, text)}
+    if need.roll:
+        return deed | {"faces": _faces(game, need.roll, text)}
     if need.kind == "guess":
         return deed | {"move": read_one(text, duel.guesses)}
-    if duel.guesses:
-        return deed | {"choice": read_script(text, duel.guesses)}
-    card, spent = read_one(text, duel.choices), game.position.spent[need.side]
-    if card in spent:
-        hand = [titled(name) for n, name in enumerate(duel.choices) if n not in spent]
-        raise InputError(f"Your {titled(duel.choices[card])} is spent. Play {listed(hand, 'or')}.")
-    return deed | {"choice": card}
+    choice = read_choice(text, duel)
+    if reason := duel.barred(game.position, need.side, duel.choices[choice]):
+        raise InputError(reason)
+    return deed | {"choice": choice}
 
 
-def _faces(game: Game, need: Need, text: str) -> list[int]:
+def _faces(game: Game, roll: Roll, text: str) -> list[int]:
     """Each die's face; or for damage their sum; or "roll", for the computer to roll them."""
     if text.strip().lower() in ("r", "roll"):
-        return game.drawn_faces(need)
+        return game.drawn_faces(roll)
     parts = re.split(r"[\s,;+]+", text.strip(" \t,."))
-    dice = "the die" if len(need.dice) == 1 else f"the {len(need.dice)} dice"
+    dice = "the die" if len(roll.dice) == 1 else f"the {len(roll.dice)} dice"
     mend = f"Type what {dice} showed, with no modifier, or type roll."
     try:
-        if len(parts) == 1 < len(need.dice):
-            if need.purpose == "flurry":
+        if len(parts) == 1 < len(roll.dice):
+            if roll.damage is None:
                 parts = list(parts[0])
-            elif all(count > 0 for count, _ in getattr(game.duel.sheets[need.side], need.purpose).groups):
-                return _shared_out(fields.whole(len(need.dice), sum(need.dice))(parts[0]), need.dice)
-        if len(parts) == len(need.dice):
-            return [fields.whole(1, sides)(part) for sides, part in zip(need.dice, parts, strict=True)]
+            elif all(count > 0 for count, _ in roll.damage.groups):
+                return _shared_out(fields.whole(len(roll.dice), sum(roll.dice))(parts[0]), roll.dice)
+        if len(parts) == len(roll.dice):
+            return [fields.whole(1, sides)(part) for sides, part in zip(roll.dice, parts, strict=True)]
     except InputError as error:
         raise InputError(f"{error} {mend}") from None
     raise InputError(mend)
@@ -94,8 +89,8 @@ def read_order(game: Game, text: str) -> Event | None:
         if not found:
             raise InputError(f"Write it as: hp {game.duel.names[A]} 7, or with +2 or -3 for a change.")
         side, amount = _side(game.duel, found[1]), int(found[3])
-        now = game.position.hp[side]
-        changed = min(now + amount, game.duel.start.hp[side]) if found[2] == "+" else max(now - amount, 0)
+        now = game.duel.meter.read(game.position)[side]
+        changed = min(now + amount, game.duel.meter.full[side]) if found[2] == "+" else max(now - amount, 0)
         hp = changed if found[2] else amount
         return {"kind": "adjust", "side": SIDES[side], "hp": hp}
     return None
@@ -105,7 +100,7 @@ def undone(game: Game) -> str:
     """What an undo would take back. It does not say what was chosen, which may be secret."""
     deed, duel = game.deeds[-1], game.duel
     name = duel.names[read_side(deed["side"])]
-    nouns = {"choice": "script" if duel.guesses else "card", "guess": "guess", "dice": "roll"}
+    nouns = {"choice": duel.words.choice, "guess": "guess", "dice": "roll"}
     return f"{name}'s {nouns[deed['kind']]}" if deed["kind"] in nouns else f"the ruling on {name}"
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ...rules.duel import Duel
 from ...rules.position import SIDES, A, B, Position
+from ...rules.text import percent, points, titled
 from ...solver.solution import Solution
-from ..words import ROUNDS, heading, percent, points, titled
 from .game import Game, Played
 from .service import Sitting
 from .story import closing, passages
@@ -47,19 +47,16 @@ class Review:
 
 
 def chance_at(solution: Solution, position: Position, *, rolled: bool = False) -> float:
-    """A's expected score. In Flurry, `rolled` counts the position's lead."""
+    """A's expected score. With `rolled`, the dice that open the position's round are counted."""
     if (score := solution.duel.score(position)) is not None:
         return score
-    here = solution.from_position(position)
-    return here.stage(position.lead).value if rolled else here.value
+    return solution.stage_at(position).value if rolled else solution.from_position(position).value
 
 
 def chance_now(solution: Solution, game: Game) -> float:
-    return (
-        chance_at(solution, game.position, rolled=game.throw is not None)
-        if game.score is None
-        else game.score
-    )
+    if game.score is not None:
+        return game.score
+    return chance_at(solution, game.position, rolled=bool(game.so_far and game.so_far.rolls))
 
 
 def review_of(game: Game, solution: Solution) -> Review:
@@ -74,20 +71,22 @@ def review_of(game: Game, solution: Solution) -> Review:
 
 
 def _turn(solution: Solution, played: Played) -> Turn:
-    duel, position = solution.duel, played.position
-    stage = solution.from_position(position).stage(position.lead)
-    before, after = chance_at(solution, position), chance_at(solution, played.result.after)
-    names = duel.choices[played.choices[A]], duel.choices[played.choices[B]]
+    duel, position = solution.duel, played.round.position
+    stage = solution.stage_at(position)
+    before, after = chance_at(solution, position), chance_at(solution, played.round.after)
+    names = duel.choices[played.round.choices[A]], duel.choices[played.round.choices[B]]
     costs, better = [], []
     for side in (A, B):
-        asked = played.guess if position.guesser == SIDES[side] else None
+        asked = played.guess if duel.guesser(position) == side else None
         table = (
-            stage.costs(SIDES[side]) if asked is None else stage.costs_after(asked, played.choices[1 - side])
+            stage.costs(SIDES[side])
+            if asked is None
+            else stage.costs_after(asked, played.round.choices[1 - side])
         )
         costs.append(table[names[side]])
         best = next(iter(table))
         better.append(best if table[names[side]] - table[best] >= _MARKS[-1][0] else None)
-    chosen = stage.payoff(*played.choices)
+    chosen = stage.payoff(*played.round.choices)
     meeting = chosen - stage.value + costs[A] - costs[B]
     dice = after - chosen + stage.value - before
     return Turn(
@@ -106,7 +105,7 @@ def review_table(duel: Duel, review: Review) -> tuple[list[str], list[list[str]]
         return [titled(turn.choices[side]) + mark, points(turn.costs[side])]
 
     header = [
-        ROUNDS[duel.variant].title(),
+        duel.words.round.title(),
         duel.names[A],
         "Cost",
         duel.names[B],
@@ -148,7 +147,7 @@ def verdict(duel: Duel, review: Review) -> Iterator[str]:
         worst = max(review.turns, key=lambda turn, side=side: turn.costs[side], default=None)
         if worst and (better := worst.better[side]):
             yield (
-                f"{name}'s dearest choice was {titled(worst.choices[side])} in {ROUNDS[duel.variant]} "
+                f"{name}'s dearest choice was {titled(worst.choices[side])} in {duel.words.round} "
                 f"{worst.number}; {titled(better)} was better."
             )
 
@@ -164,7 +163,7 @@ def legend(duel: Duel) -> str:
 def markdown(sitting: Sitting, review: Review) -> str:
     duel, game = sitting.duel, sitting.game
     header, rows = review_table(duel, review)
-    lines = [f"# {_escaped(heading(duel))}", ""]
+    lines = [f"# {_escaped(duel.words.heading())}", ""]
     lines += [
         " ".join(map(_escaped, closing(game))) if game.score is not None else "The duel is not over.",
         "",

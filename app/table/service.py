@@ -15,9 +15,7 @@ from ...agents.noticing import notice
 from ...agents.reader import Reader
 from ...rules import fields
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist
 from ...rules.errors import InputError
-from ...rules.flurry import Flurry
 from ...rules.position import SIDES, read_side
 from ...sheets.records import duel_record, read_duel_record
 from ...sheets.style_files import Style
@@ -40,7 +38,7 @@ class Sitting:
     npc: Npc | None
 
     @property
-    def duel(self) -> Duelist | Flurry:
+    def duel(self) -> Duel:
         return self.game.duel
 
     @property
@@ -70,7 +68,7 @@ class Table:
 
     def start(
         self,
-        duel: Duelist | Flurry,
+        duel: Duel,
         npc: Record | None,
         *,
         seed: int | None = None,
@@ -177,7 +175,7 @@ class Table:
         noticed = [habit.sentence(player) for duel in games for habit in notice(duel, notes.rounds(duel))]
         return {"rounds": len(notes), "noticed": noticed}
 
-    def _memory(self, rival: str, player: str) -> tuple[Notes, list[Duelist | Flurry]]:
+    def _memory(self, rival: str, player: str) -> tuple[Notes, list[Duel]]:
         notes, duels = Notes(), []
         for text in self.store.sightings(rival, player):
             try:
@@ -190,7 +188,7 @@ class Table:
                 ) from None
         return notes, duels
 
-    def _as_rival(self, npc: Record | None, duel: Duelist | Flurry) -> Record:
+    def _as_rival(self, npc: Record | None, duel: Duel) -> Record:
         if npc is None or npc["agent"] not in ("noble", "reader") or "memory" in npc["options"]:
             raise InputError(
                 "a rival is a noble or a reader, and keeps its own memory. Use one, without memory=."

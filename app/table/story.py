@@ -1,14 +1,10 @@
 """A duel as text that either side may see: each roll with its arithmetic, and the narration."""
 
-from itertools import islice
 from typing import NamedTuple
 
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist, Round
-from ...rules.flurry import Bout, Flurry
-from ...rules.position import SIDES, Position
-from ..arithmetic import bout_lines, ending, round_lines, throw_lines
-from ..words import ROUNDS, counted, standing, titled
+from ...rules.position import Position
+from ...rules.text import titled
 from .game import Game, Played, Ruling
 from .narration import Narrator
 from .npc import shows_tells
@@ -60,58 +56,47 @@ def passages(sitting: Sitting) -> list[Passage]:
 
 def present(game: Game) -> Passage:
     """The round that is being played, as far as both sides know it. Its passage will begin the same way."""
-    duel, before, rolls = game.duel, [], []
-    if isinstance(duel, Flurry):
-        before += throw_lines(duel, game.throw) if game.throw else ()
-        rolls += islice(bout_lines(duel, game.so_far), 1) if isinstance(game.so_far, Bout) else ()
-    else:
-        if game.guess is not None and game.answer is not None:
-            before.append(guess_line(duel, game.position, game.guess, game.answer))
-        rolls += round_lines(duel, game.so_far) if isinstance(game.so_far, Round) else ()
+    duel, so_far = game.duel, game.so_far
+    before = list(duel.words.before_choices(so_far)) if so_far else []
+    if game.guess is not None and game.answer is not None:
+        before.append(guess_line(duel, game.position, game.guess, game.answer))
+    rolls = list(duel.words.after_choices(so_far)) if so_far and so_far.choices else []
     return Passage(round_title(duel, game.round, game.position), before, rolls, [])
 
 
 def round_title(duel: Duel, number: int, position: Position) -> str:
-    return f"{ROUNDS[duel.variant].title()} {number}: {standing(duel, position)}."
+    return f"{duel.words.round.title()} {number}: {duel.words.standing(position)}."
 
 
 def guess_line(duel: Duel, position: Position, guess: int, answer: bool) -> str:
-    asker = duel.names[SIDES.index(position.guesser)]
-    return f"{asker} asks: is your first move {titled(duel.guesses[guess])}? {'Yes' if answer else 'No'}."
+    asker, move = duel.names[duel.guesser(position)], titled(duel.guesses[guess])
+    return f"{asker} asks: is your {duel.words.opening} {move}? {'Yes' if answer else 'No'}."
 
 
 def closing(game: Game) -> list[str]:
     """Of a duel that is over."""
     duel, last = game.duel, game.story[-1]
-    stands = f"{standing(duel, game.position._replace(guesser='none', spent_a=(), spent_b=()))}."
+    tally = duel.words.tally(game.position)
     if isinstance(last, Ruling) and last.kind != "adjust":
-        return [stands, f"{duel.names[1 - last.side]} wins the duel."]
-    return [stands, ending(duel, game.position)]
+        ending = f"{duel.names[1 - last.side]} wins the duel."
+    else:
+        ending = duel.words.ending(game.position)
+    return [f"{tally}.", ending] if tally else [ending]
 
 
-def _round(duel: Duelist | Flurry, played: Played, narrator: Narrator) -> Passage:
-    title, result = round_title(duel, played.number, played.position), played.result
-    if isinstance(duel, Flurry):
-        assert isinstance(result, Bout)
-        return Passage(
-            title, [*throw_lines(duel, result.throw)], [*bout_lines(duel, result)], narrator.tell(played)
-        )
-    assert isinstance(result, Round)
-    asked = []
+def _round(duel: Duel, played: Played, narrator: Narrator) -> Passage:
+    position = played.round.position
+    before = list(duel.words.before_choices(played.round))
     if played.guess is not None:
-        scripter = 1 - SIDES.index(played.position.guesser)
-        asked.append(
-            guess_line(
-                duel, played.position, played.guess, duel.answer(played.guess, played.choices[scripter])
-            )
-        )
-    return Passage(title, asked, [*round_lines(duel, result)], narrator.tell(played))
+        answer = duel.answer(played.guess, played.round.choices[1 - duel.guesser(position)])
+        before.append(guess_line(duel, position, played.guess, answer))
+    rolls = list(duel.words.after_choices(played.round))
+    return Passage(round_title(duel, played.number, position), before, rolls, narrator.tell(played))
 
 
 def _ruling(duel: Duel, ruling: Ruling) -> str:
     name = duel.names[ruling.side]
     if ruling.kind == "adjust":
-        was, now = ruling.before.hp[ruling.side], ruling.after.hp[ruling.side]
-        amount = f"{now} hp" if duel.unit == "hp" else counted(now, "touch")
-        return f"The game master sets {name} to {amount}, from {was}."
+        was, now = (duel.meter.read(position)[ruling.side] for position in (ruling.before, ruling.after))
+        return f"The game master sets {name} to {duel.meter.amount(now)}, from {was}."
     return f"{name} yields." if ruling.kind == "yield" else f"{name} is spared."

@@ -12,12 +12,12 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from ...agents.dial import DEFAULT_SKILL, SKILLS
+from ...games import all_games
 from ...rules.errors import InputError
-from ...rules.options import RULE_READERS
 from ...rules.position import SIDES
 from ...sheets.importing import Imported, read_characters
 from ...sheets.records import sheet_record
-from ...sheets.rules_files import load_rules, presets, rule_texts
+from ...sheets.rules_files import load_rules, presets
 from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
 from ...sheets.user_roster import add_to_roster, default_name, list_roster, roster_name
@@ -93,7 +93,7 @@ def choices(hall: InHall) -> dict[str, Any]:
         "skill": DEFAULT_SKILL,
         "skills": SKILLS,
         "presets": {
-            name: {game: rule_texts(load_rules(game, path)) for game in RULE_READERS}
+            name: {game: load_rules(game, path).texts() for game in all_games()}
             for name, path in presets().items()
         },
         "is_open": hall.access.is_open,

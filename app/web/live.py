@@ -149,9 +149,9 @@ class Live:
 
     def _chance_after(self, entry: Played | Ruling) -> float:
         if isinstance(entry, Played):
-            return self._chance(entry.result.after._replace(lead=0))
+            return self._chance(entry.round.after)
         if entry.kind == "adjust":
-            return self._chance(entry.after._replace(lead=0))
+            return self._chance(self.solution.duel.undrawn(entry.after))
         # A side that yields or is spared has lost, whatever the position.
         return 0.0 if entry.side == A else 1.0
 

@@ -6,9 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 
 from ...agents.dial import DEFAULT_SKILL
 from ...rules import fields
-from ...rules.duelist import Duelist
+from ...rules.duel import Duel
 from ...rules.errors import located
-from ...rules.flurry import Flurry
 from ...rules.sheet import Sheet
 from ...sheets.loading import load_duel
 from ...sheets.rules_files import presets
@@ -47,7 +46,7 @@ class DuelRequest(_Strict):
         dict[Word, Word | StrictBool | StrictInt], Field(description="As --rule takes them.")
     ] = {}
 
-    def duel(self) -> Duelist | Flurry:
+    def duel(self) -> Duel:
         with located("preset"):
             preset = presets()[fields.one_of(*presets())(self.preset)]
         duel = load_duel(self.variant, _sheet("a", self.a), _sheet("b", self.b), preset, self.rules)

@@ -11,12 +11,11 @@ from ...agents.matchup import meet
 from ...agents.people import KINDS, Person
 from ...rules.duel import Duel
 from ...rules.errors import located
-from ...rules.position import SIDES, B, Position
+from ...rules.position import SIDES, B
 from ...sheets.style_files import Style
 from ...solver.equilibrium import Progress
 from ...solver.solution import Solution, solve
 from ..remarks import remarks
-from ..words import heading
 from .requests import CellRequest
 
 
@@ -71,7 +70,7 @@ def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
         meetings[kind] = meet(person, noble)
     length = meetings["casual"].length
     return Odds(
-        heading=heading(duel),
+        heading=duel.words.heading(),
         value=solution.value,
         floor=dial.setting(skill).floor,
         wins={kind: meeting.win for kind, meeting in meetings.items()},
@@ -84,10 +83,10 @@ def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
 def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
     solution = solve(duel, progress=progress)
     found = ValueMap(
-        heading=heading(duel),
+        heading=duel.words.heading(),
         names=[*duel.names],
-        unit=duel.unit,
-        lowest=[out + 1 for out in duel.out_at],
+        unit=duel.meter.unit,
+        lowest=[out + 1 for out in duel.meter.out_at],
         # They are not rounded, or a small chance would be shown as none at all.
         values=solution.values.tolist(),
         leads=[*solution.leads],
@@ -98,10 +97,12 @@ def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
 
 
 def cell_of(solution: Solution, asked: CellRequest) -> Cell:
-    duel, position = solution.duel, Position(asked.hp[0], asked.hp[1], asked.guesser, asked.lead)
+    duel = solution.duel
+    given = {key: getattr(asked, key) for key in ("guesser", "lead") if key in duel.start._fields}
+    position = duel.meter.put(duel.start._replace(**given), asked.hp)
     with located("hp, guesser and lead"):
         duel.locate(position)
-    stage, choices = solution.from_position(position).stage(asked.lead), range(len(duel.choices))
+    stage, choices = solution.stage_at(position), range(len(duel.choices))
     return Cell(
         value=stage.value,
         mixes=[stage.mix(side) for side in SIDES],

@@ -1,21 +1,22 @@
 """What each seat is told. A player's view is built up from what is public, never cut down from the GM's."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel
 
 from ...agents.habits import beats
+from ...games.duelist import Duelist
+from ...games.flurry import Flurry
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist, Round
-from ...rules.flurry import Bout, Flurry
 from ...rules.position import SIDES, A, B, read_side
+from ...rules.rolling import Rolled
 from ...sheets.records import sheet_record
 from ..table.game import Game, Need, Played
 from ..table.orders import question
 from ..table.service import Sitting
 from ..table.story import Passage, closing, present
-from ..words import heading
 
 
 class Problem(BaseModel):
@@ -118,7 +119,8 @@ class GmView(SeatView):
 def turn_of(game: Game, need: Need) -> str:
     """It names one need for good: after an undo the same question has another."""
     undos = sum(event["kind"] == "undo" for event in game.events)
-    return f"{game.round}-{undos}-{need.kind}-{SIDES[need.side]}-{need.purpose}{need.nth}"
+    roll = f"{need.roll.purpose}{need.roll.nth}" if need.roll else "0"
+    return f"{game.round}-{undos}-{need.kind}-{SIDES[need.side]}-{roll}"
 
 
 def is_showing(game: Game) -> bool:
@@ -140,7 +142,7 @@ def moves_of(duel: Duel) -> list[MoveView]:
 
 @lru_cache(maxsize=256)
 def _unchanging(duel: Duel) -> tuple[str, list[MoveView], list[dict[str, Any]]]:
-    return heading(duel), moves_of(duel), [sheet_record(sheet) for sheet in duel.sheets]
+    return duel.words.heading(), moves_of(duel), [sheet_record(sheet) for sheet in duel.sheets]
 
 
 def public_view(sitting: Sitting, seat: str, passages: list[Passage]) -> SeatView:
@@ -154,21 +156,21 @@ def public_view(sitting: Sitting, seat: str, passages: list[Passage]) -> SeatVie
         seat=seat,
         heading=title,
         variant=duel.variant,
-        unit=duel.unit,
+        unit=duel.meter.unit,
         moves=moves,
         duelists=[_duelling(game, each, sheets[each]) for each in (A, B)],
         title=now.title,
         guesser=game.position.guesser if game.score is None else "none",
         lines=[line.strip() for line in (*now.before, *now.rolls)],
-        faces=[[*faces] for faces in game.throw.faces] if game.throw and game.score is None else [],
+        faces=_faces(game.so_far.rolls) if game.so_far and game.so_far.rolls and game.score is None else [],
         chosen=duel.choices[game.chosen[side]] if side in game.chosen else None,
         needs=[_need(game, need, alone=side == A) for need in game.needs if side in (None, need.side)],
         waiting_for=[SIDES[need.side] for need in game.needs],
         story=[
             PassageView(
                 **passage._asdict(),
-                choices=[duel.choices[c] for c in getattr(entry, "choices", ())],
-                faces=_faces(entry.result) if isinstance(entry, Played) else [],
+                choices=[duel.choices[c] for c in entry.round.choices] if isinstance(entry, Played) else [],
+                faces=_faces(entry.round.all_rolls) if isinstance(entry, Played) else [],
             )
             for entry, passage in zip(game.story, passages, strict=True)
         ],
@@ -186,10 +188,10 @@ def secrets_of(game: Game) -> list[str | None]:
     return secrets if game.score is None else [None, None]
 
 
-def _faces(result: Round | Bout) -> list[list[int]]:
-    if isinstance(result, Bout):
-        return [[*faces] for faces in result.throw.faces]
-    return [[check.die for each in result.exchanges if (check := each.checks[side])] for side in (A, B)]
+def _faces(rolls: Sequence[Rolled]) -> list[list[int]]:
+    """Each side's dice, damage aside."""
+    shown = [rolled for rolled in rolls if rolled.roll.damage is None]
+    return [[face for roll, faces in shown if roll.side == side for face in faces] for side in (A, B)]
 
 
 def _duelling(game: Game, side: int, sheet: dict[str, Any]) -> Duelling:
@@ -197,8 +199,8 @@ def _duelling(game: Game, side: int, sheet: dict[str, Any]) -> Duelling:
     return Duelling(
         name=duel.names[side],
         hp=max(game.position.hp[side], 0),
-        full=duel.start.hp[side],
-        out_at=duel.out_at[side],
+        full=duel.meter.full[side],
+        out_at=duel.meter.out_at[side],
         spent=[duel.choices[card] for card in game.position.spent[side]],
         sheet=sheet,
         ready=side in game.chosen and game.score is None,
@@ -208,5 +210,9 @@ def _duelling(game: Game, side: int, sheet: dict[str, Any]) -> Duelling:
 def _need(game: Game, need: Need, *, alone: bool) -> NeedView:
     asked = question(game, need, alone=alone)
     return NeedView(
-        turn=turn_of(game, need), kind=need.kind, side=SIDES[need.side], question=asked, dice=[*need.dice]
+        turn=turn_of(game, need),
+        kind=need.kind,
+        side=SIDES[need.side],
+        question=asked,
+        dice=[*need.roll.dice] if need.roll else [],
     )

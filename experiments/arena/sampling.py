@@ -12,12 +12,12 @@ import numpy as np
 
 from ...agents.matchup import round_limit
 from ...agents.player import Player
-from ...agents.seat import Seat, seeded_roller
+from ...agents.seat import Seat
 from ...rules.match import Match
 from ...rules.odds import Floats
-from ...rules.position import A, B, Position
+from ...rules.position import DRAW, A, B, Position
+from ...rules.rolling import random_faces
 from ...solver.branches import branch_count
-from ...solver.flow import DRAW
 from ...solver.solution import Solution
 from ...solver.stage import meeting_odds
 
@@ -49,7 +49,7 @@ class Sampler:
     def _duel(self, players: tuple[Player, Player], seed: str) -> tuple[float, float]:
         """The estimate, and the real score."""
         duel, estimate = self.solution.duel, self.solution.value
-        match, limit = Match(duel, seeded_roller(Random(f"dice {seed}"))), round_limit(duel)
+        match, limit = Match(duel, random_faces(Random(f"dice {seed}"))), round_limit(duel)
         seats = [Seat(player, Random(f"{player.side} {seed}")) for player in players]
         while match.score is None:
             position = match.position
@@ -64,7 +64,7 @@ class Sampler:
         return estimate, match.score
 
     def _stage_at(self, position: Position) -> tuple[Floats, float]:
-        stage = self.solution.from_position(position).stage(position.lead)
+        stage = self.solution.stage_at(position)
         return stage.payoffs, stage.value
 
     def _dense(self, seat: Seat) -> Floats:

@@ -12,8 +12,7 @@ import numba
 import numpy as np
 
 from ...rules.odds import Floats, Odds
-from ...rules.position import A, B
-from ...solver.flow import DRAW
+from ...rules.position import DRAW, A, B
 
 _optimise: Any = import_module("quantecon.optimize")
 minmax = _optimise.minmax

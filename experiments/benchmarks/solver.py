@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...rules.duelist import Duelist
+from ...games.duelist import Duelist
+from ...games.duelist.abilities import Abilities
+from ...games.duelist.keys import DuelistRules
 from ...rules.odds import Floats
-from ...rules.options import DuelistRules
-from ...rules.sheet import Abilities, Sheet
+from ...rules.sheet import Sheet
 from ...sheets.loading import load_duel
 from ...sheets.sheet_files import BUNDLED_ROSTER
 from ...solver.dispatch import find_equilibrium, method_for
@@ -25,8 +26,24 @@ QUICK_HP, QUICK_PLAIN_HP = 30, 1
 # By path, so that the user's roster cannot change the work.
 _KNIGHT, _COUNT = BUNDLED_ROSTER / "knight.toml", BUNDLED_ROSTER / "count.toml"
 _STALLING = Duelist(
-    Sheet("Marshal", 7, 25, 15, "1d6", ("con", "cha", "dex"), Abilities(8, 12, 17, 9, 7, 9)),
-    Sheet("Duchess", 6, 20, 15, "1d4+1", ("cha", "dex", "int"), Abilities(13, 11, 13, 16, 18, 16)),
+    Sheet(
+        "Marshal",
+        hp=7,
+        ac=25,
+        bth=15,
+        damage="1d6",
+        primes=("con", "cha", "dex"),
+        abilities=Abilities(8, 12, 17, 9, 7, 9),
+    ),
+    Sheet(
+        "Duchess",
+        hp=6,
+        ac=20,
+        bth=15,
+        damage="1d4+1",
+        primes=("cha", "dex", "int"),
+        abilities=Abilities(13, 11, 13, 16, 18, 16),
+    ),
     DuelistRules(hit_needs_pass=True),
 )
 _SHORTEST = 1e-3  # seconds; at a tiny size, noise in the start-up can outweigh the solve
@@ -130,7 +147,7 @@ def _against_plain(work: str, ours: Trial, duel: Duelist, target: int, settings:
 
 def with_hp(duel: Duelist, hp: int) -> Duelist:
     """A new duel, whose odds are yet to be worked out."""
-    return Duelist(replace(duel.a, hp=hp), replace(duel.b, hp=hp), duel.rules)
+    return Duelist(duel.a.changed(hp=hp), duel.b.changed(hp=hp), duel.rules)
 
 
 def _compiled_rate(duel: Duelist, hp: int, cores: int = 1) -> float:

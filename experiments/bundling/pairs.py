@@ -5,11 +5,13 @@ from itertools import count
 from random import Random
 from typing import Any
 
+from ...games.duelist import Duelist
+from ...games.duelist.abilities import ABILITIES
+from ...games.duelist.keys import DuelistRules
+from ...games.flurry import Flurry
+from ...games.flurry.keys import FlurryRules
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist
-from ...rules.flurry import Flurry
-from ...rules.options import DuelistRules, FlurryRules
-from ...rules.sheet import ABILITIES, Sheet
+from ...rules.sheet import Sheet
 from ...solver.equilibrium import Equilibrium
 from ...solver.solution import equilibrium_of
 

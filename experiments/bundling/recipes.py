@@ -10,9 +10,9 @@ import torch
 from numpy.random import default_rng
 
 from ...agents.network import Network
+from ...games.duelist import Duelist
+from ...games.flurry import Flurry
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist
-from ...rules.flurry import Flurry
 from ...rules.position import A, B
 from ...rules.sheet import MAX_HP
 from ...solver.equilibrium import Progress
@@ -115,7 +115,7 @@ def _is_hard(duel: Duel) -> bool:
     assert isinstance(duel, Duelist)
     return (
         (duel.rules.hit_needs_pass or duel.rules.counter_blocks)
-        and sum(fighter.bth for fighter in duel.fighters) >= 13
+        and sum(fighter.bth for fighter in duel.stats) >= 13
         and min(_blows_to_win(duel, side) for side in (A, B)) >= 2.5
     )
 

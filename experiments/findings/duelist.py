@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...rules.moves import MOVES
+from ...games.duelist.abilities import ABILITIES
+from ...games.duelist.moves import MOVES
 from ...rules.position import SIDES, A, B
-from ...rules.sheet import ABILITIES
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...solver.solution import solve
 from ..arena.suite import cases

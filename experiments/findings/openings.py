@@ -9,8 +9,8 @@ import numpy as np
 from ...agents.best_reply import BestReply
 from ...agents.player import Player
 from ...agents.view import Views
-from ...rules.duelist import Duelist
-from ...rules.moves import MOVES, Move
+from ...games.duelist import Duelist
+from ...games.duelist.moves import MOVES, DuelistMove
 from ...rules.odds import Floats
 from ...solver.mixes import Mixes
 
@@ -27,7 +27,7 @@ class Faces(NamedTuple):
 ALWAYS_ATTACK = Faces(6, 0, 0, 0)
 
 
-def _attacks(duel: Duelist, side: int) -> list[Move]:
+def _attacks(duel: Duelist, side: int) -> list[DuelistMove]:
     """The better first. The modifier counts twice, as it serves both the check and the attack."""
     checks = [duel.check(side, move, None, 0) for move in MOVES if move.offensive]
     return [check.move for check in sorted(checks, key=lambda check: check.base - 2 * check.modifier)]

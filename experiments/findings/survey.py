@@ -1,17 +1,17 @@
 """The duels that the findings rest on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
 from typing import Any
 
-from ...rules.duelist import Duelist
-from ...rules.flurry import Flurry
+from ...games.duelist import Duelist
+from ...games.flurry import Flurry
 from ...rules.position import SIDES
 from ...rules.sheet import Sheet
 from ...sheets.generated import noble_of_level
 from ...sheets.loading import load_duel
-from ...sheets.rules_files import changed_rules, load_rules
+from ...sheets.rules_files import load_rules
 from ...sheets.sheet_files import BUNDLED_ROSTER, load_sheet
 from ..study.measures import measure
 
@@ -40,7 +40,7 @@ class Survey:
 
     def duels(self, bth: int, rule: str = "") -> list[Duelist]:
         rules, sheets = load_rules("duelist", None, rule.split()), _sheets(self.pairs)
-        sheets = [replace(sheet, hp=self.hp, bth=bth) for sheet in sheets]
+        sheets = [sheet.changed(hp=self.hp, bth=bth) for sheet in sheets]
         return [Duelist(a, b, rules) for a, b in zip(sheets[::2], sheets[1::2], strict=True)]  # pyright: ignore[reportArgumentType]
 
     def mean(self, key: str, bth: int, rule: str = "") -> float:
@@ -66,4 +66,4 @@ def flurry(rule: str = "", dice: tuple[int, int] = (3, 3)) -> Flurry:
 
 
 def preset(variant: str) -> str:
-    return " ".join(changed_rules(load_rules(variant, "mind-game")))
+    return " ".join(load_duel(variant, rules="mind-game").words.changed_rules())

@@ -7,7 +7,7 @@ from statistics import fmean
 from ...agents.grading import grade
 from ...agents.specs import AgentSource
 from ...agents.view import View
-from ...rules.duelist import Duelist
+from ...games.duelist import Duelist
 from ...solver.solution import solve
 from .duelist import mixed_levels
 from .openings import ALWAYS_ATTACK, Faces, given_away

@@ -10,9 +10,9 @@ import numpy as np
 
 from ...agents import CardReader
 from ...agents.card_clues import CLUES, POINTS, Clues
+from ...games.flurry.keys import CARDS
 from ...rules import fields
 from ...rules.errors import InputError, located
-from ...rules.flurry import CARDS
 
 CREDIT = (
     'Brockbank, E. and Vul, E. (2024), "Repeated rock, paper, scissors play reveals limits in adaptive '

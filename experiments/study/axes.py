@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from ...games import find_game
+from ...games.duelist.abilities import ABILITIES, short_ability
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, shown, suggestion
-from ...rules.options import RULE_READERS
-from ...rules.sheet import ABILITIES, short_ability
+from ...sheets.sheet_keys import changed_sheet
 
 MAX_VALUES = 1000
 _SHEET_FIELDS = {
@@ -24,7 +24,7 @@ _LISTS = ("card_bonus", "primes")
 def read_key(variant: str, typed: str) -> str:
     """A rule, or a sheet's field after `a.`, `b.` or `both.`."""
     whose, _, field = (fields.key_of(part) for part in typed.rpartition("."))
-    field, rules = short_ability(field), [key for key in RULE_READERS[variant] if key != "moves"]
+    field, rules = short_ability(field), [key for key in find_game(variant).Rules.declared if key != "moves"]
     if whose in ("", "rules") and field in rules:
         return field
     if field in rules and field not in _SHEET_FIELDS[variant]:
@@ -68,12 +68,12 @@ def read_value(duel: Duel, key: str, given: object) -> str | int | bool:
     """So that `yes` and `true` are one value, and a file and the flags make the same study."""
     field = key.rpartition(".")[2]
     if field == key:
-        value = RULE_READERS[duel.variant][key](given)
+        value = duel.Rules.declared[key].read(given)
     elif field in ABILITIES:
-        value = getattr(replace(duel.a, abilities={field: given}).abilities, field)
+        value = getattr(changed_sheet(duel.a, abilities={field: given}).abilities, field)
     else:
         # Without hit points, as whether `yield_at` is below them depends on the point.
-        value = getattr(replace(duel.a, **{"hp": None, "yield_at": 0, field: given}), field)
+        value = getattr(changed_sheet(duel.a, **{"hp": None, "yield_at": 0, field: given}), field)
     if field in _LISTS:
         return ",".join(map(str, value))
     return value if isinstance(value, int) else str(value)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...agents.basic import Nash
+from ...games.duelist.abilities import ABILITIES
 from ...rules.duel import Duel
 from ...rules.odds import Floats
 from ...rules.position import A, B
-from ...rules.sheet import ABILITIES
 from ...sheets.plots import COLOURS, LINES, new_figure, plain, save_figure
 from ...solver.solution import solve
 from .drawing import draw_map, draw_shares, label_axis, legend_below
@@ -108,8 +108,10 @@ def _plot_abilities(duel: Duel, path: Path) -> None:
 
 
 def _life(duel: Duel, side: int) -> tuple[str, list[Any]]:
-    what = "bouts from defeat" if duel.unit == "bouts" else f"{duel.unit} left"
-    return f"{duel.names[side][:40]}: {what}", [*range(duel.out_at[side] + 1, duel.start.hp[side] + 1)]
+    what = "bouts from defeat" if duel.meter.unit == "bouts" else f"{duel.meter.unit} left"
+    return f"{duel.names[side][:40]}: {what}", [
+        *range(duel.meter.out_at[side] + 1, duel.meter.full[side] + 1)
+    ]
 
 
 def _uses_over_life(duel: Duel, side: int) -> Floats:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...games.duelist import Duelist
 from ...rules.duel import Duel
-from ...rules.duelist import Duelist
 from ...rules.odds import Bools, Floats, Ints, Odds
 from ...rules.position import A, B
 from ...solver.branches import answers

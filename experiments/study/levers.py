@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
+from ...games.flurry.keys import MAX_DICE as MAX_FLURRY_DICE
 from ...rules.duel import Duel
 from ...rules.position import SIDES
-from ...rules.sheet import MAX_FLURRY_DICE
 from ...sheets.records import duel_record
 
 Settings = dict[str, Any]
@@ -30,7 +30,7 @@ def rule_levers(duel: Duel) -> Iterator[Lever]:
     if duel.variant == "flurry":
         yield from (others("fumbles", ("each", "once", "net")), others("ties", ("replay", "cards")))
         yield others("cards", ("reusable", "spent"))
-        if duel.unit == "bouts":
+        if duel.meter.unit == "bouts":
             ends: Lever = [(2, {"end": "hp", "damage": damage}) for damage in ("effort", "margin")]
             yield steps("bouts", range(1, 22, 2), 2) + ends
         else:
@@ -41,7 +41,7 @@ def rule_levers(duel: Duel) -> Iterator[Lever]:
         return
     yield from (others(key, (False, True)) for key in ("counter_blocks", "hit_needs_pass", "naturals"))
     yield from (others("hit", ("exceed", "meet")), others("guess", ("confirm", "off")))
-    if duel.unit == "hp":
+    if duel.meter.unit == "hp":
         yield [(2, {"end": "touches", "touches": touches}) for touches in range(1, 9)]
     else:
         yield [*steps("touches", range(max(now["touches"] - 8, 1), now["touches"] + 9)), (2, {"end": "hp"})]
@@ -62,7 +62,7 @@ def sheet_levers(duel: Duel) -> Iterator[Lever]:
         if duel.variant == "flurry":
             dice = range(max(sheet.dice - 3, 1), min(sheet.dice + 3, MAX_FLURRY_DICE) + 1)
             yield [(abs(n - sheet.dice), {f"{name}.dice": n}) for n in dice if n != sheet.dice]
-        elif duel.unit == "hp":
-            hp, now = duel.start.hp[side], duel.out_at[side]
+        elif duel.meter.unit == "hp":
+            hp, now = duel.meter.full[side], duel.meter.out_at[side]
             points = range(0, hp, -(-hp // _MOST_YIELDS))
             yield [(1 + abs(at - now) / _HP_A_STEP, {f"{name}.yield_at": at}) for at in points if at != now]

@@ -1,15 +1,14 @@
 """What is measured of one duel."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ...games.duelist.abilities import ABILITIES, modifier
 from ...rules.duel import Duel
 from ...rules.odds import Floats
 from ...rules.position import SIDES, A, B
-from ...rules.sheet import ABILITIES, modifier
 from ...solver.solution import solve
 from .dead import find_alive
 
@@ -78,9 +77,9 @@ def sensitivity(duel: Duel, side: int) -> dict[str, float]:
     sheet, value, gains = duel.sheets[side], solve(duel).value, {}
     scores = {modifier(score): score for score in range(1, 26)}
     for ability in ABILITIES:
-        step = 1 if sheet.modifier(ability) + 1 in scores else -1
+        step = 1 if duel.stats[side].modifier(ability) + 1 in scores else -1
         abilities = {key: getattr(sheet.abilities, key) for key in ABILITIES}
-        abilities[ability] = scores[sheet.modifier(ability) + step]
-        changed = replace(duel, **{SIDES[side]: replace(sheet, abilities=abilities)})  # pyright: ignore[reportArgumentType]
+        abilities[ability] = scores[duel.stats[side].modifier(ability) + step]
+        changed = duel.with_stats(side, abilities=abilities)
         gains[ability] = (solve(changed).value - value) * step * (1 - 2 * side)
     return gains

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...games.duelist.abilities import ABILITIES
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located, shown
-from ...rules.sheet import ABILITIES
 from ...sheets.records import duel_record, read_duel_record
 from .axes import list_values, read_key, read_value
 
@@ -78,7 +78,7 @@ def plan_study(duel: Duel, vary: Sequence[tuple[str, object]]) -> Plan:
             plan.axes[key] = list(dict.fromkeys(read_value(duel, key, value) for value in values))
     for key in plan.axes:
         end = _ONLY_WITH_END.get(key.rpartition(".")[2])
-        if end and end not in plan.axes.get("end", [duel.unit]):
+        if end and end not in plan.axes.get("end", [duel.meter.unit]):
             raise InputError(f"vary {key}: it changes nothing without the rule end={end}. Add that rule.")
     return plan
 

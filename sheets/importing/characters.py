@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ...games.duelist.abilities import ABILITIES
 from ...rules.errors import InputError, shown
-from ...rules.sheet import ABILITIES, Sheet
+from ...rules.sheet import Sheet
+from ..sheet_keys import make_sheet
 
 MAX_CHARACTERS = 1000
 
@@ -63,7 +65,7 @@ class Draft:
                 _printable(f"{key}: {note}") for key, note in self.notes if key not in given
             )
             try:
-                return Imported(Sheet(**values), tuple(notes))
+                return Imported(make_sheet(**values), tuple(notes))
             except InputError as error:
                 reason = str(error)
         return Unreadable(_printable(str(values.get("name", "")))[:200], _printable(reason))

@@ -4,13 +4,14 @@ import json
 import re
 from typing import Any
 
+from ...games.duelist.abilities import ABILITIES, modifier
 from ...rules import fields
 from ...rules.dice import parse_dice
 from ...rules.errors import InputError, located, shown
-from ...rules.sheet import ABILITIES, SHEET_KEYS, modifier
+from ..sheet_keys import key_names
 from .characters import MAX_CHARACTERS, Draft, too_many
 from .levels import read_bth
-from .own_format import sheet_keys
+from .own_format import own_keys
 from .scores import primes_listed
 from .tidy import plain, tidy
 from .weapons import Attack, attack_named, choose_attack
@@ -68,9 +69,9 @@ def _read_actor(actor: Any, name: str) -> Draft:
     own = _at(actor, "name")
     draft.take("name", own or name, "" if own else f"none is given; took {name}.")
     try:
-        if root is None and isinstance(actor, dict) and (actor.keys() & SHEET_KEYS) - {"name"}:
+        if root is None and isinstance(actor, dict) and (actor.keys() & key_names()) - {"name"}:
             # What `touche sheet --json` printed.
-            draft.values |= sheet_keys({k: v for k, v in actor.items() if k not in ("assumed", "saved_as")})
+            draft.values |= own_keys({k: v for k, v in actor.items() if k not in ("assumed", "saved_as")})
             return draft
         _check_system(actor, root)
         _read_vitals(root, draft)

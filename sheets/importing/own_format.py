@@ -5,18 +5,29 @@ from typing import Any
 
 from ...rules import fields
 from ...rules.errors import InputError
-from ...rules.sheet import ABILITIES, SHEET_KEYS, short_ability
+from ..sheet_keys import key_names, sheet_keys
 from ..sources import without_version
 
 
-def sheet_keys(entries: Mapping[str, Any]) -> dict[str, Any]:
-    entries = without_version(entries)
-    for key, value in entries.items():
-        if short_ability(key) in ABILITIES:
-            raise InputError(f"{key}: it is an ability. Move it under the heading [abilities].")
-        # A line added at the end of a file falls under its last heading.
-        if fields.key_of(key) == "abilities" and isinstance(value, Mapping):
-            for stray in value:
-                if fields.key_of(stray) in (*SHEET_KEYS, "version"):
-                    raise InputError(f"abilities: {stray} is not an ability. Move it above [abilities].")
-    return fields.table(entries, SHEET_KEYS)
+def own_keys(entries: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's entries, with each key in its plain spelling.
+
+    Raises:
+        InputError: A key is unknown, or is on the wrong side of a heading such as [abilities].
+    """
+    entries, names = without_version(entries), key_names()
+    tables = [key for key, *_ in sheet_keys().values() if key.parts]
+    for typed, value in entries.items():
+        for table in tables:
+            if table.part_named(typed) in table.parts:
+                raise InputError(
+                    f"{typed}: it is one of the {table.name}. Move it under the heading [{table.name}]."
+                )
+            # A line added at the end of a file falls under its last heading.
+            if fields.key_of(typed) == table.name and isinstance(value, Mapping):
+                for stray in value:
+                    if fields.key_of(stray) in (*names, "version"):
+                        raise InputError(
+                            f"{table.name}: {stray} is not one of them. Move it above [{table.name}]."
+                        )
+    return fields.table(entries, names)

@@ -7,21 +7,25 @@ from typing import Any
 
 from ...rules import fields
 from ...rules.errors import InputError
-from ...rules.sheet import SHEET_KEYS, Sheet
 from ..files import MAX_TOML_BYTES, parse_toml
+from ..sheet_keys import make_sheet, sheet_keys
 from .blocks import find_blocks, stats_in
 from .characters import MAX_CHARACTERS, Character, Imported, too_many
 from .foundry import read_actors
-from .own_format import sheet_keys
+from .own_format import own_keys
 from .stat_block import read_block
 from .tidy import tidy
 
 MAX_TEXT = MAX_TOML_BYTES
-GIVEN_KEYS = tuple(key for key in SHEET_KEYS if key != "abilities")
 
 _JSON = re.compile(r"\s*+(?:```\w*+\s*+)?(?=(?:\[\s*+)?\{|\[\s*+\]\s*+\Z)")
 _TOML_LINE = re.compile(r"""["']?[\w .-]{1,40}["']?\s*+=|\[[\w ]{1,40}\]$""")
 _STATS_IN_A_ROW = re.compile(r"\b(?:hp|ac|hd) ?= ?\w{1,5}[,;]? (?:hp|ac|hd) ?=", re.IGNORECASE)
+
+
+def given_keys() -> tuple[str, ...]:
+    """The keys whose values can be given beside a text, to replace those in it."""
+    return "name", *(name for name, (key, *_) in sheet_keys().items() if key.is_one_line)
 
 
 def read_characters(
@@ -34,14 +38,14 @@ def read_characters(
     """
     if len(text) > MAX_TEXT:
         raise InputError("it is over 1 MB, the limit for one sheet. Shorten it.")
-    given = fields.table(given or {}, GIVEN_KEYS)
-    Sheet(**given)  # so that a wrong value is not blamed on the text
+    given = fields.table(given or {}, given_keys())
+    make_sheet(**given)  # so that a wrong value is not blamed on the text
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
     if start := _JSON.match(text):
         drafts = read_actors(text[start.end() :].rstrip().removesuffix("```"), name)
     elif _is_toml(text, likely_toml):
-        entries: dict[str, Any] = {"name": name, **sheet_keys(parse_toml(text, what="sheet")), **given}
-        return [Imported(Sheet(**entries), ())]
+        entries: dict[str, Any] = {"name": name, **own_keys(parse_toml(text, what="sheet")), **given}
+        return [Imported(make_sheet(**entries), ())]
     else:
         blocks = list(islice(find_blocks(tidy(text)), MAX_CHARACTERS + 1))
         if len(blocks) > MAX_CHARACTERS:

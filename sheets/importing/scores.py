@@ -2,7 +2,7 @@
 
 import re
 
-from ...rules.sheet import ABILITIES
+from ...games.duelist.abilities import ABILITIES
 from .characters import Draft
 from .tidy import ABILITY, labels_first
 from .vitals import LINK

@@ -2,7 +2,7 @@
 
 import re
 
-from ...rules.sheet import modifier
+from ...games.duelist.abilities import modifier
 from .blocks import Block, brackets, stats_in
 from .characters import Draft
 from .levels import read_bth

@@ -7,8 +7,7 @@ damage is independent, so the sum over it is two short sums, one along each life
 import numpy as np
 
 from ...rules.odds import Floats, Odds
-from ...rules.position import A, B
-from ..flow import DRAW
+from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, kernel, lean, load, store
 from .model import Blows
 

@@ -11,8 +11,8 @@ import psutil
 from numpy.typing import NDArray
 
 from ...rules.errors import InputError
-from ...rules.odds import NOBODY, Bools, Floats, Ints, Odds
-from ...rules.position import A, B
+from ...rules.odds import Bools, Floats, Ints, Odds
+from ...rules.position import NOBODY, A, B
 from ..equilibrium import Equilibrium, Progress
 from ..flow import Flow
 from ..jit import usable_cores

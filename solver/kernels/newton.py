@@ -6,8 +6,7 @@ has a better reply in any stage, nor a way to stall that it would prefer.
 """
 
 from ...rules.odds import Floats, Ints
-from ...rules.position import A, B
-from ..flow import DRAW
+from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, lean, steady_kernel
 from ..matrix.simplex import level, simplex
 from ..mixes import Mixes

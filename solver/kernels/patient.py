@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rules.odds import Floats, Ints, Odds
-from ...rules.position import A, B
-from ..flow import DRAW
+from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, lean, load, steady_kernel, store
 from ..matrix.simplex import simplex
 from ..mixes import Mixes

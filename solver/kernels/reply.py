@@ -8,8 +8,8 @@ waiting shows a gain, so it also looks for phases where the replier is losing bu
 import numpy as np
 
 from ...rules.odds import Floats, Ints, Odds
+from ...rules.position import DRAW
 from ..branches import is_reached
-from ..flow import DRAW
 from ..jit import inner, kernel, lean
 from ..mixes import Mixes
 from ..packing import BITS, MASK, option_of, script_against

@@ -1,0 +1,97 @@
+"""The Duelist's rule keys, and the keys that it needs of a sheet."""
+
+from ...rules.keys import OTHER_RULING, PROPOSAL, RULING, Choice, DiceKey, Keys, Number, Option, Switch
+from ...rules.sheet import MAX_HP
+from .abilities import AbilitiesKey, PrimesKey, modifier
+from .moves import MovesKey
+
+
+class DuelistRules(Keys):
+    """The rulings and house rules of the Duelist."""
+
+    hit = Choice(
+        "To hit",
+        {
+            "exceed": Option("Exceed the AC", "An attack hits if its total is over the AC.", PROPOSAL),
+            "meet": Option("Meet the AC", "Equalling the AC is enough."),
+        },
+    )
+    hit_needs_pass = Switch(
+        "An attack whose check fails",
+        off=Option("May still hit", "Passing and hitting are judged apart.", RULING),
+        on=Option("Misses", "Only a passed check can hit.", OTHER_RULING),
+    )
+    naturals = Switch(
+        "Natural 1s and 20s",
+        off=Option("Are ordinary", "Only the total counts.", PROPOSAL),
+        on=Option(
+            "Always decide", "A 20 on the die is a pass and a hit, and a 1 is neither, whatever the total."
+        ),
+    )
+    counter_blocks = Switch(
+        "A countered attack",
+        off=Option("May still hit", "A countered attack only loses its bonus.", PROPOSAL),
+        on=Option("Is blocked", "An attack that is countered misses. This overrides `naturals`."),
+    )
+    guess = Choice(
+        "The guess",
+        {
+            "confirm": Option("Can be earned", "The guesser is told whether the guess is right.", RULING),
+            "off": Option("Is off", "The guess is never earned."),
+        },
+    )
+    end = Choice(
+        "The duel ends",
+        {
+            "hp": Option("At 0 hit points", "The duel lasts until someone's hp are gone.", PROPOSAL),
+            "touches": Option(
+                "On touches",
+                "Count hits and ignore damage. Wherever hp are asked for or shown, touches left take their place.",
+            ),
+        },
+    )
+    touches = Number(
+        "Touches to lose",
+        1,
+        1,
+        MAX_HP,
+        usual=range(1, 6),
+        needs={"end": "touches"},
+        meaning="How many hits lose the duel; 1 is first blood.",
+    )
+    prime_base = Number(
+        "A prime check needs", 12, 0, 100, usual=range(6, 19, 2), meaning="The base for a prime ability."
+    )
+    other_base = Number(
+        "Any other check needs",
+        18,
+        0,
+        100,
+        usual=range(12, 25, 2),
+        meaning="The base for the other abilities.",
+    )
+    moves = MovesKey()
+
+
+class DuelistStats(Keys):
+    """What the Duelist needs of a sheet."""
+
+    hp = Number("Hit points", None, 1, MAX_HP, usual=range(1, 13), example="12", meaning="Hit points.")
+    ac = Number("AC", None, 0, 100, usual=range(5, 27), example="15", meaning="Armour class.")
+    bth = Number("BtH", None, 0, 100, usual=range(11), example="3", meaning="The bonus to hit.")
+    damage = DiceKey("Damage", None, example='"1d8+1"', meaning="What a hit deals, with any modifier.")
+    primes = PrimesKey()
+    abilities = AbilitiesKey()
+    yield_at = Number(
+        "Yields at",
+        0,
+        0,
+        MAX_HP - 1,
+        usual=range(1),
+        below="hp",
+        meaning="A house rule: the duelist gives up at so many hit points or fewer.",
+    )
+
+    def modifier(self, ability: str) -> int:
+        """The modifier of one of the six abilities."""
+        return modifier(getattr(self.abilities, ability))

@@ -1,0 +1,102 @@
+"""The Duelist's odds, by a shorter way than trying every path. A test holds the two equal.
+
+The two checks of an exchange are independent, so a round's odds are products of the odds of single checks.
+"""
+
+from bisect import bisect
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...rules.deriving import Derived
+from ...rules.dice import ONE_POINT
+from ...rules.odds import Floats, Odds, damage_tables
+from ...rules.position import A, B
+from .moves import DuelistMove
+
+if TYPE_CHECKING:
+    from .duel import Duelist
+
+D20 = 20
+
+# Whether A did a thing and whether B did, in the order of an axis of four.
+_WHO = list(product((False, True), (False, True)))
+
+
+def check_odds(duel: "Duelist") -> Floats:
+    """[side, my move, their move, passed, hit] The odds of a check. The last move on an axis is a stumble."""
+    moves = duel.rules.moves
+    faces = np.zeros((2, len(moves) + 1, len(moves) + 1, 2, 2))
+    faces[:, -1, :, 0, 0] = D20
+    for side, (number, move) in product((A, B), enumerate(moves)):
+        # Their move matters only by its relation to mine, so one stands for all that are alike.
+        relations = [move.relation(theirs) for theirs in (*moves, None)]
+        alike = dict(zip(relations, (*moves, None), strict=True))
+        counts = {relation: _count_faces(duel, side, move, theirs) for relation, theirs in alike.items()}
+        faces[side, number] = [counts[relation] for relation in relations]
+    return faces / D20
+
+
+def _count_faces(
+    duel: "Duelist", side: int, move: DuelistMove, theirs: DuelistMove | None
+) -> list[list[int]]:
+    """[passed][hit] How many faces of the d20 give that. A higher face never does worse than a lower."""
+    check = cache(lambda die: duel.check(side, move, theirs, die))
+    dice = range(1, D20 + 1)
+    failing = bisect(dice, False, key=lambda die: check(die).passed)
+    missing = bisect(dice, False, key=lambda die: check(die).hit)
+    neither = min(failing, missing)
+    return [[neither, failing - neither], [missing - neither, D20 - max(failing, missing)]]
+
+
+def _round_odds(duel: "Duelist", phases: int) -> Floats:
+    """[A's script, B's script, outcome], where the outcomes run through who hit first, who hit second, and
+    the next phase."""
+    moves = duel.rules.moves
+    count = stumble = len(moves)
+    # [A's move, B's move, who passed, who hit]
+    exchange = np.einsum("abph,baqi->abpqhi", *duel.check_odds).reshape(count + 1, count + 1, 4, 4)
+
+    # [pair of second moves, who passed the first check, side] The move that is really played.
+    pairs = list(product(range(count), repeat=2))
+    played = np.where(np.array(_WHO), np.array(pairs)[:, None], stumble)
+    # [pair of second moves, who passed the second check, next phase] Phase 0 is nobody's guess.
+    guessers = [[duel.next_guesser(passed, (moves[a], moves[b])) for passed in _WHO] for a, b in pairs]
+    earned = np.eye(phases)[np.array(guessers) + 1]
+    # [who passed the first check, pair of second moves, who hit second, next phase]
+    second = np.einsum("spxj,sxg->psjg", exchange[played[..., A], played[..., B]], earned)
+
+    # [A's first, B's first, who hit first, A's second, B's second, the rest]
+    both = np.tensordot(exchange[:count, :count], second, (2, 0)).reshape(count, count, 4, count, count, -1)
+    return both.transpose(0, 3, 1, 4, 2, 5).reshape(count**2, count**2, -1)
+
+
+def duelist_odds(duel: "Duelist") -> Derived:
+    """A phase is who holds the guess. Each has one stage, and all share one table of transitions."""
+    phases = tuple(start._replace(hp_a=0, hp_b=0) for start in (duel.start, *duel.other_starts()))
+    table = _round_odds(duel, len(phases))
+    possible = np.nonzero(table)
+    a_first, b_first, a_second, b_second, next_phase = np.indices((2, 2, 2, 2, len(phases))).reshape(5, -1)
+    # A takes the blows that B lands.
+    blows = np.array([[b_first, b_first + b_second], [a_first, a_first + a_second]]).transpose(2, 0, 1)
+    by_touches = duel.rules.end == "touches"
+    blow_dice = (ONE_POINT, ONE_POINT) if by_touches else (duel.stats[A].damage, duel.stats[B].damage)
+    odds = Odds(
+        life=duel.life,
+        moves=len(duel.rules.moves),
+        phase=np.arange(len(phases)),
+        chance=np.ones(len(phases)),
+        guesser=np.array([duel.guesser(phase) for phase in phases]),
+        legal=np.ones((2, len(phases), len(duel.choices)), dtype=bool),
+        table=np.zeros(len(phases), dtype=np.int64),
+        transitions=np.column_stack([np.zeros_like(possible[0]), *possible]),
+        transition_chance=table[possible],
+        blows=blows,
+        struck=blows[:, :, -1] > 0,
+        next_phase=next_phase,
+        blow_dice=blow_dice,
+        damage=damage_tables(blow_dice, duel.life, 2),
+    )
+    return Derived(odds, phases, phases)

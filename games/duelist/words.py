@@ -1,0 +1,129 @@
+"""How a duel of the Duelist is told."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...rules.position import NOBODY, A, B
+from ...rules.rolling import Roll, faces_in
+from ...rules.rounds import Exchange, Round
+from ...rules.text import titled
+from ...rules.words import Moment, Words, damage_text, term
+from .odds import D20
+
+if TYPE_CHECKING:
+    from .duel import Check, Duelist, DuelistPosition
+
+_ORDINALS = ("first", "second")
+_RELATIONS = {
+    "counters": "counters",
+    "countered": "is countered",
+    "same type": "same type",
+    "unrelated": "no bonus",
+}
+
+
+class DuelistWords(Words):
+    """Each exchange with the arithmetic of its checks and attacks."""
+
+    duel: "Duelist"
+
+    choice = "script"
+    opening = "first move"
+    plays = "writes"
+    opens_with = "opens with"
+    beats = "counters"
+    commit = "Seal the script"
+
+    def figures(self, side: int) -> list[str]:
+        stats = self.duel.stats[side]
+        damage = [f"damage {stats.damage}"] if self.duel.rules.end == "hp" else []
+        return [f"AC {stats.ac}", f"BtH {stats.bth}", *damage]
+
+    def details(self, side: int) -> str:
+        stats = self.duel.stats[side]
+        # The spaces do not break, so that a score stays beside its name.
+        scores = (
+            f"{ability.upper()}\xa0{score}{'*' if ability in stats.primes else ''}"
+            for ability, score in stats.abilities._asdict().items()
+        )
+        return " ".join(scores) + (" (*\xa0prime)" if stats.primes else "")
+
+    def notes(self, position: "DuelistPosition") -> Iterator[str]:
+        if (guesser := self.duel.guesser(position)) != NOBODY:
+            yield f"{self.duel.names[guesser]} holds the guess"
+
+    def roll_name(self, roll: Roll) -> str:
+        return f"{_ORDINALS[roll.nth]} check" if roll.purpose == "check" else roll.purpose
+
+    def after_choices(self, played: Round) -> Iterator[str]:
+        names, scripts = self.duel.names, [titled(self.duel.choices[choice]) for choice in played.choices]
+        yield f"{names[A]} wrote {scripts[A]}, {names[B]} wrote {scripts[B]}."
+        for ordinal, exchange in zip(_ORDINALS, played.exchanges, strict=False):
+            yield f"{ordinal.capitalize()} exchange"
+            checks = self.checks(exchange)
+            for side, check in enumerate(checks):
+                if check is None:
+                    yield f"  {names[side]} has stumbled, and rolls nothing."
+                    continue
+                relation = "meets a stumble" if checks[1 - side] is None else _RELATIONS[check.relation]
+                yield f"  {names[side]}'s {titled(check.move.name)} ({relation})"
+                yield f"    {self._check_text(check)}"
+                if check.move.offensive:
+                    yield f"    {self._attack_text(side, check, exchange)}"
+
+    def moment(self, played: Round) -> Moment:
+        by_exchange = [self.checks(exchange) for exchange in played.exchanges]
+        a, b = ([check for checks in by_exchange if (check := checks[side])] for side in (A, B))
+        hits_of_a, hits_of_b = ([check.move.name for check in checks if check.hit] for checks in (a, b))
+        if hits_of_b:
+            return Moment("both_hit" if hits_of_a else "hits", hits_of_b[-1])
+        if hits_of_a:
+            return Moment("is_hit", hits_of_a[-1])
+        for kind, checks in (("misses", b), ("foe_misses", a)):
+            if attacks := [check.move.name for check in checks if check.move.offensive]:
+                return Moment(kind, attacks[-1])
+        if not b[0].passed:
+            return Moment("stumbles")
+        return Moment("circles" if a[0].passed else "foe_stumbles")
+
+    def checks(self, exchange: Exchange) -> list["Check | None"]:
+        """Each side's check, worked out again from its die. It is None for a duelist who stumbled."""
+        played = self.duel.played(exchange.before, exchange.moves)
+        dice = [faces_in(exchange.rolls, side, "check") for side in (A, B)]
+        return [
+            self.duel.check(side, move, played[1 - side], faces[0]) if move and faces else None
+            for side, (move, faces) in enumerate(zip(played, dice, strict=True))
+        ]
+
+    def _natural(self, check: "Check") -> str:
+        return f" on a natural {check.die}" if self.duel.rules.naturals and check.die in (1, D20) else ""
+
+    def _check_text(self, check: "Check") -> str:
+        total = f"d20 {check.die}{term(check.modifier, check.move.ability.upper())}{term(check.bonus, 'BtH')}"
+        needed = str(check.base)
+        if check.difficulty:
+            needed += f"{term(check.difficulty, 'BtH')} = {check.base + check.difficulty}"
+        result = "passes" if check.passed else "fails"
+        return f"{total} = {check.total}, needs {needed}: {result}{self._natural(check)}."
+
+    def _attack_text(self, side: int, check: "Check", exchange: Exchange) -> str:
+        rules, ac, natural = self.duel.rules, self.duel.stats[1 - side].ac, self._natural(check)
+        attack = f"{check.total} against AC {ac}"
+        if check.hit and rules.end == "touches":
+            return f"{attack}: a touch{natural}."
+        if check.hit:
+            return f"{attack}: a hit{natural}, {self._damage_text(side, exchange)}."
+        if rules.counter_blocks and check.relation == "countered":
+            return "The counter blocks the attack."
+        if rules.hit_needs_pass and not check.passed:
+            return "The check failed, so the attack misses."
+        if check.total == ac and not natural:
+            return f"{attack}: a miss, as a hit must exceed it."
+        return f"{attack}: a miss{natural}."
+
+    def _damage_text(self, side: int, exchange: Exchange) -> str:
+        for roll, faces in exchange.rolls:
+            if roll.side == side and roll.damage:
+                return damage_text(roll.damage.read(faces), roll.damage)
+        before, after = (self.duel.meter.read(at)[1 - side] for at in (exchange.before, exchange.after))
+        return f"{before - after} damage"

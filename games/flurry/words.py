@@ -1,0 +1,112 @@
+"""How a Flurry is told."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...rules.dice import Damage
+from ...rules.position import NOBODY, A, B, leader, winner_of
+from ...rules.rolling import faces_in
+from ...rules.rounds import Round
+from ...rules.text import counted, listed, titled
+from ...rules.words import Moment, Words, damage_text
+from .keys import CARDS, FlurryStats
+
+if TYPE_CHECKING:
+    from .duel import Decision, Flurry, FlurryPosition, Tally
+
+
+class FlurryWords(Words):
+    """Each bout with its dice, its cards and their sums."""
+
+    duel: "Flurry"
+
+    round = "bout"
+    choice = move = opening = "card"
+    commit = "Play the card"
+
+    def sheet_rules(self) -> Iterator[str]:
+        for name, stats in zip(self.duel.names, self.duel.stats, strict=True):
+            if stats.dice != FlurryStats.dice.default:
+                yield f"{name} rolls {counted(stats.dice, 'die')}"
+
+    def figures(self, side: int) -> list[str]:
+        stats = self.duel.stats[side]
+        effort = [f"effort {stats.effort}"] if self.duel.rules.damage == "effort" else []
+        return [counted(stats.dice, "die"), *effort]
+
+    def notes(self, position: "FlurryPosition") -> Iterator[str]:
+        for name, spent in zip(self.duel.names, position.spent, strict=True):
+            if spent:
+                yield f"{name} has spent {listed([titled(CARDS[card]) for card in spent])}"
+
+    def marks(self, position: "FlurryPosition", side: int) -> list[str]:
+        spent = [titled(CARDS[card]) for card in position.spent[side]]
+        return [f"Spent: {', '.join(spent)}"] if spent else []
+
+    def before_choices(self, begun: Round) -> Iterator[str]:
+        names, tallies = self.duel.names, self._tallies(begun)
+        for side, hits in enumerate(self.duel.hits(*tallies)):
+            faces = ", ".join(map(str, faces_in(begun.rolls, side, "flurry") or ()))
+            scored = tallies[side].scored
+            gift = f" + {hits - scored} from fumbles = {hits}" if hits != scored else ""
+            yield f"  {names[side]} rolls {faces}: {counted(scored, 'hit')}{gift}."
+        lead = begun.position.lead
+        yield f"  {names[leader(lead)]} leads by {abs(lead)}." if lead else "  The hits are level."
+
+    def after_choices(self, played: Round) -> Iterator[str]:
+        names, decision = self.duel.names, self._decision(played)
+        cards = [titled(CARDS[card]) for card in played.choices]
+        rolled = self.duel.hits(*self._tallies(played))
+        hits = [rolled[side] + decision.bonus[side] for side in (A, B)]
+
+        better, winner = decision.card_winner, decision.winner
+        if better == NOBODY:
+            yield f"  Both play {cards[A]}: no hits are added."
+        else:
+            yield (
+                f"  {names[better]}'s {cards[better]} beats {names[1 - better]}'s {cards[1 - better]}: "
+                f"{rolled[better]} + {decision.bonus[better]} = {counted(hits[better], 'hit')}."
+            )
+        if not played.exchanges:
+            return
+        if winner == NOBODY:
+            yield f"  The bout is tied at {hits[A]}, and counts for nobody."
+        else:
+            how = "" if decision.margin else ", on the cards"
+            damage = self._damage(played, decision)
+            yield f"  {names[winner]} takes the bout {hits[winner]} to {hits[1 - winner]}{how}{damage}."
+
+    def moment(self, played: Round) -> Moment:
+        decision = self._decision(played)
+        if decision.winner == NOBODY:
+            return Moment("circles")
+        card = CARDS[played.choices[decision.winner]]
+        # A bout may be taken on the dice with a card that lost, and a Deflect is no attack.
+        has_landed = decision.card_winner == decision.winner and card != "deflect"
+        return Moment("hits" if decision.winner == B else "is_hit", card if has_landed else None)
+
+    def ending(self, position: "FlurryPosition") -> str:
+        score = self.duel.score(position)
+        if not self.offers_mercy or score is None:
+            return super().ending(position)
+        loser = self.duel.names[1 - winner_of(score)]
+        return f"{super().ending(position)} {loser} is helpless, to be finished or spared."
+
+    @property
+    def offers_mercy(self) -> bool:
+        return self.duel.rules.damage == "coup"
+
+    def _tallies(self, begun: Round) -> list["Tally"]:
+        return [self.duel.tally(faces_in(begun.rolls, side, "flurry") or ()) for side in (A, B)]
+
+    def _decision(self, played: Round) -> "Decision":
+        return self.duel.decide(played.position.lead, (played.choices[A], played.choices[B]))
+
+    def _damage(self, played: Round, decision: "Decision") -> str:
+        if self.duel.rules.damage == "effort":
+            effort = self.duel.stats[decision.winner].effort
+            faces = faces_in(played.all_rolls, decision.winner, "effort") or ()
+            return f": {damage_text(effort.read(faces), effort)}"
+        if self.duel.rules.damage == "margin" and decision.margin:
+            return f": {damage_text(Damage((), decision.margin), None)}"
+        return ""

@@ -1,0 +1,181 @@
+"""How a duel is told: its nouns, its positions, and each round with its arithmetic.
+
+The defaults here tell any game plainly. A game subclasses `Words` to tell itself better.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from .dice import Damage, Dice
+from .position import NOBODY, A, B, Position, winner_of
+from .rolling import Roll, Rolled
+from .rounds import Round
+from .text import capital, titled
+
+if TYPE_CHECKING:
+    from .duel import Duel
+
+
+class Moment(NamedTuple):
+    """What a round was for B, the NPC, so that narration can be chosen.
+
+    Attributes:
+        kind: "hits", "is_hit", "both_hit", "misses", "foe_misses", "stumbles", "foe_stumbles" or "circles".
+        move: The attack that made it so, if one did.
+    """
+
+    kind: str
+    move: str | None = None
+
+
+class Words:
+    """The words of one duel. A line that starts with two spaces is shown one level in."""
+
+    # What the game calls a round, a whole choice, one move, and the move in the first slot.
+    round = "round"
+    choice = "choice"
+    move = "move"
+    opening = "move"
+    # What a duelist does with a choice and with its first move, and what a move does to those it beats.
+    plays = "plays"
+    opens_with = "plays"
+    beats = "beats"
+    # The button that sends a choice.
+    commit = "Play it"
+
+    def __init__(self, duel: "Duel") -> None:
+        self.duel = duel
+
+    # The duel and its sheets.
+
+    def heading(self) -> str:
+        """The game, the duelists, and each rule that is not the default."""
+        duel = self.duel
+        changed = " ".join(self.changed_rules())
+        rules = "; ".join(filter(None, [changed, *self.sheet_rules()])) or "rules as written"
+        return f"{capital(duel.title)}: {duel.names[A]} against {duel.names[B]}, {rules}"
+
+    def changed_rules(self) -> list[str]:
+        """Each rule that is not as written, as KEY=VALUE."""
+        rules, as_written = self.duel.rules, self.duel.Rules()
+        return [
+            f"{name}={text}"
+            for name, text in rules.texts().items()
+            if getattr(rules, name) != getattr(as_written, name)
+        ]
+
+    def sheet_rules(self) -> Iterator[str]:
+        """The house rules that a sheet turns on, rather than a rules file."""
+        for name, out_at in zip(self.duel.names, self.duel.meter.out_at, strict=True):
+            if out_at:
+                yield f"{name} yields at {self.duel.meter.amount(out_at)}"
+
+    def figures(self, side: int) -> list[str]:
+        """What a side's sheet gives the game, its life aside, in a few short items."""
+        stats = self.duel.stats[side]
+        return [
+            f"{key.label.lower()} {key.words(getattr(stats, name))}"
+            for name, key in stats.declared.items()
+            if name != self.duel.meter.field
+        ]
+
+    def details(self, side: int) -> str:
+        """The rest of a side's sheet, for where there is room."""
+        return ""
+
+    # A position.
+
+    def standing(self, position: Position) -> str:
+        """How both sides stand, and all else that carries over to the next round."""
+        return "; ".join(filter(None, [self.tally(position), *self.notes(position)]))
+
+    def tally(self, position: Position) -> str:
+        """How both sides stand in whatever decides the duel."""
+        meter = self.duel.meter
+        return meter.standing(self.duel.names, meter.read(position))
+
+    def notes(self, position: Position) -> Iterator[str]:
+        """What else carries over, in clauses such as "Garth holds the guess". By default, every column."""
+        duel = self.duel
+        for column in duel.columns:
+            if column.name != duel.drawn:
+                label = column.label.format(a=duel.names[A], b=duel.names[B])
+                yield f"{label}: {(column.show or column.write)(getattr(position, column.name))}"
+
+    def marks(self, position: Position, side: int) -> list[str]:
+        """Short badges for a side's panel on the page, such as "Holds the guess"."""
+        return ["Holds the guess"] if self.duel.guesser(position) == side else []
+
+    # A round.
+
+    def roll_name(self, roll: Roll) -> str:
+        """What a person is asked to roll, as in "Your second check"."""
+        return roll.purpose
+
+    def before_choices(self, begun: Round) -> Iterator[str]:
+        """The lines that both sides see before they choose."""
+        return self._rolls(begun.rolls)
+
+    def after_choices(self, played: Round) -> Iterator[str]:
+        """The lines of a round from the reveal on. For a round that is half played, the first of them."""
+        duel = self.duel
+        a, b = (titled(duel.choices[choice]) for choice in played.choices)
+        yield f"{duel.names[A]} {self.plays} {a}, {duel.names[B]} {self.plays} {b}."
+        for exchange in played.exchanges:
+            yield from self._rolls(exchange.rolls)
+
+    def moment(self, played: Round) -> Moment:
+        """What a finished round was for B."""
+        a_is_hit, b_is_hit = self.duel.struck(played.position, played.after)
+        if not (a_is_hit or b_is_hit):
+            return Moment("circles")
+        kind = "both_hit" if a_is_hit and b_is_hit else "hits" if a_is_hit else "is_hit"
+        return Moment(kind, self.duel.openings[self.duel.opening_of(played.choices[B if a_is_hit else A])])
+
+    # The end.
+
+    def ending(self, position: Position) -> str:
+        """How a duel that is over has ended."""
+        duel = self.duel
+        score = duel.score(position)
+        winner = NOBODY if score is None else winner_of(score)
+        if winner == NOBODY:
+            both_are_out = duel.meter.is_out(position, A) and duel.meter.is_out(position, B)
+            return "Both are out at once: the duel is a draw." if both_are_out else "The duel is a draw."
+        loser = 1 - winner
+        has_yielded = duel.meter.is_out(position, loser) and duel.meter.read(position)[loser] > 0
+        yields = f"{duel.names[loser]} yields. " if has_yielded else ""
+        return f"{yields}{duel.names[winner]} wins the duel."
+
+    @property
+    def offers_mercy(self) -> bool:
+        """Whether the winner must decide the loser's fate, so that the table waits at the end."""
+        return False
+
+    def _rolls(self, rolls: Iterable[Rolled]) -> Iterator[str]:
+        for roll, faces in rolls:
+            result = (
+                damage_text(roll.damage.read(faces), roll.damage)
+                if roll.damage
+                else ", ".join(map(str, faces))
+            )
+            yield f"  {self.duel.names[roll.side]}'s {self.roll_name(roll)}: {result}."
+
+
+def term(amount: int, label: str = "") -> str:
+    """One more term of a sum, such as " + 2 STR". A term of 0 is left out."""
+    if amount == 0:
+        return ""
+    return f" {'-' if amount < 0 else '+'} {abs(amount)} {label}".rstrip()
+
+
+def damage_text(damage: Damage, dice: Dice | None) -> str:
+    """A roll of damage with its arithmetic. `dice` is what was rolled, if anything was."""
+    rolled = f" ({dice})" if damage.faces else ""
+    terms = list(damage.faces)
+    if damage.modifier or not terms:
+        terms.append(damage.modifier)
+    if terms == [damage.total]:
+        return f"{damage.total} damage{rolled}"
+    raised = "" if sum(terms) == damage.total else f"{sum(terms)}, raised to "
+    return f"{terms[0]}{''.join(map(term, terms[1:]))} = {raised}{damage.total} damage{rolled}"
