@@ -1,13 +1,13 @@
 """Agents: perfect play, users' own, and the exact grade of any of them."""
 
 from ..rules.match import Reveal
-from .cards import CardReader
-from .grading import Grade, grade, head_to_head
-from .leaks import Leak
-from .matchup import Matchup
-from .notes import Notes
+from .grading.grade import Grade, grade, head_to_head
+from .grading.leaks import Leak
+from .grading.matchup import Matchup
 from .player import Player
-from .reader import Reader
+from .reading.card_reader import CardReader
+from .reading.notes import Notes
+from .reading.reader import Reader
 from .specs import make_agent
 from .user import Agent, AgentError
 from .view import View, Views

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -81,5 +80,5 @@ def even_match(
     first = noble(1).sheet
     twin = player.changed(name=first.name, source="")
     if mirror.variant == "flurry":
-        twin = first.changed(hp=player.hp or yield_at=player.yield_at)
+        twin = first.changed(hp=mirror.stats[A].hp, yield_at=player.yield_at)
     return EvenMatch(twin, value(twin), None)

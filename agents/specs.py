@@ -12,12 +12,12 @@ from ..rules.errors import InputError, located, shown
 from ..rules.position import SIDES, read_side
 from ..solver.equilibrium import Progress
 from .basic import Nash, Random
-from .best_reply import BestReply
-from .learned import PPO_KEYS, make_ppo
-from .network import MODEL_FILE
-from .nobles import NOBLE_KEYS, READER_KEYS, make_noble, make_reader
+from .grading.best_reply import BestReply
+from .networks.learned import PPO_KEYS, make_ppo
+from .networks.network import MODEL_FILE
+from .nobles.noble import NOBLE_KEYS, READER_KEYS, make_noble, make_reader
 from .player import Player
-from .table import Table
+from .policy_table import Table
 from .user import Agent, from_module, from_object
 
 AgentSource = str | Player | Agent | Callable[..., Any]

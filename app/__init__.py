@@ -1,1 +1,4 @@
-"""The command line."""
+"""The three faces: the command line (`cli`), the web page (`web`) and a noble's printed card (`card`).
+
+No rule of any game is here.
+"""

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import InvalidAction, ResetNeeded
 
-from ..agents.matchup import round_limit
+from ..agents.grading.matchup import round_limit
 from ..agents.observations import Singles, columns_of
 from ..agents.view import View, Views
 from ..rules import fields

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..agents.learned import pruned
-from ..agents.network import Network
+from ..agents.networks.learned import pruned
+from ..agents.networks.network import Network
 from .engine import Engine
 from .setups import Setup
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..agents.dial import Dial
-from ..agents.habits import Habits
-from ..agents.matchup import meet
-from ..agents.people import KINDS, Person
+from ..agents.grading.matchup import meet
+from ..agents.nobles.dial import Dial
+from ..agents.nobles.habits import Habits
+from ..agents.nobles.people import KINDS, Person
 from ..rules.duel import Duel
 from ..rules.position import B
 from ..sheets.plots import COLOURS, LINES, new_figure, plain, save_figure

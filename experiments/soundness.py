@@ -10,9 +10,9 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from ..agents.dial import Dial
-from ..agents.grading import grade
-from ..agents.nobles import dial_options
+from ..agents.grading.grade import grade
+from ..agents.nobles.dial import Dial
+from ..agents.nobles.noble import dial_options
 from ..games.duelist import Duelist
 from ..games.flurry import Flurry
 from ..rules.dice import MAX_DICE, MAX_MODIFIER, MAX_SIDES

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..rules.errors import InputError, shown
-from .files import writable, written_whole
+from .storage.files import writable, written_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

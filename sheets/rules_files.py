@@ -10,8 +10,8 @@ from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
 from ..rules.keys import Keys
-from .files import read_toml
 from .sources import find_file, named_files, without_version
+from .storage.files import read_toml
 
 RulesSource = str | os.PathLike[str] | Mapping[str, Any] | Keys | None
 Overrides = Sequence[str] | Mapping[str, Any]

@@ -12,12 +12,12 @@ from ..asking import ask_which
 from ..rules.errors import InputError, located, shown
 from ..rules.fields import valid_unicode
 from ..rules.sheet import Sheet
-from .files import read_standard_input, read_text
-from .home import data_folder
 from .importing import MAX_TEXT, Character, Imported, pick_character, read_characters
 from .importing.own_format import own_keys
 from .sheet_keys import make_sheet
 from .sources import find_file, named_files
+from .storage.files import read_standard_input, read_text
+from .storage.home import data_folder
 
 SheetSource = str | os.PathLike[str] | Mapping[str, Any] | Sheet
 

@@ -8,9 +8,9 @@ from typing import Any
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
-from .files import read_toml
 from .loading import load_duel
 from .sources import without_version
+from .storage.files import read_toml
 
 
 def read_study(path: Path) -> tuple[Duel, list[tuple[str, object]]]:

@@ -9,9 +9,9 @@ from typing import Any
 from ..games import all_games
 from ..rules import fields
 from ..rules.errors import InputError, located, shown, suggestion
-from .files import read_toml
-from .home import data_folder
 from .sources import find_file, named_files, without_version
+from .storage.files import read_toml
+from .storage.home import data_folder
 
 DEFAULT_STYLE = "show-off"
 BUNDLED_STYLES = Path(__file__).parent / "styles"

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from ..rules.errors import InputError, shown, suggestion
 from ..rules.fields import valid_unicode
 from ..rules.sheet import Sheet
-from .files import written_whole
 from .records import sheet_record
 from .sheet_files import BUNDLED_ROSTER, import_sheet, roster, roster_folder
 from .sources import VERSION
+from .storage.files import written_whole
 
 MAX_NAME = 50
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")  # Windows has no files of these names

@@ -10,7 +10,7 @@ from ..rules.duel import Duel
 from ..rules.moves import SEPARATOR
 from ..rules.odds import Ints
 from ..rules.position import SIDES, A, B
-from ..sheets.files import written_whole
+from ..sheets.storage.files import written_whole
 from .equilibrium import Progress
 from .mixes import Mixes
 from .packing import code_of

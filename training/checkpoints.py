@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from ..rules.errors import InputError
-from ..sheets.files import written_whole
+from ..sheets.storage.files import written_whole
 
 
 def save_tensors(path: Path, curve: list[dict[str, Any]], state: dict[str, Any]) -> None:

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from stable_baselines3.common.callbacks import BaseCallback
 
-from ..agents.best_reply import BestReply
-from ..agents.learned import Learned
-from ..agents.network import Network
+from ..agents.grading.best_reply import BestReply
+from ..agents.networks.learned import Learned
+from ..agents.networks.network import Network
 from ..envs.setups import pool
 from ..rules import fields
 from ..rules.duel import Duel

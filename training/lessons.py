@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..agents.networks.odds_features import OddsFeatures
 from ..agents.observations import Observer, Singles
-from ..agents.odds_features import OddsFeatures
 from ..agents.view import Views
 from ..rules.duel import Duel
 from ..rules.odds import Floats, Ints

@@ -11,7 +11,7 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, Flatten
 from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
-from ..agents.network import Network
+from ..agents.networks.network import Network
 from ..agents.observations import Singles, history_in
 from ..rules.errors import InputError
 

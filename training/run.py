@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger, make_output_format
 
-from ..agents.best_reply import BestReply
-from ..agents.learned import Learned
-from ..agents.matchup import meet
-from ..agents.network import Network
-from ..agents.trained_for import ranges_of
+from ..agents.grading.best_reply import BestReply
+from ..agents.grading.matchup import meet
+from ..agents.networks.learned import Learned
+from ..agents.networks.network import Network
+from ..agents.networks.trained_for import ranges_of
 from ..envs.scoring import sampled_score
 from ..envs.setups import Setup
 from ..rules.duel import Duel

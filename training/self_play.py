@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..agents.network import Network
+from ..agents.networks.network import Network
 from ..agents.player import playable
 from ..agents.view import Views
 from ..rules.odds import Floats, Ints, Odds, sums_at

@@ -5,8 +5,8 @@ import numpy as np
 from ...rules.odds import Floats, Ints
 from ...rules.position import A, B
 from ...solver.mixes import Mixes
-from ..habits import Habits
-from ..styled import Styled
+from ..nobles.habits import Habits
+from ..nobles.styled import Styled
 from .bands import Bands
 from .habit_list import HabitList
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...rules.odds import Bools, Floats, Ints
 from ...sheets.style_files import ECHOES, Habit
-from ..habits import Habits, beats
+from ..nobles.habits import Habits, beats
 from .dice import as_faces, shares
 
 _BANDED = {"always", "hurt", "unhurt", "foe-hurt", "foe-unhurt"}

@@ -10,8 +10,8 @@ from ...rules.odds import Ints
 from ...rules.position import B
 from ...sheets.style_files import Habit, Style
 from ...solver.equilibrium import Progress
-from ..dial import Dial
-from ..habits import Habits
+from ..nobles.dial import Dial
+from ..nobles.habits import Habits
 from .banded import Banded
 from .bands import choose_bands
 from .fitting import fit, row_weights

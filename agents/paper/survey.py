@@ -13,8 +13,8 @@ from ...rules.position import A, B
 from ...solver.branches import branch_count
 from ...solver.mixes import even_mixes
 from ...solver.solution import equilibrium_of
-from ..best_reply import BestReply
-from ..blend import Blend
+from ..grading.best_reply import BestReply
+from ..nobles.blend import Blend
 from ..player import Player
 from .dice import shares
 

@@ -1,1 +1,1 @@
-"""The printable card of a noble."""
+"""A released home of `make_card`, which is now in `touche.app.card`."""

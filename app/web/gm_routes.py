@@ -11,8 +11,9 @@ from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
-from ...agents.dial import DEFAULT_SKILL, SKILLS
+from ...agents.nobles.dial import DEFAULT_SKILL, SKILLS
 from ...games import all_games
+from ...play import review as reviews
 from ...rules.errors import InputError
 from ...rules.position import SIDES
 from ...sheets.importing import Imported, read_characters
@@ -23,8 +24,7 @@ from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
 from ...sheets.user_roster import add_to_roster, default_name, list_roster, roster_name
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
-from ..paper.page import make_card
-from ..table import review as reviews
+from ..card.page import make_card
 from .access import GM
 from .guard import CARD_POLICY
 from .live import Live

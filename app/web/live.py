@@ -10,16 +10,16 @@ from functools import cache, partial
 
 from starlette.concurrency import run_in_threadpool
 
+from ...play.game import Game, Played, Ruling
+from ...play.orders import read_answer
+from ...play.review import chance_at, chance_now
+from ...play.service import Sitting, Table
+from ...play.store import ConflictError, Event
+from ...play.story import Chronicle
 from ...rules.errors import InputError
 from ...rules.position import SIDES, A, Position
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
-from ..table.game import Game, Played, Ruling
-from ..table.orders import read_answer
-from ..table.review import chance_at, chance_now
-from ..table.service import Sitting, Table
-from ..table.store import ConflictError, Event
-from ..table.story import Chronicle
 from .access import GM, Access, new_token
 from .requests import Answer, Order
 from .views import AddressView, GmView, SeatView, is_showing, public_view, secrets_of, turn_of

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
-from ...agents.dial import DEFAULT_SKILL
+from ...agents.nobles.dial import DEFAULT_SKILL
+from ...play.npc import Record
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import located
@@ -14,7 +15,6 @@ from ...sheets.rules_files import presets
 from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record, styles
 from ...sheets.user_roster import roster_file
-from ..table.npc import Record
 from .work import check_size
 
 Side = Literal["a", "b"]

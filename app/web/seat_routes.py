@@ -7,8 +7,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path
 
+from ...play.store import ConflictError, MissingError
 from ...rules.errors import InputError
-from ..table.store import ConflictError, MissingError
 from .live import Hall, WrongAnswerError
 from .requests import Answer
 from .routing import REFUSALS, After, InHall, Wait

@@ -17,9 +17,9 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
+from ...play.service import Table
+from ...play.store import ConflictError, MissingError, StoreError
 from ...rules.errors import InputError
-from ..table.service import Table
-from ..table.store import ConflictError, MissingError, StoreError
 from . import gm_routes, seat_routes
 from .access import GM, Access, new_token
 from .guard import Guard

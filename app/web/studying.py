@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...agents.dial import Dial
-from ...agents.habits import Habits
-from ...agents.matchup import meet
-from ...agents.people import KINDS, Person
+from ...agents.grading.matchup import meet
+from ...agents.nobles.dial import Dial
+from ...agents.nobles.habits import Habits
+from ...agents.nobles.people import KINDS, Person
 from ...rules.duel import Duel
 from ...rules.errors import located
 from ...rules.position import SIDES, B

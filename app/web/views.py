@@ -6,17 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...agents.habits import beats
+from ...agents.nobles.habits import beats
 from ...games.duelist import Duelist
 from ...games.flurry import Flurry
+from ...play.game import Game, Need, Played
+from ...play.orders import question
+from ...play.service import Sitting
+from ...play.story import Passage, closing, present
 from ...rules.duel import Duel
 from ...rules.position import SIDES, A, B, read_side
 from ...rules.rolling import Rolled
 from ...sheets.records import sheet_record
-from ..table.game import Game, Need, Played
-from ..table.orders import question
-from ..table.service import Sitting
-from ..table.story import Passage, closing, present
 
 
 class Problem(BaseModel):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...rules.errors import InputError
-from ...sheets.files import read_text, written_whole
+from ...sheets.storage.files import read_text, written_whole
 from .entrants import bundled_agents
 from .suite import KINDS, cases, take_suite
 

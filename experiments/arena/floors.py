@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ...agents.grading import grade
+from ...agents.grading.grade import grade
+from ...agents.grading.shadow import Shadow
 from ...agents.player import Player
-from ...agents.reader import Reader
-from ...agents.shadow import Shadow
+from ...agents.reading.reader import Reader
 from ...rules.position import SIDES, A
 from .sampling import Sampler
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agents.matchup import round_limit
+from ...agents.grading.matchup import round_limit
 from ...agents.player import Player
 from ...agents.seat import Seat
 from ...rules.match import Match

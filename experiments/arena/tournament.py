@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ...agents.matchup import meet
+from ...agents.grading.matchup import meet
 from ...agents.player import Player
 from ...agents.specs import make_agent, read_agent
 from ...agents.user import UserPlayer

@@ -8,6 +8,7 @@ from functools import partial
 from ...games.duelist import Duelist
 from ...games.duelist.abilities import Abilities
 from ...games.duelist.keys import DuelistRules
+from ...rules.duel import Duel
 from ...rules.odds import Floats
 from ...rules.sheet import Sheet
 from ...sheets.loading import load_duel
@@ -119,7 +120,7 @@ def growth(settings: Settings) -> Iterator[Row]:
     )
 
 
-def knight_count(**rules: str) -> Duelist:
+def knight_count(**rules: str) -> Duel:
     return load_duel("duelist", _KNIGHT, _COUNT, rules)
 
 

@@ -19,7 +19,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from ...sheets.home import cache_folder
+from ...sheets.storage.home import cache_folder
 from .measure import Row, Settings
 
 DUELS, MOVES = 20, 20

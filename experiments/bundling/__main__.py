@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ...agents.learned import BUNDLED_MODELS, MODELS
+from ...agents.networks.learned import BUNDLED_MODELS, MODELS
 from ...rules import fields
 from ...rules.errors import InputError
 from ...training.needs import require_training

@@ -11,9 +11,9 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...agents.grading import grade, head_to_head
-from ...agents.learned import BUNDLED_PRUNE
-from ...agents.network import Network
+from ...agents.grading.grade import grade, head_to_head
+from ...agents.networks.learned import BUNDLED_PRUNE
+from ...agents.networks.network import Network
 from ...envs.scoring import sampled_score
 from ...envs.setups import against
 from ...rules.duel import Duel

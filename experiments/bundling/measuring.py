@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from ...agents.grading import grade
+from ...agents.grading.grade import grade
 from ...rules.odds import Floats
 from ...rules.position import SIDES
 from .pairs import contests

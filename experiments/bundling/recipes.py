@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.random import default_rng
 
-from ...agents.network import Network
+from ...agents.networks.network import Network
 from ...games.duelist import Duelist
 from ...games.flurry import Flurry
 from ...rules.duel import Duel

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from ...rules.errors import InputError
-from ...sheets.files import written_whole
+from ...sheets.storage.files import written_whole
 from . import duelist, flurry, house_rules, thumbs
 from .page import prose
 from .survey import Survey

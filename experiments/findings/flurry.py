@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...agents.grading import grade
+from ...agents.grading.grade import grade
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...sheets.style_files import BUNDLED_STYLES, DEFAULT_STYLE
 from ...solver.solution import solve

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agents.best_reply import BestReply
+from ...agents.grading.best_reply import BestReply
 from ...agents.player import Player
 from ...agents.view import Views
 from ...games.duelist import Duelist

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from ...games.duelist import Duelist
-from ...games.flurry import Flurry
+from ...rules.duel import Duel
 from ...rules.position import SIDES
 from ...rules.sheet import Sheet
 from ...sheets.generated import noble_of_level
@@ -59,7 +59,7 @@ def _sheets(pairs: int) -> list[Sheet]:
     return roster + [noble_of_level(NOBLE_LEVEL, seed).sheet for seed in range(2 * pairs - len(roster))]
 
 
-def flurry(rule: str = "", dice: tuple[int, int] = (3, 3)) -> Flurry:
+def flurry(rule: str = "", dice: tuple[int, int] = (3, 3)) -> Duel:
     return load_duel(
         "flurry", {"name": "A", "dice": dice[0]}, {"name": "B", "dice": dice[1]}, None, rule.split()
     )

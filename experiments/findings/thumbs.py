@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
 from statistics import fmean
 
-from ...agents.grading import grade
+from ...agents.grading.grade import grade
 from ...agents.specs import AgentSource
 from ...agents.view import View
 from ...games.duelist import Duelist

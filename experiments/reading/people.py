@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...agents import CardReader
-from ...agents.card_clues import CLUES, POINTS, Clues
+from ...agents.reading.card_clues import CLUES, POINTS, Clues
 from ...games.flurry.keys import CARDS
 from ...rules import fields
 from ...rules.errors import InputError, located

@@ -12,8 +12,8 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from ...rules.errors import InputError
-from ...sheets.files import read_text, spreadsheet_text, written_whole
 from ...sheets.records import read_duel_record
+from ...sheets.storage.files import read_text, spreadsheet_text, written_whole
 from .axes import read_value
 from .measures import columns
 from .plan import Plan, spelled

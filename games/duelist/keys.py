@@ -46,7 +46,7 @@ class DuelistRules(Keys):
             "hp": Option("At 0 hit points", "The duel lasts until someone's hp are gone.", PROPOSAL),
             "touches": Option(
                 "On touches",
-                "Count hits and ignore damage. Wherever hp are asked for or shown, touches left take their place.",
+                "Count hits and ignore damage. Touches left then take the place of hp everywhere.",
             ),
         },
     )

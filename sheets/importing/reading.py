@@ -7,8 +7,8 @@ from typing import Any
 
 from ...rules import fields
 from ...rules.errors import InputError
-from ..files import MAX_TOML_BYTES, parse_toml
 from ..sheet_keys import make_sheet, sheet_keys
+from ..storage.files import MAX_TOML_BYTES, parse_toml
 from .blocks import find_blocks, stats_in
 from .characters import MAX_CHARACTERS, Character, Imported, too_many
 from .foundry import read_actors

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...rules.errors import InputError, shown
 from ..cells import Row, number_in
-from ..files import spreadsheet_text
+from ..storage.files import spreadsheet_text
 from .matrix import Matrix, numbered
 from .payoffs import IsPayoff, is_broken_number, is_number, not_a_number
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from ...rules.errors import InputError, located
-from ..files import read_text
+from ..storage.files import read_text
 from .brackets import bracketed_rows, refuse_scaled_or_wrapped
 from .labels import Labelled, check_widths, split_labels
 from .layout import find_table

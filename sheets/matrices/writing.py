@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ...rules.errors import InputError
-from ..files import spreadsheet_text, written_whole
+from ..storage.files import spreadsheet_text, written_whole
 from .labels import like_payoffs
 from .matrix import Matrix
 from .nfg import write_nfg

@@ -22,8 +22,8 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
-from ...sheets.files import written_whole
-from ...sheets.home import cache_folder
+from ...sheets.storage.files import written_whole
+from ...sheets.storage.home import cache_folder
 
 # Several releases or Python versions may share one cache, so the folders that were used last all stay.
 KEPT_FOLDERS = 4

@@ -1,0 +1,1 @@
+"""How good an agent is: its best reply, its floor, its leaks, and its score against another."""

@@ -1,0 +1,134 @@
+"""How good an agent is: its floor, and how to beat it."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...rules.duel import Duel
+from ...rules.position import A, B
+from ...sheets.loading import load_duel
+from ...sheets.rules_files import RulesSource
+from ...sheets.sheet_files import SheetSource
+from ...solver.equilibrium import Equilibrium, Progress
+from ...solver.solution import equilibrium_of
+from ..basic import Nash
+from ..player import Player
+from ..reading.reader import Reader
+from ..specs import AgentSource, make_agent
+from .best_reply import BestReply
+from .leaks import Leak, find_leaks
+from .matchup import DUELS, Matchup, meet, read_duels, rolled
+from .shadow import Shadow
+
+_Z_99 = 2.326
+"""A normal variable is below this 99 times in 100."""
+
+
+class Sample(NamedTuple):
+    """An agent's score in rolled duels, against the hardest of the opponents that were tried."""
+
+    score: float
+    error: float
+    duels: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Grade:
+    """All scores are the agent's own."""
+
+    agent: Player
+    value: float
+    """Under perfect play."""
+    floor: float
+    """Against its best reply. If not `exact`, this is an upper bound, with 99% confidence."""
+    best_reply: Player
+    """An agent for the other seat. If not `exact`, it is only the hardest that was tried."""
+    sample: Sample | None
+    _equilibrium: Equilibrium
+
+    @property
+    def exact(self) -> bool:
+        return self.sample is None
+
+    @property
+    def exploitability(self) -> float:
+        """The value less the floor. If not `exact`, this is a lower bound."""
+        return max(self.value - self.floor, 0.0)
+
+    @property
+    def assured(self) -> float | None:
+        """For a reader, a proven lower bound on the floor."""
+        return self.agent.assured if isinstance(self.agent, Reader) else None
+
+    def leaks(self, most: int | None = 5) -> list[Leak]:
+        """The positions where it gives most away, weighted by how often they arise. Empty if not `exact`."""
+        reply = self.best_reply
+        return find_leaks(reply, self._equilibrium, most) if isinstance(reply, BestReply) else []
+
+    def __repr__(self) -> str:
+        floor = f"floor {'' if self.exact else 'at most '}{self.floor:.6f}"
+        floor += "" if self.assured is None else f" and at least {self.assured:.6f}"
+        return f"<Grade of {self.agent.name}: {floor}, value {self.value:.6f}>"
+
+
+def grade(
+    agent: AgentSource,
+    variant: str | Duel,
+    a: SheetSource | None = None,
+    b: SheetSource | None = None,
+    rules: RulesSource = None,
+    *,
+    seat: str = "b",
+    duels: int = DUELS,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Grade:
+    """Grade an agent by a best reply over the whole duel. `duels` and `seed` serve if it must be sampled."""
+    duel, duels = load_duel(variant, a, b, rules), read_duels(duels)
+    player = make_agent(agent, duel, seat, progress=progress)
+    equilibrium = equilibrium_of(duel, progress)
+    value = _own(player, float(equilibrium.values[-1, 0, -1]))
+    if player.gradable:
+        reply = BestReply(player, progress)
+        return Grade(player, value, reply.floor, reply, None, equilibrium)
+
+    def against(opponent: Player, duels: int, seed: int) -> Sample:
+        pair = (player, opponent) if player.side == A else (opponent, player)
+        result = rolled(*pair, duels, seed, progress)
+        return Sample(_own(player, result.score), result.error, result.duels)
+
+    # The opponent is chosen on other duels than those that are reported, so that choosing adds no bias.
+    opponents = Nash(duel, 1 - player.side), Shadow(player)
+    hardest = min(opponents, key=lambda opponent: against(opponent, max(duels // 4, 2), ~seed).score)
+    sample = against(hardest, duels, seed)
+    # An unlucky sample must not put the upper bound under what is proven.
+    floor = max(_upper_bound(sample), player.assured if isinstance(player, Reader) else 0.0)
+    return Grade(player, value, min(value, floor), hardest, sample, equilibrium)
+
+
+def head_to_head(
+    agent_a: AgentSource,
+    agent_b: AgentSource,
+    variant: str | Duel,
+    a: SheetSource | None = None,
+    b: SheetSource | None = None,
+    rules: RulesSource = None,
+    *,
+    duels: int = DUELS,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Matchup:
+    """A's result: exact if both agents' memories are small, and from so many rolled `duels` if not."""
+    duel = load_duel(variant, a, b, rules)
+    first = make_agent(agent_a, duel, A, progress=progress)
+    return meet(first, make_agent(agent_b, duel, B, progress=progress), duels, seed, progress)
+
+
+def _own(player: Player, score_of_a: float) -> float:
+    return score_of_a if player.side == A else 1 - score_of_a
+
+
+def _upper_bound(sample: Sample) -> float:
+    """Wilson's bound, which holds even when every duel was lost."""
+    mean, slack = sample.score, _Z_99**2 / sample.duels
+    return (mean + slack / 2 + math.sqrt(slack * mean * (1 - mean) + slack**2 / 4)) / (1 + slack)

@@ -1,0 +1,1 @@
+"""The noble: a style with its habits, blended with strong play by the skill dial."""

@@ -1,0 +1,69 @@
+"""The noble: a style at a skill, who may also read the player."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ...rules import fields
+from ...rules.duel import Duel
+from ...rules.errors import InputError, located
+from ...rules.position import A
+from ...sheets.storage.files import writable
+from ...sheets.style_files import DEFAULT_STYLE, load_style
+from ...solver.equilibrium import Progress
+from ...solver.solution import equilibrium_of
+from ..basic import Nash
+from ..player import Player
+from ..reading.notes import Notes
+from ..reading.reader import DEFAULT_RISK, Floors, Reader
+from .dial import DEFAULT_SKILL, Dial, read_skill
+from .habits import Habits
+
+READER_KEYS = ("risk", "memory")
+NOBLE_KEYS = ("skill", "style", "reads", *READER_KEYS)
+
+
+def dial_options(
+    options: Mapping[str, str], duel: Duel, side: int, skill: int, style: str
+) -> tuple[int, Habits]:
+    """The options `skill` and `style`, with these defaults."""
+    with located("skill"):
+        skill = read_skill(options.get("skill", skill))
+    with located("style"):
+        return skill, Habits(load_style(options.get("style", style)), duel, side)
+
+
+def make_noble(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
+    skill, habits = dial_options(options, duel, side, DEFAULT_SKILL, DEFAULT_STYLE)
+    with located("reads"):
+        reads = fields.truth(options.get("reads", any(key in options for key in READER_KEYS)))
+    if not reads and any(key in options for key in READER_KEYS):
+        raise InputError("reads: risk and memory belong to reading. Write reads=true, or remove them.")
+    reading = _reading(options) if reads else None
+    dial = Dial(habits, progress=progress)
+    noble = dial.player(skill, f"noble:skill={skill},style={habits.style.name}")
+    if reading is None:
+        return noble
+    return Reader(f"{noble.name},reads=true", noble, Floors(dial.method, dial.floors(noble)), *reading)
+
+
+def make_reader(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
+    reading, found = _reading(options), equilibrium_of(duel, progress)
+    return Reader(
+        "reader",
+        Nash(duel, side),
+        Floors(found.method, found.lowest if side == A else found.highest),
+        *reading,
+    )
+
+
+def _reading(options: Mapping[str, str]) -> tuple[float, Notes, Path | None]:
+    with located("risk"):
+        risk = fields.chance(options.get("risk", DEFAULT_RISK))
+    if "memory" not in options:
+        return risk, Notes(), None
+    with located("memory"):
+        path = Path(os.path.expanduser(options["memory"]))  # noqa: PTH111
+        if not path.is_file():
+            writable(path)
+        return risk, Notes.load(path) if path.is_file() else Notes(), path

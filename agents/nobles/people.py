@@ -1,0 +1,111 @@
+"""Assumptions about the person who faces a noble, as agents. They are models, not measurements."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...rules.odds import Floats, Ints
+from ...rules.position import NOBODY, A, B
+from ...solver.branches import NO_GUESS
+from ...solver.memory import mirrored
+from ...solver.mixes import Mixes, blended, even_mixes, plain_mixes
+from ...solver.solution import equilibrium_of
+from ..player import RowPlayer
+from .habits import Habits
+
+_NOTHING = 1e-12
+
+
+class Kind(NamedTuple):
+    watching: float
+    """The share of rounds in which they act on a tell, if one applies."""
+    careless: float
+    """The share in which they choose at random."""
+    described: str
+
+
+KINDS = {
+    "casual": Kind(
+        0.5, 0.25, "acts on a tell half the time, picks at random a quarter, and otherwise plays well"
+    ),
+    "watchful": Kind(1.0, 0.0, "knows the style's tells, always acts on them, and otherwise plays perfectly"),
+    "perfect": Kind(0.0, 0.0, "plays the equilibrium, and so punishes no habit"),
+}
+
+
+class Person(RowPlayer):
+    """Faces a noble with these habits. `tells` are the numbers of the habits that they know; by default,
+    all that have a tell. While they hold the guess they play the equilibrium."""
+
+    def __init__(self, kind: str, habits: Habits, tells: Sequence[int] | None = None) -> None:
+        super().__init__(f"{kind} player", habits.duel, 1 - habits.side)
+        self._kind, self._habits = KINDS[kind], habits
+        self._tells = (
+            [n for n, habit in enumerate(habits.style.habits) if habit.tell] if tells is None else tells
+        )
+        self._equilibrium = equilibrium_of(self.duel)
+        self.memories = len(habits.recalls)
+
+    @cached_property
+    def next_memory(self) -> Ints:
+        return mirrored(self._habits.next_memory)
+
+    def row(self, life_a: int) -> Mixes:
+        odds, views, kind = self.duel.odds, self.row_views(life_a), self._kind
+        states = (views.life_b - 1) * odds.stages + views.stage
+        parts = []
+        if kind.careless:
+            parts.append((self._even.take(states), kind.careless * ~views.naming))
+        if kind.watching:
+            replies = self._replies[life_a - 1].ravel().astype(np.int64)
+            choices = np.maximum(replies, 0)
+            parts.append((plain_mixes(choices), kind.watching * (replies >= 0)))
+        rest = np.ones(len(views)) - sum(weight for _, weight in parts)
+        return blended([*parts, (self._equilibrium.rows[life_a - 1][self.side].take(states), rest)])
+
+    @cached_property
+    def _even(self) -> Mixes:
+        even = even_mixes(self.duel.odds, self.side)
+        plain = even.branch == NO_GUESS
+        return Mixes.of(
+            len(even.start) - 1, even.states[plain], NO_GUESS, even.choice[plain], even.chance[plain]
+        )
+
+    @cached_property
+    def _claims(self) -> Floats:
+        """[mood, memory, stage, move] What the first tell that applies promises of the noble's opening."""
+        claims = np.zeros(self._habits.openings.shape)
+        for number in reversed(self._tells):
+            urges = self._habits.urges(number)
+            count = urges.sum(axis=3, keepdims=True)
+            claims = np.where(
+                count, self._habits.style.habits[number].chance * urges / np.maximum(count, 1), claims
+            )
+        return claims
+
+    @cached_property
+    def _replies(self) -> np.ndarray:
+        """[life of A - 1, life of B - 1, memory, stage] The best choice if the tell is true, or -1."""
+        odds, found, me = self.duel.odds, self._equilibrium, self.side
+        stage_games = found.payoffs()
+        replies = np.full((*odds.life, self.memories, odds.stages), -1, dtype=np.int8)
+        cells = np.arange(odds.life[B])
+        for life_a, rows in enumerate(found.rows, 1):
+            claims = self._claims[self._habits.moods(life_a)]
+            for stage in np.flatnonzero(odds.guesser == NOBODY).tolist():
+                matrices = stage_games.matrices(life_a, stage)
+                payoffs = matrices if me == A else -matrices.transpose(0, 2, 1)
+                mine, theirs = (
+                    rows[side].take(cells * odds.stages + stage).dense(odds)[:, :1] for side in (me, 1 - me)
+                )
+                # A tell speaks of the first move alone. For the rest they expect perfect play.
+                claim = claims[:, :, stage, :, None]
+                second = theirs.reshape(len(cells), 1, odds.moves, -1).sum(axis=2, keepdims=True)
+                believed = (claim * second).reshape(*claim.shape[:2], -1) + (1 - claim.sum(axis=2)) * theirs
+                gains = believed @ payoffs.transpose(0, 2, 1)
+                best = np.where(odds.legal[me, stage], gains, -np.inf)
+                pays = claim.any(axis=(2, 3)) & (best.max(axis=2) - (gains * mine).sum(axis=2) > _NOTHING)
+                replies[life_a - 1, :, :, stage] = np.where(pays, best.argmax(axis=2), -1)
+        return replies

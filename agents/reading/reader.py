@@ -1,0 +1,151 @@
+"""An agent that punishes habits, and risks no more than a budget to do so.
+
+Let F be the floor of its base strategy from each position, and k the budget in hand. Each round it plays
+a mix whose mean F afterwards is at least F - k, whatever the other chooses. Once their choice is shown, k
+changes by that mean less F. So F - k never falls on average, and k is never below 0: the expected score
+is at least the floor at the start less the first budget. docs/reader.md has the whole proof, which needs
+PATIENCE for duels that never end.
+"""
+
+import copy
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...rules.match import Reveal
+from ...rules.odds import Floats
+from ...rules.position import A
+from ...solver.method import Method
+from ...solver.mixes import Mixes, plan_mixes
+from ...solver.stage import against_each, best_plan
+from ..basic import Nash
+from ..player import PlanPlayer, Player
+from ..view import View, Views
+from .forecast import PlayerForecast
+from .notes import Notes, Seen
+from .noticing import notice
+
+DEFAULT_RISK = 0.1
+PATIENCE = 30
+"""After so many rounds without a blow it stops reading until the next, so it cannot stall a duel."""
+EAGERNESS = 3.0
+"""It acts in full on a forecast that is 1 / EAGERNESS away from perfect play, in total variation."""
+_NOTHING = 1e-12
+
+
+class Floors(NamedTuple):
+    method: Method
+    """The solver's method for the duel, with the base strategy's memory in it."""
+    values: Floats
+    """[life of A, phase, life of B] A's score against the best reply to that strategy."""
+
+
+class _Intent(NamedTuple):
+    plan: Floats
+    """[branch, choice]"""
+    gains: Floats
+    """[their choice] The mean floor afterwards, less the floor now."""
+    perfect: Floats
+    """[their choice] The equilibrium's mix."""
+
+
+class Reader(PlanPlayer):
+    """`base` with reading added. `notes` is its memory of the player; `path`, if any, is where it is kept."""
+
+    watches = True
+
+    def __init__(
+        self, name: str, base: Player, floors: Floors, risk: float, notes: Notes, path: Path | None = None
+    ) -> None:
+        super().__init__(name, base.duel, base.side)
+        self.base, self.memories, self.risk, self.path = base, base.memories, risk, path
+        self._floors, self._perfect = floors, Nash(self.duel, 1 - self.side)
+        self.recall(notes)
+
+    def recall(self, notes: Notes) -> None:
+        """Take these notes in place of its own, and begin a duel."""
+        self.notes, self._forecast = notes, PlayerForecast(self.duel, notes.rounds(self.duel))
+        self.new_duel()
+
+    @property
+    def assured(self) -> float:
+        """Its expected score is at least this against any opponent."""
+        start = self._floors.values[-1, 0, -1]
+        return max(float(start if self.side == A else 1 - start) - self.risk, 0.0)
+
+    def noticed(self) -> list[str]:
+        """The player's habits, such as "after a loss, Garth changes card 8 times in 10 (160 of 200)"."""
+        name = self.duel.names[1 - self.side]
+        return [habit.sentence(name) for habit in notice(self.duel, self.notes.rounds(self.duel))]
+
+    def new_duel(self) -> None:
+        self.budget, self._rounds, self._quiet = self.risk, 0, 0
+        self._intents: dict[View, _Intent] = {}
+
+    def fresh(self) -> Player:
+        """A copy with the same notes, which it does not share."""
+        twin = copy.copy(self)
+        twin.notes, twin._forecast = copy.deepcopy((self.notes, self._forecast), {id(self.duel): self.duel})
+        twin.path, twin._known = None, {}
+        twin.new_duel()
+        return twin
+
+    def remember(self, memory: int, reveal: Reveal) -> int:
+        return self.base.remember(memory, reveal)
+
+    def plans(self, views: Views) -> Mixes:
+        return Mixes.from_dense(np.array([self._intent(view).plan for view in views]))
+
+    def observe(self, view: View, reveal: Reveal) -> None:
+        intent = self._intent(view)
+        self.budget = max(self.budget + float(intent.gains[reveal.theirs]), 0.0)
+        expected = round(min(float(intent.perfect[reveal.theirs]), 1.0), 4)
+        seen = Seen(*reveal, self._rounds == 0, self._is_hurt(view), expected)
+        self.notes.add(self.duel, seen)
+        self._forecast.learn(seen)
+        self._rounds, self._quiet = self._rounds + 1, 0 if reveal.dealt or reveal.taken else self._quiet + 1
+        self._intents.clear()
+
+    def _is_hurt(self, view: View) -> bool:
+        foe = 1 - self.side
+        return 2 * (view.their_hp - self.duel.meter.out_at[foe]) <= self.duel.life[foe]
+
+    def _intent(self, view: View) -> _Intent:
+        view = View(self.duel, self.side, view.position, memory=view.memory)
+        if view not in self._intents:
+            self._intents[view] = self._decide(view)
+        return self._intents[view]
+
+    def _decide(self, view: View) -> _Intent:
+        odds, views = self.duel.odds, Views.of([view])
+        base = self.base.plans(views).dense(odds)[0]
+        theirs = View(self.duel, 1 - self.side, view.position)
+        perfect = against_each(self._perfect.plans(Views.of([theirs])).dense(odds)[0]).mean(axis=1)
+        # A guesser's plan for the other answer is never shown, so no gain against it could be counted.
+        if view.they_guess or self._quiet >= PATIENCE:
+            return _Intent(base, np.zeros_like(perfect), perfect)
+
+        payoffs, possible = self._payoffs(views), odds.legal[1 - self.side, views.stage[0]]
+        usual = (against_each(base) * payoffs).sum(axis=0)
+        floor = usual[possible].min()
+        likely = self._forecast.predict(perfect, self._rounds == 0, self._is_hurt(view)) * possible
+        likely = likely / likely.sum() if likely.any() else perfect
+        forecast = np.zeros_like(base)
+        forecast[0] = likely
+        hoped, plan = best_plan(payoffs, forecast, views.legal[0], view.naming)
+        reply = plan_mixes([plan], views.naming).dense(odds)[0]
+        change = (against_each(reply) * payoffs).sum(axis=0) - usual
+
+        # As much of the reply as the evidence warrants, and as the worst case leaves in the budget.
+        share = min(EAGERNESS * np.abs(likely - perfect).sum() / 2, 1.0) * (hoped - usual @ likely > _NOTHING)
+        losing = possible & (change < 0)
+        share = ((self.budget + usual[losing] - floor) / -change[losing]).min(initial=share)
+        return _Intent(base + share * (reply - base), usual + share * change - floor, perfect)
+
+    def _payoffs(self, views: Views) -> Floats:
+        """[my choice, their choice] My mean floor after the round, less a constant."""
+        method, values = self._floors
+        stage = views.memory[0] * self.duel.odds.stages + views.stage[0]
+        matrix = method.payoffs(values).at(views.life_a[0], views.life_b[0], stage)
+        return matrix if self.side == A else -matrix.T

@@ -1,0 +1,1 @@
+"""The printable card of a noble."""

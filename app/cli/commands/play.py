@@ -1,0 +1,90 @@
+"""`touche play` and `touche resume`: duel an NPC in the terminal."""
+
+from typing import Annotated
+
+import typer
+
+from ....rules import fields
+from ....rules.errors import InputError, located
+from ..console import say
+from ..options import (
+    DuelNumber,
+    HitPoints,
+    Npc,
+    PlayerKind,
+    PlayerWins,
+    Rule,
+    Rules,
+    SheetA,
+    SheetB,
+    Skill,
+    StyleName,
+    Variant,
+    duel_from,
+)
+from ..progress import progress_shown
+from .duels import chosen_duel
+
+Show = Annotated[bool, typer.Option("--show", help="Show the NPC's skill and the odds.")]
+_TYPED = {"none": (), "a": (0,), "b": (1,), "both": (0, 1)}
+
+
+def play(
+    variant: Variant,
+    a: SheetA = None,
+    b: SheetB = None,
+    npc: Npc = "noble",
+    skill: Skill = None,
+    style: StyleName = None,
+    player_wins: PlayerWins = None,
+    player: PlayerKind = "casual",
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a duel's dice and draws.")] = None,
+    rule: Rule = None,
+    rules: Rules = None,
+    hp: HitPoints = None,
+    dice: Annotated[
+        str | None, typer.Option(metavar="a|b|both", help="Whose dice are rolled at the table and typed in.")
+    ] = None,
+    rival: Annotated[
+        bool, typer.Option("--rival", help="The noble reads the player, and remembers them between duels.")
+    ] = False,
+    show: Show = False,
+    save: Annotated[bool, typer.Option(help="Keep the duel, to resume and review it.")] = True,
+) -> None:
+    """Duel an NPC in the terminal. You are A."""
+    from ....games.duelist import Duelist
+    from ....play.npc import npc_record
+    from ....play.service import open_table
+    from ...remarks import can_hit, harmless
+    from ..opponent import opponent_named
+    from ..terminal_duel import TerminalDuel
+
+    duel = duel_from(variant, a, b, rules, rule, hp)
+    with located("--dice"):
+        typed = _TYPED[fields.one_of(*_TYPED)(dice or "none")]
+    if rival and not save:
+        raise InputError("--rival: its memory is saved with the duels. Leave out --no-save.")
+    opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player))
+    notes = [duel.words.heading(), *(harmless(duel) if isinstance(duel, Duelist) else ())]
+    if isinstance(duel, Duelist) and not (can_hit(duel, 0) or can_hit(duel, 1)):
+        say("\n".join([*notes, "This duel would never end: it is a draw."]))
+        return
+    with open_table(saving=save) as table:
+        with progress_shown("Preparing the NPC") as progress:
+            sitting = table.start(duel, opponent, seed=seed, typed=typed, rival=rival, progress=progress)
+        say("\n".join(notes))
+        TerminalDuel(table, sitting, showing=show).run()
+
+
+def resume(number: DuelNumber = None, show: Show = False) -> None:
+    """Go on with a saved duel; by default, the latest that is unfinished."""
+    from ....play.service import open_table
+    from ..terminal_duel import TerminalDuel
+
+    with open_table() as table:
+        sitting = chosen_duel(table, number, unfinished=True)
+        if sitting.npc:
+            with progress_shown("Preparing the NPC") as progress:
+                sitting.npc.prepare(progress)
+        say(sitting.duel.words.heading())
+        TerminalDuel(table, sitting, showing=show).run()

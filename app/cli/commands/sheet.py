@@ -1,0 +1,69 @@
+"""`touche sheet`: read a character, and say what was assumed."""
+
+from typing import Annotated, Any
+
+import typer
+
+from ....rules import fields
+from ....rules.errors import InputError, located, shown
+from ..console import say
+from ..options import AsJson
+from ..reports.sheet import report_sheet
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE",
+        help="A stat block, a Foundry VTT export or TOML; a name in the roster; or - to paste.",
+    ),
+]
+Pick = Annotated[
+    str | None, typer.Option(metavar="NAME_OR_NUMBER", help="Which one, if the text has several.")
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Give or correct a value, as in hp=20. Repeat it for more."
+    ),
+]
+Save = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Add the sheet to the roster under this name.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace a sheet of the same name in the roster.")]
+
+
+def sheet(
+    file: Source,
+    pick: Pick = None,
+    changes: Changes = None,
+    save: Save = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Read a stat block, a Foundry export or a sheet."""
+    from ....sheets.sheet_files import import_sheet
+    from ....sheets.user_roster import add_to_roster, free_name
+
+    if save is not None:
+        free_name(save, replace=force)  # before the user pastes
+    read, assumed = import_sheet(file, pick, given_values(changes))
+    saved = None if save is None else add_to_roster(read, save, assumed=assumed, replace=force)
+    report_sheet(read, assumed, saved, as_json=as_json)
+    if assumed and not as_json:
+        flags = "--force and --set" if saved else "--set"
+        say(f"\nTo correct a value, read it again with {flags} KEY=VALUE, as in --set damage=1d8+2.")
+
+
+def given_values(changes: list[str] | None) -> dict[str, Any]:
+    from ....sheets.importing.reading import given_keys
+    from ....sheets.sheet_keys import make_sheet
+
+    given: dict[str, Any] = {}
+    with located("--set"):
+        for change in changes or ():
+            key, equals, value = change.partition("=")
+            if not equals:
+                raise InputError(f"{shown(change)} has no value. Write KEY=VALUE, as in hp=20.")
+            given |= fields.table({key: value}, given_keys())
+        make_sheet(**given)
+    return given

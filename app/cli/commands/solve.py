@@ -1,0 +1,73 @@
+"""`touche solve`: who wins, and what should each play?"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ....rules.errors import InputError
+from ..console import print_json, warn
+from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
+from ..position_flags import At, Guesser, Score, Spent, position_from
+from ..progress import progress_shown
+
+if TYPE_CHECKING:
+    pass
+
+
+def solve(
+    variant: Variant,
+    a: SheetA = None,
+    b: SheetB = None,
+    rule: Rule = None,
+    rules: Rules = None,
+    hp: HitPoints = None,
+    at: At = None,
+    guesser: Guesser = "none",
+    score: Score = None,
+    spent: Spent = None,
+    lead: Annotated[
+        int, typer.Option(metavar="N", help="Flurry: A's lead in hits, for the costs and for --stage.")
+    ] = 0,
+    policy: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Write both strategies for the whole duel.")
+    ] = None,
+    stage: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write this position's stage game as .csv or .nfg.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find who wins a duel, and what each should play."""
+    duel = duel_from(variant, a, b, rules, rule, hp)
+    # Everything that can be refused is refused before the long work.
+    where = position_from(duel, at, guesser, score, spent, lead)
+    _check_files(policy, stage)
+
+    from ....solver import solution as solver
+    from ..reports.solve import print_solution, solution_json
+
+    with progress_shown("Solving") as progress:
+        solution = solver.solve(duel, progress=progress).at(**where)
+    if policy:
+        with progress_shown("Writing the policy") as progress:
+            solution.write_policy(policy, progress=progress)
+        warn(f"Wrote the policy to {policy}.")
+    if stage:
+        solution.stage(lead).write(stage)
+        warn(f"Wrote the stage game to {stage}.")
+    if as_json:
+        print_json(solution_json(solution, lead))
+    else:
+        print_solution(solution, lead)
+
+
+def _check_files(policy: Path | None, stage: Path | None) -> None:
+    from ....sheets.matrices import matrix_format
+    from ....sheets.storage.files import writable
+
+    if policy and policy.suffix.lower() == ".toml":
+        raise InputError(f"--policy: {policy} is named like a sheet or rules file. End the name in .csv.")
+    if stage:
+        matrix_format(stage)
+    if len(set(targets := [writable(path) for path in (policy, stage) if path])) < len(targets):
+        raise InputError(f"{policy}: --policy and --stage both name it. Give two files.")

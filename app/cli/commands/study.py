@@ -1,0 +1,129 @@
+"""`touche study`: sweep sheets and rules, or search for a house rule."""
+
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ....rules.errors import InputError, located, shown
+from ....rules.text import counted
+from ..console import print_json, say, warn
+from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, duel_from
+from ..progress import progress_shown
+
+if TYPE_CHECKING:
+    from ....experiments.study.plan import Plan
+    from ....rules.duel import Duel
+
+
+def study(
+    variant: Annotated[
+        str, typer.Argument(metavar="VARIANT", help="flurry, duelist, or a study's FILE.toml.")
+    ],
+    a: SheetA = None,
+    b: SheetB = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=VALUES", help="As in a.bth=0..10, hp=10..40:10 or naturals=true,false. Repeat it."
+        ),
+    ] = None,
+    aim: Annotated[
+        list[str] | None,
+        typer.Option(metavar="AIM", help="Search for a house rule: every-move, even, mind-game or length=N."),
+    ] = None,
+    tries: Annotated[int, typer.Option(metavar="N", min=1, help="The most sets of rules to search.")] = 600,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="For the results. The same study goes on there.")
+    ] = Path("study"),
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=256, help="How many processes. By default, all cores for long work."
+        ),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    plots: Annotated[bool, typer.Option(help="Draw the plots.")] = True,
+    rule: Rule = None,
+    rules: Rules = None,
+    hp: HitPoints = None,
+    as_json: AsJson = False,
+) -> None:
+    """Sweep sheets and rules, or find the smallest house rule that meets an aim."""
+    from ....experiments.study.plan import plan_study
+    from ....sheets.study_files import read_study
+
+    in_file = bool(Path(variant).suffix)
+    if in_file:
+        if any((a, b, rule, rules, hp)):
+            raise InputError(f"{variant}: a study's file has its own sheets and rules. Leave out the others.")
+        duel, axes = read_study(Path(variant))
+    else:
+        duel, axes = duel_from(variant, a, b, rules, rule, hp), []
+    for text in vary or ():
+        if "=" not in text:
+            raise InputError(f"--vary {shown(text)}: it has no values. Write KEY=VALUES, as in a.hp=5..20")
+        axes.append((text.partition("=")[0], text.partition("=")[2]))
+    if aim and axes:
+        raise InputError("--aim: a search chooses what to vary. Leave out --vary and [vary].")
+    if aim and (jobs not in (None, 1) or scheduler):
+        raise InputError("--aim: a search runs in one process. Leave out --jobs and --scheduler.")
+    if aim:
+        _search(duel, aim, tries, as_json)
+        return
+    with located(variant) if in_file and not vary else nullcontext():
+        plan = plan_study(duel, axes)
+    _sweep(duel, plan, out, jobs, scheduler, plots, as_json)
+
+
+def _sweep(
+    duel: "Duel", plan: "Plan", out: Path, jobs: int | None, scheduler: str | None, plots: bool, as_json: bool
+) -> None:
+    from ....experiments.study.charts import plot_duel, plot_sweep
+    from ....experiments.study.results import open_results
+    from ....experiments.study.running import RESUME, run_points
+    from ..reports.study import MOST_SHOWN, print_study, summarise
+
+    with open_results(out, plan) as results:
+        done = results.done
+        details = f" ({plan.shape})" * bool(plan.axes) + f"; {done:,} done already" * bool(done)
+        warn(f"This study has {counted(plan.size, 'point')}{details}.")
+        try:
+            if done < plan.size:
+                batches = run_points(plan, results.missing(), plan.size - done, jobs, scheduler)
+                with progress_shown("Studying") as progress, closing(batches):
+                    for rows in batches:
+                        results.add(rows)
+                        progress(done := done + len(rows), plan.size)
+        except KeyboardInterrupt:
+            warn(f"Stopped at {done:,} of {plan.size:,}. {RESUME}")
+            raise
+        results.write_tables()
+        if plots:
+            plot_sweep(results)
+            plot_duel(duel, out)
+        summary = summarise(results.rows())
+    files = sorted(path for path in out.iterdir() if path.stem == "results" or path.suffix == ".png")
+    if as_json:
+        rows = summary.rows if plan.size <= MOST_SHOWN else None
+        print_json(
+            {"points": plan.size, "failed": summary.failed, "files": [*map(str, files)], "results": rows}
+        )
+        return
+    print_study(duel, plan, summary)
+    say(f"In {out}: {', '.join(file.name for file in files)}.")
+
+
+def _search(duel: "Duel", aims: list[str], tries: int, as_json: bool) -> None:
+    from ....experiments.study.search import propose, read_aim
+    from ..reports.study import print_proposal
+
+    with progress_shown("Searching") as progress:
+        found = propose(duel, [read_aim(aim) for aim in aims], tries, progress)
+    if as_json:
+        print_json(found._asdict())
+    else:
+        print_proposal(duel, found)

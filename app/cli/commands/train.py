@@ -1,0 +1,90 @@
+"""`touche train`: teach a network a duel by reinforcement learning."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ....rules.errors import InputError
+from ....rules.text import points
+from ..console import print_json, say, warn
+from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
+
+if TYPE_CHECKING:
+    from ....training.grading import Graded
+
+
+def _option(metavar: str, help: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar=metavar, help=help)
+
+
+def train(
+    variant: Variant,
+    out: Annotated[Path, _option("DIR", "A new folder for the run.")],
+    a: SheetA = None,
+    b: SheetB = None,
+    algorithm: Annotated[
+        str | None,
+        typer.Option("--algorithm", "--algo", metavar="NAME", help="ppo (the default), a2c or dqn."),
+    ] = None,
+    method: Annotated[
+        str | None, _option("NAME", "How it plays itself: magnet, average, reply or plain.")
+    ] = None,
+    opponent: Annotated[
+        list[str] | None, _option("AGENT", f"Repeat it for a pool. By default it plays itself. {AGENTS}")
+    ] = None,
+    seat: Annotated[str | None, _option("a|b", "Against an opponent, learn this side alone.")] = None,
+    history: Annotated[int | None, _option("N", "Let it see the last N rounds.")] = None,
+    steps: Annotated[str | None, _option("N", "How long to train, such as 500k or 20M.")] = None,
+    intervals: Annotated[int | None, _option("N", "How many times to grade and save it (40).")] = None,
+    width: Annotated[int | None, _option("N", "The size of each of its two hidden layers.")] = None,
+    seed: Annotated[int | None, _option("N", "Repeat a run (0).")] = None,
+    rule: Rule = None,
+    rules: Rules = None,
+    hp: HitPoints = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
+    tensorboard: Annotated[bool, typer.Option("--tensorboard", help="Write TensorBoard logs too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train a network by reinforcement learning, grading it exactly as it goes."""
+    from ....training.folder import RunFolder
+    from ....training.settings import Settings
+    from ....training.trainer import run_in
+
+    duel = duel_from(variant, a, b, rules, rule, hp)
+    given = {"algorithm": algorithm, "method": method, "opponents": opponent or None, "seats": seat}
+    given |= {"history": history, "steps": steps, "intervals": intervals, "width": width, "seed": seed}
+    given = {key: value for key, value in given.items() if value is not None}
+    if resume:
+        folder = RunFolder.resumed(out)
+        names_a_duel = any(each for each in (a, b, rule, rules, hp))
+        if duel.variant != folder.settings.variant or (names_a_duel and [duel] != folder.duels):
+            raise InputError(f"{out}: its run is of another duel. Give the same one, or only the game.")
+        folder.change(**given)
+    else:
+        folder = RunFolder.new(out, Settings(duel.variant, **given), [duel])
+
+    def report(grade: "Graded", best: "Graded") -> None:
+        done = min(grade.steps / (folder.settings.steps or 1), 1)
+        warn(f"{done:4.0%} {grade.steps:>12,} steps: {_described(grade)}{'  (best)' * (grade is best)}")
+
+    try:
+        best = run_in(folder, tensorboard, report)
+    except KeyboardInterrupt:
+        if folder.checkpoint.exists():
+            warn(f'Stopped. To go on: touche train {duel.variant} --out "{out}" --resume')
+        raise
+    if as_json:
+        print_json({"out": str(out), "agent": f"ppo:path={out}", **vars(best)})
+    else:
+        say(f"Kept the model of step {best.steps:,}: {_described(best)}.")
+        say(f'Play or grade it with --npc "ppo:path={out}". Its curve is {out / "curve.png"}.')
+
+
+def _described(grade: "Graded") -> str:
+    lost = ", ".join(f"{points(lost)} as {seat.upper()}" for seat, lost in grade.exploitability.items())
+    parts = [
+        f"score {grade.score:.4f}" if grade.score is not None else "",
+        lost and f"exploitability in points {lost}",
+    ]
+    return "; ".join(filter(None, parts))

@@ -1,0 +1,102 @@
+"""The `touche` command."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from ...rules.errors import InputError
+from .command_group import Commands
+from .commands.advise import advise
+from .commands.arena import arena, suite
+from .commands.benchmark import benchmark
+from .commands.card import card
+from .commands.duels import duels, review, rivals
+from .commands.grade import grade
+from .commands.matrix import matrix
+from .commands.play import play, resume
+from .commands.roster import roster
+from .commands.serve import serve
+from .commands.sheet import sheet
+from .commands.solve import solve
+from .commands.study import study
+from .commands.styles import dial, styles
+from .commands.train import train
+from .console import never_lose_ctrl_c, say, survive_any_encoding, warn
+from .output_guard import guarded_output
+from .questionnaire import offer_choices
+
+app = typer.Typer(
+    cls=Commands,
+    help="Solve and play two tabletop duels: Flurry and the Duelist.",
+    epilog="Try touche play duelist, or touche serve. Add -h to a command for its options.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"touche {version('touche')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
+for command in (
+    solve,
+    play,
+    resume,
+    review,
+    advise,
+    rivals,
+    sheet,
+    serve,
+    styles,
+    dial,
+    card,
+    grade,
+    train,
+    arena,
+    suite,
+    study,
+    matrix,
+    benchmark,
+):
+    app.command()(command)
+app.add_typer(roster, name="roster")
+app.add_typer(duels, name="duels")
+
+
+def main() -> None:
+    """Run the command in `sys.argv`. Wrong input gets one line on standard error, and exits with 2."""
+    # Our matrices are small, and on a busy machine NumPy's threads spend seconds waiting for each other.
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    survive_any_encoding()
+    never_lose_ctrl_c()
+    offer_choices()
+    log = logging.getLogger("touche")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler(sys.stderr))
+    with guarded_output():
+        try:
+            app(prog_name="touche")
+        except InputError as error:
+            warn(f"Error: {error}")
+            sys.exit(2)

@@ -1,0 +1,26 @@
+"""The NPC that a command's flags ask for."""
+
+from ...agents.specs import with_options
+from ...rules.duel import Duel
+from ...rules.errors import InputError
+from ...sheets.style_files import DEFAULT_STYLE, load_style
+from .console import warn
+from .reports.handicap import check_player, handicap_for, handicap_lines
+
+
+def opponent_named(
+    duel: Duel, npc: str, skill: str | None, style: str | None, player_wins: str | None, player: str
+) -> str:
+    check_player(player, player_wins)
+    if player_wins is not None:
+        if skill is not None or npc.strip().lower() not in ("noble", "noble:"):
+            raise InputError(
+                "--player-wins chooses a plain noble's skill. Leave out --skill and --npc; --style may stay."
+            )
+        answer = handicap_for(duel, load_style(style or DEFAULT_STYLE), player_wins, player)
+        lines = "\n".join(handicap_lines(duel, answer))
+        if not answer.handicap.reached:
+            raise InputError(f"--player-wins: {lines}\nOr play the nearest: --skill {answer.handicap.skill}")
+        warn(lines)
+        skill = str(answer.handicap.skill)
+    return with_options(npc, skill=skill, style=style)

@@ -1,0 +1,188 @@
+"""A saved duel in the terminal: the player is A, and the same keyboard takes the game master's orders."""
+
+import sys
+from functools import cached_property
+from typing import Any
+
+from ...games.flurry import Flurry
+from ...play.game import Game, Need, Ruling
+from ...play.orders import ORDERS, question, read_answer, read_order, undone
+from ...play.review import chance_now
+from ...play.service import Sitting, Table
+from ...play.store import Event
+from ...play.story import closing, passages, present
+from ...rules.errors import InputError
+from ...rules.position import A, B
+from ...rules.text import percent, titled
+from ...solver.solution import Solution, solve
+from .console import print_table, say, warn
+from .progress import progress_shown
+
+
+class _LeftError(Exception):
+    """The player has left the duel."""
+
+
+class TerminalDuel:
+    """With `showing`, the NPC's skill and the odds are in view."""
+
+    def __init__(self, table: Table, sitting: Sitting, *, showing: bool = False) -> None:
+        self._table, self._sitting, self._showing = table, sitting, showing
+        self._duel, self._alone = sitting.duel, sitting.npc is not None
+        self._told = max(len(sitting.game.story) - 1, 0)
+        self._shown: list[str] = []
+        """The lines of the present round that have been printed."""
+        self._odds_due = showing
+
+    def run(self) -> None:
+        duel, sitting = self._duel, self._sitting
+        say(
+            f"You are {duel.names[A]}. " * self._alone
+            + f"Type ? for help, or quit to leave. To repeat: --seed {sitting.seed}"
+        )
+        if self._showing and sitting.npc:
+            say(f"{duel.names[B]} is played by {sitting.npc.prepare().name}.")
+        try:
+            _print_help(duel, alone=self._alone)
+            self._go_on()
+        except (_LeftError, EOFError, KeyboardInterrupt):
+            say()
+            if self._sitting.game.score is None:
+                say(f"You leave the duel: {duel.words.standing(self._sitting.game.position)}.")
+        reader = self._sitting.reader
+        for habit in reader.noticed() if reader else ():
+            say(f"{duel.names[B]} has noticed: {habit}.")
+        if self._table.store.path:
+            # Not among the results, which a seed repeats exactly.
+            verb = "resume" if self._sitting.game.score is None else "review"
+            warn(f"Saved as duel {sitting.number}. Next: touche {verb} {sitting.number}")
+
+    def _go_on(self) -> None:
+        duel, sitting = self._duel, self._sitting
+        # The end waits for the game master where it may be a slip of theirs, or where mercy is theirs.
+        waits = sitting.game.score is not None or bool(sitting.setup["typed"])
+        waits |= isinstance(duel, Flurry) and duel.rules.damage == "coup"
+        while True:
+            self._catch_up()
+            game = self._sitting.game
+            if game.score is None:
+                self._take(game.needs[0])
+            elif waits or isinstance(game.story[-1], Ruling):
+                self._take(None)
+            else:
+                return
+
+    def _catch_up(self) -> None:
+        game = self._sitting.game
+        for passage in passages(self._sitting)[self._told :] if len(game.story) > self._told else ():
+            self._show(passage.lines)
+            self._shown, self._odds_due = [], self._showing
+        self._told = len(game.story)
+        self._show(present(game).lines if game.score is None else closing(game))
+        if self._odds_due and game.needs and game.needs[0].kind != "dice":
+            self._odds_due = False
+            say(self._odds())
+
+    def _show(self, lines: list[str]) -> None:
+        """Print a paragraph, or the rest of the one that is begun."""
+        if not self._shown or lines[: len(self._shown)] != self._shown:
+            self._shown = []
+            say()
+        for line in lines[len(self._shown) :]:
+            say(line)
+        self._shown = lines
+
+    def _take(self, need: Need | None) -> None:
+        """Ask until one deed has been done."""
+        game = self._sitting.game
+        while True:
+            text = _asked(
+                question(game, need, alone=self._alone) if need else f"Enter to finish, or {_amends(game)}"
+            )
+            try:
+                if deed := self._read(need, text):
+                    self._sitting = self._table.act(self._sitting, deed)
+                    break
+            except InputError as error:
+                if type(error) is not InputError:  # the fault is the database's or the agent's, not a typo
+                    raise
+                say(str(error)[:1].upper() + str(error)[1:])
+        if deed["kind"] == "undo":
+            say(f"Undone: {undone(game)}.")
+            self._told, self._shown, self._odds_due = len(self._sitting.game.story), [], self._showing
+
+    def _read(self, need: Need | None, text: str) -> Event | None:
+        """A move comes before an order of the same name."""
+        game, word = self._sitting.game, text.lower()
+        refusal = InputError(f"The duel is over. Type {_amends(game)}, or nothing to finish.")
+        if need and text:
+            try:
+                return read_answer(game, need, text)
+            except InputError as error:
+                refusal = error
+        if word in ("q", "quit", "exit") or not (need or text):
+            raise _LeftError
+        if word in ("", "?", "h", "help"):
+            _print_help(self._duel, alone=self._alone)
+            say(f"The game master may also type: {ORDERS}.")
+        elif word == "odds":
+            say(self._odds())
+        elif order := read_order(game, text):
+            return order
+        else:
+            raise refusal
+        return None
+
+    def _odds(self) -> str:
+        chance = chance_now(self._solution, self._sitting.game)
+        return f"With perfect play from here, {self._duel.names[A]} scores {percent(chance, 0)}."
+
+    @cached_property
+    def _solution(self) -> Solution:
+        with progress_shown("Solving") as progress:
+            return solve(self._duel, progress=progress)
+
+
+def _amends(game: Game) -> str:
+    return "undo or spare" if game.may_spare else "undo"
+
+
+def _asked(prompt: str) -> str:
+    if sys.stdin is None:  # it was closed before the start
+        raise _LeftError
+    text = input(f"{prompt}: ").lstrip("\ufeff").strip()
+    if not sys.stdin.isatty():  # nothing echoes piped input
+        say("".join(letter for letter in text[:200] if letter.isprintable()))
+    return text
+
+
+def _print_help(duel: Any, *, alone: bool) -> None:
+    if isinstance(duel, Flurry):
+        cards = [titled(card) for card in duel.choices]
+        beats = zip(cards, cards[1:] + cards[:1], duel.rules.card_bonus, strict=True)
+        say(", ".join(f"{card} beats {other} (+{bonus})" for card, other, bonus in beats) + ".")
+        say("A card's first letter is enough.")
+        return
+    rows = [
+        [
+            titled(move.name),
+            f"{move.nature} {move.stance}",
+            ", ".join(map(titled, move.counters)),
+            move.ability.upper(),
+            *(f"{s.modifier(move.ability):+}{'*' * (move.ability in s.primes)}" for s in duel.stats),
+        ]
+        for move in duel.rules.moves
+    ]
+    say()
+    for name, fighter in zip(duel.names, duel.stats, strict=True):
+        say(
+            f"{name}: AC {fighter.ac}, BtH {fighter.bth}"
+            + f", damage {fighter.damage}" * (duel.meter.unit == "hp")
+        )
+    print_table(
+        ["Move", "Type", "Counters", "Ability", *(("You", "Foe") if alone else duel.names)], rows, left=6
+    )
+    prime, other = duel.rules.prime_base, duel.rules.other_base
+    say(f"A check needs {prime} with a prime ability (*), and {other} without.")
+    first, second = duel.guesses[:2]
+    say(f"A script is two moves, such as {titled(first)}/{titled(second)}. Their beginnings are enough.")

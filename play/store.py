@@ -1,0 +1,315 @@
+"""The database of duels: SQLite, with every event committed before anyone is told of it."""
+
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..rules.errors import InputError
+from ..sheets.storage.files import drafted
+from ..sheets.storage.home import data_folder
+
+VERSION = 1
+_APPLICATION = 0x546F7563
+_WAIT_SECONDS = 10
+_SCHEMA = (
+    "CREATE TABLE duels (id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT NOT NULL, setup TEXT NOT NULL)",
+    """CREATE TABLE events (
+        duel INTEGER NOT NULL REFERENCES duels ON DELETE CASCADE, number INTEGER NOT NULL,
+        event TEXT NOT NULL, PRIMARY KEY (duel, number))""",
+    """CREATE TABLE sightings (
+        rival TEXT NOT NULL, player TEXT NOT NULL, duel INTEGER NOT NULL, notes TEXT NOT NULL,
+        PRIMARY KEY (rival, player, duel))""",
+    """CREATE TABLE tokens (
+        token TEXT PRIMARY KEY, duel INTEGER REFERENCES duels ON DELETE CASCADE, seat TEXT NOT NULL)""",
+    f"PRAGMA application_id = {_APPLICATION}",
+    f"PRAGMA user_version = {VERSION}",
+)
+# What a commit needs to survive a power cut (https://sqlite.org/pragma.html). A commit ends by deleting its
+# journal, and only EXTRA syncs the folder after that. On macOS only fullfsync empties the drive's own cache.
+_DURABILITY = ("PRAGMA synchronous = EXTRA", "PRAGMA fullfsync = ON")
+# SQLite keeps parts of a database in files whose names add these endings to its own.
+_SIDE_FILES = ("-wal", "-shm", "-journal")
+
+Event = dict[str, Any]
+
+
+class StoreError(InputError):
+    """The database cannot be read or written. It is as it was."""
+
+
+class DamagedError(StoreError):
+    """The database, or a part of it, makes no sense."""
+
+
+class ConflictError(InputError):
+    """The duel is not where the caller thought it was. Nothing was done."""
+
+
+class MissingError(InputError):
+    """There is no such duel."""
+
+
+class Stored(NamedTuple):
+    number: int
+    started: str
+    setup: dict[str, Any]
+    events: list[Event]
+
+
+class Sighting(NamedTuple):
+    """What a rival saw of a player in one duel."""
+
+    rival: str
+    player: str
+    notes: dict[str, Any]
+
+
+def database_path() -> Path:
+    return data_folder() / "duels.sqlite"
+
+
+class Store:
+    """Safe to share between threads. With no path it is held in memory, and keeps nothing."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path, self._lock, self._is_sound = path, threading.RLock(), False
+        with self._explained():
+            if path:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(
+                path or ":memory:", timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            )
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def writing_ahead(self) -> Iterator[None]:
+        """Commits as safe and much quicker, through a log beside the file that is folded in at the end."""
+        with self._lock, suppress(sqlite3.OperationalError):  # some network drives cannot
+            self._db.execute("PRAGMA journal_mode = WAL")
+        try:
+            yield
+        finally:
+            with self._lock, suppress(sqlite3.Error):  # another process has it open
+                self._db.execute("PRAGMA journal_mode = DELETE")
+
+    def _prepare(self) -> None:
+        with self._explained():
+            self._db.execute("PRAGMA foreign_keys = ON")
+            for pragma in _DURABILITY:
+                self._db.execute(pragma)
+        with self._transaction(writing=False):
+            is_new = self._is_new()
+        if is_new:
+            with self._transaction():
+                for statement in _SCHEMA if self._is_new() else ():  # another process may have been first
+                    self._db.execute(statement)
+
+    def _is_new(self) -> bool:
+        application, version = (
+            self._db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
+        )
+        if application == _APPLICATION and version > VERSION:
+            raise StoreError(
+                f"{self.path}: it is from a newer touche (schema {version}, not {VERSION}). Upgrade touche."
+            )
+        if (application, version) == (_APPLICATION, VERSION):
+            return False
+        if application or version or self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise StoreError(
+                f"{self.path}: it is another program's database. Move it away, or set TOUCHE_HOME."
+            )
+        return True
+
+    def back_up(self, path: Path) -> int:
+        """Copy the whole database to the single file `path`, and return how many duels it has.
+
+        Other processes may be using the database. Raises StoreError if it is damaged or locked, and
+        InputError if `path` cannot be written or is a part of the database. Either way `path` is as it was.
+        """
+        if self._owns(path):
+            raise InputError(f"{path}: it is a part of the database itself. Choose another name.")
+        # The transaction takes the lock first, since the backup call would wait for one without end.
+        with self._transaction(writing=False):
+            self._check()
+            with drafted(path) as draft:
+                _copy(self._db, draft)
+            return len(self.numbers())
+
+    def _owns(self, path: Path) -> bool:
+        if self.path is None:
+            return False
+        # Windows and macOS take two letter cases for one name.
+        database = os.path.realpath(self.path).casefold()
+        return os.path.realpath(path).casefold() in [database + ending for ending in ("", *_SIDE_FILES)]
+
+    def create(
+        self,
+        setup: dict[str, Any],
+        events: Sequence[Event],
+        key: str | None = None,
+        *,
+        started: datetime | None = None,
+    ) -> int:
+        """Save a new duel with its first events, and return its number. It starts now, unless `started`.
+
+        `seat_of(key)` finds the duel again, so that a request which comes twice starts only one.
+        """
+        with self._transaction():
+            row = (started or datetime.now(UTC)).isoformat(timespec="seconds"), json.dumps(setup)
+            number = self._db.execute("INSERT INTO duels (started, setup) VALUES (?, ?)", row).lastrowid or 0
+            self._insert(number, 0, events)
+            if key is not None:
+                self._db.execute("INSERT INTO tokens VALUES (?, ?, 'key')", (key, number))
+        return number
+
+    def append(
+        self, number: int, known: int, events: Sequence[Event], sighting: Sighting | None = None
+    ) -> None:
+        """Add events after the `known` that the caller has seen; all of them, or none."""
+        with self._transaction():
+            if self.length(number) != known:
+                raise ConflictError(
+                    f"duel {number} has gone on in another window, so this move was not made. "
+                    f"To go on here: touche resume {number}"
+                )
+            self._insert(number, known, events)
+            if sighting:
+                row = sighting.rival, sighting.player, number, json.dumps(sighting.notes)
+                self._db.execute("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?)", row)
+
+    def _insert(self, number: int, known: int, events: Sequence[Event]) -> None:
+        rows = [(number, known + n, json.dumps(event)) for n, event in enumerate(events)]
+        self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+
+    def length(self, number: int) -> int:
+        """How many events a duel has."""
+        query = "SELECT (SELECT count(*) FROM events WHERE duel = id) FROM duels WHERE id = ?"
+        return self._one(query, number)[0]
+
+    def read(self, number: int) -> Stored:
+        with self._transaction(writing=False):
+            started, setup = self._one("SELECT started, setup FROM duels WHERE id = ?", number)
+            rows = self._all("SELECT number, event FROM events WHERE duel = ? ORDER BY number", number)
+        try:
+            if [place for place, _ in rows] != list(range(len(rows))):
+                raise ValueError("an event is missing")
+            return Stored(number, str(started), json.loads(setup), [json.loads(event) for _, event in rows])
+        except (ValueError, TypeError, RecursionError) as error:
+            raise self.damaged(number, error) from None
+
+    def damaged(self, number: int, cause: Exception) -> DamagedError:
+        return DamagedError(
+            f"{self.path}: duel {number} is damaged ({cause}). Restore a backup, or delete that duel."
+        )
+
+    def numbers(self) -> list[int]:
+        return [number for (number,) in self._all("SELECT id FROM duels ORDER BY id")]
+
+    def delete(self, numbers: Sequence[int]) -> None:
+        """What rivals learned in them is kept."""
+        with self._transaction():
+            for number in dict.fromkeys(numbers):
+                self.length(number)
+                self._db.execute("DELETE FROM duels WHERE id = ?", (number,))
+
+    def acquaintances(self) -> list[tuple[str, str]]:
+        """Each rival, with each player that it remembers."""
+        return self._all("SELECT DISTINCT rival, player FROM sightings ORDER BY rival, player")
+
+    def sightings(self, rival: str, player: str) -> list[str]:
+        """As JSON, the oldest first."""
+        query = "SELECT notes FROM sightings WHERE rival = ? AND player = ? ORDER BY duel"
+        return [notes for (notes,) in self._all(query, rival, player)]
+
+    def forget(self, rival: str, player: str) -> None:
+        with self._transaction():
+            self._db.execute("DELETE FROM sightings WHERE rival = ? AND player = ?", (rival, player))
+
+    def token(self, number: int | None, seat: str, new: str) -> str:
+        """A seat's token; `new` becomes it if there is none. The game master's belongs to no duel."""
+        with self._transaction():
+            if number is not None:
+                self.length(number)
+            found = self._all("SELECT token FROM tokens WHERE duel IS ? AND seat = ?", number, seat)
+            if not found:
+                self._db.execute("INSERT INTO tokens VALUES (?, ?, ?)", (new, number, seat))
+        return found[0][0] if found else new
+
+    def seat_of(self, token: str) -> tuple[int | None, str] | None:
+        return next(iter(self._all("SELECT duel, seat FROM tokens WHERE token = ?", token)), None)
+
+    def _all(self, query: str, *values: object) -> list[Any]:
+        with self._lock, self._explained():
+            return self._db.execute(query, values).fetchall()
+
+    def _one(self, query: str, number: int) -> Any:
+        rows = self._all(query, number) if 0 < number < 2**63 else []
+        if not rows:
+            raise MissingError(f"there is no duel {number}. See the list: touche duels")
+        return rows[0]
+
+    @contextmanager
+    def _transaction(self, *, writing: bool = True) -> Iterator[None]:
+        with self._lock, self._explained():
+            self._db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            try:
+                if writing and not self._is_sound:
+                    self._check()
+                yield
+                self._db.execute("COMMIT")
+            finally:
+                if self._db.in_transaction:
+                    self._db.execute("ROLLBACK")
+
+    def _check(self) -> None:
+        """Writing to a damaged file could spoil what is left of it. Reading cannot, so that goes on."""
+        (verdict,) = self._db.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        self._is_sound = True
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+            kind = getattr(
+                error, "sqlite_errorname", "SQLITE_CANTOPEN" if isinstance(error, OSError) else ""
+            ).split("_")[1:2]
+            if kind in (["FULL"], ["IOERR"]):
+                fault = "the disk is full, or failed. Free some room and resume; all that was shown is saved"
+            elif kind in (["BUSY"], ["LOCKED"]):
+                fault = "another program keeps it locked. Close that, and try again"
+            elif kind in (["CANTOPEN"], ["READONLY"], ["PERM"]):
+                fault = "it cannot be written. Check its permissions, set TOUCHE_HOME, or use --no-save"
+            else:
+                fault = "it is damaged, and was left as it is. Restore it, move it away, or use --no-save"
+                raise DamagedError(f"{self.path}: {fault} ({error}).") from None
+            raise StoreError(f"{self.path}: {fault} ({error}).") from None
+
+
+def _copy(source: sqlite3.Connection, path: Path) -> None:
+    """Copy a database to a new file. A failure is an OSError, so that it is blamed on that file."""
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as copy:
+            for pragma in _DURABILITY:
+                copy.execute(pragma)
+            source.backup(copy)
+            # The copy inherits write-ahead logging, with which it could not be read from a read-only disk.
+            copy.execute("PRAGMA journal_mode = DELETE")
+    except sqlite3.Error as error:
+        raise OSError(str(error)) from error

@@ -1,0 +1,102 @@
+"""A duel as text that either side may see: each roll with its arithmetic, and the narration."""
+
+from typing import NamedTuple
+
+from ..rules.duel import Duel
+from ..rules.position import Position
+from ..rules.text import titled
+from .game import Game, Played, Ruling
+from .narration import Narrator
+from .npc import shows_tells
+from .service import Sitting
+
+
+class Passage(NamedTuple):
+    """One round, or one ruling."""
+
+    title: str
+    before: list[str]
+    """What was known before the choices were shown: Flurry's dice, or the guess."""
+    rolls: list[str]
+    narration: list[str]
+    """The first line tells the round; any other is a tell."""
+
+    @property
+    def lines(self) -> list[str]:
+        return [self.title, *self.before, *self.rolls, *self.narration]
+
+
+class Chronicle:
+    """One duel's passages as it goes on. Each is told once, unless an undo takes one back."""
+
+    def __init__(self) -> None:
+        self._narrator: Narrator | None = None
+        self._entries: list[Played | Ruling] = []
+        self._told: list[Passage] = []
+
+    def passages(self, sitting: Sitting) -> list[Passage]:
+        duel, story = sitting.duel, sitting.game.story
+        if self._narrator is None or story[: len(self._entries)] != self._entries:
+            tells = shows_tells(sitting.setup["npc"])
+            self._narrator = Narrator(duel, sitting.style, sitting.seed, tells=tells)
+            self._entries, self._told = [], []
+        for entry in story[len(self._entries) :]:
+            self._told.append(
+                _round(duel, entry, self._narrator)
+                if isinstance(entry, Played)
+                else Passage(_ruling(duel, entry), [], [], [])
+            )
+            self._entries.append(entry)
+        return list(self._told)
+
+
+def passages(sitting: Sitting) -> list[Passage]:
+    return Chronicle().passages(sitting)
+
+
+def present(game: Game) -> Passage:
+    """The round that is being played, as far as both sides know it. Its passage will begin the same way."""
+    duel, so_far = game.duel, game.so_far
+    before = list(duel.words.before_choices(so_far)) if so_far else []
+    if game.guess is not None and game.answer is not None:
+        before.append(guess_line(duel, game.position, game.guess, game.answer))
+    rolls = list(duel.words.after_choices(so_far)) if so_far and so_far.choices else []
+    return Passage(round_title(duel, game.round, game.position), before, rolls, [])
+
+
+def round_title(duel: Duel, number: int, position: Position) -> str:
+    return f"{duel.words.round.title()} {number}: {duel.words.standing(position)}."
+
+
+def guess_line(duel: Duel, position: Position, guess: int, answer: bool) -> str:
+    asker, move = duel.names[duel.guesser(position)], titled(duel.guesses[guess])
+    return f"{asker} asks: is your {duel.words.opening} {move}? {'Yes' if answer else 'No'}."
+
+
+def closing(game: Game) -> list[str]:
+    """Of a duel that is over."""
+    duel, last = game.duel, game.story[-1]
+    tally = duel.words.tally(game.position)
+    if isinstance(last, Ruling) and last.kind != "adjust":
+        ending = f"{duel.names[1 - last.side]} wins the duel."
+    else:
+        ending = duel.words.ending(game.position)
+    return [f"{tally}.", ending] if tally else [ending]
+
+
+def _round(duel: Duel, played: Played, narrator: Narrator) -> Passage:
+    position = played.round.position
+    before = list(duel.words.before_choices(played.round))
+    if played.guess is not None:
+        answer = duel.answer(played.guess, played.round.choices[1 - duel.guesser(position)])
+        before.append(guess_line(duel, position, played.guess, answer))
+    rolls = list(duel.words.after_choices(played.round))
+    return Passage(round_title(duel, played.number, position), before, rolls, narrator.tell(played))
+
+
+def _ruling(duel: Duel, ruling: Ruling) -> str:
+    name = duel.names[ruling.side]
+    if ruling.kind == "adjust":
+        was, now = (duel.meter.read(position)[ruling.side] for position in (ruling.before, ruling.after))
+        return f"The game master sets {name} to {duel.meter.amount(now)}, from {was}."
+    return f"{name} yields." if ruling.kind == "yield" else f"{name} is spared."

@@ -1,0 +1,1 @@
+"""Where the user's data is kept, and reading and writing whole files safely."""

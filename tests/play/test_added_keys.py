@@ -1,0 +1,70 @@
+"""What the release stored goes on working once the games have more rule keys, and sheets more keys."""
+
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from dataclasses import field, make_dataclass
+
+from commands import ROOT, output
+from table_cases import play, stored
+
+from touche.play.store import database_path
+from touche.rules import fields, options, sheet
+from touche.sheets import rules_files
+
+SAMPLES = ROOT / "tests" / "data" / "formats"
+
+
+def add_keys(monkeypatch):
+    """Give both games the rule `fatigue`, and sheets the key `luck`, as a later release might."""
+
+    def replace_everywhere(old, new):
+        for name, module in list(sys.modules.items()):
+            if name.startswith("touche."):
+                for attribute in [key for key, value in vars(module).items() if value is old]:
+                    monkeypatch.setattr(module, attribute, new)
+
+    def extend(old, key, default):
+        new = make_dataclass(
+            old.__name__, [(key, type(default), field(default=default))], bases=(old,), frozen=True
+        )
+        replace_everywhere(old, new)
+        return new
+
+    for game, rules in list(rules_files._RULES.items()):
+        monkeypatch.setitem(options.RULE_READERS[game], "fatigue", fields.truth)
+        monkeypatch.setitem(rules_files._RULES, game, extend(rules, "fatigue", False))
+    monkeypatch.setitem(sheet._READERS, "luck", fields.whole(0, 9))
+    replace_everywhere(sheet.SHEET_KEYS, (*sheet.SHEET_KEYS, "luck"))
+    extend(sheet.Sheet, "luck", 0)
+
+
+def use_what_the_release_stored(folder):
+    """Start again from the samples, and return all that a game master sees of them."""
+    database_path().unlink(missing_ok=True)
+    with closing(sqlite3.connect(database_path())) as database:
+        database.executescript((SAMPLES / "duels-1.sql").read_text(encoding="utf-8"))
+    notes = shutil.copy(SAMPLES / "notes-1.json", folder)
+    seen = [output(*line.split()) for line in ("duels", "duels replay 1", "review 1", "rivals")]
+    seen.append(output("resume", 2, typed="s\n"))
+    seen.append(output("duels", "import", SAMPLES / "export-1.json"))
+
+    spent = ["--rule", f"cards={stored(2).duel.rules.cards}"]
+    # The rival has three rounds from the sample and one from the resumed duel. The notes have two of Flurry.
+    seen.append(play("flurry", "garth", "karto", *spent, "--npc", "reader", "--rival"))
+    assert len(stored(4).reader.notes.rounds(stored(4).duel)) == 4
+    seen.append(play("flurry", "--npc", f"reader:memory={notes}"))
+    assert len(stored(5).reader.notes.rounds(stored(5).duel)) == 2
+    return seen
+
+
+def test_released_duels_rivals_and_notes_are_the_same_with_more_keys(tmp_path, monkeypatch):
+    before = use_what_the_release_stored(tmp_path)
+    add_keys(monkeypatch)
+    assert use_what_the_release_stored(tmp_path) == before
+
+    old, new = stored(2), stored(4)
+    assert "fatigue" not in old.setup["rules"] and "luck" not in old.setup["a"]
+    assert (old.duel.rules.fatigue, old.duel.a.luck) == (False, 0)
+    assert (new.setup["rules"]["fatigue"], new.setup["a"]["luck"]) == (False, 0)

@@ -1,0 +1,138 @@
+import re
+from dataclasses import replace
+from random import Random
+
+import pytest
+from commands import saved
+from table_cases import Seated, play, small
+
+from touche.play.narration import Narrator
+from touche.play.story import passages
+from touche.rules.errors import InputError
+from touche.sheets.style_files import MOMENTS, load_style
+
+STYLES = ["berserker", "creature-of-habit", "fencer", "show-off", "trickster"]
+DUELS = {"duelist": small("duelist", hp=12), "flurry": small("flurry", {"bouts": 9})}
+each_game = pytest.mark.parametrize("variant", DUELS)
+
+
+@pytest.fixture(scope="module")
+def games():
+    return {
+        variant: [Seated(duel, None, seed=seed).finish(Random(seed)) for seed in range(12)]
+        for variant, duel in DUELS.items()
+    }
+
+
+def told(game, style):
+    narrator = Narrator(game.duel, style, 1)
+    return [(played, narrator.tell(played)) for played in game.rounds]
+
+
+def hurt(played):
+    return tuple(
+        after < before for before, after in zip(played.position.hp, played.result.after.hp, strict=True)
+    )
+
+
+@each_game
+def test_each_line_is_true_of_its_round(games, variant):
+    says = {moment: [f"<{moment} {{move}}>", f"<{moment}>"] * 99 for moment in ("hits", "misses", "is_hit")}
+    says = {moment: [f"{line}{n}" for n, line in enumerate(lines)] for moment, lines in says.items()}
+    style, seen = load_style({"says": says | {"wins": "<wins>", "loses": "<loses>"}}), set()
+    for game in games[variant]:
+        for played, (line,) in told(game, style):
+            moments, result = dict(re.findall(r"<(\w+) ?(\w*)>", line)), played.result
+            over = played is game.rounds[-1]
+            assert ("wins" in moments, "loses" in moments) == (
+                over and game.score == 0,
+                over and game.score == 1,
+            )
+            assert ("is_hit" in moments) == (hurt(played) == (False, True))
+            assert ("hits" in moments) == (hurt(played)[0] and not (over and hurt(played)[1]))
+            if isinstance(result, Round):
+                checks = [[c for each in result.exchanges if (c := each.checks[side])] for side in (0, 1)]
+                landed = [[check.move.name for check in side if check.hit] for side in checks]
+                missed = [check.move.name for check in checks[1] if check.move.offensive]
+                assert ("misses" in moments) == (bool(missed) and not any(hurt(played)))
+                assert "Bob stumbles" not in line or not checks[1][0].passed
+                assert "Ann stumbles" not in line or not checks[0][0].passed
+            else:
+                cards = [game.duel.choices[card] for card in played.choices]
+                landed, missed = (
+                    [[cards[side]] * (result.decision.card_winner == side) for side in (0, 1)],
+                    [],
+                )
+            for moment, moves in (("is_hit", landed[0]), ("hits", landed[1]), ("misses", missed)):
+                assert moments.get(moment, "").lower() in ("", *moves)
+            seen |= {(moment, bool(move)) for moment, move in moments.items()}
+    assert len(seen) == {"duelist": 8, "flurry": 6}[variant]
+
+
+@each_game
+@pytest.mark.parametrize("name", STYLES)
+def test_narration_is_short_varied_and_in_style(games, variant, name):
+    style = load_style(name)
+    assert {moment for moment, lines in style.says if lines} == set(MOMENTS)
+    own = "|".join(
+        re.sub(r"\\{\w+\\}", r"\\w+", re.escape(line)) for _, lines in style.says for line in lines
+    )
+    lines = [[narration[0] for _, narration in told(game, style)] for game in games[variant]]
+    every = [line for duel in lines for line in duel]
+    assert all(len(line) < 160 and "{" not in line and "'s  " not in line for line in every)
+    assert sum(bool(re.search(own, line)) for line in every) > 0.4 * len(every)
+    assert all(len(set(duel)) >= min(len(duel), 3) for duel in lines)
+    assert sum(len(set(duel)) for duel in lines) > 0.75 * len(every)
+
+
+def first(game, played, side=1):
+    return game.duel.choices[played.choices[side]].partition("/")[0]
+
+
+@each_game
+def test_a_tell_is_true_of_the_round_that_it_follows(games, variant):
+    attacks, beats = ("strike", "thrust"), {"strike": ("feint", "grapple"), "grapple": ("deflect",)}
+    beats |= {"deflect": ("strike",), "parry": ("thrust",), "advance": ("evade",), "thrust": ("advance",)}
+    beats |= {"evade": ("strike",), "feint": ("parry",)}
+    claims = {
+        "sees red": lambda g, now, last: 2 * now.position.hp_b <= g.duel.life[1] and first(g, now) in attacks,
+        "leans forward": lambda g, now, last: first(g, now) in attacks,
+        "bows to": lambda g, now, last: hurt(last) == (True, False) and first(g, now) == first(g, last),
+        "Shown up": lambda g, now, last: hurt(last) == (False, True) and first(g, now) == "strike",
+        "a flourish": lambda g, now, last: (
+            (last is None or len(set(hurt(last))) == 1) and first(g, now) in ("feint", "advance", "grapple")
+        ),
+        "whatever beats": lambda g, now, last: first(g, last, 0) in beats[first(g, now)],
+    }
+    seen = set()
+    for name in ("berserker", "show-off", "trickster"):
+        for game in games[variant]:
+            last, when = None, {}
+            for played, (_, *tells) in told(game, load_style(name)):
+                assert len(tells) <= 1
+                for tell in tells:
+                    (claim,) = (words for words in claims if words in tell)
+                    assert claims[claim](game, played, last), tell
+                    assert played.number - when.get(claim, -9) >= 3
+                    when[claim] = played.number
+                last = played
+            seen |= set(when)
+    assert seen == set(claims)
+
+
+def test_a_master_has_no_tells():
+    seated = Seated(DUELS["flurry"], "noble:skill=0,style=berserker")
+    seated.finish(Random(1))
+    record = seated.sitting.setup["npc"]
+    for skill, expected in (("0", True), ("master", False)):
+        npc = record | {"options": record["options"] | {"skill": skill}}
+        sitting = replace(seated.sitting, setup=seated.sitting.setup | {"npc": npc})
+        assert any(passage.narration[1:] for passage in passages(sitting)) == expected
+
+
+def test_a_users_own_lines_are_told_beside_the_arithmetic(tmp_path):
+    style = saved(tmp_path, "duke.toml", '[says]\nis_hit = "{name} sulks at {foe}, {oddly}."\nhits = []')
+    shown = play("flurry", "--style", style, "--skill", 0, "--dice", "both", typed="666\n111\ns\n")
+    assert re.search(r"Captain takes the bout \d+ to \d\.\nBaron sulks at Captain, \{oddly\}\.\n", shown)
+    with pytest.raises(InputError, match=r"says: unknown key 'hit'\. Did you mean 'hits'"):
+        load_style({"says": {"hit": "Ha!"}})
