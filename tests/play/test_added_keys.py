@@ -2,42 +2,15 @@
 
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
-from dataclasses import field, make_dataclass
 
+from added_keys import add_keys
 from commands import ROOT, output
 from table_cases import play, stored
 
 from touche.play.store import database_path
-from touche.rules import fields, options, sheet
-from touche.sheets import rules_files
 
 SAMPLES = ROOT / "tests" / "data" / "formats"
-
-
-def add_keys(monkeypatch):
-    """Give both games the rule `fatigue`, and sheets the key `luck`, as a later release might."""
-
-    def replace_everywhere(old, new):
-        for name, module in list(sys.modules.items()):
-            if name.startswith("touche."):
-                for attribute in [key for key, value in vars(module).items() if value is old]:
-                    monkeypatch.setattr(module, attribute, new)
-
-    def extend(old, key, default):
-        new = make_dataclass(
-            old.__name__, [(key, type(default), field(default=default))], bases=(old,), frozen=True
-        )
-        replace_everywhere(old, new)
-        return new
-
-    for game, rules in list(rules_files._RULES.items()):
-        monkeypatch.setitem(options.RULE_READERS[game], "fatigue", fields.truth)
-        monkeypatch.setitem(rules_files._RULES, game, extend(rules, "fatigue", False))
-    monkeypatch.setitem(sheet._READERS, "luck", fields.whole(0, 9))
-    replace_everywhere(sheet.SHEET_KEYS, (*sheet.SHEET_KEYS, "luck"))
-    extend(sheet.Sheet, "luck", 0)
 
 
 def use_what_the_release_stored(folder):

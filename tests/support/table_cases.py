@@ -61,12 +61,11 @@ class Seated:
         """Meet one need, at random."""
         need = rng.choice(self.game.needs)
         duel, deed = self.game.duel, {"kind": need.kind, "side": "ab"[need.side]}
-        hand = [n for n in range(len(duel.choices)) if n not in self.game.position.spent[need.side]]
         if need.kind == "dice":
-            return self.do(deed | {"faces": [rng.randint(1, sides) for sides in need.dice]})
+            return self.do(deed | {"faces": [rng.randint(1, sides) for sides in need.roll.dice]})
         if need.kind == "guess":
             return self.do(deed | {"move": rng.randrange(len(duel.guesses))})
-        return self.do(deed | {"choice": rng.choice(hand)})
+        return self.do(deed | {"choice": rng.choice(duel.legal(self.game.position, need.side))})
 
     def finish(self, rng):
         while self.game.score is None:
