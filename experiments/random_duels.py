@@ -1,85 +1,66 @@
-"""Random duels over the whole range of sheets, rules and move tables, hopeless and stalling ones included."""
+"""Random duels of any game, over the whole range of its keys. Hopeless and stalling duels are among them."""
 
-from itertools import combinations
 from random import Random
+from typing import Any
 
-from ..games.duelist import Duelist
-from ..games.duelist.abilities import ABILITIES
-from ..games.duelist.keys import DuelistRules
-from ..games.duelist.moves import MAX_MOVES, MIN_MOVES, MOVES, DuelistMove
-from ..games.flurry import Flurry
-from ..games.flurry.keys import MAX_DICE as MAX_FLURRY_DICE
-from ..games.flurry.keys import FlurryRules
-from ..rules.sheet import Sheet
+from ..games import find_game
+from ..rules.duel import Duel
+from ..rules.errors import InputError
+from ..rules.keys import Number
+from ..rules.position import A, B
+from ..sheets.sheet_keys import make_sheet
 
-
-def _damage(rng: Random) -> str:
-    return f"{rng.choice((1, 1, 1, 2, 3))}d{rng.choice((1, 2, 4, 6, 8, 12, 20))}{rng.randint(-3, 4):+}"
+_MOST_DRAWS = 200
 
 
-def _moves(rng: Random) -> tuple[DuelistMove, ...]:
-    names = [f"move {number}" for number in range(rng.randint(MIN_MOVES, MAX_MOVES))]
-    counters = [rng.sample(pair, 2) for pair in combinations(names, 2) if rng.random() < 0.5]
-    return tuple(
-        DuelistMove(
-            name,
-            rng.choice(ABILITIES),
-            rng.choice(("physical", "mental")),
-            rng.choice(("offensive", "defensive", "switch")),
-            tuple(loser for winner, loser in counters if winner == name),
-        )
-        for name in names
-    )
+def random_duel(variant: str, seed: int, most_life: int = 12) -> Duel:
+    """A duel whose rules and sheets are drawn from the keys that its game declares.
+
+    Args:
+        variant: The name of a registered game.
+        seed: The same seed gives the same duel, for as long as the game's keys stay the same.
+        most_life: The most life that a side starts with. If the game's rules allow no duel so short, the
+            shortest that was drawn is given.
+
+    Returns:
+        A duel of "A" against "B".
+
+    Raises:
+        InputError: There is no such game, or its keys clash in every draw.
+    """
+    game, rng = find_game(variant), Random(seed)
+    too_long: list[Duel] = []
+    clash = None
+    for _ in range(_MOST_DRAWS):
+        try:
+            duel = _draw(game, rng, most_life)
+        except InputError as error:
+            # Each key is drawn by itself, so some draws hold values that do not go together.
+            clash = error
+            continue
+        if max(duel.life) <= most_life:
+            return duel
+        too_long.append(duel)
+    if not too_long:
+        raise InputError(f"{variant}: no random duel could be drawn. The last was refused thus: {clash}")
+    return min(too_long, key=lambda duel: max(duel.life))
 
 
-def random_duelist(seed: int, most_hp: int = 12) -> Duelist:
-    rng = Random(seed)
-    # Sheets of like power make the hard duels, so both are drawn around one level.
-    level = rng.choice((0, 3, 6, 9, 12, 15, 20, 30, 100))
-
-    def sheet(name: str) -> Sheet:
-        hp, bth = rng.randint(1, most_hp), min(max(level + rng.randint(-5, 5), 0), 100)
-        return Sheet(
-            name=name,
-            hp=hp,
-            ac=min(rng.randint(5, 26) + rng.choice((0, level // 2, level)), 100),
-            bth=bth,
-            damage=_damage(rng),
-            primes=tuple(rng.sample(ABILITIES, rng.choice((0, 2, 3, 3, 3, 6)))),
-            abilities={ability: rng.randint(*rng.choice(((6, 18), (1, 25)))) for ability in ABILITIES},
-            yield_at=rng.choice((0, 0, 0, rng.randrange(hp))),
-        )
-
-    rules = DuelistRules(
-        hit=rng.choice(("exceed", "meet")),
-        hit_needs_pass=rng.random() < 0.5,
-        naturals=rng.random() < 0.25,
-        counter_blocks=rng.random() < 0.4,
-        guess=rng.choice(("confirm", "confirm", "off")),
-        end=rng.choice(("hp", "hp", "hp", "touches")),
-        touches=rng.randint(1, min(most_hp, 5)),
-        prime_base=rng.choice((12, 12, 12, rng.randint(0, 25))),
-        other_base=rng.choice((18, 18, 18, rng.randint(0, 30))),
-        moves=_moves(rng) if rng.random() < 0.3 else MOVES,
-    )
-    return Duelist(sheet("A"), sheet("B"), rules)
+def _draw(game: type[Duel], rng: Random, most_life: int) -> Duel:
+    rules = game.Rules(**{name: key.draw(rng) for name, key in game.Rules.declared.items()})
+    stats_a, stats_b = game.random_stats(rng)
+    duel = game(make_sheet("A", **stats_a), make_sheet("B", **stats_b), rules)
+    if duel.meter.is_on_sheet:
+        for side in (A, B):
+            duel = duel.with_stats(side, **_rescaled_stats(duel, side, rng.randint(1, most_life)))
+    return duel
 
 
-def random_flurry(seed: int, most_hp: int = 12) -> Flurry:
-    rng = Random(seed)
-    most_dice, most_bonus = rng.choice((4, 4, MAX_FLURRY_DICE)), rng.choice((4, 4, 100))
-    a, b = (
-        Sheet(name=name, hp=rng.randint(1, most_hp), dice=rng.randint(1, most_dice), effort=_damage(rng))
-        for name in "AB"
-    )
-    end = rng.choice(("bouts", "hp"))
-    rules = FlurryRules(
-        fumbles=rng.choice(("each", "once", "net")),
-        ties=rng.choice(("replay", "cards")),
-        end=end,
-        bouts=2 * rng.randrange(min(most_hp, 50)) + 1,
-        damage=rng.choice(("effort", "margin") if end == "hp" else ("none", "effort", "margin", "coup")),
-        cards=rng.choice(("reusable", "spent")),
-        card_bonus=tuple(rng.randint(0, most_bonus) for _ in range(3)),
-    )
-    return Flurry(a, b, rules)
+def _rescaled_stats(duel: Duel, side: int, count: int) -> dict[str, Any]:
+    """The changes that give a side this count of life. Keys that must stay below it keep their share."""
+    field, stats = duel.meter.field, duel.stats[side]
+    changes = {field: count}
+    for name, key in stats.declared.items():
+        if isinstance(key, Number) and key.below == field:
+            changes[name] = getattr(stats, name) * count // getattr(stats, field)
+    return changes

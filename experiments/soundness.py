@@ -14,8 +14,8 @@ from ..agents.grading.grade import grade
 from ..agents.nobles.dial import Dial
 from ..agents.nobles.noble import dial_options
 from ..games.duelist import Duelist
-from ..games.flurry import Flurry
 from ..rules.dice import MAX_DICE, MAX_MODIFIER, MAX_SIDES
+from ..rules.duel import Duel
 from ..rules.position import SIDES
 from ..rules.sheet import MAX_HP
 from ..sheets.sources import named_files
@@ -23,7 +23,7 @@ from ..sheets.style_files import BUNDLED_STYLES
 from ..solver.plain import IMPATIENCE, solve_plainly
 from ..solver.solution import Solution, equilibrium_of, solve
 from .quiet import agents_quiet
-from .random_duels import random_duelist, random_flurry
+from .random_duels import random_duel
 
 GAP, STALLING_GAP = 1e-7, 1e-4
 _STALLING_ROUNDS = 1000
@@ -41,11 +41,15 @@ Check = Callable[[Solution, Random], Iterator[str]]
 """Gives each fault that it finds."""
 
 
-def drawn(seed: int) -> Duelist | Flurry:
+def drawn(seed: int) -> Duel:
     """Most are short. Some are long, have wild dice or the most hit points, or are likely to stall."""
     rng = Random(f"soundness {seed}")
     size = rng.choices((3, 12, 30, 100), (20, 68, 11, 1))[0]
-    duel = random_duelist(seed, size) if rng.random() < 0.75 else random_flurry(seed, min(size, 30))
+    duel = (
+        random_duel("duelist", seed, size)
+        if rng.random() < 0.75
+        else random_duel("flurry", seed, min(size, 30))
+    )
     side, sheet, twist = *rng.choice(list(zip(SIDES, duel.sheets, strict=True))), rng.random()
     if twist < 0.05:
         sheet = sheet.changed(**dict.fromkeys(("damage", "effort"), rng.choice(_WILD_DICE)))

@@ -9,7 +9,7 @@ from noble_cases import CHARACTERS, duel_of
 from touche import grade, load_duel, make_agent
 from touche.agents.nobles.dial import Dial, read_skill
 from touche.agents.nobles.habits import Habits
-from touche.experiments.random_duels import random_duelist, random_flurry
+from touche.experiments.random_duels import random_duel
 from touche.rules.errors import InputError
 from touche.sheets.style_files import load_style
 
@@ -47,11 +47,11 @@ def test_every_skill_is_true_and_the_floor_never_falls(caplog, name, style, seat
     assert grade(f"noble:skill=37,style={style}", duel_of(name), seat=seat).floor == found[37]
 
 
-@pytest.mark.parametrize("make", [random_duelist, random_flurry])
+@pytest.mark.parametrize("variant", ["duelist", "flurry"])
 @pytest.mark.parametrize("seed", range(8))
-def test_random_duels_are_true_or_say_why(caplog, make, seed):
+def test_random_duels_are_true_or_say_why(caplog, variant, seed):
     skills = [0, 1, 30, 49, 50, 85, 99, 100]
-    found = floors(make(seed, 3), CHARACTERS[seed % 5], "ab"[seed % 2], skills)
+    found = floors(random_duel(variant, seed, 3), CHARACTERS[seed % 5], "ab"[seed % 2], skills)
     assert all(later >= earlier - 1e-11 for earlier, later in pairwise(found))
     assert ("no room" in caplog.text) == (found[-1] - found[0] <= 1e-11)
     if "no room" not in caplog.text:

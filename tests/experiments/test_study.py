@@ -13,7 +13,7 @@ from scipy.optimize import linprog
 
 import touche
 from touche.experiments.arena.suite import cases
-from touche.experiments.random_duels import random_duelist
+from touche.experiments.random_duels import random_duel
 from touche.experiments.study.dead import find_alive
 from touche.experiments.study.measures import measure
 from touche.experiments.study.plan import plan_study
@@ -75,7 +75,7 @@ def test_dead_moves():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_no_optimal_mix_can_use_a_script_that_is_ruled_out(seed):
-    duel = random_duelist(seed, 3)
+    duel = random_duel("duelist", seed, 3)
     solution = touche.solve(duel)
     ruled_out = ~find_alive(duel).choices[0]
     stage = solution.stage()

@@ -1,18 +1,22 @@
 """Known values, and what must hold of any duel's."""
 
+import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 from solver_cases import VALUES, duelist, flurry, stalling, swapped
 
 from touche import InputError, load_duel, solve
-from touche.experiments.random_duels import random_duelist, random_flurry
+from touche.experiments.random_duels import random_duel
+from touche.sheets.records import read_duel_record
 from touche.sheets.rules_files import load_rules
 from touche.solver.dispatch import find_equilibrium
 from touche.solver.plain import solve_plainly
 
 GAP, STALLING_GAP = 1e-7, 1e-4
+ENDLESS_DUELS = json.loads((Path(__file__).parents[1] / "data" / "endless-duels.json").read_text("utf-8"))
 
 
 def case_name(case):
@@ -83,10 +87,10 @@ def test_the_mind_game_preset_is_one_rule_a_game(variant):
     assert sum(preset[key] != written[key] for key in preset) == 1
 
 
-@pytest.mark.parametrize(("make", "seeds"), [(random_duelist, range(150)), (random_flurry, range(25))])
-def test_random_duels_are_proved_and_swapping_sides_mirrors_them(make, seeds):
+@pytest.mark.parametrize(("variant", "seeds"), [("duelist", range(150)), ("flurry", range(25))])
+def test_random_duels_are_proved_and_swapping_sides_mirrors_them(variant, seeds):
     for seed in seeds:
-        duel = make(seed, 6)
+        duel = random_duel(variant, seed, 6)
         solution, mirror = solve(duel), solve(swapped(duel))
         assert max(solution.gap, mirror.gap) < GAP, seed
         assert solution.value + mirror.value == pytest.approx(1, abs=GAP), seed
@@ -95,7 +99,10 @@ def test_random_duels_are_proved_and_swapping_sides_mirrors_them(make, seeds):
 
 @pytest.mark.parametrize(
     "duel",
-    [*(random_duelist(seed, 3) for seed in range(12)), *(random_flurry(seed, 2) for seed in (0, 1, 3))],
+    [
+        *(random_duel("duelist", seed, 3) for seed in range(12)),
+        *(random_duel("flurry", seed, 2) for seed in (0, 1, 3)),
+    ],
 )
 def test_the_plain_solver_agrees_in_every_state(duel):
     assert find_equilibrium(duel.odds).values == pytest.approx(solve_plainly(duel.odds), abs=1e-7)
@@ -121,9 +128,9 @@ def test_where_the_result_is_settled_both_still_fight():
         assert all("strike" in script or "thrust" in script for script in mix)
 
 
-@pytest.mark.parametrize("seed", [96, 137, 1072])
-def test_endless_play_is_counted_from_whichever_phase_leads_to_it(seed):
-    for duel in (random_duelist(seed), swapped(random_duelist(seed))):
+@pytest.mark.parametrize("record", ENDLESS_DUELS)
+def test_endless_play_is_counted_from_whichever_phase_leads_to_it(record):
+    for duel in (read_duel_record(record), swapped(read_duel_record(record))):
         for guesser in ("none", "a", "b"):
             solution = solve(duel).at(guesser=guesser)
             assert solution.endless > 0
