@@ -13,7 +13,7 @@ from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown, suggestion
 from ..rules.odds import Floats, Ints, sums_at
 from ..rules.position import SIDES, A, B
-from ..sheets.cells import Row, csv_rows, declared_separator, number_in
+from ..sheets.storage.cells import Row, csv_rows, declared_separator, number_in
 from ..sheets.storage.files import read_text
 from ..solver.branches import NO_GUESS, branch_count, guess_of, is_no
 from ..solver.memory import MAX_MEMORIES

@@ -15,13 +15,13 @@ from ..rules.errors import InputError, located, shown
 from ..rules.position import SIDES, read_side
 from ..sheets.records import duel_record, read_duel_record
 from ..sheets.storage.files import read_text, written_whole
-from .game import DEEDS, MAX_EVENTS, Game
 from .imported_npc import read_npc
+from .playthrough import ACTIONS, MAX_EVENTS, Playthrough
 from .store import Event, Stored
 
 FORMAT = 1
 MAX_BYTES = 32 * 2**20
-# The last deed that a duel accepts may bring a round's draws with it.
+# The last action that a duel accepts may bring a round's draws with it.
 _MOST_EVENTS = MAX_EVENTS + 100
 # Windows cannot give the local time of a moment outside these years.
 _YEARS = range(1971, 3000)
@@ -34,7 +34,7 @@ class Log(NamedTuple):
 
     started: datetime
     setup: dict[str, Any]
-    game: Game
+    playthrough: Playthrough
     changes: list[str]
 
 
@@ -61,8 +61,8 @@ def read_log(path: Path) -> Log:
         with located("setup"):
             setup, changes = _read_setup(log["setup"])
         with located("events"):
-            game = _play_through(setup, _read_events(log["events"]))
-    return Log(started, setup, game, changes)
+            playthrough = _play_through(setup, _read_events(log["events"]))
+    return Log(started, setup, playthrough, changes)
 
 
 def _parse(text: str) -> object:
@@ -164,7 +164,7 @@ _EVENT_KEYS = {
     "roll": ("round", "side", "purpose", "nth", "faces"),
     "show": ("on",),
     "undo": (),
-    **{kind: ("side", key) if key else ("side",) for kind, key in DEEDS.items()},
+    **{kind: ("side", key) if key else ("side",) for kind, key in ACTIONS.items()},
 }
 
 
@@ -185,18 +185,18 @@ def _read_event(value: object) -> Event:
     with located("kind"):
         kind = fields.one_of(*_EVENT_KEYS)(given.pop("kind"))
     event: Event = {"kind": kind}
-    from_a_request = ("turn", "text") if kind in DEEDS else ()
+    from_a_request = ("turn", "text") if kind in ACTIONS else ()
     for key, entry in _table(given, _EVENT_KEYS[kind], optional=from_a_request).items():
         with located(key):
             event[key] = _EVENT_READERS[key](entry)
     return event
 
 
-def _play_through(setup: dict[str, Any], events: list[Event]) -> Game:
+def _play_through(setup: dict[str, Any], events: list[Event]) -> Playthrough:
     typed = [read_side(side) for side in setup["typed"]]
     planner = _never_plan if setup["npc"] else None
     try:
-        return Game(read_duel_record(setup), setup["seed"], typed, planner, events, drawing=False)
+        return Playthrough(read_duel_record(setup), setup["seed"], typed, planner, events, drawing=False)
     except ValueError as error:
         raise InputError(f"they do not fit this duel ({str(error).rstrip('.')}). {_MEND}") from None
 

@@ -12,7 +12,7 @@ from ..rules.match import reveal_of
 from ..rules.position import A, B
 from ..rules.text import titled
 from ..sheets.style_files import Style
-from .game import Played
+from .playthrough import Played
 
 _TELL_EVERY = 3
 """A tell is shown at most once in so many rounds."""

@@ -19,7 +19,7 @@ from ..rules.match import Plan, reveal_of
 from ..rules.position import B, Position
 from ..sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record
 from ..solver.equilibrium import Progress
-from .game import Played
+from .playthrough import Played
 
 Record = dict[str, Any]
 

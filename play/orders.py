@@ -1,4 +1,4 @@
-"""What is typed at a duel's prompt, as a deed: a move or dice, or one of the game master's orders."""
+"""What is typed at a duel's prompt, as an action: a move or dice, or one of the game master's orders."""
 
 import re
 import unicodedata
@@ -10,16 +10,16 @@ from ..rules.errors import InputError, shown
 from ..rules.position import SIDES, A, read_side
 from ..rules.rolling import Roll
 from ..rules.text import titled
-from .game import Game, Need
+from .playthrough import Need, Playthrough
 from .store import Event
 from .typed import read_choice, read_one
 
 ORDERS = "undo, hp NAME 7 (or +2, -3), yield NAME, spare NAME, odds, quit"
 
 
-def question(game: Game, need: Need, *, alone: bool) -> str:
+def question(playthrough: Playthrough, need: Need, *, alone: bool) -> str:
     """`alone` is for one person against the NPC, who is then "you"."""
-    duel, name = game.duel, game.duel.names[need.side]
+    duel, name = playthrough.duel, playthrough.duel.names[need.side]
     whose = "Your" if alone and need.side == A else f"{name}'s"
     if need.roll:
         runs = [(len(list(run)), sides) for sides, run in groupby(need.roll.dice)]
@@ -29,26 +29,26 @@ def question(game: Game, need: Need, *, alone: bool) -> str:
         return f"{duel.names[1 - need.side]} has written. {whose} guess at the {duel.words.opening}"
     if len(duel.slots) > 1:
         return f"{whose} {duel.words.choice}"
-    hand = [titled(duel.choices[choice]) for choice in duel.legal(game.position, need.side)]
+    hand = [titled(duel.choices[choice]) for choice in duel.legal(playthrough.position, need.side)]
     return f"{whose} {duel.words.choice} ({', '.join(hand)})"
 
 
-def read_answer(game: Game, need: Need, text: str) -> Event:
-    duel, deed = game.duel, {"kind": need.kind, "side": SIDES[need.side]}
+def read_answer(playthrough: Playthrough, need: Need, text: str) -> Event:
+    duel, action = playthrough.duel, {"kind": need.kind, "side": SIDES[need.side]}
     if need.roll:
-        return deed | {"faces": _faces(game, need.roll, text)}
+        return action | {"faces": _faces(playthrough, need.roll, text)}
     if need.kind == "guess":
-        return deed | {"move": read_one(text, duel.guesses)}
+        return action | {"move": read_one(text, duel.guesses)}
     choice = read_choice(text, duel)
-    if reason := duel.barred(game.position, need.side, duel.choices[choice]):
+    if reason := duel.barred(playthrough.position, need.side, duel.choices[choice]):
         raise InputError(reason)
-    return deed | {"choice": choice}
+    return action | {"choice": choice}
 
 
-def _faces(game: Game, roll: Roll, text: str) -> list[int]:
+def _faces(playthrough: Playthrough, roll: Roll, text: str) -> list[int]:
     """Each die's face; or for damage their sum; or "roll", for the computer to roll them."""
     if text.strip().lower() in ("r", "roll"):
-        return game.drawn_faces(roll)
+        return playthrough.drawn_faces(roll)
     parts = re.split(r"[\s,;+]+", text.strip(" \t,."))
     dice = "the die" if len(roll.dice) == 1 else f"the {len(roll.dice)} dice"
     mend = f"Type what {dice} showed, with no modifier, or type roll."
@@ -73,35 +73,37 @@ def _shared_out(total: int, dice: tuple[int, ...]) -> list[int]:
     return faces
 
 
-def read_order(game: Game, text: str) -> Event | None:
+def read_order(playthrough: Playthrough, text: str) -> Event | None:
     """None if it is no order."""
     word, _, rest = " ".join(text.split()).partition(" ")
     word = word.lower()
     if word in ("undo", "u") and not rest:
         return {"kind": "undo"}
     if word in ("yield", "spare"):
-        loser = "" if game.score in (None, 0.5) else SIDES[int(game.score or 0)]
-        if word == "spare" and not rest and game.score is None:
-            raise InputError(f"Say whom to spare, as in: spare {game.duel.names[1]}")
-        return {"kind": word, "side": SIDES[_side(game.duel, rest or loser or "a")]}
+        loser = "" if playthrough.score in (None, 0.5) else SIDES[int(playthrough.score or 0)]
+        if word == "spare" and not rest and playthrough.score is None:
+            raise InputError(f"Say whom to spare, as in: spare {playthrough.duel.names[1]}")
+        return {"kind": word, "side": SIDES[_side(playthrough.duel, rest or loser or "a")]}
     if word in ("hp", "touches"):
         found = re.fullmatch(r"(.+?)[ =:]*([+\-−]?) ?(\d{1,6})", rest)
         if not found:
-            raise InputError(f"Write it as: hp {game.duel.names[A]} 7, or with +2 or -3 for a change.")
-        side, amount = _side(game.duel, found[1]), int(found[3])
-        now = game.duel.meter.read(game.position)[side]
-        changed = min(now + amount, game.duel.meter.full[side]) if found[2] == "+" else max(now - amount, 0)
+            raise InputError(f"Write it as: hp {playthrough.duel.names[A]} 7, or with +2 or -3 for a change.")
+        side, amount = _side(playthrough.duel, found[1]), int(found[3])
+        now = playthrough.duel.meter.read(playthrough.position)[side]
+        changed = (
+            min(now + amount, playthrough.duel.meter.full[side]) if found[2] == "+" else max(now - amount, 0)
+        )
         hp = changed if found[2] else amount
         return {"kind": "adjust", "side": SIDES[side], "hp": hp}
     return None
 
 
-def undone(game: Game) -> str:
+def undone(playthrough: Playthrough) -> str:
     """What an undo would take back. It does not say what was chosen, which may be secret."""
-    deed, duel = game.deeds[-1], game.duel
-    name = duel.names[read_side(deed["side"])]
+    action, duel = playthrough.actions[-1], playthrough.duel
+    name = duel.names[read_side(action["side"])]
     nouns = {"choice": duel.words.choice, "guess": "guess", "dice": "roll"}
-    return f"{name}'s {nouns[deed['kind']]}" if deed["kind"] in nouns else f"the ruling on {name}"
+    return f"{name}'s {nouns[action['kind']]}" if action["kind"] in nouns else f"the ruling on {name}"
 
 
 def _words(text: str) -> str:

@@ -13,7 +13,7 @@ from ..rules.duel import Duel
 from ..rules.position import SIDES, A, B, Position
 from ..rules.text import percent, points, titled
 from ..solver.solution import Solution
-from .game import Game, Played
+from .playthrough import Played, Playthrough
 from .service import Sitting
 from .story import closing, passages
 
@@ -53,20 +53,28 @@ def chance_at(solution: Solution, position: Position, *, rolled: bool = False) -
     return solution.stage_at(position).value if rolled else solution.from_position(position).value
 
 
-def chance_now(solution: Solution, game: Game) -> float:
-    if game.score is not None:
-        return game.score
-    return chance_at(solution, game.position, rolled=bool(game.so_far and game.so_far.rolls))
+def chance_now(solution: Solution, playthrough: Playthrough) -> float:
+    if playthrough.score is not None:
+        return playthrough.score
+    return chance_at(
+        solution, playthrough.position, rolled=bool(playthrough.so_far and playthrough.so_far.rolls)
+    )
 
 
-def review_of(game: Game, solution: Solution) -> Review:
-    turns = [_turn(solution, played) for played in game.rounds]
-    now = chance_at(solution, game.position) if game.score is None else game.score
+def review_of(playthrough: Playthrough, solution: Solution) -> Review:
+    turns = [_turn(solution, played) for played in playthrough.rounds]
+    now = chance_at(solution, playthrough.position) if playthrough.score is None else playthrough.score
     a, b = (sum(turn.costs[side] for turn in turns) for side in (A, B))
     meeting, dice = sum(turn.meeting for turn in turns), sum(turn.dice for turn in turns)
     rulings = now - solution.value - sum(turn.after - turn.before for turn in turns)
     return Review(
-        solution.value, turns, now, (a, b), meeting, dice, rulings if len(game.story) > len(turns) else 0.0
+        solution.value,
+        turns,
+        now,
+        (a, b),
+        meeting,
+        dice,
+        rulings if len(playthrough.story) > len(turns) else 0.0,
     )
 
 
@@ -161,11 +169,13 @@ def legend(duel: Duel) -> str:
 
 
 def markdown(sitting: Sitting, review: Review) -> str:
-    duel, game = sitting.duel, sitting.game
+    duel, playthrough = sitting.duel, sitting.playthrough
     header, rows = review_table(duel, review)
     lines = [f"# {_escaped(duel.words.heading())}", ""]
     lines += [
-        " ".join(map(_escaped, closing(game))) if game.score is not None else "The duel is not over.",
+        " ".join(map(_escaped, closing(playthrough)))
+        if playthrough.score is not None
+        else "The duel is not over.",
         "",
     ]
     lines += ["## Review", "", *(f"{_escaped(sentence)}\n" for sentence in verdict(duel, review))]

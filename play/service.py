@@ -20,8 +20,8 @@ from ..rules.position import SIDES, read_side
 from ..sheets.records import duel_record, read_duel_record
 from ..sheets.style_files import Style
 from ..solver.equilibrium import Progress
-from .game import Game
 from .npc import Npc, Record, shows_tells, style_of
+from .playthrough import Playthrough
 from .store import DamagedError, Event, MissingError, Sighting, Store, database_path
 
 _DAMAGE = (InputError, KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
@@ -34,12 +34,12 @@ class Sitting:
     number: int
     started: str
     setup: dict[str, Any]
-    game: Game
+    playthrough: Playthrough
     npc: Npc | None
 
     @property
     def duel(self) -> Duel:
-        return self.game.duel
+        return self.playthrough.duel
 
     @property
     def seed(self) -> int:
@@ -52,7 +52,7 @@ class Sitting:
     @property
     def reader(self) -> Reader | None:
         """The NPC as it is now, if it reads the player."""
-        return self.npc and self.npc.reader_after(self.game.rounds)
+        return self.npc and self.npc.reader_after(self.playthrough.rounds)
 
 
 def can_be_won(duel: Duel) -> bool:
@@ -62,7 +62,7 @@ def can_be_won(duel: Duel) -> bool:
     return bool(odds.blows[possible_outcomes].any())
 
 
-class Table:
+class DuelService:
     def __init__(self, store: Store) -> None:
         self.store = store
 
@@ -99,8 +99,10 @@ class Table:
             "npc": npc,
             "rival": rival,
         }
-        game = Game(duel, seed, typed, agent and agent.plan, [])
-        return replace(self.open(self.store.create(setup, game.events, key)), game=game, npc=agent)
+        playthrough = Playthrough(duel, seed, typed, agent and agent.plan, [])
+        return replace(
+            self.open(self.store.create(setup, playthrough.events, key)), playthrough=playthrough, npc=agent
+        )
 
     def open(self, number: int, npc: Npc | None = None) -> Sitting:
         """Read a duel. This solves nothing. `npc` is its agent, if the caller has it already."""
@@ -109,39 +111,32 @@ class Table:
             setup, duel = stored.setup, read_duel_record(stored.setup)
             npc = npc or (Npc(setup["npc"], duel, setup["seed"]) if setup["npc"] else None)
             typed = [read_side(side) for side in setup["typed"]]
-            game = Game(duel, setup["seed"], typed, npc and npc.plan, stored.events, drawing=False)
+            playthrough = Playthrough(
+                duel, setup["seed"], typed, npc and npc.plan, stored.events, drawing=False
+            )
             _check(setup, stored.started)
         except _DAMAGE as error:
             raise self.store.damaged(number, error) from None
-        return Sitting(number, stored.started, setup, game, npc)
+        return Sitting(number, stored.started, setup, playthrough, npc)
 
-    def latest(self, *, unfinished: bool = False) -> Sitting:
-        for number in reversed(self.store.numbers()):
-            sitting = self.open(number)
-            if sitting.game.score is None or not unfinished:
-                return sitting
-        raise MissingError(
-            f"there is no {'unfinished' if unfinished else 'saved'} duel. Start one: touche play duelist"
-        )
-
-    def act(self, sitting: Sitting, deed: Event) -> Sitting:
-        """Do one deed, or an undo. It is refused if the duel has gone on since `sitting`."""
-        before = sitting.game
-        after = replace(sitting, game=before.then(deed))
-        reader = after.reader if after.game.rounds != before.rounds else None
+    def act(self, sitting: Sitting, action: Event) -> Sitting:
+        """Do one action, or an undo. It is refused if the duel has gone on since `sitting`."""
+        before = sitting.playthrough
+        after = replace(sitting, playthrough=before.then(action))
+        reader = after.reader if after.playthrough.rounds != before.rounds else None
         sighting = None
         if reader and after.setup["rival"]:
-            seen = reader.notes.latest(after.duel, len(after.game.rounds))
+            seen = reader.notes.latest(after.duel, len(after.playthrough.rounds))
             sighting = Sighting(
                 after.duel.b.name, after.duel.a.name, seen.state() | {"duel": duel_record(after.duel)}
             )
         self.store.append(
-            sitting.number, len(before.events), after.game.events[len(before.events) :], sighting
+            sitting.number, len(before.events), after.playthrough.events[len(before.events) :], sighting
         )
         if reader and after.npc and after.npc.memory_file:
             try:
                 reader.notes.save(after.npc.memory_file)
-            except InputError as error:  # the deed is done, so it must not seem refused
+            except InputError as error:  # the action is done, so it must not seem refused
                 logging.getLogger(__name__).warning(f"Warning: the duel goes on, but {error}")
         return after
 
@@ -164,7 +159,7 @@ class Table:
                     "variant": sitting.duel.variant,
                     "names": sitting.duel.names,
                 }
-                summary |= {"score": sitting.game.score, "result": sitting.game.result}
+                summary |= {"score": sitting.playthrough.score, "result": sitting.playthrough.result}
             summaries.append(summary)
         return summaries
 
@@ -208,7 +203,7 @@ def _check(setup: dict[str, Any], started: str) -> None:
 
 
 @contextmanager
-def open_table(*, saving: bool = True) -> Iterator[Table]:
+def open_service(*, saving: bool = True) -> Iterator[DuelService]:
     """The user's own duels, or without `saving` a table that keeps nothing."""
     with closing(Store(database_path() if saving else None)) as store:
-        yield Table(store)
+        yield DuelService(store)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from ..rules.duel import Duel
 from ..rules.position import Position
 from ..rules.text import titled
-from .game import Game, Played, Ruling
 from .narration import Narrator
 from .npc import shows_tells
+from .playthrough import Played, Playthrough, Ruling
 from .service import Sitting
 
 
@@ -35,7 +35,7 @@ class Chronicle:
         self._told: list[Passage] = []
 
     def passages(self, sitting: Sitting) -> list[Passage]:
-        duel, story = sitting.duel, sitting.game.story
+        duel, story = sitting.duel, sitting.playthrough.story
         if self._narrator is None or story[: len(self._entries)] != self._entries:
             tells = shows_tells(sitting.setup["npc"])
             self._narrator = Narrator(duel, sitting.style, sitting.seed, tells=tells)
@@ -54,14 +54,14 @@ def passages(sitting: Sitting) -> list[Passage]:
     return Chronicle().passages(sitting)
 
 
-def present(game: Game) -> Passage:
+def present(playthrough: Playthrough) -> Passage:
     """The round that is being played, as far as both sides know it. Its passage will begin the same way."""
-    duel, so_far = game.duel, game.so_far
+    duel, so_far = playthrough.duel, playthrough.so_far
     before = list(duel.words.before_choices(so_far)) if so_far else []
-    if game.guess is not None and game.answer is not None:
-        before.append(guess_line(duel, game.position, game.guess, game.answer))
+    if playthrough.guess is not None and playthrough.answer is not None:
+        before.append(guess_line(duel, playthrough.position, playthrough.guess, playthrough.answer))
     rolls = list(duel.words.after_choices(so_far)) if so_far and so_far.choices else []
-    return Passage(round_title(duel, game.round, game.position), before, rolls, [])
+    return Passage(round_title(duel, playthrough.round, playthrough.position), before, rolls, [])
 
 
 def round_title(duel: Duel, number: int, position: Position) -> str:
@@ -73,14 +73,14 @@ def guess_line(duel: Duel, position: Position, guess: int, answer: bool) -> str:
     return f"{asker} asks: is your {duel.words.opening} {move}? {'Yes' if answer else 'No'}."
 
 
-def closing(game: Game) -> list[str]:
+def closing(playthrough: Playthrough) -> list[str]:
     """Of a duel that is over."""
-    duel, last = game.duel, game.story[-1]
-    tally = duel.words.tally(game.position)
+    duel, last = playthrough.duel, playthrough.story[-1]
+    tally = duel.words.tally(playthrough.position)
     if isinstance(last, Ruling) and last.kind != "adjust":
         ending = f"{duel.names[1 - last.side]} wins the duel."
     else:
-        ending = duel.words.ending(game.position)
+        ending = duel.words.ending(playthrough.position)
     return [f"{tally}.", ending] if tally else [ending]
 
 

@@ -9,8 +9,8 @@ from ..rules import fields
 from ..rules.dice import Dice, parse_dice
 from ..rules.errors import located
 from ..rules.sheet import Sheet
+from .importing.classes_and_weapons import WEAPONS, bonus_to_hit
 from .sheet_keys import make_sheet
-from .tables import WEAPONS, bonus_to_hit
 
 MAX_LEVEL = 24
 

@@ -81,7 +81,7 @@ def ask_sheet() -> "Sheet":
 
 
 def _bth(answer: str) -> int | str:
-    from ...sheets.tables import BTH, bonus_to_hit
+    from ...sheets.importing.classes_and_weapons import BTH, bonus_to_hit
 
     words = re.findall(r"[a-z]+", re.sub(r"(?<=\d)(st|nd|rd|th)|level", " ", answer.lower()))
     if not words:
@@ -113,7 +113,7 @@ def _scores(answer: str) -> dict[str, str]:
 
 
 def _damage(answer: str, strength: int) -> str:
-    from ...sheets.tables import WEAPONS
+    from ...sheets.importing.classes_and_weapons import WEAPONS
 
     if re.search(r"\d", answer) or not answer:
         return answer

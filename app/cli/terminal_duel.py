@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from ...games.flurry import Flurry
-from ...play.game import Game, Need, Ruling
 from ...play.orders import ORDERS, question, read_answer, read_order, undone
+from ...play.playthrough import Need, Playthrough, Ruling
 from ...play.review import chance_now
-from ...play.service import Sitting, Table
+from ...play.service import DuelService, Sitting
 from ...play.store import Event
 from ...play.story import closing, passages, present
 from ...rules.errors import InputError
@@ -26,10 +26,10 @@ class _LeftError(Exception):
 class TerminalDuel:
     """With `showing`, the NPC's skill and the odds are in view."""
 
-    def __init__(self, table: Table, sitting: Sitting, *, showing: bool = False) -> None:
+    def __init__(self, table: DuelService, sitting: Sitting, *, showing: bool = False) -> None:
         self._table, self._sitting, self._showing = table, sitting, showing
         self._duel, self._alone = sitting.duel, sitting.npc is not None
-        self._told = max(len(sitting.game.story) - 1, 0)
+        self._told = max(len(sitting.playthrough.story) - 1, 0)
         self._shown: list[str] = []
         """The lines of the present round that have been printed."""
         self._odds_due = showing
@@ -47,24 +47,24 @@ class TerminalDuel:
             self._go_on()
         except (_LeftError, EOFError, KeyboardInterrupt):
             say()
-            if self._sitting.game.score is None:
-                say(f"You leave the duel: {duel.words.standing(self._sitting.game.position)}.")
+            if self._sitting.playthrough.score is None:
+                say(f"You leave the duel: {duel.words.standing(self._sitting.playthrough.position)}.")
         reader = self._sitting.reader
         for habit in reader.noticed() if reader else ():
             say(f"{duel.names[B]} has noticed: {habit}.")
         if self._table.store.path:
             # Not among the results, which a seed repeats exactly.
-            verb = "resume" if self._sitting.game.score is None else "review"
+            verb = "resume" if self._sitting.playthrough.score is None else "review"
             warn(f"Saved as duel {sitting.number}. Next: touche {verb} {sitting.number}")
 
     def _go_on(self) -> None:
         duel, sitting = self._duel, self._sitting
         # The end waits for the game master where it may be a slip of theirs, or where mercy is theirs.
-        waits = sitting.game.score is not None or bool(sitting.setup["typed"])
+        waits = sitting.playthrough.score is not None or bool(sitting.setup["typed"])
         waits |= isinstance(duel, Flurry) and duel.rules.damage == "coup"
         while True:
             self._catch_up()
-            game = self._sitting.game
+            game = self._sitting.playthrough
             if game.score is None:
                 self._take(game.needs[0])
             elif waits or isinstance(game.story[-1], Ruling):
@@ -73,7 +73,7 @@ class TerminalDuel:
                 return
 
     def _catch_up(self) -> None:
-        game = self._sitting.game
+        game = self._sitting.playthrough
         for passage in passages(self._sitting)[self._told :] if len(game.story) > self._told else ():
             self._show(passage.lines)
             self._shown, self._odds_due = [], self._showing
@@ -94,7 +94,7 @@ class TerminalDuel:
 
     def _take(self, need: Need | None) -> None:
         """Ask until one deed has been done."""
-        game = self._sitting.game
+        game = self._sitting.playthrough
         while True:
             text = _asked(
                 question(game, need, alone=self._alone) if need else f"Enter to finish, or {_amends(game)}"
@@ -109,11 +109,11 @@ class TerminalDuel:
                 say(str(error)[:1].upper() + str(error)[1:])
         if deed["kind"] == "undo":
             say(f"Undone: {undone(game)}.")
-            self._told, self._shown, self._odds_due = len(self._sitting.game.story), [], self._showing
+            self._told, self._shown, self._odds_due = len(self._sitting.playthrough.story), [], self._showing
 
     def _read(self, need: Need | None, text: str) -> Event | None:
         """A move comes before an order of the same name."""
-        game, word = self._sitting.game, text.lower()
+        game, word = self._sitting.playthrough, text.lower()
         refusal = InputError(f"The duel is over. Type {_amends(game)}, or nothing to finish.")
         if need and text:
             try:
@@ -134,7 +134,7 @@ class TerminalDuel:
         return None
 
     def _odds(self) -> str:
-        chance = chance_now(self._solution, self._sitting.game)
+        chance = chance_now(self._solution, self._sitting.playthrough)
         return f"With perfect play from here, {self._duel.names[A]} scores {percent(chance, 0)}."
 
     @cached_property
@@ -143,7 +143,7 @@ class TerminalDuel:
             return solve(self._duel, progress=progress)
 
 
-def _amends(game: Game) -> str:
+def _amends(game: Playthrough) -> str:
     return "undo or spare" if game.may_spare else "undo"
 
 

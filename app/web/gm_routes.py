@@ -209,7 +209,7 @@ async def review(number: Number, hall: InHall) -> dict[str, Any]:
 
     def reviewed() -> dict[str, Any]:
         sitting = live.current()
-        duel, found = sitting.duel, reviews.review_of(sitting.game, live.solution)
+        duel, found = sitting.duel, reviews.review_of(sitting.playthrough, live.solution)
         header, rows = reviews.review_table(duel, found)
         texts = {"verdict": [*reviews.verdict(duel, found)], "legend": reviews.legend(duel)}
         return {"header": header, "rows": rows, **texts, "markdown": reviews.markdown(sitting, found)}

@@ -10,10 +10,10 @@ from functools import cache, partial
 
 from starlette.concurrency import run_in_threadpool
 
-from ...play.game import Game, Played, Ruling
 from ...play.orders import read_answer
+from ...play.playthrough import Played, Playthrough, Ruling
 from ...play.review import chance_at, chance_now
-from ...play.service import Sitting, Table
+from ...play.service import DuelService, Sitting
 from ...play.store import ConflictError, Event
 from ...play.story import Chronicle
 from ...rules.errors import InputError
@@ -41,7 +41,7 @@ class WrongAnswerError(InputError):
 class Live:
     """One duel. Its methods block, and any thread may call them."""
 
-    def __init__(self, table: Table, sitting: Sitting, access: Access, progress: Progress) -> None:
+    def __init__(self, table: DuelService, sitting: Sitting, access: Access, progress: Progress) -> None:
         check_size(sitting.duel)
         self._table, self.sitting, self._lock = table, sitting, threading.Lock()
         self.solution = solve(sitting.duel, progress=progress)
@@ -71,12 +71,12 @@ class Live:
             return self._view(seat)
 
     def _view(self, seat: str) -> SeatView:
-        if seat not in self._views or self._views[seat].version != len(self.sitting.game.events):
+        if seat not in self._views or self._views[seat].version != len(self.sitting.playthrough.events):
             self._views[seat] = self._new_view(self.sitting, seat)
         return self._views[seat]
 
     def _new_view(self, sitting: Sitting, seat: str) -> SeatView:
-        game, view = sitting.game, public_view(sitting, seat, self._chronicle.passages(sitting))
+        game, view = sitting.playthrough, public_view(sitting, seat, self._chronicle.passages(sitting))
         if seat == GM or is_showing(game):
             view.chances = self._chances(game)
         if seat != GM:
@@ -93,13 +93,13 @@ class Live:
             links=self.links,
             addresses=self._addresses,
             showing=is_showing(game),
-            can_undo=bool(game.deeds),
+            can_undo=bool(game.actions),
             can_spare=game.may_spare,
         )
 
     def answer(self, seat: str, answer: Answer) -> SeatView:
         with self._lock:
-            game = self._current().game
+            game = self._current().playthrough
             mine = [need for need in game.needs if seat in (GM, SIDES[need.side])]
             if need := next((need for need in mine if turn_of(game, need) == answer.turn), None):
                 try:
@@ -123,7 +123,7 @@ class Live:
         elif order.kind != "undo":
             deed |= {"side": order.side} | ({"hp": order.hp} if order.kind == "adjust" else {})
         with self._lock:
-            events = self._current().game.events
+            events = self._current().playthrough.events
             if order.version == len(events):
                 self._act(deed)
             elif events[order.version : order.version + 1] != [deed]:
@@ -131,7 +131,7 @@ class Live:
             return self._view(GM)
 
     def _current(self) -> Sitting:
-        if self._table.store.length(self.sitting.number) != len(self.sitting.game.events):
+        if self._table.store.length(self.sitting.number) != len(self.sitting.playthrough.events):
             self.sitting = self._table.open(self.sitting.number, self.sitting.npc)
         return self.sitting
 
@@ -141,7 +141,7 @@ class Live:
         except ConflictError:  # its own words are for a terminal
             raise ConflictError(_GONE_ON) from None
 
-    def _chances(self, game: Game) -> list[float]:
+    def _chances(self, game: Playthrough) -> list[float]:
         """A's expected score at the start and after each entry of the story. The last is as it is now."""
         chances = [self._chance(game.duel.start), *map(self._chance_after, game.story)]
         chances[-1] = chance_now(self.solution, game)
@@ -159,7 +159,7 @@ class Live:
 class Hall:
     """Use it from the event loop alone."""
 
-    def __init__(self, table: Table, access: Access) -> None:
+    def __init__(self, table: DuelService, access: Access) -> None:
         self.table, self.access = table, access
         # Two queues, so that no duel waits to start or resume behind odds, maps and cards.
         self.work, self.seating = Work(), Work()
@@ -210,7 +210,7 @@ class Hall:
         live, clock = await self.live(number), asyncio.get_running_loop()
         end = clock.time() + wait
         while True:
-            if len(live.sitting.game.events) == after and clock.time() < end and not self._is_closed:
+            if len(live.sitting.playthrough.events) == after and clock.time() < end and not self._is_closed:
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(min(end, clock.time() + _LOOK_SECONDS)):
                         await live.changed.wait()

@@ -17,7 +17,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
-from ...play.service import Table
+from ...play.service import DuelService
 from ...play.store import ConflictError, MissingError, StoreError
 from ...rules.errors import InputError
 from . import gm_routes, seat_routes
@@ -53,7 +53,7 @@ class _Assets(StaticFiles):
         return super().file_response(full_path, *rest, **options)
 
 
-def create_app(table: Table, access: Access) -> FastAPI:
+def create_app(table: DuelService, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with table.store.writing_ahead():

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from ...agents.nobles.habits import beats
 from ...games.duelist import Duelist
 from ...games.flurry import Flurry
-from ...play.game import Game, Need, Played
 from ...play.orders import question
+from ...play.playthrough import Need, Played, Playthrough
 from ...play.service import Sitting
 from ...play.story import Passage, closing, present
 from ...rules.duel import Duel
@@ -116,14 +116,14 @@ class GmView(SeatView):
     can_spare: bool
 
 
-def turn_of(game: Game, need: Need) -> str:
+def turn_of(game: Playthrough, need: Need) -> str:
     """It names one need for good: after an undo the same question has another."""
     undos = sum(event["kind"] == "undo" for event in game.events)
     roll = f"{need.roll.purpose}{need.roll.nth}" if need.roll else "0"
     return f"{game.round}-{undos}-{need.kind}-{SIDES[need.side]}-{roll}"
 
 
-def is_showing(game: Game) -> bool:
+def is_showing(game: Playthrough) -> bool:
     return next((event["on"] for event in reversed(game.events) if event["kind"] == "show"), False)
 
 
@@ -147,7 +147,7 @@ def _unchanging(duel: Duel) -> tuple[str, list[MoveView], list[dict[str, Any]]]:
 
 def public_view(sitting: Sitting, seat: str, passages: list[Passage]) -> SeatView:
     """`seat` is a, b or gm."""
-    duel, game = sitting.duel, sitting.game
+    duel, game = sitting.duel, sitting.playthrough
     side = read_side(seat) if seat in SIDES else None
     now = present(game) if game.score is None else Passage("", [], [], [])
     title, moves, sheets = _unchanging(duel)
@@ -179,7 +179,7 @@ def public_view(sitting: Sitting, seat: str, passages: list[Passage]) -> SeatVie
     )
 
 
-def secrets_of(game: Game) -> list[str | None]:
+def secrets_of(game: Playthrough) -> list[str | None]:
     duel, plan = game.duel, game.plan
     secrets = [duel.choices[game.chosen[side]] if side in game.chosen else None for side in (A, B)]
     if plan and plan.guess is not None and secrets[B] is None:
@@ -194,7 +194,7 @@ def _faces(rolls: Sequence[Rolled]) -> list[list[int]]:
     return [[face for roll, faces in shown if roll.side == side for face in faces] for side in (A, B)]
 
 
-def _duelling(game: Game, side: int, sheet: dict[str, Any]) -> Duelling:
+def _duelling(game: Playthrough, side: int, sheet: dict[str, Any]) -> Duelling:
     duel = game.duel
     return Duelling(
         name=duel.names[side],
@@ -207,7 +207,7 @@ def _duelling(game: Game, side: int, sheet: dict[str, Any]) -> Duelling:
     )
 
 
-def _need(game: Game, need: Need, *, alone: bool) -> NeedView:
+def _need(game: Playthrough, need: Need, *, alone: bool) -> NeedView:
     asked = question(game, need, alone=alone)
     return NeedView(
         turn=turn_of(game, need),

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..tables import BTH, bonus_to_hit
 from .characters import Draft
+from .classes_and_weapons import BTH, bonus_to_hit
 from .vitals import AC, HD, HP, LINK, hit_dice
 
 _OTHER_NAMES = {

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...rules.dice import Dice, parse_dice
 from ...rules.errors import InputError
-from ..tables import WEAPONS
 from .characters import Draft
+from .classes_and_weapons import WEAPONS
 from .vitals import HD, HP
 
 _UNKNOWN_DICE = "1d6"

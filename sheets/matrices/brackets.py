@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...rules.errors import InputError, shown
-from ..cells import Row
+from ..storage.cells import Row
 from .matrix import check_size
 from .payoffs import not_a_number
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules.errors import InputError, shown
-from ..cells import Row, number_in
+from ..storage.cells import Row, number_in
 from ..storage.files import spreadsheet_text
 from .matrix import Matrix, numbered
 from .payoffs import IsPayoff, is_broken_number, is_number, not_a_number

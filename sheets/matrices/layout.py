@@ -1,7 +1,7 @@
 """Finding the table among a file's titles, notes and empty columns."""
 
 from ...rules.errors import InputError, shown
-from ..cells import Row
+from ..storage.cells import Row
 from .payoffs import IsPayoff, is_broken_number
 
 

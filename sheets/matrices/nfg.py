@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules.errors import InputError, shown
-from ..cells import Row, number_in
+from ..storage.cells import Row, number_in
 from .matrix import Matrix, MatrixGame, check_size, numbered
 from .payoffs import row_of_numbers
 

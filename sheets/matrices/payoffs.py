@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules.errors import InputError, shown
-from ..cells import GROUPED, Row, number_in
+from ..storage.cells import GROUPED, Row, number_in
 
 IsPayoff = Callable[[str], bool]
 """Tells a cell of payoffs from a label or a title: `is_number` or `is_pair`."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...rules.errors import InputError
-from ..cells import Row, csv_rows, declared_separator
+from ..storage.cells import Row, csv_rows, declared_separator
 from .matrix import check_size
 from .payoffs import IsPayoff, is_broken_number, is_pair
 

@@ -15,7 +15,7 @@ from web_cases import answer, ask, in_process
 
 from touche.agents.specs import _KINDS
 from touche.play import imported_npc, log_file
-from touche.play.service import open_table
+from touche.play.service import open_service
 from touche.play.store import Store, StoreError, database_path
 from touche.rules.errors import InputError
 
@@ -41,9 +41,9 @@ def import_log(folder, log):
 
 
 def test_commits_are_synced_as_a_power_cut_needs():
-    with open_table() as table, table.store.writing_ahead():
+    with open_service() as service, service.store.writing_ahead():
         settings = [
-            table.store._db.execute(f"PRAGMA {n}").fetchone()[0] for n in ("synchronous", "fullfsync")
+            service.store._db.execute(f"PRAGMA {n}").fetchone()[0] for n in ("synchronous", "fullfsync")
         ]
     assert settings == [3, 1]  # EXTRA and ON
 
@@ -79,7 +79,7 @@ def test_a_backup_is_made_while_the_server_runs(tmp_path):
         play(*LONG, typed="s\n")
         output("duels", "backup", "copy.sqlite")
     with closing(Store(tmp_path / "copy.sqlite")) as copy:
-        assert copy.read(1).events == stored().game.events
+        assert copy.read(1).events == stored().playthrough.events
         assert copy._db.execute("PRAGMA journal_mode").fetchone() == ("delete",)
 
 
@@ -98,10 +98,10 @@ def test_an_earlier_backup_gives_way_only_to_a_sound_one_that_is_forced(tmp_path
         output("duels", "backup", earlier)
 
     monkeypatch.setattr("touche.play.store._WAIT_SECONDS", 0)
-    with open_table() as table, closing(sqlite3.connect(database_path())) as other:
+    with open_service() as service, closing(sqlite3.connect(database_path())) as other:
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(StoreError, match="keeps it locked"):
-            table.store.back_up(earlier)
+            service.store.back_up(earlier)
 
     sound = database_path().read_bytes()
     database_path().write_bytes(sound[:-4096] + b"\xff" * 4096)
@@ -139,9 +139,9 @@ def test_a_backup_with_no_room_blames_its_own_file_and_leaves_nothing(tmp_path):
     ],
 )
 def test_an_imported_duel_goes_on_as_the_original_does(tmp_path, variant, npc, typed):
-    with open_table() as table:
+    with open_service() as service:
         duel = small(variant, {"bouts": 9} if variant == "flurry" else None, hp=12)
-        first = Seated(duel, npc, table=table, typed=typed)
+        first = Seated(duel, npc, service=service, typed=typed)
         rng = Random(1)
         for _ in range(3):
             first.step(rng)
@@ -151,7 +151,7 @@ def test_an_imported_duel_goes_on_as_the_original_does(tmp_path, variant, npc, t
         assert exported(tmp_path, 2) == log | {"number": 2}
 
         second = Seated(duel)
-        second.table, second.sitting = table, table.open(2)
+        second.service, second.sitting = service, service.open(2)
         assert second.finish(Random(2)).events == first.finish(Random(2)).events
     assert output("duels", "replay", 2) == output("duels", "replay", 1)
 
@@ -184,7 +184,7 @@ def test_an_imported_rival_keeps_its_notes_and_teaches_yours_nothing(tmp_path):
         ("noble", {"memory": "theirs.json"}, "noble:skill=60,style=show-off,reads=true"),
         ("best-reply", {"to": "python:theirs.Agent"}, "nash"),
         ("best-reply", {"to": "best_reply:to=PYTHON:theirs.Agent"}, "nash"),
-        ("best-reply", {"to": "table:path=theirs.csv"}, "nash"),
+        ("best-reply", {"to": "service:path=theirs.csv"}, "nash"),
         ("best-reply", {"to": "ppo:skill=9,path=theirs"}, "nash"),
         ("best-reply", {"to": "noble:style=theirs.toml"}, "nash"),
         ("best-reply", {"to": "reader:memory=theirs.json"}, "nash"),

@@ -24,9 +24,9 @@ def games():
     }
 
 
-def told(game, style):
-    narrator = Narrator(game.duel, style, 1)
-    return [(played, narrator.tell(played)) for played in game.rounds]
+def told(playthrough, style):
+    narrator = Narrator(playthrough.duel, style, 1)
+    return [(played, narrator.tell(played)) for played in playthrough.rounds]
 
 
 def hurt(played):
@@ -40,13 +40,13 @@ def test_each_line_is_true_of_its_round(games, variant):
     says = {moment: [f"<{moment} {{move}}>", f"<{moment}>"] * 99 for moment in ("hits", "misses", "is_hit")}
     says = {moment: [f"{line}{n}" for n, line in enumerate(lines)] for moment, lines in says.items()}
     style, seen = load_style({"says": says | {"wins": "<wins>", "loses": "<loses>"}}), set()
-    for game in games[variant]:
-        for played, (line,) in told(game, style):
+    for playthrough in games[variant]:
+        for played, (line,) in told(playthrough, style):
             moments, result = dict(re.findall(r"<(\w+) ?(\w*)>", line)), played.result
-            over = played is game.rounds[-1]
+            over = played is playthrough.rounds[-1]
             assert ("wins" in moments, "loses" in moments) == (
-                over and game.score == 0,
-                over and game.score == 1,
+                over and playthrough.score == 0,
+                over and playthrough.score == 1,
             )
             assert ("is_hit" in moments) == (hurt(played) == (False, True))
             assert ("hits" in moments) == (hurt(played)[0] and not (over and hurt(played)[1]))
@@ -58,7 +58,7 @@ def test_each_line_is_true_of_its_round(games, variant):
                 assert "Bob stumbles" not in line or not checks[1][0].passed
                 assert "Ann stumbles" not in line or not checks[0][0].passed
             else:
-                cards = [game.duel.choices[card] for card in played.choices]
+                cards = [playthrough.duel.choices[card] for card in played.choices]
                 landed, missed = (
                     [[cards[side]] * (result.decision.card_winner == side) for side in (0, 1)],
                     [],
@@ -77,7 +77,7 @@ def test_narration_is_short_varied_and_in_style(games, variant, name):
     own = "|".join(
         re.sub(r"\\{\w+\\}", r"\\w+", re.escape(line)) for _, lines in style.says for line in lines
     )
-    lines = [[narration[0] for _, narration in told(game, style)] for game in games[variant]]
+    lines = [[narration[0] for _, narration in told(playthrough, style)] for playthrough in games[variant]]
     every = [line for duel in lines for line in duel]
     assert all(len(line) < 160 and "{" not in line and "'s  " not in line for line in every)
     assert sum(bool(re.search(own, line)) for line in every) > 0.4 * len(every)
@@ -85,8 +85,8 @@ def test_narration_is_short_varied_and_in_style(games, variant, name):
     assert sum(len(set(duel)) for duel in lines) > 0.75 * len(every)
 
 
-def first(game, played, side=1):
-    return game.duel.choices[played.choices[side]].partition("/")[0]
+def first(playthrough, played, side=1):
+    return playthrough.duel.choices[played.choices[side]].partition("/")[0]
 
 
 @each_game
@@ -106,13 +106,13 @@ def test_a_tell_is_true_of_the_round_that_it_follows(games, variant):
     }
     seen = set()
     for name in ("berserker", "show-off", "trickster"):
-        for game in games[variant]:
+        for playthrough in games[variant]:
             last, when = None, {}
-            for played, (_, *tells) in told(game, load_style(name)):
+            for played, (_, *tells) in told(playthrough, load_style(name)):
                 assert len(tells) <= 1
                 for tell in tells:
                     (claim,) = (words for words in claims if words in tell)
-                    assert claims[claim](game, played, last), tell
+                    assert claims[claim](playthrough, played, last), tell
                     assert played.number - when.get(claim, -9) >= 3
                     when[claim] = played.number
                 last = played

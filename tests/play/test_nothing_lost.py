@@ -14,7 +14,7 @@ from commands import TOUCHE, output, rules, saved
 from forking import Forked
 from table_cases import Seated, Whim, play, small, stored
 
-from touche.play.service import open_table
+from touche.play.service import open_service
 from touche.play.store import Store, StoreError, database_path
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it forks, and sends signals")
@@ -43,8 +43,10 @@ def assert_kept(shown, number):
     story = whole[re.search(r"^(Round|Bout) \d|\Z", whole, re.MULTILINE).start() :].splitlines()
     story = [line for line in story if not re.match(r"WHIM|Error|.*(script|card \(.*|\(\d*d\d+\)): ", line)]
     assert "\n".join(story).strip() in output("duels", "replay", number)
-    game = stored(number).game
-    kept = [played.choices[1] for played in game.rounds] + ([game.plan.yes] if game.plan else [])
+    playthrough = stored(number).playthrough
+    kept = [played.choices[1] for played in playthrough.rounds] + (
+        [playthrough.plan.yes] if playthrough.plan else []
+    )
     asked, drawn, place = 0, None, None
     for line in shown.splitlines():
         if line.startswith("WHIM "):
@@ -52,7 +54,7 @@ def assert_kept(shown, number):
         elif title := re.match(r"(?:Round|Bout) (\d+):", line):
             place = int(title[1]) - 1
         elif re.match("Your (script|card)", line):
-            assert place < len(kept) and drawn in (None, game.duel.choices[kept[place]])
+            assert place < len(kept) and drawn in (None, playthrough.duel.choices[kept[place]])
             asked += drawn is not None
     return asked
 
@@ -74,7 +76,7 @@ def test_a_kill_at_any_of_100_moments_loses_nothing(tmp_path):
     for kill in range(100):
         number, (flags, line) = kill // 4 + 1, kinds[kill // 4 % 4]
         command = ("resume", number) if kill % 4 else ("play", *flags, *WHIM, "--seed", kill)
-        before = stored(number).game if kill % 4 else None
+        before = stored(number).playthrough if kill % 4 else None
         with Forked(*command, prepare=lambda kill=kill: Whim.rng.seed(kill)) as child:
             child.type(f"{line}\n" * lines)
             child.wait_for(f": {line}\n", rng.randint(1, 3))
@@ -83,7 +85,7 @@ def test_a_kill_at_any_of_100_moments_loses_nothing(tmp_path):
         busy += child.shown.count(f": {line}\n") < lines
         checked += assert_kept(child.shown, number)
         if before:
-            after = stored(number).game
+            after = stored(number).playthrough
             assert after.events[: len(before.events)] == before.events
             plans = [event["round"] for event in after.events if event["kind"] == "plan"]
             assert plans == list(range(1, len(plans) + 1))
@@ -105,12 +107,12 @@ def test_a_kill_inside_a_transaction_leaves_none_of_it():
         Store._insert = half
 
     play(*LONG, typed="s\n")
-    events, content = stored().game.events, database_path().read_bytes()
+    events, content = stored().playthrough.events, database_path().read_bytes()
     with Forked("resume", prepare=die_before_the_commit) as child:
         child.type("s\n")
         assert child.wait() == -signal.SIGKILL
     assert database_path().read_bytes() != content
-    assert stored().game.events == events and database_path().read_bytes() == content
+    assert stored().playthrough.events == events and database_path().read_bytes() == content
 
 
 def test_whole_processes_are_killed_and_resumed():
@@ -126,8 +128,8 @@ def test_whole_processes_are_killed_and_resumed():
             running.kill()
             shown += running.stdout.read()
         assert_kept(shown.decode().replace("\r", ""), 2)
-    output("resume", 2, typed="s\n" * (40 - len(stored(2).game.rounds)))
-    assert stored(2).game.events == stored(1).game.events
+    output("resume", 2, typed="s\n" * (40 - len(stored(2).playthrough.rounds)))
+    assert stored(2).playthrough.events == stored(1).playthrough.events
 
 
 @posix
@@ -143,7 +145,7 @@ def test_two_processes_cannot_fork_one_duel():
         assert sorted(codes) == [0, 2]
         refused = (one, two)[codes.index(2)].shown.rpartition("Your card")[2]
         assert "gone on in another window" in refused and "hits" not in refused
-        assert [played.choices[0] for played in stored().game.rounds[bout - 1 :]] == [codes.index(0)]
+        assert [played.choices[0] for played in stored().playthrough.rounds[bout - 1 :]] == [codes.index(0)]
 
 
 @posix
@@ -170,22 +172,22 @@ def test_a_full_disk_stops_the_duel_and_spoils_nothing(room):
     assert re.search(r"Error: .*duels\.sqlite: the disk is full.*all that was shown is saved", child.shown)
     assert (database_path().read_bytes() == content) == (room == "none")
     assert_kept(child.shown, 1)
-    assert stored().game.round == int(re.findall(r"Bout (\d+)", child.shown)[-1])
-    assert f"Bout {stored().game.round + 1}:" in output("resume", typed="s\n")
+    assert stored().playthrough.round == int(re.findall(r"Bout (\d+)", child.shown)[-1])
+    assert f"Bout {stored().playthrough.round + 1}:" in output("resume", typed="s\n")
 
 
 def test_a_full_database_takes_the_same_deed_once_there_is_room():
-    with open_table() as table:
-        seated = Seated(small("flurry", {"bouts": 99}), "reader", table=table, rival=True)
-        table.store._db.execute("PRAGMA max_page_count = 1")
+    with open_service() as service:
+        seated = Seated(small("flurry", {"bouts": 99}), "reader", service=service, rival=True)
+        service.store._db.execute("PRAGMA max_page_count = 1")
         with pytest.raises(StoreError, match="the disk is full"):
             for _ in range(50):
                 content = database_path().read_bytes()
                 seated.type("s")
         assert database_path().read_bytes() == content
-        table.store._db.execute("PRAGMA max_page_count = 10000")
+        service.store._db.execute("PRAGMA max_page_count = 10000")
         rounds = len(seated.type("g").rounds)
-        assert table.impression("Bob", "Ann")["rounds"] == rounds == len(stored().game.rounds)
+        assert service.impression("Bob", "Ann")["rounds"] == rounds == len(stored().playthrough.rounds)
 
 
 def rewrite(change):

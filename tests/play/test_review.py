@@ -17,7 +17,7 @@ DUELS = {
     "flurry": small("flurry", {"bouts": 5, "card_bonus": "3,2,1"}),
     "spent": small("flurry", {"end": "hp", "cards": "spent"}, hp=8),
 }
-each_game = pytest.mark.parametrize("game", DUELS)
+each_game = pytest.mark.parametrize("playthrough", DUELS)
 
 
 def exactly(value):
@@ -25,10 +25,10 @@ def exactly(value):
 
 
 @each_game
-def test_the_parts_add_up_to_the_result(game):
-    solution = solve(DUELS[game])
+def test_the_parts_add_up_to_the_result(playthrough):
+    solution = solve(DUELS[playthrough])
     for seed in range(6):
-        played = Seated(DUELS[game], None, seed=seed).finish(Random(seed))
+        played = Seated(DUELS[playthrough], None, seed=seed).finish(Random(seed))
         review = review_of(played, solution)
         chance = solution.value
         for turn in review.turns:
@@ -72,7 +72,7 @@ def test_the_dice_of_a_flurry_average_nothing_and_even_cards_cost_nothing():
 def test_costs_are_those_of_touche_solve(flags, typed):
     play(*flags, typed=typed, seed=3)
     turns, duel, dearest = json.loads(output("review", "--json"))["turns"], stored().duel, 0
-    for turn, played in zip(turns, stored().game.rounds, strict=True):
+    for turn, played in zip(turns, stored().playthrough.rounds, strict=True):
         at = played.position
         where = ["--at", f"{at.hp_a},{at.hp_b}"] if duel.meter.unit == "hp" else []
         where = where or ["--score", f"{duel.life[1] - at.hp_b},{duel.life[0] - at.hp_a}"]
@@ -107,15 +107,15 @@ def test_a_guesser_is_judged_by_what_they_were_told(guesser):
     solution = solve("duelist")
     seated = Seated(solution.duel, None, typed=(0, 1))
     seated.type("pp", "pp", *(("20", "1") if guesser == 0 else ("1", "20")), "20")
-    stage, deeds = solution.at(guesser="ab"[guesser]).stage(), len(seated.game.deeds)
+    stage, actions = solution.at(guesser="ab"[guesser]).stage(), len(seated.playthrough.actions)
     plan, wrong = stage.guess_plans[0], []
 
     def cost(theirs, mine):
         seated.type(theirs, plan.move, mine)
-        while seated.game.round == 2:
+        while seated.playthrough.round == 2:
             seated.type("roll")
-        turn = review_of(seated.game, solution).turns[1]
-        seated.type(*["undo"] * (len(seated.game.deeds) - deeds))
+        turn = review_of(seated.playthrough, solution).turns[1]
+        seated.type(*["undo"] * (len(seated.playthrough.actions) - actions))
         return turn.costs[guesser]
 
     for theirs in stage.mix("ba"[guesser]):
@@ -161,7 +161,7 @@ def test_a_review_is_printed_or_written(tmp_path):
     assert "from 50% to 50%" in output("review")
     output("resume", typed="s\n" * 30)
     shown = output("review", 1)
-    assert "of it was dice" in shown and shown.count("Strike") >= len(stored().game.rounds)
+    assert "of it was dice" in shown and shown.count("Strike") >= len(stored().playthrough.rounds)
     output("review", "--out", tmp_path / "one.md")
     output("duels", "export", 1, tmp_path / "two.md")
     text = (tmp_path / "one.md").read_text(encoding="utf-8")

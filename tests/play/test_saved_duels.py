@@ -12,7 +12,7 @@ from table_cases import Seated, play, small, stored
 
 from touche.agents import Notes
 from touche.play.npc import npc_record, style_of
-from touche.play.service import open_table
+from touche.play.service import open_service
 from touche.play.store import VERSION, database_path
 from touche.rules.errors import InputError
 from touche.sheets.style_files import load_style, styles
@@ -95,12 +95,12 @@ def test_the_npcs_plan_is_saved_before_each_prompt(monkeypatch, variant):
     plans = []
 
     def asked(prompt):
-        plans.append(stored().game.plan)  # by another connection, which sees only what is committed
+        plans.append(stored().playthrough.plan)  # by another connection, which sees only what is committed
         return "quit" if len(plans) == 3 else "pp" if "script" in prompt else "s"
 
     monkeypatch.setattr("builtins.input", asked)
     play(variant, *rules("guess=off" if variant == "duelist" else "bouts=9"))
-    assert [played.choices[1] for played in stored().game.rounds] == [plan.yes for plan in plans[:2]]
+    assert [played.choices[1] for played in stored().playthrough.rounds] == [plan.yes for plan in plans[:2]]
     assert plans[2] is not None
 
 
@@ -118,7 +118,9 @@ def test_a_seed_repeats_across_resumes(flags, lines):
     play(*flags, seed=9)
     for line in lines:
         output("resume", 2, typed=line)
-    assert len(stored(1).game.rounds) > 2 and stored(2).game.events == stored(1).game.events
+    assert (
+        len(stored(1).playthrough.rounds) > 2 and stored(2).playthrough.events == stored(1).playthrough.events
+    )
     assert output("duels", "replay", 2) == output("duels", "replay", 1)
 
 
@@ -133,7 +135,9 @@ def test_a_duel_keeps_its_own_sheets_rules_and_style(tmp_path, fate):
     for file in files:
         file.write_text("hp = 1", encoding="utf-8") if fate == "changed" else file.unlink()
     assert "Bah." in output("resume", 2, typed=typed)
-    assert stored(2).game.story == stored(1).game.story and stored(2).game.score is not None
+    assert (
+        stored(2).playthrough.story == stored(1).playthrough.story and stored(2).playthrough.score is not None
+    )
     assert "Overhead cut/High guard" in output("review", 2)
 
 
@@ -144,9 +148,9 @@ def test_every_style_survives_the_record():
 
 def test_a_duel_whose_agent_has_gone_can_still_be_read(tmp_path):
     output("solve", "flurry", "--policy", policy := tmp_path / "policy.csv")
-    play("flurry", "--npc", f"table:path={policy}", typed="s\n")
+    play("flurry", "--npc", f"service:path={policy}", typed="s\n")
     policy.unlink()
-    with pytest.raises(InputError, match=r"agent table: .*policy\.csv"):
+    with pytest.raises(InputError, match=r"agent service: .*policy\.csv"):
         output("resume")
     assert "Bout 2" in output("duels", "replay") and "Strike" in output("review")
 
@@ -163,7 +167,7 @@ def test_a_rival_learns_from_duel_to_duel_until_it_is_cleared():
     def deflects(seed):
         level = "222\n222\ns\n" * 3  # so that the cards decide
         play(*LONG, "--npc", "reader:risk=1", "--rival", "--dice", "both", typed=level, seed=seed)
-        return sum(played.choices[1] == 2 for played in stored(len(listed())).game.rounds)
+        return sum(played.choices[1] == 2 for played in stored(len(listed())).playthrough.rounds)
 
     assert "No rival remembers anyone" in output("rivals")
     assert sum([deflects(seed) for seed in range(9)][4:]) >= 13
@@ -181,15 +185,15 @@ def test_a_rival_learns_from_duel_to_duel_until_it_is_cleared():
 
 def test_a_rival_forgets_what_is_undone_and_keeps_two_open_duels_apart():
     duel = small("flurry", {"bouts": 21})
-    with open_table() as table:
-        one, two = (Seated(duel, "reader", table=table, rival=True) for _ in range(2))
-        other = Seated(small("duelist", hp=9), "reader", table=table, rival=True)
+    with open_service() as service:
+        one, two = (Seated(duel, "reader", service=service, rival=True) for _ in range(2))
+        other = Seated(small("duelist", hp=9), "reader", service=service, rival=True)
         for _ in range(3):
             one.type("s")
             two.type("g")
         other.type("pp")
         one.type("undo", "undo", "d")
-        notes = Seated(duel, "reader", table=table, rival=True).sitting.reader.notes
+        notes = Seated(duel, "reader", service=service, rival=True).sitting.reader.notes
     assert [seen.theirs for seen in notes.rounds(duel)] == [0, 2, 1, 1, 1]
     assert remembered() == {("Bob", "Ann"): 6}
 
@@ -213,7 +217,7 @@ def test_one_record_serves_many_duels_and_a_lost_memory_file_stops_none(tmp_path
     seated = Seated(duel)
     for _ in range(2):
         known = len(Notes.load(folder / "ann.json")) if any(folder.iterdir()) else 0
-        seated.sitting = seated.table.start(duel, record, seed=1)
+        seated.sitting = seated.service.start(duel, record, seed=1)
         assert len(seated.sitting.reader.notes) == known
         seated.type("s")
     assert len(Notes.load(folder / "ann.json")) == 2

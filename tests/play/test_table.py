@@ -11,9 +11,9 @@ from table_cases import UNDO, Seated, fighter, play, small, stored
 
 from touche import load_duel, make_agent
 from touche.agents.grading.matchup import meet
-from touche.play.game import Game
 from touche.play.npc import Npc
 from touche.play.orders import question, read_order
+from touche.play.playthrough import Playthrough
 from touche.play.store import ConflictError, MissingError
 from touche.play.story import passages, present
 from touche.rules.errors import InputError
@@ -25,30 +25,39 @@ GAMES = {
     "flurry": small("flurry", {"bouts": 7, "damage": "effort"}),
     "spent": small("flurry", {"end": "hp", "cards": "spent"}, effort="2d4"),
 }
-each_game = pytest.mark.parametrize("game", GAMES)
+each_game = pytest.mark.parametrize("playthrough", GAMES)
 each_typist = pytest.mark.parametrize("typed", [(), (0,), (1,), (0, 1)], ids=["none", "a", "b", "both"])
 
 
-def state(game):
-    return game.story, game.position, game.score, game.needs, game.plan, game.chosen, game.guess, game.so_far
+def state(playthrough):
+    return (
+        playthrough.story,
+        playthrough.position,
+        playthrough.score,
+        playthrough.needs,
+        playthrough.plan,
+        playthrough.chosen,
+        playthrough.guess,
+        playthrough.so_far,
+    )
 
 
 @each_game
 @each_typist
 @pytest.mark.parametrize("npc", ["python:table_cases.Whim", None], ids=["npc", "people"])
-def test_undo_returns_to_each_earlier_moment_and_redo_draws_nothing(game, typed, npc):
-    npc = "random" if npc and game == "spent" else npc
-    seated, rng = Seated(GAMES[game], npc, typed=typed), Random(1)
-    states = [state(seated.game)]
-    while seated.game.score is None and len(states) < 25:
+def test_undo_returns_to_each_earlier_moment_and_redo_draws_nothing(playthrough, typed, npc):
+    npc = "random" if npc and playthrough == "spent" else npc
+    seated, rng = Seated(GAMES[playthrough], npc, typed=typed), Random(1)
+    states = [state(seated.playthrough)]
+    while seated.playthrough.score is None and len(states) < 25:
         states.append(state(seated.step(rng)))
-    deeds, events = seated.game.deeds, len(seated.game.events)
-    assert [state(seated.do(UNDO)) for _ in deeds] == states[-2::-1]
+    actions, events = seated.playthrough.actions, len(seated.playthrough.events)
+    assert [state(seated.do(UNDO)) for _ in actions] == states[-2::-1]
     with pytest.raises(InputError, match="nothing to undo"):
         seated.do(UNDO)
-    assert [state(seated.do(deed)) for deed in deeds] == states[1:]
-    assert len(seated.game.events) == events + 2 * len(deeds)
-    assert state(seated.table.open(1).game) == states[-1]
+    assert [state(seated.do(action)) for action in actions] == states[1:]
+    assert len(seated.playthrough.events) == events + 2 * len(actions)
+    assert state(seated.service.open(1).playthrough) == states[-1]
 
 
 def test_another_choice_after_undo_meets_the_same_script_and_dice():
@@ -60,7 +69,7 @@ def test_another_choice_after_undo_meets_the_same_script_and_dice():
         met.add(
             tuple(
                 (each.choices[1], *(check.die for check in each.result.exchanges[0].checks))
-                for each in seated.game.rounds
+                for each in seated.playthrough.rounds
             )
         )
     assert len(met) == 1
@@ -71,20 +80,20 @@ def test_a_mended_flurry_or_a_ruling_leaves_the_npcs_card():
     plan = seated.type("111").plan
     for hp in range(2, 12):
         assert seated.type("undo", "666", f"hp b {hp}", "undo").plan == plan
-    assert sum(event["kind"] == "plan" for event in seated.game.events) == 1
+    assert sum(event["kind"] == "plan" for event in seated.playthrough.events) == 1
 
 
 def test_a_plan_that_the_rules_now_forbid_is_replaced_and_then_comes_back():
     duel = small("duelist", {"naturals": True})
 
     def first_round(script, *dice):
-        while seated.game.deeds:
+        while seated.playthrough.actions:
             seated.do(UNDO)
         seated.type(script)
-        while seated.game.round == 1:
-            need = seated.game.needs[0]
+        while seated.playthrough.round == 1:
+            need = seated.playthrough.needs[0]
             seated.type(dice[need.side] if need.purpose == "check" else "1")
-        return seated.game
+        return seated.playthrough
 
     for seed in range(20):  # until the NPC's second move can earn it the guess
         seated = Seated(duel, typed=(0, 1), seed=seed)
@@ -97,17 +106,17 @@ def test_a_plan_that_the_rules_now_forbid_is_replaced_and_then_comes_back():
 
 @each_game
 @pytest.mark.parametrize("typed", [(0,), (1,), (0, 1)])
-def test_typing_roll_gives_the_computers_duel_and_nothing_shown_is_taken_back(game, typed):
-    rolled = Seated(GAMES[game]).finish(Random(2))
-    seated, begun = Seated(GAMES[game], typed=typed), []
-    for deed in [*rolled.deeds, None]:
-        while seated.game.needs and seated.game.needs[0].kind == "dice":
-            assert seated.game.needs[0].side in typed
-            begun.append((seated.game.round, present(seated.game).lines))
+def test_typing_roll_gives_the_computers_duel_and_nothing_shown_is_taken_back(playthrough, typed):
+    rolled = Seated(GAMES[playthrough]).finish(Random(2))
+    seated, begun = Seated(GAMES[playthrough], typed=typed), []
+    for action in [*rolled.actions, None]:
+        while seated.playthrough.needs and seated.playthrough.needs[0].kind == "dice":
+            assert seated.playthrough.needs[0].side in typed
+            begun.append((seated.playthrough.round, present(seated.playthrough).lines))
             seated.type("roll")
-        if deed:
-            seated.do(deed)
-    assert seated.game.story == rolled.story
+        if action:
+            seated.do(action)
+    assert seated.playthrough.story == rolled.story
     told = passages(seated.sitting)
     assert begun and all(told[number - 1].lines[: len(lines)] == lines for number, lines in begun)
 
@@ -131,8 +140,8 @@ def test_the_first_exchange_is_shown_before_the_second_is_rolled():
 )
 def test_damage_is_typed_as_faces_or_their_total(effort, asked, typed, damage):
     seated = Seated(small("flurry", {"end": "hp"}, effort=effort), typed=(0, 1))
-    game = seated.type("666", "1,1,1", "s")
-    assert question(game, game.needs[0], alone=True) == f"Your effort ({asked})"
+    playthrough = seated.type("666", "1,1,1", "s")
+    assert question(playthrough, playthrough.needs[0], alone=True) == f"Your effort ({asked})"
     assert seated.type(typed).position.hp == (20, 20 - damage)
 
 
@@ -172,12 +181,12 @@ def test_the_worked_example_of_the_rules():
 )
 def test_hit_points_are_set_or_changed(order, hp):
     seated = Seated(load_duel("duelist", fighter("Zoë d’Arc"), fighter("Guard 2")))
-    game = seated.type("hp b 10", order)
-    assert (game.position.hp, game.score) == (hp, None if hp[1] else 1)
+    playthrough = seated.type("hp b 10", order)
+    assert (playthrough.position.hp, playthrough.score) == (hp, None if hp[1] else 1)
 
 
 @pytest.mark.parametrize(
-    ("game", "orders", "message"),
+    ("playthrough", "orders", "message"),
     [
         ("duelist", ["hp a 21"], "Ann's hp: 21 is out of range"),
         ("duelist", ["hp carl 2"], "not one duelist"),
@@ -191,23 +200,23 @@ def test_hit_points_are_set_or_changed(order, hp):
         ("flurry", ["hp a 1"], "end nothing"),
     ],
 )
-def test_a_wrong_order_is_refused_and_not_saved(game, orders, message):
-    seated = Seated(GAMES[game], typed=(0,))
+def test_a_wrong_order_is_refused_and_not_saved(playthrough, orders, message):
+    seated = Seated(GAMES[playthrough], typed=(0,))
     seated.type(*orders[:-1])
     with pytest.raises(InputError, match=message):
         seated.type(orders[-1])
-    assert seated.table.open(1).game.events == seated.game.events
+    assert seated.service.open(1).playthrough.events == seated.playthrough.events
 
 
 def test_twins_are_told_apart_by_their_sides():
-    game = Seated(load_duel("duelist", "knight", "knight")).game
-    assert read_order(game, "yield Knight (B)") == {"kind": "yield", "side": "b"}
+    playthrough = Seated(load_duel("duelist", "knight", "knight")).playthrough
+    assert read_order(playthrough, "yield Knight (B)") == {"kind": "yield", "side": "b"}
     with pytest.raises(InputError, match="Say a for Knight"):
-        read_order(game, "yield knight")
+        read_order(playthrough, "yield knight")
 
 
 @pytest.mark.parametrize(
-    ("game", "order", "score", "title"),
+    ("playthrough", "order", "score", "title"),
     [
         ("duelist", "yield", 0, "Ann yields."),
         ("flurry", "yield bob", 1, "Bob yields."),
@@ -216,9 +225,9 @@ def test_twins_are_told_apart_by_their_sides():
         ("touches", "touches a 1", None, "The game master sets Ann to 1 touch, from 4."),
     ],
 )
-def test_rulings(game, order, score, title):
-    seated = Seated(GAMES[game])
-    before = state(seated.game)
+def test_rulings(playthrough, order, score, title):
+    seated = Seated(GAMES[playthrough])
+    before = state(seated.playthrough)
     assert seated.type(order).score == score
     assert passages(seated.sitting)[-1].title == title
     assert state(seated.do(UNDO)) == before
@@ -229,13 +238,13 @@ def test_the_terminal_waits_for_mercy_or_a_slip_at_the_end():
     helpless = re.search(r"(\w+) is helpless", coup)[1]
     assert f"or undo or spare: spare\n\n{helpless} is spared." in coup
     slip = play("duelist", typed="hp a 0\nundo\n")
-    assert "Undone: the ruling on Captain." in slip and stored(2).game.score is None
+    assert "Undone: the ruling on Captain." in slip and stored(2).playthrough.score is None
     typed = play("flurry", "--dice", "both", *rules("bouts=1"), typed="666\n111\ns\nu\nu\n")
-    assert typed.count("Baron's flurry") == 2 and stored(3).game.score is None
+    assert typed.count("Baron's flurry") == 2 and stored(3).playthrough.score is None
 
 
 @pytest.mark.parametrize(
-    "deed",
+    "action",
     [
         {"kind": "plan", "round": 2, "guess": None, "yes": 0, "no": 0},
         {"kind": "roll", "round": 1, "side": "a", "purpose": "check", "nth": 0, "faces": [20]},
@@ -248,36 +257,36 @@ def test_the_terminal_waits_for_mercy_or_a_slip_at_the_end():
         {},
     ],
 )
-def test_a_deed_that_is_not_due_is_refused(deed):
+def test_a_deed_that_is_not_due_is_refused(action):
     seated = Seated(GAMES["duelist"])
     with pytest.raises(InputError):
-        seated.do(deed)
-    assert seated.table.open(1).game.events == seated.game.events
+        seated.do(action)
+    assert seated.service.open(1).playthrough.events == seated.playthrough.events
 
 
 def test_two_people_guess_in_order_and_see_no_secret():
     guessers = Counter()
     for seed in range(6):
         seated, rng = Seated(GAMES["duelist"], None, seed=seed), Random(seed)
-        while (game := seated.game).score is None:
-            assert not re.search("wrote|/", " ".join(present(game).lines))
-            if game.guesser >= 0:
-                scripter = 1 - game.guesser
+        while (playthrough := seated.playthrough).score is None:
+            assert not re.search("wrote|/", " ".join(present(playthrough).lines))
+            if playthrough.guesser >= 0:
+                scripter = 1 - playthrough.guesser
                 with pytest.raises(ConflictError):
-                    seated.do({"kind": "guess", "side": "ab"[game.guesser], "move": 0})
-                assert [need[:2] for need in game.needs] == [("choice", scripter)]
-                assert [need[:2] for need in seated.step(rng).needs] == [("guess", game.guesser)]
+                    seated.do({"kind": "guess", "side": "ab"[playthrough.guesser], "move": 0})
+                assert [need[:2] for need in playthrough.needs] == [("choice", scripter)]
+                assert [need[:2] for need in seated.step(rng).needs] == [("guess", playthrough.guesser)]
                 asked = seated.step(rng)
                 assert asked.answer == (asked.chosen[scripter] // 6 == asked.guess)
-                guessers[game.guesser] += 1
+                guessers[playthrough.guesser] += 1
             seated.step(rng)
     assert guessers[0] and guessers[1]
 
 
 def test_a_deleted_duel_takes_no_deed_and_no_token():
     seated = Seated(GAMES["flurry"])
-    seated.table.store.delete([1])
-    for attempt in (lambda: seated.type("s"), lambda: seated.table.store.token(1, "a", "new")):
+    seated.service.store.delete([1])
+    for attempt in (lambda: seated.type("s"), lambda: seated.service.store.token(1, "a", "new")):
         with pytest.raises(MissingError, match="no duel 1"):
             attempt()
 
@@ -316,13 +325,13 @@ def test_rolled_duels_agree_with_the_exact_odds(duel, npc, monkeypatch):
     exact = meet(make_agent("random", duel, "a"), agent)
     scores, lengths = Counter(), []
     for seed in range(count):
-        game = Game(duel, seed, (), Npc({}, duel, seed).plan, [])
-        while game.score is None:
-            kind, hand = game.needs[0].kind, range(len(duel.choices))
-            choice = rng.choice([n for n in hand if n not in game.position.spent_a])
-            game = game.then({"kind": kind, "side": "a", "choice": choice, "move": choice % 6})
-        scores[game.score] += 1
-        lengths.append(len(game.rounds))
+        playthrough = Playthrough(duel, seed, (), Npc({}, duel, seed).plan, [])
+        while playthrough.score is None:
+            kind, hand = playthrough.needs[0].kind, range(len(duel.choices))
+            choice = rng.choice([n for n in hand if n not in playthrough.position.spent_a])
+            playthrough = playthrough.then({"kind": kind, "side": "a", "choice": choice, "move": choice % 6})
+        scores[playthrough.score] += 1
+        lengths.append(len(playthrough.rounds))
     for score, chance in ((1, exact.win), (0.5, exact.draw), (0, exact.loss)):
         assert abs(scores[score] / count - chance) <= 3 * (chance * (1 - chance) / count) ** 0.5 + 1e-9
     assert abs(mean(lengths) - exact.length) <= 3 * stdev(lengths) / count**0.5

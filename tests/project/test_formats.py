@@ -151,9 +151,9 @@ def test_a_database_from_the_terminal():
     assert (rival["rival"], rival["player"], rival["rounds"]) == ("Karto", "Garth", 3)
     assert "The game master sets Count to 9 hp, from 12." in output("duels", "replay", 1)
     assert "of it was dice" in output("review", 1)
-    pending = stored(2).game.plan.yes
+    pending = stored(2).playthrough.plan.yes
     assert "wins the duel" in output("resume", typed="s\n" * 50)
-    assert stored(2).game.rounds[3].choices[1] == pending
+    assert stored(2).playthrough.rounds[3].choices[1] == pending
 
 
 def test_a_database_from_the_web_and_its_export():
@@ -165,7 +165,7 @@ def test_a_database_from_the_web_and_its_export():
         assert ask(client, "/api/duels/1", headers=as_gm)["links"]["a"].endswith("sample-token-of-seat-a00")
         assert ask(client, "/api/seats/sample-token-of-seat-b00")["version"] == 8
         assert ask(client, "/api/duels", {"key": "a-key"}, headers=as_gm)["number"] == 1
-    assert stored(1).game.result == "won by Ann"
+    assert stored(1).playthrough.result == "won by Ann"
     assert stored(2).duel == touche.load_duel(*OWN_MOVES) and stored(2).style == load_style("style-1.toml")
     assert "(B) wrote Ward/Cut" in output("resume", 2, typed="cut cut\n")
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from touche.rules.errors import InputError
 from touche.sheets.importing import MAX_TEXT, Imported, pick_character, read_characters
+from touche.sheets.importing.classes_and_weapons import BTH, bonus_to_hit
 from touche.sheets.records import sheet_record
-from touche.sheets.tables import BTH, bonus_to_hit
 
 SAMPLES = ROOT / "tests" / "data" / "stat-blocks"
 quick = settings(derandomize=True, max_examples=200, deadline=None, database=None)

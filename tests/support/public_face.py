@@ -19,7 +19,7 @@ from touche.app.cli import app
 from touche.app.web.access import Access
 from touche.app.web.server import create_app
 from touche.envs.setups import DuelOptions
-from touche.play.service import open_table
+from touche.play.service import open_service
 from touche.training.settings import Settings
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
@@ -125,7 +125,7 @@ def commands(command=None, name="touche"):
 
 
 def routes():
-    with open_table(saving=False) as table:
+    with open_service(saving=False) as table:
         server = create_app(table, Access(8642))
     for route in server.routes:
         if "GET" in getattr(route, "methods", ()) and not re.match("/api/|/docs/", route.path):

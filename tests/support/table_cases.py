@@ -1,4 +1,4 @@
-"""Duels through the service, for the tests of the table."""
+"""Duels through the service, for the tests of the service."""
 
 from random import Random
 
@@ -7,7 +7,7 @@ from commands import output
 from touche import load_duel
 from touche.play.npc import npc_record
 from touche.play.orders import read_answer, read_order
-from touche.play.service import Table, open_table
+from touche.play.service import DuelService, open_service
 from touche.play.store import Store
 
 UNDO = {"kind": "undo"}
@@ -38,39 +38,42 @@ def small(variant, rules=None, **changes):
 
 
 class Seated:
-    """One duel, in memory unless it is given a table."""
+    """One duel, in memory unless it is given a service."""
 
-    def __init__(self, duel, npc="random", *, table=None, seed=1, **options):
-        self.table = table or Table(Store(None))
-        self.sitting = self.table.start(duel, npc and npc_record(npc), seed=seed, **options)
+    def __init__(self, duel, npc="random", *, service=None, seed=1, **options):
+        self.service = service or DuelService(Store(None))
+        self.sitting = self.service.start(duel, npc and npc_record(npc), seed=seed, **options)
 
     @property
-    def game(self):
-        return self.sitting.game
+    def playthrough(self):
+        return self.sitting.playthrough
 
-    def do(self, deed):
-        self.sitting = self.table.act(self.sitting, deed)
-        return self.game
+    def do(self, action):
+        self.sitting = self.service.act(self.sitting, action)
+        return self.playthrough
 
     def type(self, *lines):
         for text in lines:
-            self.do(read_order(self.game, text) or read_answer(self.game, self.game.needs[0], text))
-        return self.game
+            self.do(
+                read_order(self.playthrough, text)
+                or read_answer(self.playthrough, self.playthrough.needs[0], text)
+            )
+        return self.playthrough
 
     def step(self, rng):
         """Meet one need, at random."""
-        need = rng.choice(self.game.needs)
-        duel, deed = self.game.duel, {"kind": need.kind, "side": "ab"[need.side]}
+        need = rng.choice(self.playthrough.needs)
+        duel, action = self.playthrough.duel, {"kind": need.kind, "side": "ab"[need.side]}
         if need.kind == "dice":
-            return self.do(deed | {"faces": [rng.randint(1, sides) for sides in need.roll.dice]})
+            return self.do(action | {"faces": [rng.randint(1, sides) for sides in need.roll.dice]})
         if need.kind == "guess":
-            return self.do(deed | {"move": rng.randrange(len(duel.guesses))})
-        return self.do(deed | {"choice": rng.choice(duel.legal(self.game.position, need.side))})
+            return self.do(action | {"move": rng.randrange(len(duel.guesses))})
+        return self.do(action | {"choice": rng.choice(duel.legal(self.playthrough.position, need.side))})
 
     def finish(self, rng):
-        while self.game.score is None:
+        while self.playthrough.score is None:
             self.step(rng)
-        return self.game
+        return self.playthrough
 
 
 def play(*arguments, typed="", seed=1):
@@ -79,5 +82,5 @@ def play(*arguments, typed="", seed=1):
 
 
 def stored(number=1):
-    with open_table() as table:
-        return table.open(number)
+    with open_service() as service:
+        return service.open(number)

@@ -11,7 +11,7 @@ from starlette.testclient import TestClient
 from touche.app.web.access import Access
 from touche.app.web.running import Server
 from touche.app.web.server import create_app
-from touche.play.service import open_table
+from touche.play.service import open_service
 
 LOCAL = Access(8642)
 # Addresses kept for documentation. They are only ever sent as headers, to a server in this process.
@@ -25,14 +25,14 @@ SMALL = {"a": SHEET, "b": SHEET | {"name": "Bo"}}
 
 @contextmanager
 def in_process(access=LOCAL):
-    with open_table() as table, TestClient(create_app(table, access), access.local_url) as client:
+    with open_service() as table, TestClient(create_app(table, access), access.local_url) as client:
         yield client
 
 
 @contextmanager
 def on_loopback(is_open=False):
     """Gives a client, with the application as its `app`."""
-    with open_table() as table, socket.create_server(("127.0.0.1", 0)) as listener:
+    with open_service() as table, socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         access = Access(listener.getsockname()[1], TWO_NETWORKS.lan if is_open else None, adapters=_ADAPTERS)
         app, ready = create_app(table, access), threading.Event()

@@ -15,7 +15,7 @@ from ..options import AsJson, DuelNumber
 from ..progress import progress_shown
 
 if TYPE_CHECKING:
-    from ....play.service import Sitting, Table
+    from ....play.service import DuelService, Sitting
 
 duels = typer.Typer(
     help="List, replay, export, import, back up and delete saved duels.", rich_markup_mode=None
@@ -23,7 +23,7 @@ duels = typer.Typer(
 _MARKDOWN = (".md", ".markdown", ".txt")
 
 
-def chosen_duel(table: "Table", number: int | None, *, unfinished: bool = False) -> "Sitting":
+def chosen_duel(table: "DuelService", number: int | None, *, unfinished: bool = False) -> "Sitting":
     """Open duel `number`, or without one the latest duel, which must be `unfinished` if that is asked.
 
     The search for the latest passes over damaged duels with a warning. Raises MissingError if there is no
@@ -39,7 +39,7 @@ def chosen_duel(table: "Table", number: int | None, *, unfinished: bool = False)
         except DamagedError:
             warn(f"Warning: duel {candidate} is damaged, and was passed over.")
             continue
-        if sitting.game.score is None or not unfinished:
+        if sitting.playthrough.score is None or not unfinished:
             return sitting
     raise MissingError(
         f"there is no {'unfinished' if unfinished else 'saved'} duel. Start one: touche play duelist"
@@ -55,9 +55,9 @@ def _listed_by_default(context: typer.Context, as_json: AsJson = False) -> None:
 @duels.command("list")
 def list_duels(as_json: AsJson = False) -> None:
     """List them, the oldest first."""
-    from ....play.service import open_table
+    from ....play.service import open_service
 
-    with open_table() as table:
+    with open_service() as table:
         summaries = table.summaries()
     if as_json:
         print_json({"duels": summaries})
@@ -84,12 +84,12 @@ def _local(started: str) -> str:
 @duels.command()
 def replay(number: DuelNumber = None) -> None:
     """Print a duel again, roll by roll; by default, the latest."""
-    from ....play.service import open_table
+    from ....play.service import open_service
     from ....play.story import closing, passages, present
 
-    with open_table() as table:
+    with open_service() as table:
         sitting = chosen_duel(table, number)
-    game = sitting.game
+    game = sitting.playthrough
     say(sitting.duel.words.heading())
     for lines in (
         *(passage.lines for passage in passages(sitting)),
@@ -107,14 +107,14 @@ def export(
 ) -> None:
     """Write a duel's review as Markdown, or its whole event log as JSON."""
     from ....play.log_file import write_log
-    from ....play.service import open_table
+    from ....play.service import open_service
 
     if file.suffix.lower() in _MARKDOWN:
         review(number, file)
         return
     if file.suffix.lower() != ".json":
         raise InputError(f"{file}: end the name in .md for the review, or in .json for the log.")
-    with open_table() as table:
+    with open_service() as table:
         stored = table.store.read(number)
     write_log(stored, file)
     warn(f"Wrote duel {number} to {file}.")
@@ -126,15 +126,15 @@ def import_duel(
 ) -> None:
     """Add an exported duel to yours. No code or file that it names is ever used."""
     from ....play.log_file import read_log
-    from ....play.service import open_table
+    from ....play.service import open_service
 
     log = read_log(file)
-    with open_table() as table:
-        number = table.store.create(log.setup, log.game.events, started=log.started)
+    with open_service() as table:
+        number = table.store.create(log.setup, log.playthrough.events, started=log.started)
     for change in log.changes:
         warn(f"Warning: {change}")
-    say(f"Imported as duel {number}: {' v '.join(log.game.duel.names)}, {log.game.result}.")
-    say(f"Next: touche {'resume' if log.game.score is None else 'review'} {number}")
+    say(f"Imported as duel {number}: {' v '.join(log.playthrough.duel.names)}, {log.playthrough.result}.")
+    say(f"Next: touche {'resume' if log.playthrough.score is None else 'review'} {number}")
 
 
 @duels.command()
@@ -147,7 +147,7 @@ def backup(
     To restore a backup, close Touché, move every file whose name starts with duels.sqlite out of the data
     folder, and copy the backup there as duels.sqlite.
     """
-    from ....play.service import open_table
+    from ....play.service import open_service
     from ....play.store import database_path
     from ....sheets.storage.files import writable
 
@@ -158,7 +158,7 @@ def backup(
     )
     if os.path.exists(writable(file)) and not force:  # noqa: PTH110 (pathlib's can raise)
         raise InputError(f"{file}: it exists. Choose another name, or add --force to replace it.")
-    with open_table() as table:
+    with open_service() as table:
         count = table.store.back_up(file)
     say(f"Backed up {counted(count, 'duel')} to {file}.")
     say(how_to_restore)
@@ -167,9 +167,9 @@ def backup(
 @duels.command()
 def delete(numbers: Annotated[list[int], typer.Argument(metavar="NUMBER...")]) -> None:
     """Delete duels for good. What a rival learned in them stays."""
-    from ....play.service import open_table
+    from ....play.service import open_service
 
-    with open_table() as table:
+    with open_service() as table:
         table.store.delete(numbers)
     say(f"Deleted {counted(len(set(numbers)), 'duel')}.")
 
@@ -181,16 +181,16 @@ def review(
 ) -> None:
     """Look back on a duel; by default, the latest. Was it the dice or the play?"""
     from ....play import review as reviews
-    from ....play.service import open_table
+    from ....play.service import open_service
     from ....sheets.storage.files import writable, written_whole
     from ....solver.solution import solve
 
     if out and writable(out) and out.suffix.lower() not in _MARKDOWN:
         raise InputError(f"{out}: a review is Markdown. End the name in .md.")
-    with open_table() as table:
+    with open_service() as table:
         sitting = chosen_duel(table, number)
     with progress_shown("Solving") as progress:
-        found = reviews.review_of(sitting.game, solve(sitting.duel, progress=progress))
+        found = reviews.review_of(sitting.playthrough, solve(sitting.duel, progress=progress))
     if out:
         with written_whole(out) as file:
             file.write(reviews.markdown(sitting, found))
@@ -200,7 +200,7 @@ def review(
             {"number": sitting.number, **vars(found), "turns": [turn._asdict() for turn in found.turns]}
         )
     elif not out:
-        say(f"{sitting.duel.words.heading()}; {sitting.game.result}")
+        say(f"{sitting.duel.words.heading()}; {sitting.playthrough.result}")
         say()
         print_table(*reviews.review_table(sitting.duel, found), left=1)
         for sentence in ("", *reviews.verdict(sitting.duel, found), "", reviews.legend(sitting.duel)):
@@ -216,11 +216,11 @@ def rivals(
     as_json: AsJson = False,
 ) -> None:
     """See or clear what recurring rivals remember of the players."""
-    from ....play.service import open_table
+    from ....play.service import open_service
 
     # Names were cleaned like this before they were stored.
     rival, player = (name and line_of_text(name) for name in (rival, player))
-    with open_table() as table:
+    with open_service() as table:
         pairs = [
             (npc, character)
             for npc, character in table.store.acquaintances()
@@ -249,7 +249,7 @@ def rivals(
         say("No rival remembers anyone. Make one: touche play duelist --rival")
 
 
-def _impressions(table: "Table", pairs: list[tuple[str, str]]) -> list[dict[str, Any]]:
+def _impressions(table: "DuelService", pairs: list[tuple[str, str]]) -> list[dict[str, Any]]:
     """What each rival remembers of its player. A damaged memory is an error only if no other can be read."""
     from ....play.store import DamagedError
 

@@ -54,7 +54,7 @@ def play(
     """Duel an NPC in the terminal. You are A."""
     from ....games.duelist import Duelist
     from ....play.npc import npc_record
-    from ....play.service import open_table
+    from ....play.service import open_service
     from ...remarks import can_hit, harmless
     from ..opponent import opponent_named
     from ..terminal_duel import TerminalDuel
@@ -69,7 +69,7 @@ def play(
     if isinstance(duel, Duelist) and not (can_hit(duel, 0) or can_hit(duel, 1)):
         say("\n".join([*notes, "This duel would never end: it is a draw."]))
         return
-    with open_table(saving=save) as table:
+    with open_service(saving=save) as table:
         with progress_shown("Preparing the NPC") as progress:
             sitting = table.start(duel, opponent, seed=seed, typed=typed, rival=rival, progress=progress)
         say("\n".join(notes))
@@ -78,10 +78,10 @@ def play(
 
 def resume(number: DuelNumber = None, show: Show = False) -> None:
     """Go on with a saved duel; by default, the latest that is unfinished."""
-    from ....play.service import open_table
+    from ....play.service import open_service
     from ..terminal_duel import TerminalDuel
 
-    with open_table() as table:
+    with open_service() as table:
         sitting = chosen_duel(table, number, unfinished=True)
         if sitting.npc:
             with progress_shown("Preparing the NPC") as progress:

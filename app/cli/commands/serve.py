@@ -33,7 +33,7 @@ def serve(
     import threading
     import webbrowser
 
-    from ....play.service import open_table
+    from ....play.service import open_service
     from ...web.access import Access, read_public_url
     from ...web.addresses import lan_addresses
     from ...web.listening import listen
@@ -46,7 +46,7 @@ def serve(
     lan = lan or address is not None
     adapters = lan_addresses() if lan else {}
     addresses = _preferring(address, adapters) if lan else None
-    with open_table() as table, listen(port, lan=lan) as listener:
+    with open_service() as table, listen(port, lan=lan) as listener:
         name = socket.gethostname().lower()
         names = (name, f"{name.removesuffix('.local')}.local") if lan else ()
         access = Access(listener.getsockname()[1], addresses, public_url, names, adapters)

@@ -24,7 +24,7 @@ from web_cases import (
 
 from touche.app.web import gm_routes, live, work
 from touche.play import npc
-from touche.play.service import Table, open_table
+from touche.play.service import DuelService, open_service
 from touche.rules.text import percent
 from touche.sheets import load_sheet
 from touche.sheets.records import sheet_record
@@ -118,7 +118,7 @@ def test_requests_act_once_at_the_same_moment_later_and_after_a_restart(pool):
 
 def test_a_duel_and_its_key_are_saved_together(client, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Table, "open", lambda *_: 1 / 0)
+        patch.setattr(DuelService, "open", lambda *_: 1 / 0)
         refusal(send(client, "/api/duels", FLURRY | {"key": "once"}), 500)
     assert start(client, key="once")["number"] == 1 == len(ask(client, "/api/duels"))
 
@@ -148,7 +148,7 @@ def test_a_move_is_saved_when_it_is_shown_and_one_file_is_left(touche_home):
     with in_process() as client:
         view = start(client, **FLURRY)
         shown = ask(client, f"{seat(view)}/answers", answer(view, "strike"))
-        with open_table() as other:
+        with open_service() as other:
             assert other.store.length(view["number"]) == shown["version"] > view["version"]
         assert (touche_home / "duels.sqlite-wal").exists()
     assert [path.name for path in touche_home.glob("duels*")] == ["duels.sqlite"]

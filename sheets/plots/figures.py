@@ -5,8 +5,8 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..rules.errors import InputError, shown
-from .storage.files import writable, written_whole
+from ...rules.errors import InputError, shown
+from ..storage.files import writable, written_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

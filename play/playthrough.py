@@ -1,6 +1,6 @@
 """A duel as its events leave it. Nothing here reads or writes a file.
 
-An event is either a **deed** of a person, which `undo` takes back, or a **draw** by the computer: a roll,
+An event is either a **action** of a person, which `undo` takes back, or a **draw** by the computer: a roll,
 or the NPC's plan. A draw is filed under its round and is never taken back, so undoing redraws nothing.
 """
 
@@ -19,7 +19,7 @@ from ..rules.rounds import Round, begin_round, play_exchanges
 from .store import ConflictError, Event
 
 MAX_EVENTS = 50_000
-DEEDS = {"choice": "choice", "guess": "move", "dice": "faces", "adjust": "hp", "yield": "", "spare": ""}
+ACTIONS = {"choice": "choice", "guess": "move", "dice": "faces", "adjust": "hp", "yield": "", "spare": ""}
 """With the key that each has besides `kind` and `side`."""
 
 
@@ -64,7 +64,7 @@ def _read_faces(roll: Roll, given: object) -> list[int]:
     return [fields.whole(1, sides)(face) for sides, face in zip(roll.dice, faces, strict=True)]
 
 
-class Game:
+class Playthrough:
     """`planner` plays B; without one, two people duel. The sides in `typed` roll their own dice.
 
     With `drawing` false it makes no new draws, as for a duel that is only being read.
@@ -82,7 +82,7 @@ class Game:
     ) -> None:
         self.duel, self._seed, self._typed, self._planner = duel, seed, typed, planner
         self.events, self._drawing = list(events), drawing
-        self.deeds: list[Event] = []
+        self.actions: list[Event] = []
         self._rolls: dict[tuple[object, ...], list[int]] = {}
         self._plans: dict[int, list[Plan]] = {}
         for event in events:
@@ -93,8 +93,8 @@ class Game:
         self.needs: list[Need] = []
         self._new_round(1)
         self._go_on()
-        for deed in self.deeds:
-            self._do(deed)
+        for action in self.actions:
+            self._do(action)
             self._go_on()
 
     @property
@@ -123,35 +123,39 @@ class Game:
             return None
         return self.duel.answer(self.guess, self.chosen[1 - self.guesser])
 
-    def then(self, deed: Event) -> "Game":
-        """The duel after one more deed, or an undo. Its `events` end with that and the draws that follow."""
+    def then(self, action: Event) -> "Playthrough":
+        """The duel after one more action, or an undo. Its `events` end with that and the draws that follow."""
         if len(self.events) >= MAX_EVENTS:
             raise InputError(f"this duel has {MAX_EVENTS:,} events, which is the limit. Start another.")
-        kind = fields.one_of(*DEEDS, "undo", "show")(deed.get("kind"))  # nobody may hand in a draw
-        if kind == "undo" and not self.deeds:
+        kind = fields.one_of(*ACTIONS, "undo", "show")(action.get("kind"))  # nobody may hand in a draw
+        if kind == "undo" and not self.actions:
             raise InputError("there is nothing to undo.")
-        keys = [key for key in ("side", DEEDS[kind]) if key] if kind in DEEDS else ["on"] * (kind == "show")
-        if missing := [key for key in keys if key not in deed]:
+        keys = (
+            [key for key in ("side", ACTIONS[kind]) if key] if kind in ACTIONS else ["on"] * (kind == "show")
+        )
+        if missing := [key for key in keys if key not in action]:
             raise InputError(f"{kind}: {missing[0]} is missing. Give {' and '.join(keys)}.")
         # A web page's `turn` and `text` are kept, so that a request which comes twice is known.
-        deed = {"kind": kind} | {key: deed[key] for key in (*keys, "turn", "text") if key in deed}
+        action = {"kind": kind} | {key: action[key] for key in (*keys, "turn", "text") if key in action}
         if kind == "undo":
-            return Game(self.duel, self._seed, self._typed, self._planner, [*self.events, deed])
-        game = self._copy()
-        game.events.append(deed)
-        game._file(deed)
-        if kind in DEEDS:
-            game._do(deed)
-            game._go_on()
-        return game
+            return Playthrough(self.duel, self._seed, self._typed, self._planner, [*self.events, action])
+        playthrough = self._copy()
+        playthrough.events.append(action)
+        playthrough._file(action)
+        if kind in ACTIONS:
+            playthrough._do(action)
+            playthrough._go_on()
+        return playthrough
 
-    def _copy(self) -> "Game":
-        """One that may go on, and leave this as it is. It saves replaying the duel for each deed."""
-        game = copy(self)
-        vars(game).update({key: copy(held) for key, held in vars(self).items() if type(held) in (list, dict)})
-        game._plans = {number: list(plans) for number, plans in self._plans.items()}
-        game._drawing = True
-        return game
+    def _copy(self) -> "Playthrough":
+        """One that may go on, and leave this as it is. It saves replaying the duel for each action."""
+        playthrough = copy(self)
+        vars(playthrough).update(
+            {key: copy(held) for key, held in vars(self).items() if type(held) in (list, dict)}
+        )
+        playthrough._plans = {number: list(plans) for number, plans in self._plans.items()}
+        playthrough._drawing = True
+        return playthrough
 
     def drawn_faces(self, roll: Roll) -> list[int]:
         """What the computer rolls for a roll of this round. It is the same however often it is asked."""
@@ -160,9 +164,9 @@ class Game:
 
     def _file(self, event: Event) -> None:
         if event["kind"] == "undo":
-            if not self.deeds:
+            if not self.actions:
                 raise InputError("an undo has nothing to take back.")
-            self.deeds.pop()
+            self.actions.pop()
         elif event["kind"] == "show":  # whether players see the odds, which is no part of the duel
             fields.truth(event["on"])
         elif event["kind"] == "roll":
@@ -172,8 +176,8 @@ class Game:
             yes, no = (fields.whole(0, len(self.duel.choices) - 1)(event[key]) for key in ("yes", "no"))
             self._plans.setdefault(event["round"], []).append(Plan(guess, yes, no))
         else:
-            fields.one_of(*DEEDS)(event["kind"])
-            self.deeds.append(event)
+            fields.one_of(*ACTIONS)(event["kind"])
+            self.actions.append(event)
 
     def _draw(self, event: Event) -> None:
         if not self._drawing:
@@ -257,10 +261,10 @@ class Game:
             self._draw({"kind": "roll", **key, "faces": self.drawn_faces(roll)})
         return _read_faces(roll, self._rolls[tuple(key.values())])
 
-    def _do(self, deed: Event) -> None:
-        kind, side = deed["kind"], read_side(deed["side"])
+    def _do(self, action: Event) -> None:
+        kind, side = action["kind"], read_side(action["side"])
         if kind in ("adjust", "yield", "spare"):
-            self._rule(kind, side, deed)
+            self._rule(kind, side, action)
             return
         need = next((need for need in self.needs if (need.kind, need.side) == (kind, side)), None)
         if need is None:
@@ -269,15 +273,15 @@ class Game:
             )
             raise ConflictError(f"{over}, so nothing was done.")
         if need.roll:
-            self._given[need.roll] = _read_faces(need.roll, deed["faces"])
+            self._given[need.roll] = _read_faces(need.roll, action["faces"])
         elif kind == "guess":
-            self.guess = fields.whole(0, len(self.duel.guesses) - 1)(deed["move"])
+            self.guess = fields.whole(0, len(self.duel.guesses) - 1)(action["move"])
         else:
-            self.chosen[side] = choice = fields.whole(0, len(self.duel.choices) - 1)(deed["choice"])
+            self.chosen[side] = choice = fields.whole(0, len(self.duel.choices) - 1)(action["choice"])
             if reason := self.duel.barred(self.position, side, self.duel.choices[choice]):
                 raise InputError(reason)
 
-    def _rule(self, kind: str, side: int, deed: Event) -> None:
+    def _rule(self, kind: str, side: int, action: Event) -> None:
         duel, before = self.duel, self.position
         is_mercy = kind == "spare" and self.may_spare and self.score == score_for(1 - side)
         if self.score is not None and not is_mercy:
@@ -290,7 +294,7 @@ class Game:
                 raise InputError(f"{meter.why_no_hit_points} Undo, or have a side yield.")
             counts = list(meter.read(before))
             with located(f"{duel.names[side]}'s {meter.unit}"):
-                counts[side] = fields.whole(0, meter.full[side])(deed["hp"])
+                counts[side] = fields.whole(0, meter.full[side])(action["hp"])
             self.position = meter.put(before, counts)
         self.score = duel.score(self.position) if kind == "adjust" else score_for(1 - side)
         self.story.append(Ruling(kind, side, before, self.position))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..rules.errors import InputError
+from ...rules.errors import InputError
 
 _LINE = re.compile(r".+\n?|\n")
 _SEP_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
