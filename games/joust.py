@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ..rules import fields
 from ..rules.columns import Column, plain_column
 from ..rules.duel import Duel
+from ..rules.guide import Guide, MoveTable, Outcomes, Paragraph
 from ..rules.keys import PROPOSAL, Keys, Number
 from ..rules.moves import SEPARATOR, Move, Slot
-from ..rules.position import A, leader, score_for
+from ..rules.position import A, B, leader, score_for
 from ..rules.rolling import Roller
 from ..rules.rounds import Round
 from ..rules.text import counted, listed, signed, titled
@@ -152,6 +153,69 @@ class JoustWords(Words):
         return Moment("misses", "lance")
 
 
+class JoustGuide(Guide):
+    """The table of results, the seats that each aim allows, and the points."""
+
+    covered_keys = ("rides",)
+    card_table_note = "read each aim against the other’s seat"
+    lead_meaning = "Your lead is your points less the foe’s."
+
+    def briefing(self) -> list[str]:
+        rules = [f"{heading}: {text}" for heading, text in self.paragraphs()]
+        example = titled(self.duel.choices[0])
+        return [*rules, f"Give an aim and a seat, such as {example}. Their beginnings are enough."]
+
+    def move_table(self, names: tuple[str, str]) -> MoveTable:
+        seats = [f"{number} {titled(seat)}" for number, seat in enumerate(SEATS, 1)]
+        rows = [
+            [
+                titled(name),
+                *aim.results.split(),
+                "any" if len(aim.own_seats) == len(SEATS) else " ".join(aim.own_seats),
+            ]
+            for name, aim in AIMS.items()
+        ]
+        return MoveTable(["Aim", *seats, "Own seats"], rows)
+
+    def paragraphs(self) -> list[Paragraph]:
+        return [
+            Paragraph(
+                "A ride",
+                "Both secretly choose an aim and one of its own seats. "
+                "Read each aim against the other knight's seat. Every letter applies.",
+            ),
+            Paragraph(
+                "Points",
+                "M a miss and G a glancing blow: none. B your lance breaks: -1. H the other loses the helm: +3. "
+                "U the other is unhorsed: +20. I the other is injured, and loses 10.",
+            ),
+            Paragraph(
+                "The steady seat",
+                "A knight whose lance broke, or who lost the helm, must take it in the next ride, with any aim.",
+            ),
+            Paragraph(
+                "The end",
+                f"Stop after {counted(self.duel.rules.rides, 'ride')}, or when anyone is unhorsed. "
+                "More points win, even for a fallen knight. Equal points are a draw.",
+            ),
+        ]
+
+    def barred_words(self) -> str:
+        return "you must take the steady seat"
+
+    def hurt_words(self, side: int) -> tuple[str, str]:
+        who = "you" if side == B else "the foe"
+        return f"{who} must take the steady seat", f"{who} may take any seat"
+
+    def lead_words(self) -> tuple[str, str]:
+        return "you lead on points", "you trail on points"
+
+    def outcome_words(self) -> Outcomes:
+        return Outcomes(
+            "you gained on the foe last ride", "the foe gained on you last ride", "neither gained"
+        )
+
+
 @register
 class Joust(Duel):
     """Up to `rides` rides. In each, both knights' aims are read against the other's seat at once."""
@@ -162,6 +226,7 @@ class Joust(Duel):
 
     Rules = JoustRules
     Words = JoustWords
+    Guide = JoustGuide
     rules: JoustRules
 
     @property

@@ -1,7 +1,130 @@
-"""How the rules of Duelist are explained."""
+"""How the rules of the Duelist are explained."""
 
-from ...rules.guide import Guide
+from typing import TYPE_CHECKING
+
+from ...rules.guide import Guide, MoveTable, Paragraph, with_sign
+from ...rules.position import A, B
+from ...rules.text import counted, titled
+from .moves import DuelistMove
+
+if TYPE_CHECKING:
+    from .duel import Duelist
+
+_ROUND = (
+    "Both write two moves in secret. Reveal the first moves and roll checks. Whoever passed plays "
+    "the second move and checks again; whoever failed has stumbled. Then show both scripts."
+)
+_CHECK = (
+    "Roll d20 + modifier, and reach the base (see Moves). "
+    "Countering, or against a stumble: add your BtH. "
+    "Countered: add the other’s BtH to the base, as difficulty. "
+    "If neither counters and the moves share a type: do both."
+)
+_GUESS = (
+    "Pass both checks when the other does not, with a second move that is not offensive, and you hold it "
+    "next round. The other scripts first; name a move, hear truly if it is their first, then script."
+)
 
 
 class DuelistGuide(Guide):
-    """Those of one duel."""
+    """The moves with each side's modifiers, and the checks, attacks and guess under the rules in force."""
+
+    duel: "Duelist"
+
+    covered_keys = (
+        "hit",
+        "hit_needs_pass",
+        "naturals",
+        "counter_blocks",
+        "guess",
+        "end",
+        "touches",
+        "prime_base",
+        "other_base",
+        "moves",
+    )
+    card_table_note = "with each side’s modifier / base"
+
+    def briefing(self) -> list[str]:
+        duel, rules = self.duel, self.duel.rules
+        first, second = duel.openings[:2]
+        return [
+            *(f"{duel.names[side]}: {', '.join(duel.words.figures(side))}" for side in (A, B)),
+            f"A check needs {rules.prime_base} with a prime ability (*), and {rules.other_base} without.",
+            f"A script is two moves, such as {titled(first)}/{titled(second)}. Their beginnings are enough.",
+        ]
+
+    def move_table(self, names: tuple[str, str]) -> MoveTable:
+        rows = [
+            [
+                titled(move.name),
+                f"{move.nature} {move.stance}",
+                ", ".join(map(titled, move.counters)),
+                move.ability.upper(),
+                *(self._starred_modifier(side, move) for side in (A, B)),
+            ]
+            for move in self.duel.rules.moves
+        ]
+        return MoveTable(["Move", "Type", "Counters", "Ability", *names], rows)
+
+    def paragraphs(self) -> list[Paragraph]:
+        return [
+            Paragraph("A round", _ROUND),
+            Paragraph("A check", _CHECK),
+            Paragraph("Attacks", self._attacks()),
+            Paragraph("The guess", "Nobody ever guesses." if self.duel.rules.guess == "off" else _GUESS),
+            Paragraph(
+                "The end", f"Stop after any exchange when a duelist {self._is_out()}. Both at once is a draw."
+            ),
+        ]
+
+    def card_figures(self, side: int) -> list[str]:
+        stats = self.duel.stats[side]
+        figures = [f"AC {stats.ac}", f"BtH {with_sign(stats.bth)}"]
+        if self.duel.rules.end == "touches":
+            return figures
+        yields = [f"yields at {stats.yield_at} hp"] if stats.yield_at else []
+        return [f"{stats.hp} hp", *figures, f"damage {stats.damage}", *yields]
+
+    def card_table(self) -> MoveTable:
+        rows = [
+            [
+                titled(move.name),
+                f"{move.nature}, {move.stance}",
+                ", ".join(map(titled, move.counters)) or "nothing",
+                *(self._modifier_and_base(side, move) for side in (B, A)),
+            ]
+            for move in self.duel.rules.moves
+        ]
+        return MoveTable(["Move", "Types", "Counters", "You", "Foe"], rows)
+
+    def _starred_modifier(self, side: int, move: DuelistMove) -> str:
+        stats = self.duel.stats[side]
+        star = "*" if move.ability in stats.primes else ""
+        return f"{stats.modifier(move.ability):+}{star}"
+
+    def _modifier_and_base(self, side: int, move: DuelistMove) -> str:
+        # Neither number depends on the other's move or on the die.
+        check = self.duel.check(side, move, theirs=None, die=1)
+        return f"{with_sign(check.modifier)}\xa0/\xa0{check.base}"
+
+    def _attacks(self) -> str:
+        rules = self.duel.rules
+        reaches = "meets or beats" if rules.hit == "meet" else "is above"
+        proviso = "but only if the check passed" if rules.hit_needs_pass else "pass or fail"
+        sentences = [
+            f"An offensive move hits if its total {reaches} the target’s AC, {proviso}.",
+            "Difficulty does not affect it.",
+        ]
+        if rules.counter_blocks:
+            sentences.append("A countered attack never hits.")
+        if rules.naturals:
+            sentences.append("A natural 20 passes and hits; a natural 1 fails and misses.")
+        if rules.end == "hp":
+            sentences.append("Damage is at least 1.")
+        return " ".join(sentences)
+
+    def _is_out(self) -> str:
+        if self.duel.rules.end == "touches":
+            return f"has taken {counted(self.duel.rules.touches, 'hit')}"
+        return "is at 0 hp or less or yields" if any(self.duel.meter.out_at) else "is at 0 hp or less"
