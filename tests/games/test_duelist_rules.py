@@ -2,15 +2,17 @@ import random
 from collections import Counter, defaultdict
 from itertools import product
 
-import numpy as np
 import pytest
+from odds_cases import ending, stated_odds
 
 from touche.games.duelist import Duelist
 from touche.games.duelist.abilities import modifier
+from touche.games.duelist.duel import DuelistPosition as Position
 from touche.games.duelist.keys import DuelistRules
 from touche.games.duelist.moves import MOVES, read_moves
 from touche.rules.errors import InputError
-from touche.rules.position import A, B, Position
+from touche.rules.position import A, B
+from touche.rules.rounds import Round, play_round
 from touche.rules.sheet import Sheet
 
 STRIKE, PARRY, ADVANCE, THRUST, EVADE, FEINT = MOVES
@@ -51,7 +53,9 @@ def play(duel, script_a, dice_a, script_b, dice_b, at=None):
     """Each side's dice are in the order rolled, damage among them, and all must be used."""
     dice = [list(dice_a), list(dice_b)]
     scripts = duel.choices.index(script_a), duel.choices.index(script_b)
-    result = duel.play_round(at or duel.start, scripts, lambda side, *_: dice[side].pop(0))
+    result = play_round(
+        duel, Round(at or duel.start), scripts, lambda roll: [dice[roll.side].pop(0) for _ in roll.dice]
+    )
     assert dice == [[], []]
     return result
 
@@ -83,7 +87,7 @@ def test_the_table_of_moves():
 
 def test_scripts_are_numbered_by_first_move_then_second():
     duel = duelist()
-    assert (len(duel.choices), duel.choices[9], duel.script(9)) == (36, "parry/thrust", (PARRY, THRUST))
+    assert (len(duel.choices), duel.choices[9], list(duel.choice_moves[9])) == (36, "parry/thrust", [1, 3])
     assert [guess for guess in range(6) if duel.answer(guess, 9)] == [1]
 
 
@@ -131,21 +135,21 @@ def test_naturals(naturals, sure, hopeless):
 
 def test_being_hit_interrupts_nothing_and_a_hit_deals_at_least_one():
     result = play(duelist(), "strike/strike", [9, 3, 9, 1], "thrust/thrust", [12, 1, 12, 6])
-    assert [exchange.hp for exchange in result.exchanges] == [(19, 13), (15, 10)]
+    assert [exchange.after.hp for exchange in result.exchanges] == [(19, 13), (15, 10)]
     assert result.after == Position(15, 10)
 
 
 def test_a_stumbler_rolls_nothing_and_is_countered_whatever_was_scripted():
     # Evade would have countered the Strike, and 9 would then have missed.
     result = play(duelist(), "parry/strike", [20, 9, 4], "parry/evade", [1])
-    mine, theirs = result.exchanges[1].checks
+    mine, theirs = duelist().words.checks(result.exchanges[1])
     assert (mine.relation, mine.bonus, mine.difficulty, mine.total, theirs) == ("counters", 4, 0, 15, None)
     assert result.after == Position(20, 12)
 
 
 def test_a_failed_attack_may_hit_and_both_may_stumble():
     result = play(duelist(), "thrust/strike", [12, 1], "evade/strike", [1])
-    assert (result.exchanges[1].checks, result.after) == ((None, None), Position(20, 15))
+    assert (duelist().words.checks(result.exchanges[1]), result.after) == ([None, None], Position(20, 15))
 
 
 @pytest.mark.parametrize(("hp", "score"), [((5, 3), 1), ((4, 4), 0), ((4, 3), 0.5), ((1, 1), 0.5)])
@@ -236,38 +240,13 @@ def test_a_table_has_two_to_eight_moves():
             read_moves(moves[:n])
 
 
-def ending(duel, position):
-    """A position, or only its score once the duel is over."""
-    score = duel.score(position)
-    return position if score is None else score
-
-
-def stated_odds(duel, scripts):
-    """Where a round leads from the start, read from `odds` as its docstrings say."""
-    odds, ends = duel.odds, Counter()
-    rows = (odds.transitions[:, 1:3] == scripts).all(axis=1)
-    for outcome, chance in zip(odds.transitions[rows, 3], odds.transition_chance[rows], strict=True):
-        lives = [(odds.life, chance)]
-        for blows in np.diff(odds.blows[outcome], prepend=0).T:
-            to_a, to_b = (odds.damage[side][blows[side]] for side in (A, B))
-            lives = [(life, p) for life, p in lives if min(life) <= 0] + [
-                ((life[A] - i, life[B] - j), p * to_a[i] * to_b[j])
-                for life, p in lives
-                if min(life) > 0
-                for i, j in product(to_a.nonzero()[0], to_b.nonzero()[0])
-            ]
-        for life, p in lives:
-            ends[ending(duel, duel.position(*life, odds.next_phase[outcome]))] += p
-    return dict(ends)
-
-
 class OutOfDiceError(Exception):
     pass
 
 
 def played_odds(duel, scripts):
     """Where a round leads, by playing every roll. Faces of a d20 that act alike are played once."""
-    moves = [duel.script(script) for script in scripts]
+    moves = [[duel.rules.moves[move] for move in duel.choice_moves[script]] for script in scripts]
 
     def branches(side, purpose, sides, exchange):
         if purpose == "damage":
@@ -285,14 +264,14 @@ def played_odds(duel, scripts):
     def explore(dice, chance):
         asked = []
 
-        def roller(*request):
-            asked.append(request)
+        def roller(roll):
+            asked.append((roll.side, roll.purpose, *roll.dice))
             if len(asked) > len(dice):
                 raise OutOfDiceError
-            return dice[len(asked) - 1]
+            return [dice[len(asked) - 1]]
 
         try:
-            ends[ending(duel, duel.play_round(duel.start, scripts, roller).after)] += chance
+            ends[ending(duel, play_round(duel, Round(duel.start), scripts, roller).after)] += chance
         except OutOfDiceError:
             request = asked[-1]
             for group in branches(*request, asked.count(request) - 1):
@@ -317,4 +296,6 @@ def test_the_odds_are_what_playing_every_roll_gives(rules):
     duel = duelist({"hp": 4, "yield_at": 2, "damage": "1d2+1"}, {"hp": 3, "damage": "1d3-1"}, **rules)
     pairs = list(product(range(len(duel.choices)), repeat=2))
     for scripts in [(0, 0), *random.Random(len(str(rules))).sample(pairs, 20)]:
-        assert stated_odds(duel, scripts) == pytest.approx(played_odds(duel, scripts), abs=1e-12), scripts
+        assert stated_odds(duel, duel.start, scripts) == pytest.approx(
+            played_odds(duel, scripts), abs=1e-12
+        ), scripts

@@ -5,10 +5,13 @@ from itertools import product
 import pytest
 
 from touche.games.flurry import Flurry
+from touche.games.flurry.duel import FlurryPosition as Position
 from touche.games.flurry.duel import card_winner
 from touche.games.flurry.keys import FlurryRules
+from touche.games.flurry.odds import lead_counts
 from touche.rules.errors import InputError
-from touche.rules.position import NOBODY, A, B, Position
+from touche.rules.position import NOBODY, A, B
+from touche.rules.rounds import begin_round, play_round
 from touche.rules.sheet import Sheet
 
 STRIKE, GRAPPLE, DEFLECT = range(3)
@@ -20,20 +23,30 @@ def flurry(a=(), b=(), **rules):
     return Flurry(Sheet("Garth", **dict(a)), Sheet("Karto", **dict(b)), FlurryRules(**rules))
 
 
+def begun(duel, dice, at=None):
+    return begin_round(duel, at or duel.start, lambda roll: dice[roll.side])
+
+
+def hits(duel, dice):
+    return duel.hits(*map(duel.tally, dice))
+
+
 def bout(duel, dice, cards, effort=(), at=None):
     faces = list(effort)
-    result = duel.play_bout(at or duel.start, duel.read_dice(*dice), cards, lambda *_: faces.pop(0))
+    result = play_round(duel, begun(duel, dice, at), cards, lambda roll: [faces.pop(0) for _ in roll.dice])
     assert not faces
     return result
 
 
+def last_line(duel, played):
+    return list(duel.words.after_choices(played))[-1].strip()
+
+
 def test_the_worked_example():
-    duel, faces = flurry(), {A: [2, 5, 6], B: [1, 3, 5]}
-    throw = duel.roll_flurry(lambda side, *_: faces[side].pop(0))
-    assert (throw.hits, throw.lead) == ((5, 2), 3)
-    result = duel.play_bout(duel.start, throw, (STRIKE, GRAPPLE), None)
-    assert (result.hits, result.decision.winner, result.damage) == ((7, 2), A, None)
-    assert result.after == Position(2, 1)
+    duel, dice = flurry(), ((2, 5, 6), (1, 3, 5))
+    assert (hits(duel, dice), begun(duel, dice).position.lead) == ((5, 2), 3)
+    result = bout(duel, dice, (STRIKE, GRAPPLE))
+    assert (last_line(duel, result), result.after) == ("Garth takes the bout 7 to 2.", Position(2, 1))
 
 
 def test_which_card_beats_which():
@@ -43,12 +56,12 @@ def test_which_card_beats_which():
 
 def test_the_counts_of_each_lead():
     counts = [10_260, 7_260, 5_568, 2_911, 1_515, 660, 211, 60, 12, 1]
-    assert flurry().lead_counts == {lead: counts[abs(lead)] for lead in range(-9, 10)}
+    assert lead_counts(flurry()) == {lead: counts[abs(lead)] for lead in range(-9, 10)}
 
 
 def bout_odds(duel, pairs):
     odds = Counter()
-    for (lead, count), cards in product(duel.lead_counts.items(), pairs):
+    for (lead, count), cards in product(lead_counts(duel).items(), pairs):
         odds[duel.decide(lead, cards).winner] += Fraction(count, 46_656 * len(pairs))
     return odds
 
@@ -61,7 +74,7 @@ def test_how_often_the_cards_cannot_matter():
     duel = flurry()
     settled = sum(
         count
-        for lead, count in duel.lead_counts.items()
+        for lead, count in lead_counts(duel).items()
         if len({duel.decide(lead, cards).winner for cards in CARD_PAIRS}) == 1
     )
     assert round(100 * settled / 46_656, 1) == 23.0
@@ -84,8 +97,7 @@ def test_how_often_always_winning_the_cards_wins_the_duel():
     ],
 )
 def test_fumbles(dice, each, once, net):
-    hits = [flurry(fumbles=ruling).read_dice(*dice).hits for ruling in ("each", "once", "net")]
-    assert hits == [each, once, net]
+    assert [hits(flurry(fumbles=ruling), dice) for ruling in ("each", "once", "net")] == [each, once, net]
 
 
 @pytest.mark.parametrize(
@@ -135,15 +147,18 @@ def test_margin_damage_is_the_difference_in_hits():
     duel = flurry(end="hp", damage="margin", ties="cards")
     assert bout(duel, ((2, 5, 6), (1, 3, 5)), (STRIKE, GRAPPLE)).after == Position(10, 5)
     taken_on_cards = bout(duel, ((2, 2, 2), (2, 6, 6)), (STRIKE, GRAPPLE))
-    assert (taken_on_cards.decision.winner, taken_on_cards.after) == (A, Position(10, 10))
+    assert last_line(duel, taken_on_cards) == "Garth takes the bout 5 to 5, on the cards."
+    assert taken_on_cards.after == Position(10, 10)
 
 
 @pytest.mark.parametrize(
-    ("damage", "effort", "dealt"), [("effort", [6], 6), ("margin", [], 2), ("coup", [], None)]
+    ("damage", "effort", "dealt"),
+    [("effort", [6], ": 6 damage (1d6)."), ("margin", [], ": 2 damage."), ("coup", [], ".")],
 )
 def test_damage_ends_no_duel_of_bouts(damage, effort, dealt):
-    result = bout(flurry(b={"hp": 1}, damage=damage), LEVEL, (STRIKE, GRAPPLE), effort)
-    assert (result.damage and result.damage.total, result.after) == (dealt, Position(2, 1))
+    duel = flurry(b={"hp": 1}, damage=damage)
+    result = bout(duel, LEVEL, (STRIKE, GRAPPLE), effort)
+    assert (last_line(duel, result), result.after) == (f"Garth takes the bout 5 to 3{dealt}", Position(2, 1))
 
 
 @pytest.mark.parametrize("damage", ["none", "coup"])
@@ -161,7 +176,7 @@ def test_spent_cards_stay_down_through_ties_and_return_together():
     duel = flurry(cards="spent")
     at = bout(duel, LEVEL, (DEFLECT, DEFLECT)).after
     assert at == Position(2, 2, spent_a=(DEFLECT,), spent_b=(DEFLECT,))
-    with pytest.raises(InputError, match="Karto's deflect is spent"):
+    with pytest.raises(InputError, match="Karto: Deflect is spent"):
         bout(duel, LEVEL, (STRIKE, DEFLECT), at=at)
     at = bout(duel, LEVEL, (STRIKE, GRAPPLE), at=at).after
     assert at.spent == ((STRIKE, DEFLECT), (GRAPPLE, DEFLECT))
@@ -169,10 +184,12 @@ def test_spent_cards_stay_down_through_ties_and_return_together():
 
 
 def test_each_side_rolls_its_own_number_of_dice():
-    assert flurry({"dice": 1}, {"dice": 4}).roll_flurry(lambda *_: 6).hits == (2, 8)
-    assert sum(flurry({"dice": 20}, {"dice": 19}).lead_counts.values()) == 6**39
+    duel = flurry({"dice": 1}, {"dice": 4})
+    assert begin_round(duel, duel.start, lambda roll: roll.dice).position.lead == 2 - 8
+    assert sum(lead_counts(flurry({"dice": 20}, {"dice": 19})).values()) == 6**39
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [
@@ -187,14 +204,15 @@ def test_each_side_rolls_its_own_number_of_dice():
 def test_the_odds_are_what_playing_every_roll_gives(rules):
     duel = flurry({"dice": 2, "hp": 3, "effort": "1d4+2"}, {"dice": 1, "hp": 5, "effort": "1d4-1"}, **rules)
     odds = duel.odds
-    throws = [duel.read_dice(faces[:2], faces[2:]) for faces in product(range(1, 7), repeat=3)]
+    throws = [(faces[:2], faces[2:]) for faces in product(range(1, 7), repeat=3)]
     for spent in {stage.spent for stage in duel.stages}:
         at = duel.start._replace(spent_a=spent[A], spent_b=spent[B])
         played = Counter()
         for throw, cards, face in product(throws, CARD_PAIRS, range(1, 5)):
             if cards[A] not in spent[A] and cards[B] not in spent[B]:
-                after = duel.play_bout(at, throw, cards, lambda *_, face=face: face).after
-                played[throw.lead, cards, max(after.hp_a, 0), max(after.hp_b, 0), after.spent] += 1 / 216 / 4
+                result = play_round(duel, begun(duel, throw, at), cards, lambda _, face=face: [face])
+                after, lead = result.after, result.position.lead
+                played[lead, cards, max(after.hp_a, 0), max(after.hp_b, 0), after.spent] += 1 / 216 / 4
 
         stated = Counter()
         for (number, *cards, outcome), chance in zip(odds.transitions, odds.transition_chance, strict=True):

@@ -10,7 +10,6 @@ import shutil
 import sqlite3
 import tomllib
 from contextlib import closing
-from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from web_cases import LAN, ask, in_process
 
 import touche
 from touche.agents import CardReader, Notes
+from touche.agents.networks.network import Network
 from touche.play.store import database_path
 from touche.sheets import load_rules, load_sheet
 from touche.sheets.matrices import read_matrix, write_matrix
@@ -62,11 +62,11 @@ def test_each_sample_has_a_test():
     ("constant", "samples"),
     [
         ("sheets.sources.VERSION", "sheet-{}.toml rules-{}.toml style-{}.toml plan-{}.toml"),
-        ("app.table.store.VERSION", "duels-{}.sql"),
-        ("app.table.log_file.FORMAT", "export-{}.json"),
-        ("agents.notes.FORMAT", "notes-{}.json"),
-        ("agents.cards.FORMAT", "card-reader-{}.json"),
-        ("agents.network.FORMAT", "model-{}"),
+        ("play.store.VERSION", "duels-{}.sql"),
+        ("play.log_file.FORMAT", "export-{}.json"),
+        ("agents.reading.notes.FORMAT", "notes-{}.json"),
+        ("agents.reading.card_reader.FORMAT", "card-reader-{}.json"),
+        ("agents.networks.network.FORMAT", "model-{}"),
         ("training.folder.FORMAT", "run-{}"),
         ("experiments.study.results.FORMAT", "study-{}"),
     ],
@@ -209,3 +209,9 @@ def test_a_study_goes_on():
     assert read == [row | {"length": 123.0} for row in whole[:-1]]
     assert measured["value"] == pytest.approx(whole[-1]["value"]) and whole[-1].keys() <= measured.keys()
     assert rows[0].keys() <= table("study-1/results.csv")[0].keys()
+
+
+def test_a_model_with_a_normalisation():
+    # Its logits are the normalised lead, 0 and its negative. The lead has mean 0.1, deviation 0.2 and clip 2.
+    chances = Network.load("model-2").probabilities(np.array([[0.3], [0.9]], dtype=np.float32))
+    assert np.log(chances[:, 0] / chances[:, 1]) == pytest.approx([1, 2], abs=1e-6)

@@ -5,6 +5,7 @@ import pytest
 from touche.rules.dice import Dice, parse_dice
 from touche.rules.errors import InputError
 from touche.rules.odds import repeated_blows
+from touche.rules.rolling import RecordingRoller, Roll
 
 d = icepool.d
 
@@ -107,16 +108,11 @@ def test_each_of_several_blows_deals_at_least_one():
 
 
 def test_a_roll_asks_for_each_die_and_keeps_its_arithmetic():
-    asked, faces = [], iter([5, 2, 3])
-
-    def roller(*request):
-        asked.append(request)
-        return next(faces)
-
-    damage = parse_dice("2d6-1d4+1").roll(roller, 1, "damage")
-    assert asked == [(1, "damage", 6), (1, "damage", 6), (1, "damage", 4)]
-    assert (damage.faces, damage.modifier, damage.total) == ((5, 2, -3), 1, 5)
+    dice, roller = parse_dice("2d6-1d4+1"), RecordingRoller(lambda roll: roll.dice)
+    assert roller.damage(1, "damage", dice) == 9
+    assert roller.rolls == [(Roll(1, "damage", 0, (6, 6, 4), dice), (6, 6, 4))]
+    assert dice.read((6, 6, 4)) == ((6, 6, -4), 1)
 
 
 def test_a_roll_deals_at_least_one():
-    assert Dice(((1, 4),), -3).roll(lambda *_: 1, 0, "damage").total == 1
+    assert Dice(((1, 4),), -3).read([1]).total == 1

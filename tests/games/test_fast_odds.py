@@ -1,0 +1,55 @@
+"""A game's shorter way to its odds gives what trying every path gives, and never outlives an override."""
+
+import numpy as np
+import pytest
+from odds_cases import spelt_out
+
+import touche
+from touche.experiments.random_duels import random_duel
+from touche.games import all_games
+from touche.games.duelist import Duelist
+from touche.games.flurry import Flurry
+from touche.rules.deriving import derive_odds
+
+FAST = [name for name, game in all_games().items() if "fast_odds" in vars(game)]
+
+
+def assert_same(one, other):
+    assert (one.phases, one.stages) == (other.phases, other.stages)
+    assert spelt_out(one.odds) == pytest.approx(spelt_out(other.odds), abs=1e-12)
+    for part in ("life", "moves", "phase", "chance", "guesser", "legal"):
+        assert np.allclose(getattr(one.odds, part), getattr(other.odds, part), rtol=0, atol=1e-12), part
+    for side in (0, 1):
+        blows = one.odds.blows[one.odds.transitions[:, 3], side].max() + 1
+        assert one.odds.damage[side][:blows] == pytest.approx(other.odds.damage[side][:blows], abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 10))])
+@pytest.mark.parametrize("variant", FAST)
+def test_fast_odds_are_the_derived_odds(variant, seed):
+    duel = random_duel(variant, seed)
+    if "dice" in duel.Stats.declared:  # Twenty dice a side have too many paths for a quick test.
+        for side, stats in enumerate(duel.stats):
+            duel = duel.with_stats(side, dice=min(stats.dice, 5))
+    assert_same(duel.fast_odds(), derive_odds(duel))
+
+
+def test_a_flurry_that_overrides_one_method_has_its_own_odds():
+    class NoGifts(Flurry):
+        def gift(self, their_fumbles, my_fumbles):
+            return 0
+
+    usual = touche.load_duel("flurry")
+    assert max(touche.solve(usual).leads) == 9
+    assert max(touche.solve(NoGifts(*usual.sheets)).leads) == 6
+
+
+def test_a_duelist_that_overrides_one_method_has_its_own_odds():
+    class EasyHits(Duelist):
+        def total_to_hit(self, side):
+            return super().total_to_hit(side) - 1
+
+    usual = touche.load_duel("duelist", "knight", "count", hp=(6, 6))
+    changed = touche.solve(EasyHits(*usual.sheets)).value
+    assert changed == pytest.approx(touche.solve(usual.with_rules(hit="meet")).value, abs=1e-9)
+    assert changed != pytest.approx(touche.solve(usual).value, abs=1e-4)
