@@ -117,12 +117,13 @@ def damage_tables(
     """`Odds.damage`, for rounds in which a side takes up to `most_blows`."""
     by_a, by_b = blow_dice
     return (
-        _repeated_blows(by_b.damage_odds(life[0]), max(most_blows, 1)),
-        _repeated_blows(by_a.damage_odds(life[1]), max(most_blows, 1)),
+        repeated_blows(by_b.damage_odds(life[0]), max(most_blows, 1)),
+        repeated_blows(by_a.damage_odds(life[1]), max(most_blows, 1)),
     )
 
 
-def _repeated_blows(one_blow: Floats, most_blows: int) -> Floats:
+def repeated_blows(one_blow: Floats, most_blows: int) -> Floats:
+    """[blows, amount] The odds of up to so many blows in all. The last amount stands for all above it."""
     amounts = len(one_blow)
     rows = np.zeros((most_blows + 1, amounts))
     rows[0, 0] = 1

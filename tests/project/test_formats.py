@@ -86,7 +86,7 @@ def test_rules(game):
     written = tomllib.loads(text("rules-1.toml"))[game]
     if game == "duelist":
         written["moves"][0]["counters"] = []
-    assert written.items() <= as_json(asdict(load_rules(game, "rules-1.toml"))).items()
+    assert written.items() <= as_json(load_rules(game, "rules-1.toml").record()).items()
 
 
 def test_a_style():
