@@ -6,7 +6,7 @@ from ..lazy import lazy_names
 from .needs import require_training
 
 if TYPE_CHECKING:
-    from .grading import Graded, GradingCallback
+    from .grading.callback import Graded, GradingCallback
     from .trainer import resume, train
     from .vec_env import DuelVecEnv
 
@@ -15,8 +15,8 @@ _find, __dir__ = lazy_names(
     __name__,
     {
         "DuelVecEnv": ".vec_env",
-        "Graded": ".grading",
-        "GradingCallback": ".grading",
+        "Graded": ".grading.callback",
+        "GradingCallback": ".grading.callback",
         "resume": ".trainer",
         "train": ".trainer",
     },

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from ..envs.setups import pool
 from ..rules.duel import Duel
 from ..rules.errors import InputError
-from .folder import RunFolder
 from .needs import require_training
+from .runs.folder import RunFolder
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from .grading import Graded
-    from .run import Report
+    from .grading.callback import Graded
+    from .runs.run import Report
 
 
 def train(
@@ -54,7 +54,7 @@ def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None", prune:
     require_training(*["tensorboard"] * tensorboard)
     import torch
 
-    from .run import Run
+    from .runs.run import Run
 
     threads = torch.get_num_threads()
     # These networks are too small to gain from more threads, and with one a seed repeats a run exactly.

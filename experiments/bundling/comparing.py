@@ -22,12 +22,12 @@ from ...sheets.loading import load_duel
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...sheets.sources import named_files
 from ...sheets.style_files import BUNDLED_STYLES
-from ...training.folder import RunFolder
+from ...training.runs.folder import RunFolder
 from ...training.settings import Settings
 from ...training.trainer import run_in
 
 if TYPE_CHECKING:
-    from ...training.grading import Graded
+    from ...training.grading.callback import Graded
 
 POOL_SKILL = 10
 HISTORY = 3

@@ -16,12 +16,12 @@ from ...rules.duel import Duel
 from ...rules.position import A, B
 from ...rules.sheet import MAX_HP
 from ...solver.equilibrium import Progress
-from ...training.descent import Descent
-from ...training.lessons import Inputs, Lessons, lessons_of, solved_values
-from ...training.policies import network_of
-from ...training.self_play import self_play_values
-from ...training.symmetry import with_cards_turned
+from ...training.learning.policies import network_of
 from .pairs import DRAWS, RANGES
+from .teaching.descent import Descent
+from .teaching.lessons import Inputs, Lessons, lessons_of, solved_values
+from .teaching.self_play import self_play_values
+from .teaching.symmetry import with_cards_turned
 
 
 class Recipe(NamedTuple):

@@ -20,10 +20,10 @@ from touche.agents.observations import Observer
 from touche.experiments.bundling.measuring import given_away
 from touche.experiments.bundling.pairs import DRAWS
 from touche.experiments.bundling.recipes import reinforced, taught
+from touche.experiments.bundling.teaching.lessons import Inputs
+from touche.experiments.bundling.teaching.replies import plain_scores
+from touche.experiments.bundling.teaching.self_play import self_play_values
 from touche.rules.errors import InputError
-from touche.training.lessons import Inputs
-from touche.training.replies import plain_scores
-from touche.training.self_play import self_play_values
 
 GAMES = ("duelist", "flurry")
 BUNDLED = [(game, model) for game in GAMES for model in ("best", "rl")]

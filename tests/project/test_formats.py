@@ -67,7 +67,7 @@ def test_each_sample_has_a_test():
         ("agents.reading.notes.FORMAT", "notes-{}.json"),
         ("agents.reading.card_reader.FORMAT", "card-reader-{}.json"),
         ("agents.networks.network.FORMAT", "model-{}"),
-        ("training.folder.FORMAT", "run-{}"),
+        ("training.runs.folder.FORMAT", "run-{}"),
         ("experiments.study.results.FORMAT", "study-{}"),
     ],
 )

@@ -17,8 +17,8 @@ from touche.envs.scoring import sampled_score
 from touche.envs.setups import against
 from touche.rules.errors import InputError
 from touche.training import DuelVecEnv, GradingCallback, resume, train
-from touche.training.algorithms import new_algorithm
-from touche.training.policies import actor_of, network_of
+from touche.training.learning.algorithms import new_algorithm
+from touche.training.learning.policies import actor_of, network_of
 from touche.training.settings import Settings
 
 DUELIST = touche.load_duel("duelist", "knight", "count", hp=(6, 6))

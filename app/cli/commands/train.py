@@ -11,7 +11,7 @@ from ..console import print_json, say, warn
 from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
 
 if TYPE_CHECKING:
-    from ....training.grading import Graded
+    from ....training.grading.callback import Graded
 
 
 def _option(metavar: str, help: str) -> typer.models.OptionInfo:
@@ -47,7 +47,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a network by reinforcement learning, grading it exactly as it goes."""
-    from ....training.folder import RunFolder
+    from ....training.runs.folder import RunFolder
     from ....training.settings import Settings
     from ....training.trainer import run_in
 

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..games.duelist.moves import MOVES
-from ..games.flurry.keys import CARDS
+from ....games.duelist.moves import MOVES
+from ....games.flurry.keys import CARDS
 from .lessons import Lessons
 
 

@@ -8,12 +8,12 @@ from gymnasium import spaces
 from scipy.special import log_softmax
 from stable_baselines3.common.base_class import BaseAlgorithm
 
-from ..agents.networks.network import MAX_CLIP, Network, Normalisation
-from ..agents.networks.trained_for import ranges_of
-from ..agents.observations import Observer
-from ..rules.duel import Duel
-from ..rules.errors import InputError
-from .policies import OWN_AGENT, network_of
+from ...agents.networks.network import MAX_CLIP, Network, Normalisation
+from ...agents.networks.trained_for import ranges_of
+from ...agents.observations import Observer
+from ...rules.duel import Duel
+from ...rules.errors import InputError
+from ..learning.policies import OWN_AGENT, network_of
 
 _TRIAL_INPUTS = 64
 # Torch works in single precision, and the network in double.

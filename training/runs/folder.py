@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from ..agents.networks.network import Network
-from ..rules import fields
-from ..rules.duel import Duel
-from ..rules.errors import InputError, located
-from ..rules.position import SIDES
-from ..sheets.plots import COLOURS, LINES, new_figure, save_figure
-from ..sheets.records import duel_record, read_duel_record
-from ..sheets.storage.files import read_text, written_whole
-from .settings import Settings
+from ...agents.networks.network import Network
+from ...rules import fields
+from ...rules.duel import Duel
+from ...rules.errors import InputError, located
+from ...rules.position import SIDES
+from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
+from ...sheets.records import duel_record, read_duel_record
+from ...sheets.storage.files import read_text, written_whole
+from ..settings import Settings
 
 if TYPE_CHECKING:
-    from .grading import Graded
+    from ..grading.callback import Graded
 
 FORMAT = 1
 _LIBRARIES = ("touche", "stable-baselines3", "torch", "gymnasium", "numpy", "numba")

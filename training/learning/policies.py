@@ -11,9 +11,9 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, Flatten
 from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
-from ..agents.networks.network import Network
-from ..agents.observations import Singles, history_in
-from ..rules.errors import InputError
+from ...agents.networks.network import Network
+from ...agents.observations import Singles, history_in
+from ...rules.errors import InputError
 
 _ACTIVATIONS = {nn.Tanh: "tanh", nn.ReLU: "relu"}
 OWN_AGENT = "Or write it as an agent with a mix_batch method, and give that to touche.grade."

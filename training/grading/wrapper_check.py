@@ -10,11 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 from stable_baselines3.common.base_class import BaseAlgorithm
 
-from ..envs.engine import Trace
-from ..rules.errors import InputError
+from ...envs.engine import Trace
+from ...rules.errors import InputError
+from ..learning.policies import OWN_AGENT
+from ..vec_env import DuelVecEnv
 from .exporting import normalisation_of
-from .policies import OWN_AGENT
-from .vec_env import DuelVecEnv
 
 _CHECKED_STEPS = 50
 _CHECKED_ENVS = 16

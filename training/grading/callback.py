@@ -6,15 +6,15 @@ from statistics import fmean
 
 from stable_baselines3.common.callbacks import BaseCallback
 
-from ..agents.grading.best_reply import BestReply
-from ..agents.networks.learned import Learned
-from ..agents.networks.network import Network
-from ..envs.setups import pool
-from ..rules import fields
-from ..rules.duel import Duel
-from ..rules.errors import InputError, located
-from ..rules.position import SIDES, A, read_side
-from ..solver.solution import equilibrium_of
+from ...agents.grading.best_reply import BestReply
+from ...agents.networks.learned import Learned
+from ...agents.networks.network import Network
+from ...envs.setups import pool
+from ...rules import fields
+from ...rules.duel import Duel
+from ...rules.errors import InputError, located
+from ...rules.position import SIDES, A, read_side
+from ...solver.solution import equilibrium_of
 from .exporting import export_network
 from .wrapper_check import WrapperCheck
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..games.duelist.moves import MOVES
+from ....games.duelist.moves import MOVES
 
 _FEW_HITS = 0.02
 _STRETCH = (0.33, 4.0)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..agents.networks.network import Network
-from ..agents.player import playable
-from ..agents.view import Views
-from ..rules.odds import Floats, Ints, Odds, sums_at
-from ..rules.position import NOBODY, A, B
+from ....agents.networks.network import Network
+from ....agents.player import playable
+from ....agents.view import Views
+from ....rules.odds import Floats, Ints, Odds, sums_at
+from ....rules.position import NOBODY, A, B
 from .lessons import Inputs, open_positions
 
 _WEARY = 1e-4

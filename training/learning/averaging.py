@@ -7,7 +7,7 @@ from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor
 
-from ..agents.observations import Singles
+from ...agents.observations import Singles
 from .policies import actor_of
 
 _MOST_NOTED = 40_000

@@ -12,24 +12,24 @@ import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger, make_output_format
 
-from ..agents.grading.best_reply import BestReply
-from ..agents.grading.matchup import meet
-from ..agents.networks.learned import Learned
-from ..agents.networks.network import Network
-from ..agents.networks.trained_for import ranges_of
-from ..envs.scoring import sampled_score
-from ..envs.setups import Setup
-from ..rules.duel import Duel
-from ..rules.errors import InputError, located
-from ..rules.position import A, read_side
-from .algorithms import anneal, duels_at_once, new_algorithm
-from .averaging import Average
+from ...agents.grading.best_reply import BestReply
+from ...agents.grading.matchup import meet
+from ...agents.networks.learned import Learned
+from ...agents.networks.network import Network
+from ...agents.networks.trained_for import ranges_of
+from ...envs.scoring import sampled_score
+from ...envs.setups import Setup
+from ...rules.duel import Duel
+from ...rules.errors import InputError, located
+from ...rules.position import A, read_side
+from ..grading.callback import Graded, GradingCallback
+from ..learning.algorithms import anneal, duels_at_once, new_algorithm
+from ..learning.averaging import Average
+from ..learning.policies import MagnetPolicy, network_of
+from ..settings import SELF, Settings
+from ..vec_env import DuelVecEnv
 from .checkpoints import load_tensors, save_tensors
 from .folder import RunFolder
-from .grading import Graded, GradingCallback
-from .policies import MagnetPolicy, network_of
-from .settings import SELF, Settings
-from .vec_env import DuelVecEnv
 
 _MOST_GRADED = 8
 """Of a pool of duels, so many are graded."""

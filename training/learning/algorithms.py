@@ -7,11 +7,11 @@ from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.base_class import BaseAlgorithm
 from torch import nn
 
-from ..agents.observations import Singles
+from ...agents.observations import Singles
+from ..settings import Settings
+from ..vec_env import DuelVecEnv
 from .buffers import RoundBuffer
 from .policies import MagnetPolicy, QuickPolicy, Standardised
-from .settings import Settings
-from .vec_env import DuelVecEnv
 
 LEAST_ROLLOUTS = 500
 """A short run uses fewer duels at once, so that it still makes about so many updates."""

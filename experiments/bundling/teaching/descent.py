@@ -13,11 +13,11 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
-from ..games.duelist.moves import MOVES
-from ..rules.position import A, B
+from ....games.duelist.moves import MOVES
+from ....rules.position import A, B
+from ....training.learning.policies import Standardised
 from .lengths import Lengths
 from .lessons import Lessons
-from .policies import Standardised
 from .replies import guessed_at_scores, guessing_scores, plain_scores
 from .soap import Soap
 from .symmetry import mirrored_layers

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..rules.errors import InputError
-from ..sheets.storage.files import written_whole
+from ...rules.errors import InputError
+from ...sheets.storage.files import written_whole
 
 
 def save_tensors(path: Path, curve: list[dict[str, Any]], state: dict[str, Any]) -> None:

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.networks.odds_features import OddsFeatures
-from ..agents.observations import Observer, Singles
-from ..agents.view import Views
-from ..rules.duel import Duel
-from ..rules.odds import Floats, Ints
-from ..rules.position import NOBODY, A, B
-from ..solver.dispatch import method_for
+from ....agents.networks.odds_features import OddsFeatures
+from ....agents.observations import Observer, Singles
+from ....agents.view import Views
+from ....rules.duel import Duel
+from ....rules.odds import Floats, Ints
+from ....rules.position import NOBODY, A, B
+from ....solver.dispatch import method_for
 
 _CLOSE = 0.02
 """A duel is of use if some position's value times 1 less that value is above this."""

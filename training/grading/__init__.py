@@ -1,0 +1,1 @@
+"""Exact grades of a Stable-Baselines3 model: the callback, the export, and the check of wrappers."""

@@ -1,0 +1,1 @@
+"""How a network learns: the algorithms and their settings, the policies, and the average of iterates."""

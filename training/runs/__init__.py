@@ -1,0 +1,1 @@
+"""One run of `touche train`: its loop, its folder and its checkpoints."""
