@@ -21,7 +21,7 @@ def test_nothing_that_is_promised_is_gone(actual):
 
 def test_all_that_is_public_is_listed(actual):
     assert [title for title in TABLES if f"<!-- {title} -->\n|" not in LISTED] == []
-    assert actual.splitlines() == LISTED.splitlines(), "To list it, run: python tests/public_face.py"
+    assert actual.splitlines() == LISTED.splitlines(), "To list it, run: python tests/support/public_face.py"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The public names, flags and routes, as the tables of docs/reference.md.
 
-`python tests/public_face.py` writes them into that page. It drops nothing without `--drop`.
+`python tests/support/public_face.py` writes them into that page. It drops nothing without `--drop`.
 """
 
 import ast
@@ -23,7 +23,15 @@ from touche.play.service import open_service
 from touche.training.settings import Settings
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
-MODULES = ("touche", "touche.sheets", "touche.solver", "touche.agents", "touche.envs", "touche.training")
+MODULES = (
+    "touche",
+    "touche.games",
+    "touche.sheets",
+    "touche.solver",
+    "touche.agents",
+    "touche.envs",
+    "touche.training",
+)
 _VIEWS = "duel side hp their_hp legal lead naming they_guess guess answer memory"
 # A member is public only by being named here. The classes in MADE are those that users call.
 MEMBERS = {

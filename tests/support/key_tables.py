@@ -1,0 +1,40 @@
+"""The manual's tables of rule keys, made from the games' own declarations.
+
+`python tests/support/key_tables.py` writes them into docs/rules.md, each after a mark such as
+`<!-- keys of flurry -->`.
+"""
+
+import re
+from pathlib import Path
+
+from touche.games import find_game
+
+PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
+_TABLE = re.compile(r"(<!-- keys of (\w+) -->\n)(?:\|.*\n)*")
+
+
+def rows(key):
+    default = key.text(key.default)
+    if not key.options:
+        needs = "".join(f" It counts only with `{name}={value}`." for name, value in key.needs.items())
+        yield f"`{key.name}`", f"**`{default}`**" if key.is_one_line else "", key.source, key.meaning + needs
+    for place, (text, option) in enumerate(key.options.items()):
+        value = f"**`{text}`**" if text == default else f"`{text}`"
+        yield "" if place else f"`{key.name}`", value, option.source, option.meaning or f"{option.label}."
+
+
+def table(game):
+    lines = [
+        ("Key", "Value", "Source", "Effect"),
+        *(row for key in game.Rules.declared.values() for row in rows(key)),
+    ]
+    header, *body = (f"| {' | '.join(cells)} |\n".replace("|  |", "| |") for cells in lines)
+    return "".join([header, "|---|---|---|---|\n", *body])
+
+
+def refreshed(page):
+    return _TABLE.sub(lambda found: found[1] + table(find_game(found[2])), page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(refreshed(PAGE.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")
