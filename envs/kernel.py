@@ -213,7 +213,7 @@ def _end_round(tables: Tables, opponents: Opponents, setup: Any, state: Any, pas
     state.branch, state.yes = 0, UNPLANNED
     cut_short = (state.rounds >= setup.rounds) | (state.steps >= setup.steps)
     state.end = TERMINATED if min(life_a, life_b) == 0 else TRUNCATED * cut_short
-    return (life_b == 0) - (life_a == 0)
+    return int(life_b == 0) - int(life_a == 0)
 
 
 @inlined

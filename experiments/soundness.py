@@ -20,7 +20,7 @@ from ..rules.position import SIDES
 from ..rules.sheet import MAX_HP
 from ..sheets.sources import named_files
 from ..sheets.style_files import BUNDLED_STYLES
-from ..solver.plain import IMPATIENCE, solve_plainly
+from ..solver.plain import DISCOUNT, solve_plainly
 from ..solver.solution import Solution, equilibrium_of, solve
 from .quiet import agents_quiet
 from .random_duels import random_duel
@@ -83,8 +83,8 @@ def plain_faults(solution: Solution, _: Random) -> Iterator[str]:
     odds, values = solution.duel.odds, equilibrium_of(solution.duel).values
     error = np.abs((plain := solve_plainly(odds)) - values).max()
     if not error < GAP:
-        # Where a side can stall, the plain solver's own answer moves with its impatience.
-        is_unsure = np.abs(solve_plainly(odds, 10 * IMPATIENCE) - plain).max() > GAP
+        # Where a side can stall, the plain solver's own answer moves with its discount.
+        is_unsure = np.abs(solve_plainly(odds, 10 * DISCOUNT) - plain).max() > GAP
         if not (is_unsure and error < STALLING_GAP):
             yield f"the plain solver differs by {error:.1e}"
 

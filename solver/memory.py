@@ -1,4 +1,8 @@
-"""A duel in which a finite memory is part of the position, so that agents with habits are graded exactly."""
+"""A duel in which a finite memory is part of the position, so that agents with habits are graded exactly.
+
+A memory is a number, which is 0 when a duel starts. Its **rule** is an array `next_memory[memory, my choice,
+their choice, whether I dealt a hit, whether I took one]`, which gives the memory after each round.
+"""
 
 from dataclasses import replace
 
@@ -11,51 +15,64 @@ MAX_MEMORIES = 64
 
 
 def mirrored(next_memory: Ints) -> Ints:
-    """A table [memory, my choice, their choice, dealt, taken], as the other side sees it."""
+    """The same rule as `next_memory`, with its axes as the other side sees a round."""
     return next_memory.transpose(0, 2, 1, 4, 3)
 
 
 def joint_memory(of_a: Ints, of_b: Ints) -> tuple[Ints, Ints] | None:
-    """Both sides' memories as one: its table as A sees it, and each state's two parts.
+    """Both sides' memories as one, from each side's rule. Only the pairs that can arise are kept.
 
-    Only the pairs that can arise are kept. Gives None if they are too many.
+    Returns:
+        The joint rule as A sees it, and [joint memory, side] each side's own memory. If there would be more
+        than MAX_MEMORIES, None.
     """
-    pairs, tables = [0], []
-    for pair in pairs:  # it grows as new pairs turn up
-        tables.append(of_a[pair // len(of_b)] * len(of_b) + mirrored(of_b)[pair % len(of_b)])
-        pairs += np.setdiff1d(tables[-1], pairs).tolist()
+    count_b = len(of_b)
+    # A pair is numbered `A's memory * count_b + B's`. The list grows as new pairs turn up.
+    pairs, next_pairs = [0], []
+    for pair in pairs:
+        memory_a, memory_b = divmod(pair, count_b)
+        next_pairs.append(of_a[memory_a] * count_b + mirrored(of_b)[memory_b])
+        pairs += np.setdiff1d(next_pairs[-1], pairs).tolist()
         if len(pairs) > MAX_MEMORIES:
             return None
-    number = np.zeros(len(of_a) * len(of_b), dtype=np.int64)
-    number[pairs] = np.arange(len(pairs))
-    return number[np.array(tables)], np.column_stack(np.divmod(pairs, len(of_b)))
+    joint_number = np.zeros(len(of_a) * count_b, dtype=np.int64)
+    joint_number[pairs] = np.arange(len(pairs))
+    return joint_number[np.array(next_pairs)], np.column_stack(np.divmod(pairs, count_b))
 
 
 def with_memory(odds: Odds, next_memory: Ints) -> Odds:
-    """Each phase and stage once for each memory, which is the slower number. The table is as A sees it."""
+    """The `odds` with a memory in them, whose rule as A sees it is `next_memory`.
+
+    Phase p with memory m becomes the phase `m * phases + p`, and stages are numbered in the same way.
+    Outcome o that leaves the memory m becomes the outcome `o * memories + m`.
+    """
     memories = len(next_memory)
     if memories == 1:
         return odds
-    # Memories that change alike, as when only the last round counts, share their tables.
-    seen: dict[bytes, int] = {}
-    kind = np.array([seen.setdefault(changes.tobytes(), len(seen)) for changes in next_memory])
-    kinds = next_memory[np.unique(kind, return_index=True)[1]]
-    tables = int(odds.table.max()) + 1
-    table, a, b, outcome = odds.transitions.T
+    # Memories that change alike, as when only the last round counts, are of one kind and share their tables.
+    kind_numbers: dict[bytes, int] = {}
+    kind = np.array([kind_numbers.setdefault(rule.tobytes(), len(kind_numbers)) for rule in next_memory])
+    rule_of_kind = next_memory[np.unique(kind, return_index=True)[1]]
+    kinds, tables = len(rule_of_kind), int(odds.table.max()) + 1
+
+    # Each transition comes once for each kind, so the new columns are [kind, transition].
+    table, choice_a, choice_b, outcome = odds.transitions.T
     dealt, taken = (odds.struck[outcome, side].astype(int) for side in (B, A))
-    after = kinds[:, a, b, dealt, taken]
-    columns = np.arange(len(kinds))[:, None] * tables + table, a, b, outcome * memories + after
-    each = np.arange(memories)[:, None]
+    new_table = np.arange(kinds)[:, None] * tables + table
+    new_outcome = outcome * memories + rule_of_kind[:, choice_a, choice_b, dealt, taken]
+    transitions = np.stack(np.broadcast_arrays(new_table, choice_a, choice_b, new_outcome), axis=2)
+
+    first_phase = np.arange(memories)[:, None] * odds.phases
     return replace(
         odds,
-        phase=(each * odds.phases + odds.phase).ravel(),
+        phase=(first_phase + odds.phase).ravel(),
         chance=np.tile(odds.chance, memories),
         guesser=np.tile(odds.guesser, memories),
         legal=np.tile(odds.legal, (1, memories, 1)),
-        table=(kind.reshape(-1, 1) * tables + odds.table).ravel(),
-        transitions=np.stack(np.broadcast_arrays(*columns), axis=2).reshape(-1, 4),
-        transition_chance=np.tile(odds.transition_chance, len(kinds)),
+        table=(kind[:, None] * tables + odds.table).ravel(),
+        transitions=transitions.reshape(-1, 4),
+        transition_chance=np.tile(odds.transition_chance, kinds),
         blows=odds.blows.repeat(memories, axis=0),
         struck=odds.struck.repeat(memories, axis=0),
-        next_phase=(each * odds.phases + odds.next_phase).T.ravel(),
+        next_phase=(first_phase + odds.next_phase).T.ravel(),
     )

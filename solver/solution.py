@@ -22,6 +22,7 @@ from ..sheets.sheet_files import SheetSource
 from .dispatch import find_equilibrium
 from .equilibrium import Equilibrium, Progress
 from .flow import Flow
+from .method import Payoffs
 from .mixes import even_mixes
 from .policy_file import write_policy
 from .stage_game import StageGame
@@ -226,7 +227,7 @@ class Solution:
         life_a, life_b, stage = self.duel.locate(position)
         state = np.array([(life_b - 1) * odds.stages + stage])
         a, b = (mixes.take(state).dense(odds)[0] for mixes in self._equilibrium.rows[life_a - 1])
-        return StageGame(self.duel, position, self._equilibrium.payoffs().at(life_a, life_b, stage), (a, b))
+        return StageGame(self.duel, position, self._payoffs.at(life_a, life_b, stage), (a, b))
 
     def write_policy(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:
         """Write both sides' strategies for the whole duel as CSV, or raise InputError."""
@@ -239,6 +240,10 @@ class Solution:
         """The position in the solver's grids."""
         life_a, life_b, phase = self.duel.locate_phase(self.position)
         return life_a, phase, life_b
+
+    @cached_property
+    def _payoffs(self) -> Payoffs:
+        return self._equilibrium.payoffs()
 
     @cached_property
     def _flow(self) -> Flow:

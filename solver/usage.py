@@ -6,20 +6,22 @@ import numpy as np
 
 from ..rules.odds import Bools, Floats, Ints, Odds
 from ..rules.position import NOBODY, A, B
-from .branches import answers
+from .branches import NO_GUESS, answers
 from .equilibrium import Equilibrium
 from .flow import Flow
 from .method import Payoffs
 
+# Positions that arise less often than this are left out.
 RARE = 1e-12
-"""Positions that arise less often than this are left out."""
+# Payoffs are equal if they differ by less than this share of their range, plus ROUNDING.
 TIE = 1e-9
-"""Payoffs are equal when they differ by less than this share of their matrix's range, or by rounding."""
 ROUNDING = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
 class Usage:
+    """How a duel is played, on average over its rounds."""
+
     choices: Floats
     """[side, choice] The share of rounds in which it is played."""
     mixed: float
@@ -29,6 +31,7 @@ class Usage:
 
 
 def measure_usage(odds: Odds, equilibrium: Equilibrium, flow: Flow) -> Usage:
+    """The usage of an `equilibrium` of these `odds`, where `flow` says how often each position arises."""
     payoffs = equilibrium.payoffs()
     played, rounds, mixed = np.zeros((2, odds.choices)), np.zeros(odds.stages), 0.0
     for life_a in np.flatnonzero(flow.visits.max(axis=(1, 2)) > RARE).tolist():
@@ -36,25 +39,30 @@ def measure_usage(odds: Odds, equilibrium: Equilibrium, flow: Flow) -> Usage:
             visits = flow.visits[life_a, odds.phase[stage], 1:] * odds.chance[stage]
             cells = np.flatnonzero(visits > RARE)
             if len(cells):
-                plans = [
+                mixes = [
                     row.take(cells * odds.stages + stage).dense(odds) for row in equilibrium.rows[life_a - 1]
                 ]
                 for side in (A, B):
-                    played[side] += visits[cells] @ script_chances(plans[side], plans[1 - side])
+                    played[side] += visits[cells] @ script_chances(mixes[side], mixes[1 - side])
                 rounds[stage] += visits[cells].sum()
-                mixed += visits[cells] @ _are_mixed(odds, payoffs, life_a, cells, stage, plans)
+                mixed += visits[cells] @ _are_mixed(odds, payoffs, life_a, cells, stage, mixes)
     a, b = (float(rounds[odds.guesser == side].sum()) for side in (A, B))
     return Usage(played / rounds.sum(), float(mixed / rounds.sum()), (a, b))
 
 
 def _are_mixed(
-    odds: Odds, payoffs: Payoffs, life_a: int, cells: Ints, stage: int, plans: list[Floats]
+    odds: Odds, payoffs: Payoffs, life_a: int, cells: Ints, stage: int, mixes: list[Floats]
 ) -> Bools:
-    """[cell] Whole matrices are slow, and for most cells the few rows and columns in use settle it."""
-    used = [plan.any(axis=1) for plan in plans]
+    """[cell] Whether a stage has no pure equilibrium there, given both sides' dense equilibrium `mixes`.
+
+    Whole matrices are slow to make. In most cells, the few rows and columns that are in use settle it.
+    """
+    used = [mix.any(axis=1) for mix in mixes]
     is_mixed, in_doubt = np.zeros(len(cells), dtype=bool), np.ones(len(cells), dtype=bool)
     if odds.guesser[stage] == NOBODY:
-        (rows, columns), (legal_a, legal_b) = (each.max(axis=0) for each in used), odds.legal[:, stage]
+        rows, columns = (each.max(axis=0) for each in used)
+        legal_a, legal_b = odds.legal[:, stage]
+        # No pure choice assures A of more than the first, or holds A to less than the second.
         assured = payoffs.matrices(life_a, stage, cells, legal_a, columns).min(axis=2).max(axis=1)
         conceded = payoffs.matrices(life_a, stage, cells, rows, legal_b).max(axis=1).min(axis=1)
         is_mixed = conceded - assured > TIE * payoffs.stakes(life_a)[cells] + ROUNDING
@@ -67,15 +75,15 @@ def _are_mixed(
 
 
 def script_chances(mine: Floats, theirs: Floats) -> Floats:
-    """[..., script] How often each of my scripts is played, from both plans, [..., branch, script]."""
+    """[..., script] How often I play each script, when the dense mixes `mine` and `theirs` meet."""
     if not mine[..., 1:, :].any():
-        return mine[..., 0, :]
-    told = theirs[..., 0, :] @ answers(mine.shape[-2] // 2).reshape(-1, mine.shape[-1]).T
-    return mine[..., 0, :] + np.einsum("...b,...bs->...s", told, mine[..., 1:, :])
+        return mine[..., NO_GUESS, :]
+    told = theirs[..., NO_GUESS, :] @ answers(mine.shape[-2] // 2).reshape(-1, mine.shape[-1]).T
+    return mine[..., NO_GUESS, :] + np.einsum("...b,...bs->...s", told, mine[..., 1:, :])
 
 
 def has_pure_equilibrium(odds: Odds, matrices: Floats, stage: int) -> Bools:
-    """[cell] Whether some pair of pure plans is a saddle point."""
+    """[cell] Whether a stage has a saddle point of pure plans, if its payoffs are `matrices[cell]`."""
     if not odds.legal[:, stage].all():
         matrices = matrices[:, odds.legal[A, stage]][:, :, odds.legal[B, stage]]
     if odds.guesser[stage] == B:
@@ -83,7 +91,9 @@ def has_pure_equilibrium(odds: Odds, matrices: Floats, stage: int) -> Bools:
     if odds.guesser[stage] == NOBODY:
         assured = matrices.min(axis=2).max(axis=1)
     else:
+        # This is [cell, the guesser's script, their opening]: the least that the script gets against it.
         worst = matrices.reshape(len(matrices), odds.choices, odds.moves, -1).min(axis=3)
         if_no = [np.delete(worst, guess, axis=2).min(axis=2).max(axis=1) for guess in range(odds.moves)]
         assured = np.minimum(worst.max(axis=1).T, if_no).max(axis=0)
-    return matrices.max(axis=1).min(axis=1) - assured <= TIE * np.ptp(matrices, axis=(1, 2)) + ROUNDING
+    conceded = matrices.max(axis=1).min(axis=1)
+    return conceded - assured <= TIE * np.ptp(matrices, axis=(1, 2)) + ROUNDING

@@ -1,34 +1,57 @@
 """How kernels are compiled. All that uses the internals of Numba or LLVM is here, and no game theory.
 
-Kernels import what they need from this package itself:
+A **kernel** is a function that Numba compiles. Kernels import what they need from this package itself:
 
 - the decorators `kernel`, `steady_kernel`, `inner` and `inlined`, from `compiled`;
-- `lean`, which makes arrays cheap to pass and to index;
-- the operations on blocks of `LANES` numbers, from `lanes`.
+- `lean` and `copy_into`, from `lean`, which make arrays cheap to pass and to index;
+- the operations on blocks of numbers, from `lanes`, and their layout, from `blocks`.
 
+`uncompiled` has a plain NumPy twin of each, and is the place to read what they mean. With
+`NUMBA_DISABLE_JIT=1` the twins are used, and every kernel runs as Python with its indices checked.
 `kernel_cache` keeps the machine code on disk.
 """
 
-from typing import Any
+import os
+from typing import TYPE_CHECKING, Any
 
-from .compiled import inlined, inner, kernel, steady_kernel, usable_cores
-from .lanes import (
-    LANES,
-    aligned_zeros,
-    filled,
-    lane_of,
-    largest,
-    load,
-    maximum,
-    padded,
-    store,
-    summed,
-    unit,
-)
-from .lean import copy_into, lean
+from numba.core import config
+
+from .blocks import LANES, aligned_zeros, padded
+
+_CONFIG: Any = config
+
+if TYPE_CHECKING or not _CONFIG.DISABLE_JIT:
+    from .compiled import inlined, inner, kernel, steady_kernel
+    from .lanes import filled, lane_of, largest, load, maximum, store, summed, unit
+    from .lean import copy_into, lean
+else:
+    from .uncompiled import (
+        copy_into,
+        filled,
+        inlined,
+        inner,
+        kernel,
+        lane_of,
+        largest,
+        lean,
+        load,
+        maximum,
+        steady_kernel,
+        store,
+        summed,
+        unit,
+    )
 
 Records = Any
 """An array of records, whose fields are attributes in a kernel."""
+
+
+def usable_cores() -> int:
+    """How many cores this process may use. `NUMBA_NUM_THREADS` can lower the number."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+    return min(cores, _CONFIG.NUMBA_NUM_THREADS)
+
 
 __all__ = [
     "LANES",

@@ -1,55 +1,69 @@
-"""How the kernels are compiled with Numba."""
+"""The decorators that compile kernels with Numba."""
 
 import logging
-import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import config, event
+from numba.core import event
 from numba.extending import register_jitable
 
 from .kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Kernels allocate nothing, so they need no reference counts, which would cost more than their work.
-# Sums may be reordered, which lets them be vectorised and keeps an exact zero exact.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
-_OPTIONS |= {"no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    # Kernels allocate nothing, so they need no reference counts, which would cost more than their work.
+    "_nrt": False,
+    # Dividing by 0 gives infinity, and so needs no test.
+    "error_model": "numpy",
+    # Sums may be fused and reordered, which lets them be vectorised. An exact 0 still stays exact.
+    "fastmath": {"contract", "reassoc", "nsz"},
+    # No kernel is called from C, and the wrapper for that takes time to compile.
+    "no_cfunc_wrapper": True,
+}
 
 
 def inner(function: Function) -> Function:
-    """Compile a function that only kernels call."""
+    """Let kernels call `function`, which is then compiled with them. Python still calls it uncompiled."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
-    """The same for a small function in a hot loop, where passing the arrays would cost more than the work."""
+    """Like `inner`, but the body is copied into each caller. This is for small functions in hot loops."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
-    """Compile, when first needed, a function that Python calls. It runs without the GIL."""
+    """Compile `function` when Python first calls it, and keep the result on disk.
+
+    It runs without the GIL. It may not make arrays, so its caller must hand it all the memory that it needs.
+    """
     dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     dispatcher._cache = KernelCache(function.__name__.strip("_"))
     return dispatcher
 
 
 def steady_kernel(function: Function) -> Function:
-    """A kernel that is always given the same types. Working them out anew would outweigh a short row."""
-    dispatcher: Any = kernel(function)
-    compiled: list[Callable[..., Any]] = []
+    """Like `kernel`, for a function whose arguments always have the types of its first call.
 
-    def call(*args: object) -> Any:
-        if not compiled:
-            compiled.append(dispatcher.compile(tuple(map(numba.typeof, args))))
-        return compiled[0](*args)
+    Nothing checks that they do. Working out the types at every call would cost more than a short row.
+    """
+    dispatcher: Any = kernel(function)
+    compiled: Callable[..., Any] | None = None
+
+    def call(*arguments: object) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            compiled = cast(Callable[..., Any], dispatcher.compile(tuple(map(numba.typeof, arguments))))
+        return compiled(*arguments)
 
     return cast(Function, call)
 
 
 class _CompileNotice(event.Listener):
+    """Tells the user why there is a pause, when the first of this package's kernels is compiled."""
+
     given = False
 
     def on_start(self, event: Any) -> None:
@@ -59,13 +73,6 @@ class _CompileNotice(event.Listener):
 
     def on_end(self, event: Any) -> None:
         pass
-
-
-def usable_cores() -> int:
-    """`NUMBA_NUM_THREADS` can lower it."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
-    return min(cores, config.NUMBA_NUM_THREADS)  # pyright: ignore[reportAttributeAccessIssue]
 
 
 event.register("numba:compile", _CompileNotice())

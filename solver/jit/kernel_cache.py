@@ -32,10 +32,13 @@ _DIGEST = hashlib.sha256().digest_size
 
 
 class KernelCache(NullCache):
+    """Stands in for Numba's cache of the kernel with this `name`. Its methods raise nothing."""
+
     def __init__(self, name: str) -> None:
         self._name = name
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """The compiled kernel for the types `sig`, or None if no sound file holds it."""
         with suppress(Exception):
             path = self._path(sig, target_context.codegen())
             data = path.read_bytes()
@@ -46,6 +49,7 @@ class KernelCache(NullCache):
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
+        """Store `cres`, the compiled kernel for the types `sig`, if its folder can be written."""
         with suppress(Exception):
             data, path = serialize.dumps(cres._reduce()), self._path(sig, cres.codegen)
             path.parent.mkdir(parents=True, exist_ok=True)

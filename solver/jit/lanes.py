@@ -1,41 +1,32 @@
-"""Twelve numbers at a time, for the kernels' innermost loops.
+"""Operations on blocks of numbers, as LLVM's vector instructions. `uncompiled` says what each one means.
 
-Those loops run over a few dozen scripts: too few for Numba's own vectoriser, which spends longer
-choosing a path than adding. Here a **block** of a lean table's row is one value, held in vector registers.
-Rows are padded to whole blocks.
+The kernels' innermost loops run over a few dozen choices. That is too few for Numba's own vectoriser, which
+spends longer choosing a path than adding. Here a block of a lean array is one value, held in vector
+registers.
+
+Each operation is a Numba **intrinsic**: a function that is given the types of the arguments, and gives the
+operation's signature and a function `code`, which writes its LLVM instructions with a `builder`.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from ...rules.odds import Floats
+from .blocks import LANES
 from .lean import address, tagged, typed_as
 
-# LLVM takes a vector whose length is no power of two apart at every branch, so a block is three vectors.
-_VECTORS, _WIDTH = 3, 4
-LANES = _VECTORS * _WIDTH
+# LLVM takes a vector apart at every branch unless its length is a power of two, so a block is several.
+_WIDTH = 4
+_VECTORS = LANES // _WIDTH
 
 _VECTOR = ir.VectorType(ir.DoubleType(), _WIDTH)
 _INDEX = ir.IntType(32)
-
-
-def padded(width: int) -> int:
-    return -(-width // LANES) * LANES
-
-
-def aligned_zeros(*shape: int) -> Floats:
-    """A table in which no vector straddles two lines of the processor's cache."""
-    size = int(np.prod(shape))
-    room = np.zeros(size + 8)
-    return room[-room.ctypes.data % 64 // 8 :][:size].reshape(shape)
 
 
 class _BlockType(types.Type):
@@ -50,12 +41,13 @@ register_model(_BlockType)(
 
 
 def _addresses(context: Any, builder: Any, kind: Any, args: Any) -> list[Any]:
+    """The address of each vector of a block, where `args` begin with a lean row and an index in it."""
     first = builder.bitcast(address(context, builder, kind, args[0], [args[1]]), _VECTOR.as_pointer())
     return [builder.gep(first, [_INDEX(n)], inbounds=True) for n in range(_VECTORS)]
 
 
 def _vectors(builder: Any, value: Any) -> list[Any]:
-    """Of a block, or of a number in every lane."""
+    """The vectors of a block. A plain number counts as a block with that number in every lane."""
     if isinstance(value.type, ir.ArrayType):
         return cgutils.unpack_tuple(builder, value)
     first = builder.insert_element(_VECTOR(ir.Undefined), value, _INDEX(0))
@@ -63,6 +55,8 @@ def _vectors(builder: Any, value: Any) -> list[Any]:
 
 
 def _lane_by_lane(combine: Callable[..., Any]) -> Callable[..., Any]:
+    """The `code` of an operation that applies `combine` to each vector of its arguments."""
+
     def code(_: Any, builder: Any, __: Any, args: Any) -> Any:
         columns = zip(*(_vectors(builder, arg) for arg in args), strict=True)
         return cgutils.pack_array(builder, [combine(builder, *vectors) for vectors in columns])
@@ -82,22 +76,22 @@ def _multiplied(builder: Any, left: Any, right: Any) -> Any:
     return builder.fmul(left, right, flags=["contract"])
 
 
-def _load(_: Any, table: Any, column: Any) -> Any:
+def _load(_: Any, row: Any, start: Any) -> Any:
     def code(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        places = _addresses(context, builder, table, args)
-        return cgutils.pack_array(builder, [tagged(builder.load(at, align=8), table.dtype) for at in places])
+        places = _addresses(context, builder, row, args)
+        return cgutils.pack_array(builder, [tagged(builder.load(at, align=8), row.dtype) for at in places])
 
-    return _BLOCK(table, types.intp), code
+    return _BLOCK(row, types.intp), code
 
 
-def _store(_: Any, table: Any, column: Any, block: Any) -> Any:
+def _store(_: Any, row: Any, start: Any, block: Any) -> Any:
     def code(context: Any, builder: Any, _: Any, args: Any) -> None:
         for at, vector in zip(
-            _addresses(context, builder, table, args), _vectors(builder, args[2]), strict=True
+            _addresses(context, builder, row, args), _vectors(builder, args[2]), strict=True
         ):
-            tagged(builder.store(vector, at, align=8), table.dtype)
+            tagged(builder.store(vector, at, align=8), row.dtype)
 
-    return types.void(table, types.intp, _BLOCK), code
+    return types.void(row, types.intp, _BLOCK), code
 
 
 def _filled(_: Any, number: Any) -> Any:
@@ -118,18 +112,21 @@ def _unit(_: Any, lane: Any) -> Any:
     return _BLOCK(types.intp), code
 
 
-def _matches(_: Any, block: Any, number: Any) -> Any:
+def _lane_of(_: Any, block: Any, number: Any) -> Any:
     def code(_: Any, builder: Any, __: Any, args: Any) -> Any:
         bits = cgutils.intp_t(0)
         for n, pair in enumerate(zip(*(_vectors(builder, arg) for arg in args), strict=True)):
             equal = builder.bitcast(builder.fcmp_ordered("==", *pair), ir.IntType(_WIDTH))
             bits = builder.or_(bits, builder.shl(builder.zext(equal, bits.type), bits.type(n * _WIDTH)))
+        # The count of trailing zeros is the first lane that matched. One more bit makes it LANES at most.
         return builder.cttz(builder.or_(bits, bits.type(1 << LANES)), cgutils.true_bit)
 
     return types.intp(_BLOCK, types.float64), code
 
 
 def _reduction(combine: Callable[..., Any]) -> Any:
+    """An intrinsic that makes one number of a block, by applying `combine` to pairs."""
+
     def folded(builder: Any, parts: list[Any]) -> Any:
         while len(parts) > 1:
             parts = [*parts[2:], combine(builder, *parts[:2])]
@@ -146,21 +143,13 @@ def _reduction(combine: Callable[..., Any]) -> Any:
 
 
 load: Any = intrinsic(_load)
-"""load(row, column) is the block that starts there."""
 store: Any = intrinsic(_store)
-"""store(row, column, block)"""
 filled: Any = intrinsic(_filled)
-"""filled(number) is a block with that number in every lane."""
 unit: Any = intrinsic(_unit)
-"""unit(lane) is a block with 1 in that lane and 0 in the rest."""
 maximum: Any = intrinsic(_maximum)
-"""maximum(block, block), lane by lane."""
-lane_of: Any = intrinsic(_matches)
-"""lane_of(block, number) is the first lane that holds it, or LANES."""
+lane_of: Any = intrinsic(_lane_of)
 largest: Any = _reduction(_larger)
-"""largest(block) is its largest number."""
 summed: Any = _reduction(_added)
-"""summed(block) is the sum of its numbers."""
 
 
 def _define(symbol: Any, combine: Callable[..., Any]) -> None:
@@ -169,9 +158,10 @@ def _define(symbol: Any, combine: Callable[..., Any]) -> None:
     @typed_as(symbol)
     class _Operator(AbstractTemplate):
         def generic(self, args: Any, _: Any) -> Any:
-            return (
-                _BLOCK(_BLOCK if args[0] == _BLOCK else types.float64, _BLOCK) if args[1] == _BLOCK else None
-            )
+            if args[1] != _BLOCK:
+                return None
+            left = _BLOCK if args[0] == _BLOCK else types.float64
+            return _BLOCK(left, _BLOCK)
 
     for left in (_BLOCK, types.float64):
         lower_builtin(symbol, left, _BLOCK)(_lane_by_lane(combine))

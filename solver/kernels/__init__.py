@@ -4,10 +4,14 @@
 
 - `model`: the odds, laid out for the kernels;
 - `lookahead`: what leaving a cell is worth, given the cells that are already solved;
-- `cell`: the best plan against a mix, and the Markov chain among a cell's phases;
+- `chain` and `cell`: the values of fixed mixes in a cell, and the best plan against a mix;
 - `reply`: the best reply to a strategy, by policy iteration. This is the proof;
-- `pool`, `newton` and `patient`: the equilibrium of one cell;
-- `induction` and `pipeline`: the equilibrium of all cells, on one core or several;
+- `double_oracle`, `newton` and `patient`: the equilibrium of one cell;
+- `induction` and `pipeline`: the equilibrium of all the cells, on one core or several;
 - `flow`: where two strategies take a duel;
-- `payoffs`: whole stage matrices, for what is worked out after a solve.
+- `payoffs`: whole stage matrices, for what is worked out after a solve;
+- `acyclic`: a shorter way for duels with many phases, none of which can come again.
+
+Kernels share their arguments' names. `model` and `blows` are the duel, `cell` is the working memory of the
+cell in hand, `stake` is the range of its exits' worth, and `draw_worth` is a draw as a centred score.
 """

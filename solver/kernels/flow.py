@@ -1,4 +1,12 @@
-"""Where two strategies take a duel: exact chances, carried forward from one position to every end."""
+"""Where two strategies take a duel: exact chances, carried forward from one position to every end.
+
+**Mathematics.** Cells are taken from the start of the duel to its end. If a[p] is the chance of arriving in
+phase p of a cell, and P is the chain among its phases, the mean numbers of rounds n solve n = a + n P. The
+elimination of `chain` solves that too. The chance of each exit is then n times its chance in a round, and
+it is shared among the duel's endings and the cells that its damage leads to.
+
+**Layout.** `visits[life of A, phase, life of B]` holds a until the cell's turn comes, and n afterwards.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,72 +14,76 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rules.odds import Bools, Floats, Ints, Odds
-from ...rules.position import A, B
+from ...rules.position import NOBODY, A, B
 from ..branches import first_move, is_reached
 from ..flow import Flow
 from ..jit import LANES, inlined, inner, kernel, largest, lean, load, summed
 from ..mixes import Mixes
-from ..packing import BITS, MASK
-from .cell import LEAVE, TOTAL, clear, eliminate
-from .lookahead import add_scaled, endings
-from .model import Blows, Model
+from ..packing import branch_in, choice_in
+from .chain import LEAVE, TOTAL, clear, eliminate, new_chain
+from .lookahead import add_scaled, amounts_of, endings
+from .model import WHOLE_ROUND, Blows, Model, line_of
 
+# A cell that is reached less often than this is not followed. A million of them lose under 1e-13 in all.
 NEGLIGIBLE = 1e-19
-"""A cell reached less often than this is not followed. A million of them lose less than 1e-13 in all."""
 
 WIN, BOTH_OUT, LOSS, ENDLESS = range(4)
 
 
-class _Room(NamedTuple):
-    after: Floats
-    """[phase, outcome] The chance of each outcome of a round."""
+class _Work(NamedTuple):
+    """The working memory of `follow`."""
+
+    per_round: Floats
+    """[phase, outcome] The chance of each outcome of one round. An acyclic model needs no rows."""
+    per_cell: Floats
+    """[outcome] The mean number of times that it happens in the cell."""
     chain: Floats
+    """Room for the Markov chain among the phases."""
     facing: Floats
-    """[first move, script] One side's chance of each script, against each opening."""
-    struck: Floats
-    """[blow to A, phase, life of B] What leaves the row, before A's damage is spread."""
+    """[their first move, script] The chance of each of one side's scripts, against each opening."""
+    leaving: Floats
+    """[blow to A, phase, life of B] The chance of leaving the row, before A's damage is rolled."""
     ends: Floats
-    reached: Ints
-    """The phases of a cell that play reaches, as they are found."""
-    is_reached: Bools
-    first_stage: Ints
-    """[phase + 1]"""
+    """The chances so far of WIN, BOTH_OUT, LOSS and ENDLESS."""
+    queue: Ints
+    """The phases of the cell that play reaches, in the order in which they are found."""
+    is_queued: Bools
+    """[phase] Whether it is in the queue."""
 
 
 def follow(
     odds: Odds,
     model: Model,
     blows: Blows,
-    mixes: Callable[[int], tuple[Mixes, Mixes]],
+    rows: Callable[[int], tuple[Mixes, Mixes]],
     start: tuple[int, int, int],
 ) -> Flow:
-    """Follow the duel from (life of A, phase, life of B). `mixes(life of A)` gives both sides' row."""
-    life_a, phase, life_b = start
+    """Follow a duel from `start`, a place in a value grid. `rows(life of A)` gives both sides' mixes."""
     visits = np.zeros((odds.life[A] + 1, odds.phases, odds.life[B] + 1))
-    visits[life_a, phase, life_b] = 1
-    room = _Room(
-        np.zeros((odds.phases, len(blows.blow))),
-        np.zeros((odds.phases, odds.phases + 3)),
-        np.zeros((odds.moves, model.barred.shape[1])),
-        np.zeros((blows.damage.shape[1], *visits.shape[1:])),
-        np.zeros(4),
-        np.zeros(odds.phases, dtype=np.int64),
-        np.zeros(odds.phases, dtype=bool),
-        np.searchsorted(odds.phase, np.arange(odds.phases + 1)),
+    visits[start] = 1
+    chain = new_chain(model)
+    work = _Work(
+        per_round=np.zeros((len(chain), len(blows.blow))),
+        per_cell=np.zeros(len(blows.blow)),
+        chain=chain,
+        facing=np.zeros((odds.moves, model.barred.shape[1])),
+        leaving=np.zeros((blows.damage.shape[1], *visits.shape[1:])),
+        ends=np.zeros(4),
+        queue=np.zeros(odds.phases, dtype=np.int64),
+        is_queued=np.zeros(odds.phases, dtype=bool),
     )
-    for life in range(life_a, 0, -1):
-        if visits[life].any():
-            _follow_row(model, blows, room, mixes(life), visits, life)
-    win, both_out, loss, endless = (room.ends / room.ends.sum()).tolist()
+    for life_a in range(start[0], 0, -1):
+        if visits[life_a].any():
+            _follow_row(model, blows, work, rows(life_a), visits, life_a)
+    win, both_out, loss, endless = (work.ends / work.ends.sum()).tolist()
     return Flow(win, both_out + endless, loss, endless, visits)
 
 
 @kernel
 def _follow_row(
-    model: Model, blows: Blows, room: _Room, mixes: tuple[Mixes, Mixes], visits: Floats, life_a: int
+    model: Model, blows: Blows, work: _Work, mixes: tuple[Mixes, Mixes], visits: Floats, life_a: int
 ) -> None:
-    """On entry the row of `visits` holds the chances of arriving from the rows above."""
-    model, blows, room, mixes, visits = lean((model, blows, room, mixes, visits))
+    model, blows, work, mixes, visits = lean((model, blows, work, mixes, visits))
     row, phases = visits[life_a], model.phases
     for life_b in range(row.shape[1] - 1, 0, -1):
         arriving = 0.0
@@ -81,83 +93,127 @@ def _follow_row(
             for phase in range(phases):
                 row[phase, life_b] = 0
             continue
-        _add_stages(model, room, mixes, row, life_b)
-        _count_visits(room, row, life_b)
-        for outcome in range(phases, len(blows.blow)):
-            chance = 0.0
-            for phase in range(phases):
-                chance += row[phase, life_b] * room.after[phase, outcome]
-            if chance == 0:
-                continue
-            for end, share in enumerate(endings(blows, outcome, life_a, life_b)):
-                room.ends[end] += chance * share
-            on_a, on_b = blows.blow[outcome, A, 1], blows.blow[outcome, B, 1]
-            phase = blows.next_phase[outcome]
-            target = room.struck[on_a, phase] if on_a else row[phase]
-            for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], life_b)):
-                target[life_b - amount] += chance * blows.damage[B, on_b, amount]
+        if len(model.order):
+            _count_in_order(model, work, mixes, row, life_b)
+        else:
+            _fill_per_round(model, work, mixes, row, life_b)
+            _count_by_chain(work, row, life_b)
+        _take_exits(blows, work, row, life_a, life_b)
 
-    for blow in range(1, len(room.struck)):
+    for blow in range(1, len(work.leaving)):
         for phase in range(phases):
-            for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
-                add_scaled(
-                    visits[life_a - amount, phase], room.struck[blow, phase], blows.damage[A, blow, amount], 0
-                )
-        clear(room.struck[blow])
+            for amount in amounts_of(blows, A, blow, life_a):
+                chance = blows.damage[A, blow, amount]
+                add_scaled(visits[life_a - amount, phase], work.leaving[blow, phase], chance, 0)
+        clear(work.leaving[blow])
 
 
 @inlined
-def _add_stages(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
-    """Fill in `room.after`, for those phases alone that play reaches."""
-    clear(room.after)
-    count = 0
+def _take_exits(blows: Blows, work: _Work, row: Floats, life_a: int, life_b: int) -> None:
+    """Share each exit's chance among the endings, the later cells of the row, and `work.leaving`."""
+    for outcome in range(len(row), len(blows.blow)):
+        chance = work.per_cell[outcome]
+        if chance == 0:
+            continue
+        win, both_out, loss = endings(blows, outcome, life_a, life_b)
+        work.ends[WIN] += chance * win
+        work.ends[BOTH_OUT] += chance * both_out
+        work.ends[LOSS] += chance * loss
+        on_a, on_b = blows.blow[outcome, A, WHOLE_ROUND], blows.blow[outcome, B, WHOLE_ROUND]
+        phase = blows.next_phase[outcome]
+        target = work.leaving[on_a, phase] if on_a else row[phase]
+        for amount in amounts_of(blows, B, on_b, life_b):
+            target[life_b - amount] += chance * blows.damage[B, on_b, amount]
+
+
+@inlined
+def _count_in_order(model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
+    """Count a cell's rounds and outcomes where no phase can come again (see `acyclic`)."""
+    for outcome in range(len(work.per_cell)):
+        work.per_cell[outcome] = 0
+    for place in range(len(model.order) - 1, -1, -1):
+        phase = model.order[place]
+        # The loop to a phase has the phase's number, and every phase that has such a loop is done.
+        row[phase, life_b] += work.per_cell[phase]
+        if row[phase, life_b] > 0:
+            _add_rounds(model, work, mixes, phase, life_b, row[phase, life_b], work.per_cell)
+
+
+@inlined
+def _fill_per_round(model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
+    """Fill in `work.per_round`, by a breadth-first search of only those phases that play reaches."""
+    clear(work.per_round)
+    queued = 0
     for phase in range(model.phases):
-        room.is_reached[phase] = row[phase, life_b] > 0
-        room.reached[count], count = phase, count + room.is_reached[phase]
+        work.is_queued[phase] = row[phase, life_b] > 0
+        if work.is_queued[phase]:
+            work.queue[queued] = phase
+            queued += 1
     done = 0
-    while done < count:
-        phase, done = room.reached[done], done + 1
-        for stage in range(room.first_stage[phase], room.first_stage[phase + 1]):
-            _add_stage(model, room, mixes, stage, (life_b - 1) * len(model.stages) + stage)
+    while done < queued:
+        phase = work.queue[done]
+        done += 1
+        _add_rounds(model, work, mixes, phase, life_b, 1.0, work.per_round[phase])
         for onward in range(model.phases):
-            if room.after[phase, onward] > 0 and not room.is_reached[onward]:
-                room.is_reached[onward], room.reached[count], count = True, onward, count + 1
-
-
-@inlined
-def _add_stage(model: Model, room: _Room, mixes: tuple[Mixes, Mixes], stage: int, state: int) -> None:
-    at, moves = model.stages[stage], model.moves
-    scripter = B if at.guesser == A else A
-    first, second = mixes[scripter], mixes[1 - scripter]
-    openings = 0
-    for entry in range(first.start[state], first.start[state + 1]):
-        script = first.code[entry] & MASK
-        opening = first_move(script, moves) if at.guesser >= 0 else 0
-        facing = room.facing[opening]
-        if not openings >> opening & 1:
-            openings |= 1 << opening
-            for choice in range(model.choices):
-                facing[choice] = 0
-            for other in range(second.start[state], second.start[state + 1]):
-                if is_reached(second.code[other] >> BITS, script, moves):
-                    facing[second.code[other] & MASK] += second.chance[other]
-        line = at.first_line + scripter * model.choices + script
-        for block in range(0, model.choices, LANES):
-            part = model.lines[line, block // LANES]
-            met = at.chance * first.chance[entry] * load(room.facing[opening], block)
-            for term in range(part.loops, part.end if largest(met) > 0 else part.loops):
-                room.after[at.phase, model.outcome[term]] += summed(met * load(model.chance, term * LANES))
+            if work.per_round[phase, onward] > 0 and not work.is_queued[onward]:
+                work.is_queued[onward] = True
+                work.queue[queued] = onward
+                queued += 1
 
 
 @inner
-def _count_visits(room: _Room, row: Floats, life_b: int) -> None:
-    """Turn the chances of arriving in the cell's phases into the mean number of rounds in each."""
-    chain, phases = room.chain, len(row)
+def _add_rounds(
+    model: Model,
+    work: _Work,
+    mixes: tuple[Mixes, Mixes],
+    phase: int,
+    life_b: int,
+    rounds: float,
+    counts: Floats,
+) -> None:
+    """Add to `counts[outcome]` how often it happens in so many `rounds` of a phase."""
+    for stage in range(model.first_stage[phase], model.first_stage[phase + 1]):
+        at, state = model.stages[stage], (life_b - 1) * len(model.stages) + stage
+        # Take the scripts of a side without the guess, since the other side's may depend on them.
+        side = B if at.guesser == A else A
+        mine, theirs = mixes[side], mixes[1 - side]
+        openings_seen = 0
+        for entry in range(mine.start[state], mine.start[state + 1]):
+            script = choice_in(mine.code[entry])
+            opening = 0 if at.guesser == NOBODY else first_move(script, model.moves)
+            facing = work.facing[opening]
+            if not openings_seen >> opening & 1:
+                openings_seen |= 1 << opening
+                _fill_facing(model, theirs, state, script, facing)
+            line = line_of(model, stage, side, script)
+            for block in range(0, model.choices, LANES):
+                terms = model.lines[line, block // LANES]
+                meetings = rounds * at.chance * mine.chance[entry] * load(facing, block)
+                if largest(meetings) > 0:
+                    for term in range(terms.loops, terms.end):
+                        counts[model.outcome[term]] += summed(meetings * load(model.chance, term * LANES))
+
+
+@inlined
+def _fill_facing(model: Model, theirs: Mixes, state: int, script: int, facing: Floats) -> None:
+    """Set `facing[choice]` to the chance that their mix makes that choice against `script`."""
+    for choice in range(model.choices):
+        facing[choice] = 0
+    for entry in range(theirs.start[state], theirs.start[state + 1]):
+        if is_reached(branch_in(theirs.code[entry]), script, model.moves):
+            facing[choice_in(theirs.code[entry])] += theirs.chance[entry]
+
+
+@inner
+def _count_by_chain(work: _Work, row: Floats, life_b: int) -> None:
+    """Turn the chances of arriving in a cell's phases into mean numbers of rounds, and count its exits."""
+    chain, phases = work.chain, len(row)
     clear(chain)
     for phase in range(phases):
-        for outcome in range(room.after.shape[1]):
-            chain[phase, min(outcome, phases + LEAVE)] += room.after[phase, outcome]
+        for outcome in range(work.per_round.shape[1]):
+            chain[phase, min(outcome, phases + LEAVE)] += work.per_round[phase, outcome]
     eliminate(chain, 0.0)
+
     for phase in range(phases):
         for later in range(phase + 1, phases):
             row[later, life_b] += row[phase, life_b] * chain[phase, later]
@@ -166,5 +222,12 @@ def _count_visits(room: _Room, row: Floats, life_b: int) -> None:
             row[phase, life_b] += row[later, life_b] * chain[later, phase]
         if chain[phase, phases + TOTAL] > 0:
             row[phase, life_b] /= chain[phase, phases + TOTAL]
-        else:  # only now is what comes back from later phases known
-            room.ends[ENDLESS] += row[phase, life_b]
+        else:
+            # Play never moves on from this phase. Only now is all that arrives from later phases known.
+            work.ends[ENDLESS] += row[phase, life_b]
+
+    for outcome in range(phases, len(work.per_cell)):
+        count = 0.0
+        for phase in range(phases):
+            count += row[phase, life_b] * work.per_round[phase, outcome]
+        work.per_cell[outcome] = count

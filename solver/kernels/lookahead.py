@@ -1,7 +1,17 @@
 """What each exit from a cell is worth, given the values of the cells below it.
 
-`values[life of A, phase, life of B]` is A's expected score, and 0 where a life is 0. The two sides'
-damage is independent, so the sum over it is two short sums, one along each life.
+**Mathematics.** From the lives (i, j), an exit to phase p on which A takes the blow x and B the blow y is
+worth
+
+    the chance that it wins + DRAW * the chance that both fall
+    + sum over m, n of damage_A[x, m] * damage_B[y, n] * values[i - m, p, j - n].
+
+The two sides' damage is independent, so the double sum is two short convolutions, one along each life.
+
+**Layout.** `values[life of A, phase, life of B]` is A's expected score, and 0 where a life is 0.
+`ahead[outcome, life of B]` is the worth of each exit in one row. The exits on which A takes no blow lead to
+cells of the same row, which are not solved yet. So whoever solves a row calls `pass_along` for each cell in
+turn, which adds that cell's share to the cells after it.
 """
 
 import numpy as np
@@ -9,109 +19,135 @@ import numpy as np
 from ...rules.odds import Floats, Odds
 from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, kernel, lean, load, store
-from .model import Blows
+from .model import FIRST_EXCHANGE, WHOLE_ROUND, Blows
+
+# Values below this are stored as 0, since arithmetic on subnormal numbers is very slow.
+_TINY = 1e-200
 
 
 class Lookahead:
-    """A grid of values, filled in from the bottom, with the worth of the exits from its next row."""
+    """A value grid that is filled in from A's life 1 up, with the worth of the exits from its next row.
+
+    Args:
+        odds: The duel's odds, for its lives and phases.
+        blows: Where its outcomes lead.
+        values: A grid that is already filled in. By default, a new one of zeros.
+    """
 
     def __init__(self, odds: Odds, blows: Blows, values: Floats | None = None) -> None:
         life_a, life_b = odds.life
         self.blows = blows
         self.values = np.zeros((life_a + 1, odds.phases, life_b + 1)) if values is None else values
+        # There is a block to spare, so that a kernel may work a block at a time.
         self._ahead = np.zeros((len(blows.blow), life_b + 1 + LANES))
-        self._struck = np.zeros((blows.damage.shape[1], odds.phases, life_b + 1))
+        self._after_blow = np.zeros((blows.damage.shape[1], odds.phases, life_b + 1))
 
     def row(self, life_a: int, known: Floats | None = None) -> Floats:
-        """[outcome, life of B] All of each exit's worth but what lies in this row itself.
+        """The array `ahead` for a row, before any call of `pass_along`. The next call overwrites it.
 
-        `known` is the start of this row's values, if that was solved elsewhere; it is counted too. Rows
-        have a block to spare, so that a kernel may work a block at a time.
+        `known` is the start of this row's values, [phase, life of B], if that was solved elsewhere. It is
+        stored, and all of its cells but the last are passed along.
         """
         if known is not None:
             self.values[life_a, :, : known.shape[1]] = known
-        _look_ahead(self.blows, self.values, life_a, first_unknown(known), self._struck, self._ahead)
+        _look_ahead(self.blows, self.values, life_a, first_unknown(known), self._after_blow, self._ahead)
         return self._ahead
 
 
 def first_unknown(known: Floats | None) -> int:
-    """B's life in the first cell of a row that is left to solve."""
+    """B's life in the first cell of a row that is left to solve, if the values `known` are its start."""
     return 1 if known is None else known.shape[1]
 
 
 @inner
 def endings(blows: Blows, outcome: int, life_a: int, life_b: int) -> tuple[float, float, float]:
-    """The chances that an outcome ends the duel as A's win, a draw and A's loss."""
-    a1, a2 = blows.blow[outcome, A, 0], blows.blow[outcome, A, 1]
-    b1, b2 = blows.blow[outcome, B, 0], blows.blow[outcome, B, 1]
-    a_first, b_first = blows.dead[A, a1, life_a], blows.dead[B, b1, life_b]
-    a_second = max(blows.dead[A, a2, life_a] - a_first, 0.0)
-    b_second = max(blows.dead[B, b2, life_b] - b_first, 0.0)
-    return (
-        blows.alive[A, a1, life_a] * b_first + blows.alive[A, a2, life_a] * b_second,
-        a_first * b_first + a_second * b_second,
-        a_first * blows.alive[B, b1, life_b] + a_second * blows.alive[B, b2, life_b],
-    )
+    """The chances that an outcome ends the duel at these lives, as A's win, as a draw and as A's loss."""
+    a_early, a_whole = blows.blow[outcome, A, FIRST_EXCHANGE], blows.blow[outcome, A, WHOLE_ROUND]
+    b_early, b_whole = blows.blow[outcome, B, FIRST_EXCHANGE], blows.blow[outcome, B, WHOLE_ROUND]
+    # The chance that each side falls in the first exchange, and that it falls in the second.
+    a_first, b_first = blows.dead[A, a_early, life_a], blows.dead[B, b_early, life_b]
+    a_second = max(blows.dead[A, a_whole, life_a] - a_first, 0.0)
+    b_second = max(blows.dead[B, b_whole, life_b] - b_first, 0.0)
+    win = blows.alive[A, a_early, life_a] * b_first + blows.alive[A, a_whole, life_a] * b_second
+    draw = a_first * b_first + a_second * b_second
+    loss = a_first * blows.alive[B, b_early, life_b] + a_second * blows.alive[B, b_whole, life_b]
+    return win, draw, loss
+
+
+@inlined
+def amounts_of(blows: Blows, side: int, blow: int, limit: int) -> range:
+    """The amounts below `limit` that a blow can take from a side's life."""
+    return range(blows.span[side, blow, 0], min(blows.span[side, blow, 1], limit))
 
 
 @inner
 def add_scaled(target: Floats, source: Floats, factor: float, shift: int) -> None:
+    """Add `factor * source[n]` to `target[n + shift]`, wherever `n + shift` is below `len(source)`."""
     count = len(source) - shift
-    whole = count - count % LANES
-    for n in range(0, whole, LANES):
+    in_blocks = count - count % LANES
+    for n in range(0, in_blocks, LANES):
         store(target, n + shift, load(target, n + shift) + factor * load(source, n))
-    for n in range(whole, count):
+    for n in range(in_blocks, count):
         target[n + shift] += factor * source[n]
 
 
 @kernel
-def _look_ahead(blows: Blows, values: Floats, life_a: int, first: int, struck: Floats, ahead: Floats) -> None:
-    blows, values, struck, ahead = lean((blows, values, struck, ahead))
+def _look_ahead(
+    blows: Blows, values: Floats, life_a: int, first_life_b: int, after_blow: Floats, ahead: Floats
+) -> None:
+    blows, values, after_blow, ahead = lean((blows, values, after_blow, ahead))
     phases, width = values.shape[1], values.shape[2]
-    for blow in range(1, len(struck)):
-        for phase in range(phases):
-            for life_b in range(width):
-                struck[blow, phase, life_b] = 0
-            for amount in range(blows.span[A, blow, 0], min(blows.span[A, blow, 1], life_a)):
-                add_scaled(
-                    struck[blow, phase], values[life_a - amount, phase], blows.damage[A, blow, amount], 0
-                )
 
+    # The convolution along A's life gives `after_blow[blow to A, phase, life of B]`.
+    for blow in range(1, len(after_blow)):
+        for phase in range(phases):
+            mean = after_blow[blow, phase]
+            for life_b in range(width):
+                mean[life_b] = 0
+            for amount in amounts_of(blows, A, blow, life_a):
+                add_scaled(mean, values[life_a - amount, phase], blows.damage[A, blow, amount], 0)
+
+    # Each exit's worth is that of its endings, plus the convolution along B's life.
     for outcome in range(phases, len(ahead)):
-        on_a, on_b = blows.blow[outcome, A, 1], blows.blow[outcome, B, 1]
+        on_a, on_b = blows.blow[outcome, A, WHOLE_ROUND], blows.blow[outcome, B, WHOLE_ROUND]
         for life_b in range(ahead.shape[1]):
             ahead[outcome, life_b] = 0
         for life_b in range(1, min(blows.span[B, on_b, 1], width)):
             win, draw, _ = endings(blows, outcome, life_a, life_b)
             ahead[outcome, life_b] = win + DRAW * draw
         if on_a:
-            source = struck[on_a, blows.next_phase[outcome]]
-            for amount in range(blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], width)):
-                add_scaled(ahead[outcome], source, blows.damage[B, on_b, amount], amount)
-    # Whoever solves a cell passes along the one before it.
-    for life_b in range(1, first - 1):
+            mean = after_blow[on_a, blows.next_phase[outcome]]
+            for amount in amounts_of(blows, B, on_b, width):
+                add_scaled(ahead[outcome], mean, blows.damage[B, on_b, amount], amount)
+
+    # The last known cell is left out, because whoever solves a cell first passes along the one before it.
+    for life_b in range(1, first_life_b - 1):
         pass_along(blows, ahead, values[life_a], life_b)
 
 
 @inlined
 def pass_along(blows: Blows, ahead: Floats, row: Floats, life_b: int) -> None:
-    """Add a solved cell's values to the exits that reach it from further along its row. Call it once."""
+    """Add the solved cell `row[:, life_b]` to the exits that reach it along its row. Call it only once."""
     for place in range(len(blows.unhurt)):
         outcome = blows.unhurt[place]
-        on_b, value = blows.blow[outcome, B, 1], row[blows.next_phase[outcome], life_b]
+        on_b, value = blows.blow[outcome, B, WHOLE_ROUND], row[blows.next_phase[outcome], life_b]
         target, damage = ahead[outcome], blows.damage[B, on_b]
-        for amount in range(
-            blows.span[B, on_b, 0], min(blows.span[B, on_b, 1], row.shape[1] - life_b), LANES
-        ):
+        end = min(blows.span[B, on_b, 1], row.shape[1] - life_b)
+        for amount in range(blows.span[B, on_b, 0], end, LANES):
             store(target, life_b + amount, load(target, life_b + amount) + value * load(damage, amount))
 
 
 @inlined
 def exit_worth(ahead: Floats, phases: int, life_b: int, worth: Floats) -> tuple[float, float]:
-    """Fill in `worth[exit]`, centred so that small differences survive. Gives the centre and the range."""
+    """Fill in `worth[exit]` for one cell, centred so that small differences survive rounding.
+
+    Returns:
+        The centre that was taken off, and the **stake**, which is the range of the exits' worth.
+    """
     low, high = 1.0, 0.0
     for outcome in range(phases, len(worth)):
-        low, high = min(low, ahead[outcome, life_b]), max(high, ahead[outcome, life_b])
+        low = min(low, ahead[outcome, life_b])
+        high = max(high, ahead[outcome, life_b])
     centre = (low + high) / 2
     for outcome in range(phases, len(worth)):
         worth[outcome] = ahead[outcome, life_b] - centre
@@ -120,6 +156,7 @@ def exit_worth(ahead: Floats, phases: int, life_b: int, worth: Floats) -> tuple[
 
 @inner
 def store_values(row: Floats, life_b: int, worth: Floats, centre: float) -> None:
+    """Write a cell's values, `worth[phase]` with the `centre` put back, into `row[phase, life_b]`."""
     for phase in range(len(row)):
         value = min(centre + worth[phase], 1.0)
-        row[phase, life_b] = value if value > 1e-200 else 0.0  # subnormal numbers are very slow
+        row[phase, life_b] = value if value > _TINY else 0.0

@@ -20,6 +20,7 @@ from ..memory import with_memory
 from ..method import Method, Payoffs, Response
 from ..mixes import Mixes, Strategy, pure_mixes
 from ..packing import MAX_CHOICES, option_parts
+from .acyclic import AcyclicInduction, solving_order
 from .flow import follow
 from .induction import Begun, Induction
 from .model import Blows, Model, lay_out
@@ -51,34 +52,34 @@ class CompiledMethod(Method):
     @cached_property
     def layout(self) -> tuple[Model, Blows]:
         """The odds as the kernels read them. All work starts here, so this is where memory is checked."""
-        _check_memory(self.odds)
-        return lay_out(self.odds)
+        order = solving_order(self.odds)
+        _check_memory(self.odds, is_acyclic=len(order) > 0)
+        return lay_out(self.odds, order)
 
     def equilibrium(self, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:
         # No cell depends on one where B has more life. So each row of a large duel is four tasks: its two
         # parts, and the two best replies. One core splits the rows too, so that the result is the same.
         odds, (model, blows) = self.odds, self.layout
+        whole, first = self._new_induction(), None
         first_cells = round(_FIRST_SHARE * odds.life[B])
-        is_large = odds.states > _WORTH_HALVING and first_cells < odds.life[B]
-        first = Induction(replace(odds, life=(odds.life[A], first_cells)), model, blows) if is_large else None
-        whole = Induction(odds, model, blows)
+        if isinstance(whole, Induction) and odds.states > _WORTH_HALVING and first_cells < odds.life[B]:
+            first = Induction(replace(odds, life=(odds.life[A], first_cells)), model, blows)
         replies = [Reply(odds, model, blows, side) for side in (A, B)]
-        begun: dict[int, Begun] = {}
         rows: list[tuple[Mixes, Mixes]] = []
 
         def begin(life_a: int) -> None:
-            if first:
+            if first and isinstance(whole, Induction):
                 mixes = first.advance(life_a)
-                begun[life_a] = Begun(first.values[life_a], mixes)
+                whole.begin(life_a, Begun(first.values[life_a], mixes))
 
         def finish(life_a: int) -> None:
-            rows.append(whole.advance(life_a, begun.pop(life_a, None)))
+            rows.append(whole.advance(life_a))
 
         def prove(side: int, life_a: int) -> None:
             replies[side].advance(life_a, rows[life_a - 1][1 - side])
 
         tasks = begin, finish, partial(prove, A), partial(prove, B)
-        threads = (cores or usable_cores()) if is_large else 1
+        threads = (cores or usable_cores()) if first else 1
         with closing(pipelined(tasks, self._lives, threads)) as done:
             for life_a in done:
                 if progress:
@@ -88,7 +89,7 @@ class CompiledMethod(Method):
         return Equilibrium(self, rows, whole.values, lowest, highest, hard_cells)
 
     def values(self) -> Floats:
-        induction = Induction(self.odds, *self.layout)
+        induction = self._new_induction()
         for life_a in self._lives:
             induction.advance(life_a)
         return induction.values
@@ -127,6 +128,11 @@ class CompiledMethod(Method):
     def with_memory(self, next_memory: Ints) -> Method:
         return self if len(next_memory) == 1 else CompiledMethod(with_memory(self.odds, next_memory))
 
+    def _new_induction(self) -> Induction | AcyclicInduction:
+        model, blows = self.layout
+        kind = AcyclicInduction if len(model.order) else Induction
+        return kind(self.odds, model, blows)
+
     @property
     def _lives(self) -> range:
         """A's lives, in the order in which their rows can be solved."""
@@ -147,12 +153,13 @@ def broken_assumption(odds: Odds) -> str | None:
     return None
 
 
-def _check_memory(odds: Odds) -> None:
+def _check_memory(odds: Odds, is_acyclic: bool) -> None:
     """Refuse a duel that would not fit, before any of it is solved."""
     # Six is a generous mean for one side's entries in a state. Each takes 10 bytes, and the state 4 more.
     strategies = 2 * odds.states * (4 + 10 * min(odds.choices, 6))
     grids = 6 * odds.life[A] * odds.life[B] * odds.phases * 8
-    needed, free = strategies + grids, psutil.virtual_memory().available
+    chains = 0 if is_acyclic else 3 * odds.phases**2 * 8
+    needed, free = strategies + grids + chains, psutil.virtual_memory().available
     if needed > 0.8 * free:
         raise InputError(
             f"this duel has {odds.states:,} states and needs about {needed / _GIB:,.1f} GiB of memory, but "

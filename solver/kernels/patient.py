@@ -1,9 +1,13 @@
 """The equilibrium of a cell where Newton's method fails, mostly because a side can stall.
 
-Such a cell is a recursive game (Everett, 1957). It has many fixed points, and the side that needs a
-blow may only approach its value, by taking a risk very seldom. So each side keeps the best mix that it
-has found, with the values that a best reply shows it to guarantee, and the two guarantees are closed in
-from both ends. New mixes come from solving the stages at trial values between them.
+**Mathematics.** Such a cell is a recursive game (Everett, 1957). It has many fixed points, and the side that
+needs a blow may only approach its value, by taking a risk very seldom. So the value is bracketed. Each side
+keeps the best mixes that it has found, with their **guarantee**: the values when the other side replies best.
+New mixes come from solving the stages at trial values between the two guarantees, and are kept only if they
+guarantee more. The gap between the guarantees is thus a proof at every step, and it never grows.
+
+**Layout.** Mixes are weights over the options of the restricted games (see `double_oracle`). The other
+arguments are as in `newton`.
 """
 
 from typing import NamedTuple
@@ -15,47 +19,62 @@ from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, lean, load, steady_kernel, store
 from ..matrix.simplex import simplex
 from ..mixes import Mixes
-from .cell import Cell, best_option, forget_exits, scale_of
+from .cell import Cell, best_option, forget_exits, magnitude_of
+from .double_oracle import Restricted, add_option, drop_unused, evaluate, fill_tableau, write_mix
 from .lookahead import exit_worth, store_values
-from .model import Blows, Model
-from .pool import Pool, add_option, drop_unused, evaluate, fill_tableau, write_mix
-from .reply import ROUNDING, first_legal, reply_in_cell
+from .model import Blows, Model, sign_of
+from .reply import ROUNDING, first_legal, policy_iteration
 
+# The gap to aim for is LEAST_GAP, plus this share of what is at stake in the cell.
 TOLERANCE = 5e-10
-"""The gap to aim for, as a share of what is at stake in the cell."""
 LEAST_GAP = 1e-11
 MAX_TRIALS = 300
-WIDENINGS = 40
+# The most times that the oracles are asked about one stage in one trial.
+ORACLE_STEPS = 40
 
+# The kinds of trial value, each as a share of the way from a side's own guarantee to the other's. NEWTON
+# stands for the values when both sides' kept mixes meet.
 NEWTON = -1.0
 TRIALS = (NEWTON, 0.5, 0.0, 1.0, 0.1, 0.9)
-"""Where to try, as a share of the way from a side's own guarantee to the other's."""
+# A side that would welcome a draw must drop its rare choices, or the other would wait for them. So each new
+# mix is tried without the chances up to each of these.
 CUTS = (0.0, 1e-10, 1e-7, 1e-5, 1e-3, 3e-2)
-"""A side that would welcome a draw must drop its rare choices, which the other would wait for."""
+
+# A trial that leaves more than this share of the gap is followed by another kind of trial.
+_SLOW = 0.6
+# One that leaves more than this share has done nothing. The search stops after two such of each kind.
+_IDLE = 0.99
+# The unused options are dropped when a side has more than so many in a stage.
+_CROWDED = 24
+# No centred score is this far from 0.
+_BEYOND_ANY_SCORE = 2.0
+_ALL_PHASES = -1
 
 
 class Search(NamedTuple):
+    """The working memory of `solve_patiently`."""
+
     kept: Floats
-    """[stage, side, place] The best mixes so far, over the pool's options."""
+    """[stage, side, place] The best mixes so far."""
     found: Floats
     """[stage, place] One side's latest mixes."""
     guarantee: Floats
     """[side, phase] A's centred score against the best reply to that side's kept mixes."""
     replies: Ints
-    """[side, stage]"""
+    """[side, stage] The options of each side's latest best reply."""
     scale: Floats
-    """[side, place]"""
+    """[side, place] What `_balance` multiplied each row and column by."""
 
 
-def new_search(odds: Odds, pool: Pool) -> Search:
-    stages, _, room = pool.weight.shape
-    replies = np.stack([first_legal(odds, A), first_legal(odds, B)])
+def new_search(odds: Odds, games: Restricted) -> Search:
+    """Working memory for a duel with these `odds` and restricted `games`."""
+    stages, _, places = games.weight.shape
     return Search(
-        np.zeros_like(pool.weight),
-        np.zeros((stages, room)),
-        np.zeros((2, odds.phases)),
-        replies,
-        np.ones((2, room)),
+        kept=np.zeros_like(games.weight),
+        found=np.zeros((stages, places)),
+        guarantee=np.zeros((2, odds.phases)),
+        replies=np.stack([first_legal(odds, A), first_legal(odds, B)]),
+        scale=np.ones((2, places)),
     )
 
 
@@ -64,51 +83,56 @@ def solve_patiently(
     model: Model,
     blows: Blows,
     cell: Cell,
-    pool: Pool,
+    games: Restricted,
     search: Search,
     ahead: Floats,
     row: Floats,
     mixes: tuple[Mixes, Mixes],
     life_b: int,
 ) -> float:
-    """Solve one cell, starting from the pool's mixes. Gives the largest gap that is left in a phase."""
-    model, blows, cell, pool, search = lean((model, blows, cell, pool, search))
+    """Solve the cell at `life_b`, starting from the mixes in `games`, and fill in `row` and `mixes` there.
+
+    Returns:
+        The largest gap that is left between the two guarantees in any phase.
+    """
+    model, blows, cell, games, search = lean((model, blows, cell, games, search))
     ahead, row, mixes = lean((ahead, row, mixes))
-    first = (life_b - 1) * len(model.stages)
-    centre, spread = exit_worth(ahead, model.phases, life_b, cell.worth)
+    first_state = (life_b - 1) * len(model.stages)
+    centre, stake = exit_worth(ahead, model.phases, life_b, cell.worth)
     forget_exits(cell)
-    endless = DRAW - centre
+    draw_worth = DRAW - centre
     for side in range(2):
         for phase in range(model.phases):
-            search.guarantee[side, phase] = 4.0 * side - 2
-        _keep_if_better(model, cell, pool, search, side, mixes[side], first, endless, spread)
+            search.guarantee[side, phase] = -sign_of(side) * _BEYOND_ANY_SCORE
+        _keep_if_better(model, cell, games, search, side, mixes[side], first_state, draw_worth, stake)
 
-    gap, kind, idle = _gap(search), 0, 0
+    gap = _gap(search)
+    kind = idle_trials = 0
     for _ in range(MAX_TRIALS):
-        if gap <= LEAST_GAP + TOLERANCE * spread or idle == 2 * len(TRIALS):
+        if gap <= LEAST_GAP + TOLERANCE * stake or idle_trials == 2 * len(TRIALS):
             break
         for side in range(2):
-            _restore(pool, search)
-            evaluate(model, cell, pool, endless)
+            _restore_kept(games, search)
+            evaluate(model, cell, games, draw_worth)
             if TRIALS[kind] != NEWTON:
                 for phase in range(model.phases):
                     own, other = search.guarantee[side, phase], search.guarantee[1 - side, phase]
                     cell.worth[phase] = own + TRIALS[kind] * (other - own)
             for stage in range(len(model.stages)):
-                _solve_stage(model, cell, pool, search, stage, side, mixes, first + stage, spread)
-            _offer(model, cell, pool, search, side, mixes[side], first, endless, spread)
-        before, gap = gap, _gap(search)
-        idle = idle + 1 if gap > 0.99 * before else 0
-        if gap > 0.6 * before:
+                _solve_stage(model, cell, games, search, stage, side, mixes, first_state + stage, stake)
+            _try_found(model, cell, games, search, side, mixes[side], first_state, draw_worth, stake)
+        gap_before, gap = gap, _gap(search)
+        idle_trials = idle_trials + 1 if gap > _IDLE * gap_before else 0
+        if gap > _SLOW * gap_before:
             kind = (kind + 1) % len(TRIALS)
 
-    _restore(pool, search)
-    drop_unused(pool)
-    evaluate(model, cell, pool, endless)
+    _restore_kept(games, search)
+    drop_unused(games)
+    evaluate(model, cell, games, draw_worth)
     store_values(row, life_b, cell.worth, centre)
     for stage in range(len(model.stages)):
         for side in range(2):
-            write_mix(model, pool, stage, side, mixes[side], first + stage)
+            write_mix(model, games, stage, side, mixes[side], first_state + stage)
     return gap
 
 
@@ -122,153 +146,173 @@ def _gap(search: Search) -> float:
 
 @inlined
 def _copy_side(source: Floats, target: Floats, side: int) -> None:
+    """Copy one side's mixes between two arrays of [stage, side, place]."""
     for stage in range(len(source)):
         for block in range(0, source.shape[2], LANES):
             store(target[stage, side], block, load(source[stage, side], block))
 
 
 @inner
-def _restore(pool: Pool, search: Search) -> None:
-    """Put the kept mixes in the pool, and make room there if it is filling up."""
+def _restore_kept(games: Restricted, search: Search) -> None:
+    """Put the kept mixes back in the restricted games, and make room there if they are filling up."""
     crowded = False
     for side in range(2):
-        _copy_side(search.kept, pool.weight, side)
-        for stage in range(len(pool.size)):
-            crowded |= pool.size[stage, side] > 24
+        _copy_side(search.kept, games.weight, side)
+        for stage in range(len(games.size)):
+            crowded |= games.size[stage, side] > _CROWDED
     if crowded:
-        drop_unused(pool)
+        drop_unused(games)
         for side in range(2):
-            _copy_side(pool.weight, search.kept, side)
+            _copy_side(games.weight, search.kept, side)
 
 
 @inner
 def _keep_if_better(
     model: Model,
     cell: Cell,
-    pool: Pool,
+    games: Restricted,
     search: Search,
     side: int,
     mixes: Mixes,
-    first: int,
-    endless: float,
-    spread: float,
+    first_state: int,
+    draw_worth: float,
+    stake: float,
 ) -> bool:
-    """Keep the side's mixes in the pool if they guarantee more in some phase and less in none."""
+    """Keep the side's present mixes if they guarantee more in some phase and less in none. Says if it did."""
     for stage in range(len(model.stages)):
-        write_mix(model, pool, stage, side, mixes, first + stage)
-    reply_in_cell(model, cell, 1 - side, mixes, first, search.replies[1 - side], endless, spread)
+        write_mix(model, games, stage, side, mixes, first_state + stage)
+    reply = search.replies[1 - side]
+    policy_iteration(model, cell, 1 - side, mixes, first_state, reply, draw_worth, stake)
     for stage in range(len(model.stages)):
-        add_option(pool, stage, 1 - side, search.replies[1 - side, stage])
-    better, noise = False, 4 * ROUNDING * scale_of(cell, spread)
+        add_option(games, stage, 1 - side, reply[stage])
+
+    better = False
+    noise = 4 * ROUNDING * magnitude_of(cell, stake)
     for phase in range(model.phases):
-        gain = (1 - 2 * side) * (cell.worth[phase] - search.guarantee[side, phase])
+        gain = sign_of(side) * (cell.worth[phase] - search.guarantee[side, phase])
         if gain < -noise:
             return False
         better |= gain > noise
     if better:
-        _copy_side(pool.weight, search.kept, side)
+        _copy_side(games.weight, search.kept, side)
         for phase in range(model.phases):
             search.guarantee[side, phase] = cell.worth[phase]
     return better
 
 
 @inner
-def _offer(
+def _try_found(
     model: Model,
     cell: Cell,
-    pool: Pool,
+    games: Restricted,
     search: Search,
     side: int,
     mixes: Mixes,
-    first: int,
-    endless: float,
-    spread: float,
+    first_state: int,
+    draw_worth: float,
+    stake: float,
 ) -> None:
-    """Try the mixes just found, with their rare choices cut or not, in all phases or else in one alone."""
-    for level in range(len(CUTS)):
-        for only in range(-1, model.phases if model.phases > 1 else 0):
-            differs = level == 0
-            for stage in range(len(model.stages)):
-                chosen = only < 0 or only == model.stages[stage].phase
-                source = search.found[stage] if chosen else search.kept[stage, side]
-                total = 0.0
-                for place in range(pool.size[stage, side]):
-                    cut = chosen and source[place] <= CUTS[level]
-                    differs |= cut and source[place] > CUTS[max(level - 1, 0)]
-                    pool.weight[stage, side, place] = 0.0 if cut else source[place]
-                    total += pool.weight[stage, side, place]
-                for place in range(pool.size[stage, side]):
-                    pool.weight[stage, side, place] = (
-                        pool.weight[stage, side, place] / total if total else search.kept[stage, side, place]
-                    )
-            if not differs:
-                continue
-            if _keep_if_better(model, cell, pool, search, side, mixes, first, endless, spread) and only < 0:
-                break
+    """Try the mixes just found under each of the CUTS: in all phases at once, or else in each by itself."""
+    single_phases = model.phases if model.phases > 1 else 0
+    for cut in range(len(CUTS)):
+        for phase in range(_ALL_PHASES, single_phases):
+            if _take_found(model, games, search, side, phase, cut):
+                kept = _keep_if_better(
+                    model, cell, games, search, side, mixes, first_state, draw_worth, stake
+                )
+                if kept and phase == _ALL_PHASES:
+                    break
+
+
+@inlined
+def _take_found(model: Model, games: Restricted, search: Search, side: int, phase: int, cut: int) -> bool:
+    """Give the side its found mixes in `phase`, cut at `CUTS[cut]`, and its kept mixes elsewhere.
+
+    Returns:
+        Whether these differ from the mixes under the cut before, and so are worth trying.
+    """
+    differs = cut == 0
+    for stage in range(len(model.stages)):
+        is_taken = phase == _ALL_PHASES or phase == model.stages[stage].phase
+        kept, weight = search.kept[stage, side], games.weight[stage, side]
+        source = search.found[stage] if is_taken else kept
+        total = 0.0
+        for place in range(games.size[stage, side]):
+            is_cut = is_taken and source[place] <= CUTS[cut]
+            differs |= is_cut and source[place] > CUTS[max(cut - 1, 0)]
+            weight[place] = 0.0 if is_cut else source[place]
+            total += weight[place]
+        for place in range(games.size[stage, side]):
+            weight[place] = weight[place] / total if total else kept[place]
+    return differs
 
 
 @inner
 def _solve_stage(
     model: Model,
     cell: Cell,
-    pool: Pool,
+    games: Restricted,
     search: Search,
     stage: int,
     side: int,
     mixes: tuple[Mixes, Mixes],
     state: int,
-    spread: float,
+    stake: float,
 ) -> None:
-    """Find the side's mix at the cell's present values, adding options until no reply is new."""
-    slack = ROUNDING * scale_of(cell, spread)
-    for _ in range(WIDENINGS):
-        fill_tableau(model, cell, pool, stage, 0.0)
+    """Solve a stage at the cell's present values by the double oracle, and fill in `search.found`."""
+    slack = ROUNDING * magnitude_of(cell, stake)
+    for _ in range(ORACLE_STEPS):
+        fill_tableau(model, cell, games, stage, 0.0)
         for each in range(2):
-            for place in range(pool.size[stage, each]):
+            for place in range(games.size[stage, each]):
                 search.scale[each, place] = 1.0
         if model.stages[stage].alone:
-            _balance(pool, search, stage, side)
-        rows, columns = pool.size[stage, A], pool.size[stage, B]
-        simplex(pool.tableau, rows, columns, pool.labels, pool.weight[stage, A], pool.weight[stage, B])
+            _balance(games, search, stage, side)
+        rows, columns = games.size[stage, A], games.size[stage, B]
+        simplex(games.tableau, rows, columns, games.labels, games.weight[stage, A], games.weight[stage, B])
+
+        # These are the mixes of the scaled game. Scaling them in the same way gives those of the real one.
         for each in range(2):
-            total = 0.0
-            for place in range(pool.size[stage, each]):
-                pool.weight[stage, each, place] *= search.scale[each, place]
-                total += pool.weight[stage, each, place]
-            for place in range(pool.size[stage, each]):
-                pool.weight[stage, each, place] /= total
-            write_mix(model, pool, stage, each, mixes[each], state)
-        widened = False
+            weight, total = games.weight[stage, each], 0.0
+            for place in range(games.size[stage, each]):
+                weight[place] *= search.scale[each, place]
+                total += weight[place]
+            for place in range(games.size[stage, each]):
+                weight[place] /= total
+            write_mix(model, games, stage, each, mixes[each], state)
+
+        grown = False
         for each in range(2):
             _, option = best_option(model, cell, stage, each, mixes[1 - each], state, slack, False)
-            widened |= add_option(pool, stage, each, option)
-        if not widened:
+            grown |= add_option(games, stage, each, option)
+        if not grown:
             break
     for block in range(0, search.found.shape[1], LANES):
-        store(search.found[stage], block, load(pool.weight[stage, side], block))
+        store(search.found[stage], block, load(games.weight[stage, side], block))
 
 
 @inner
-def _balance(pool: Pool, search: Search, stage: int, side: int) -> None:
-    """Scale rows and columns so that a chance of 1e-9 weighs like any other.
+def _balance(games: Restricted, search: Search, stage: int, side: int) -> None:
+    """Scale the rows and columns of the tableau, so that a chance of 1e-9 weighs like any other.
 
     Only the sign of the stage's value matters, and scaling keeps it. Each reply is measured by what it
     has at stake against the kept mix, as in Dinkelbach's method for ratios.
     """
-    mine, theirs = pool.size[stage, side], pool.size[stage, 1 - side]
-    gains = pool.tableau
-    for reply in range(theirs):
-        stake = 1e-100
-        for own in range(mine):
+    own_options, replies = games.size[stage, side], games.size[stage, 1 - side]
+    gains = games.tableau
+    # The three small constants keep every scale finite.
+    for reply in range(replies):
+        at_stake = 1e-100
+        for own in range(own_options):
             gain = gains[own, reply] if side == A else gains[reply, own]
-            stake += (search.kept[stage, side, own] + 1e-12) * abs(gain)
-        search.scale[1 - side, reply] = 1 / stake
-    for own in range(mine):
+            at_stake += (search.kept[stage, side, own] + 1e-12) * abs(gain)
+        search.scale[1 - side, reply] = 1 / at_stake
+    for own in range(own_options):
         largest = 1e-3
-        for reply in range(theirs):
+        for reply in range(replies):
             gain = gains[own, reply] if side == A else gains[reply, own]
             largest = max(largest, abs(gain) * search.scale[1 - side, reply])
         search.scale[side, own] = 1 / largest
-    for i in range(pool.size[stage, A]):
-        for j in range(pool.size[stage, B]):
+    for i in range(games.size[stage, A]):
+        for j in range(games.size[stage, B]):
             gains[i, j] *= search.scale[A, i] * search.scale[B, j]

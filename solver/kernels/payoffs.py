@@ -1,8 +1,10 @@
 """Whole stage matrices, for what is worked out after a solve.
 
-The payoff of choices a and b is the sum over outcomes o of chance(o | a, b) * worth(o). The worth of every
-outcome is found for a whole row of cells at once, and the chances are held as a dense [outcome, a, b] array
-for each table, so that many cells' matrices are one matrix product.
+**Mathematics.** The payoff of the choices a and b is the sum over outcomes o of chance(o | a, b) * worth(o).
+
+**Layout.** The worth of every outcome is found for a whole row at once, as [cell, outcome]. A table of
+transitions is unpacked to [outcome, A's choice, B's choice]. Many cells' matrices are then one matrix
+product.
 """
 
 from functools import cached_property
@@ -16,6 +18,7 @@ from ..jit import LANES
 from ..method import ALL, Payoffs, Some
 from ..stage import outcome_worth, stage_matrix
 from .lookahead import Lookahead
+from .model import WHOLE_ROUND, Model
 
 if TYPE_CHECKING:
     from .method import CompiledMethod
@@ -27,23 +30,25 @@ class CompiledPayoffs(Payoffs):
     def __init__(self, method: "CompiledMethod", values: Floats) -> None:
         self._method, self._odds, self._values = method, method.odds, values
         self._tables: dict[int, tuple[Ints, Floats]] = {}
+        self._last_cell: tuple[tuple[int, int], Floats] | None = None
         self._last_row: tuple[int, Floats] | None = None
 
     def at(self, life_a: int, life_b: int, stage: int) -> Floats:
-        return stage_matrix(self._odds, outcome_worth(self._odds, self._values, life_a, life_b), stage)
+        # This needs no kernel. The cell is held in a local name, so that threads may share the object.
+        cell = self._last_cell
+        if cell is None or cell[0] != (life_a, life_b):
+            cell = self._last_cell = (life_a, life_b), outcome_worth(self._odds, self._values, life_a, life_b)
+        return stage_matrix(self._odds, cell[1], stage)
 
     def matrices(
         self, life_a: int, stage: int, cells: Some = ALL, rows: Some = ALL, columns: Some = ALL
     ) -> Floats:
-        table = int(self._odds.table[stage])
-        if table not in self._tables:
-            self._tables[table] = self._dense_table(table)
-        outcomes, chances = self._tables[table]
+        outcomes, chances = self._table(int(self._odds.table[stage]))
         return np.tensordot(self._worth(life_a)[cells][:, outcomes], chances[:, rows][:, :, columns], 1)
 
     def stakes(self, life_a: int, most_blows: int | None = None) -> Floats:
-        _, blows = self._method.layout
-        counted = ALL if most_blows is None else blows.blow.max(axis=(1, 2)) <= most_blows
+        blow = self._lookahead.blows.blow
+        counted = ALL if most_blows is None else blow.max(axis=(1, 2)) <= most_blows
         return np.ptp(self._worth(life_a)[:, counted], axis=1)
 
     @cached_property
@@ -52,26 +57,41 @@ class CompiledPayoffs(Payoffs):
         return Lookahead(self._odds, blows, self._values)
 
     def _worth(self, life_a: int) -> Floats:
-        """[cell, outcome] A's score after each outcome, in one row."""
         if self._last_row is None or self._last_row[0] != life_a:
-            blows, row = self._lookahead.blows, self._values[life_a]
-            width = row.shape[1]
-            worth = self._lookahead.row(life_a)[:, :width].copy()
-            # The lookahead leaves out what stays in the row: the outcomes on which A takes no blow.
-            for outcome in np.flatnonzero(blows.blow[:, A, 1] == 0):
-                on_b = blows.blow[outcome, B, 1]
-                damage = blows.damage[B, on_b, : blows.span[B, on_b, 1]]
-                worth[outcome] += np.convolve(row[blows.next_phase[outcome]], damage)[:width]
-            self._last_row = life_a, worth[:, 1:].T
+            self._last_row = life_a, worth_in_row(self._lookahead, life_a)
         return self._last_row[1]
 
-    def _dense_table(self, table: int) -> tuple[Ints, Floats]:
-        """The outcomes that can follow in a table, and their chances, [outcome, A's choice, B's choice]."""
-        (model, _), choices = self._method.layout, self._odds.choices
-        blocks = model.lines[2 * choices * table :][:choices].ravel()
-        terms = slice(blocks["loops"][0], blocks["end"][-1])
-        outcomes, outcome_of_term = np.unique(model.outcome[terms], return_inverse=True)
-        block_of_term = np.repeat(np.arange(len(blocks)), blocks["end"] - blocks["loops"])
-        chances = np.zeros((len(outcomes), len(blocks), LANES))
-        chances[outcome_of_term, block_of_term] = model.chance.reshape(-1, LANES)[terms]
-        return outcomes.astype(np.int64), chances.reshape(len(outcomes), choices, -1)[:, :, :choices].copy()
+    def _table(self, table: int) -> tuple[Ints, Floats]:
+        if table not in self._tables:
+            # A duel of one row has no later row to keep them for, and may have thousands.
+            if self._odds.life[A] == 1:
+                self._tables.clear()
+            model, _ = self._method.layout
+            self._tables[table] = dense_table(model, table)
+        return self._tables[table]
+
+
+def worth_in_row(lookahead: Lookahead, life_a: int) -> Floats:
+    """[life of B - 1, outcome] A's score after each outcome in one row, by the lookahead's value grid."""
+    blows, row = lookahead.blows, lookahead.values[life_a]
+    phases, width = row.shape
+    worth = lookahead.row(life_a)[:, :width].copy()
+    # The lookahead leaves out what stays in the row: the loops, and the exits on which A takes no blow.
+    worth[:phases] = row
+    for outcome in blows.unhurt:
+        on_b = blows.blow[outcome, B, WHOLE_ROUND]
+        damage = blows.damage[B, on_b, : blows.span[B, on_b, 1]]
+        worth[outcome] += np.convolve(row[blows.next_phase[outcome]], damage)[:width]
+    return worth[:, 1:].T
+
+
+def dense_table(model: Model, table: int) -> tuple[Ints, Floats]:
+    """The outcomes that can follow in a table, and their chances as [outcome, A's choice, B's choice]."""
+    choices = model.choices
+    blocks = model.lines[2 * choices * table :][:choices].ravel()
+    terms = slice(blocks["loops"][0], blocks["end"][-1])
+    outcomes, outcome_of_term = np.unique(model.outcome[terms], return_inverse=True)
+    block_of_term = np.repeat(np.arange(len(blocks)), blocks["end"] - blocks["loops"])
+    chances = np.zeros((len(outcomes), len(blocks), LANES))
+    chances[outcome_of_term, block_of_term] = model.chance.reshape(-1, LANES)[terms]
+    return outcomes.astype(np.int64), chances.reshape(len(outcomes), choices, -1)[:, :, :choices].copy()

@@ -1,58 +1,72 @@
-"""The best reply to a fixed strategy over the whole duel: the proof of every answer.
+"""The best reply to a fixed strategy over the whole duel. This is the proof of every answer.
 
-It is given a strategy and nothing else: no value and no claim of the equilibrium code. In each cell it
-runs policy iteration, evaluating each policy exactly with endless play as a draw. No single round of
-waiting shows a gain, so it also looks for phases where the replier is losing but can stay for ever.
+It is given a strategy and nothing else: no value and no claim of the equilibrium's code.
+
+**Mathematics.** Against a fixed strategy, a cell is a Markov decision process, which Howard's policy
+iteration solves. A **policy** is one plan for each stage. It is evaluated exactly (see `chain`), with endless
+play as a draw, and then each plan is replaced by the one that gains most (see `cell`), until none gains.
+
+That alone can stop too soon. A replier who is losing would rather draw by staying in the cell for ever, but
+no single round of waiting shows a gain. So `stall` looks for the largest set of losing phases that the
+replier can be sure to stay in, and policy iteration goes on from there.
+
+**Layout.** A policy is `options[stage]`, and `theirs` is one row of the other side's mixes. `first_state` is
+the number in that row of the cell's first stage. Scores are centred, and `draw_worth` is a draw's.
 """
 
 import numpy as np
 
 from ...rules.odds import Floats, Ints, Odds
 from ...rules.position import DRAW
-from ..branches import is_reached
-from ..jit import inner, kernel, lean
+from ..branches import NO_GUESS, is_reached
+from ..jit import inlined, inner, kernel, lean
 from ..mixes import Mixes
-from ..packing import BITS, MASK, option_of, script_against
-from .cell import (
-    REWARD,
-    Cell,
-    best_option,
-    clear,
-    forget_exits,
-    make_line,
-    new_cell,
-    scale_of,
-    solve_chain,
-)
+from ..packing import branch_in, choice_in, option_of, plain_choice, script_against
+from .cell import Cell, best_option, forget_exits, magnitude_of, new_cell, update_line
+from .chain import REWARD, clear, solve_chain
 from .lookahead import Lookahead, exit_worth, pass_along, store_values
-from .model import Blows, Model
+from .model import Blows, Model, line_of, sign_of
 
+# A gain below this share of the numbers in play may be rounding alone.
 ROUNDING = 1e-14
 MAX_STEPS = 1000
 
 
 class Reply:
-    """The best reply of `side`. Give it the other side's rows in order, from A's life 1 up."""
+    """The best reply of `side` in one duel. Call `advance` for each life of A, from 1 up.
+
+    Attributes:
+        values: The value grid when the reply meets the other side's strategy, as far as it is known.
+    """
 
     def __init__(self, odds: Odds, model: Model, blows: Blows, side: int) -> None:
-        self._model, self._side = model, side
-        self._lookahead, self._cell = Lookahead(odds, blows), new_cell(model, blows)
+        self._model, self._blows, self._side = model, blows, side
+        self._lookahead = Lookahead(odds, blows)
+        self._cell = new_cell(model, blows)
         self._options = np.tile(first_legal(odds, side), (odds.life[1], 1))
         self.values = self._lookahead.values
-        """[life of A, phase, life of B] A's score."""
 
     def advance(self, life_a: int, theirs: Mixes) -> Ints:
-        """Reply to one more row. Gives its options, [life of B - 1, stage], valid until the next call."""
-        work = self._model, self._lookahead.blows, self._cell, self._lookahead.row(life_a)
-        if not _reply_row(*work, self.values[life_a], self._side, theirs, self._options):
+        """Reply to `theirs`, the other side's row for this life of A.
+
+        Returns:
+            [life of B - 1, stage] The reply's options. The next call overwrites them.
+
+        Raises:
+            ArithmeticError: If policy iteration does not end.
+        """
+        ahead, row = self._lookahead.row(life_a), self.values[life_a]
+        if not _reply_row(
+            self._model, self._blows, self._cell, ahead, row, self._side, theirs, self._options
+        ):
             raise ArithmeticError("the best reply did not converge")
         return self._options
 
 
 def first_legal(odds: Odds, side: int) -> Ints:
-    """[stage] An option to start from."""
+    """[stage] A policy for `side` to start from: its first legal choice."""
     choice = odds.legal[side].argmax(axis=1)
-    return np.array([option_of(0, script, script) for script in choice.tolist()])
+    return option_of(0, choice, choice)
 
 
 @kernel
@@ -66,64 +80,95 @@ def _reply_row(
     theirs: Mixes,
     options: Ints,
 ) -> bool:
+    """Fill in `row` and `options`, and say whether every cell converged."""
     model, blows, cell, ahead, row, theirs, options = lean((model, blows, cell, ahead, row, theirs, options))
     stages = len(model.stages)
-    for column in range(len(options)):
-        pass_along(blows, ahead, row, column)
-        centre, spread = exit_worth(ahead, model.phases, column + 1, cell.worth)
+    for life_b in range(1, len(options) + 1):
+        pass_along(blows, ahead, row, life_b - 1)
+        centre, stake = exit_worth(ahead, model.phases, life_b, cell.worth)
         forget_exits(cell)
-        for stage in range(stages):
-            options[column, stage] = options[max(column - 1, 0), stage]
-        if not reply_in_cell(
-            model, cell, side, theirs, column * stages, options[column], DRAW - centre, spread
-        ):
-            return False
-        store_values(row, column + 1, cell.worth, centre)
+        policy, first_state = options[life_b - 1], (life_b - 1) * stages
+        if len(model.order):
+            _reply_in_order(model, cell, side, theirs, first_state, policy)
+        else:
+            # The policy of the cell before is nearly always still the best.
+            for stage in range(stages):
+                policy[stage] = options[max(life_b - 2, 0), stage]
+            if not policy_iteration(model, cell, side, theirs, first_state, policy, DRAW - centre, stake):
+                return False
+        store_values(row, life_b, cell.worth, centre)
     return True
 
 
 @inner
-def reply_in_cell(
+def _reply_in_order(
+    model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints
+) -> None:
+    """Where no phase can come again (see `acyclic`), one pass from the last phase back is enough."""
+    for place in range(len(model.order)):
+        phase = model.order[place]
+        # A gain over a value of 0 is the payoff itself.
+        cell.worth[phase] = value = 0.0
+        for stage in range(model.first_stage[phase], model.first_stage[phase + 1]):
+            gain, option = best_option(model, cell, stage, side, theirs, first_state + stage, 0.0, False)
+            options[stage] = option
+            value += model.stages[stage].chance * gain
+        cell.worth[phase] = sign_of(side) * value
+
+
+@inner
+def policy_iteration(
     model: Model,
     cell: Cell,
     side: int,
     theirs: Mixes,
-    first: int,
+    first_state: int,
     options: Ints,
-    endless: float,
-    spread: float,
+    draw_worth: float,
+    stake: float,
 ) -> bool:
-    """Improve `options` until they are a best reply, and leave their values in the cell.
+    """Improve `options` until they are a best reply in the cell, and say whether that was reached.
 
-    `first` is the state of the cell's first stage.
+    Their values are left in `cell.worth`. `stake` is the range of the exits' worth.
     """
     for step in range(MAX_STEPS):
-        clear(cell.chain)
-        for stage in range(len(options)):
-            at = model.stages[stage]
-            for entry in range(theirs.start[first + stage], theirs.start[first + stage + 1]):
-                script = theirs.code[entry] & MASK
-                mine = script_against(options[stage], script, model.moves)
-                if is_reached(theirs.code[entry] >> BITS, mine, model.moves):
-                    line = at.first_line + (1 - side) * model.choices + script
-                    make_line(model, cell, line)
-                    chance, chain = at.chance * theirs.chance[entry], cell.chain[at.phase]
-                    chain[model.phases + REWARD] += chance * cell.exit_value[line, mine]
-                    for way in range(model.first_way[line], model.first_way[line + 1]):
-                        chain[model.way_to[way]] += chance * model.onward[way, mine]
-        solve_chain(cell.chain, cell.worth, endless)
+        _fill_chain(model, cell, side, theirs, first_state, options)
+        solve_chain(cell.chain, cell.worth, draw_worth)
 
-        # The slack grows slowly, in case rounding alone makes two options take turns.
-        slack = ROUNDING * scale_of(cell, spread) * (1 + step // 20 * step)
+        # The slack grows after many steps, in case rounding alone makes two options take turns.
+        slack = ROUNDING * magnitude_of(cell, stake) * (1 + step // 20 * step)
         improved = False
         for stage in range(len(options)):
-            gain, option = best_option(model, cell, stage, side, theirs, first + stage, slack, False)
-            bar = 0.0 if model.stages[stage].alone else cell.gain[0, options[stage] & MASK] + 2 * slack
-            if gain > bar and option != options[stage]:
-                options[stage], improved = option, True
-        if not improved and not stall(model, cell, side, theirs, first, options, endless, slack):
+            gain, option = best_option(model, cell, stage, side, theirs, first_state + stage, slack, False)
+            # The present option gains exactly 0 if its stage is the whole phase. Otherwise only the mean
+            # over the phase's stages does.
+            to_beat = (
+                0.0 if model.stages[stage].alone else cell.gain[0, plain_choice(options[stage])] + 2 * slack
+            )
+            if gain > to_beat and option != options[stage]:
+                options[stage] = option
+                improved = True
+        if not improved and not stall(model, cell, side, theirs, first_state, options, draw_worth, slack):
             return True
     return False
+
+
+@inlined
+def _fill_chain(model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints) -> None:
+    """Set `cell.chain` to the Markov chain that results when the policy meets their mixes."""
+    clear(cell.chain)
+    for stage in range(len(options)):
+        at, state = model.stages[stage], first_state + stage
+        for entry in range(theirs.start[state], theirs.start[state + 1]):
+            script = choice_in(theirs.code[entry])
+            mine = script_against(options[stage], script, model.moves)
+            if is_reached(branch_in(theirs.code[entry]), mine, model.moves):
+                line = line_of(model, stage, 1 - side, script)
+                update_line(model, cell, line)
+                chance, chain = at.chance * theirs.chance[entry], cell.chain[at.phase]
+                chain[model.phases + REWARD] += chance * cell.exit_value[line, mine]
+                for way in range(model.first_way[line], model.first_way[line + 1]):
+                    chain[model.way_to[way]] += chance * model.way_chance[way, mine]
 
 
 @inner
@@ -132,42 +177,53 @@ def stall(
     cell: Cell,
     side: int,
     theirs: Mixes,
-    first: int,
+    first_state: int,
     options: Ints,
-    endless: float,
+    draw_worth: float,
     slack: float,
 ) -> bool:
-    """Whether `side` can go on for ever in phases where it is losing. If so, `options` now does that."""
-    for phase in range(model.phases):
-        cell.held[phase] = (1 - 2 * side) * (endless - cell.worth[phase]) > slack
-    for stage in range(len(options)):
-        if _forces_an_exit(model, stage, 1 - side, theirs, first + stage):
-            cell.held[model.stages[stage].phase] = False
+    """Whether `side` can stay for ever among phases where a draw is better for it by more than `slack`.
 
-    # Let go of each phase that cannot be held, until a pass changes nothing; one more pass adopts the rest.
+    If it can, the `options` of those phases are changed to do so.
+    """
+    for phase in range(model.phases):
+        cell.can_stall[phase] = sign_of(side) * (draw_worth - cell.worth[phase]) > slack
+    for stage in range(len(options)):
+        if _forces_an_exit(model, stage, 1 - side, theirs, first_state + stage):
+            cell.can_stall[model.stages[stage].phase] = False
+
+    # Each pass drops the phases from which play may leave the set. After a pass that drops none, one more
+    # adopts the options that stay in it.
     adopting = False
     while True:
-        kept = dropped = False
+        any_kept = any_dropped = False
         for stage in range(len(options)):
             phase = model.stages[stage].phase
-            if cell.held[phase]:
-                gain, option = best_option(model, cell, stage, side, theirs, first + stage, 0.0, True)
+            if cell.can_stall[phase]:
+                gain, option = best_option(model, cell, stage, side, theirs, first_state + stage, 0.0, True)
                 if gain < 0:
-                    cell.held[phase], dropped = False, True
-                kept |= gain == 0
+                    cell.can_stall[phase] = False
+                    any_dropped = True
+                any_kept |= gain == 0
                 if adopting:
                     options[stage] = option
-        if adopting or not kept:
+        if adopting or not any_kept:
             return adopting
-        adopting = not dropped
+        adopting = not any_dropped
 
 
 @inner
 def _forces_an_exit(model: Model, stage: int, side: int, mixes: Mixes, state: int) -> bool:
-    """A quick proof that the other side cannot stall: some script of the mix always risks a blow."""
+    """A quick proof that the other side cannot stall against this side's mix. False proves nothing.
+
+    Without the guess, one script that always risks a blow is enough. A guesser's scripts must all do so,
+    since the other side has a say in which of them is played.
+    """
     for entry in range(mixes.start[state], mixes.start[state + 1]):
-        line = model.stages[stage].first_line + side * model.choices + (mixes.code[entry] & MASK)
-        guessing = mixes.code[entry] >> BITS != 0
-        if model.lines[line, 0].forcing != guessing:
-            return not guessing
+        forcing = model.lines[line_of(model, stage, side, choice_in(mixes.code[entry])), 0].forcing
+        guessing = branch_in(mixes.code[entry]) != NO_GUESS
+        if forcing and not guessing:
+            return True
+        if guessing and not forcing:
+            return False
     return model.stages[stage].guesser == side

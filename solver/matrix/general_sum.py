@@ -1,4 +1,9 @@
-"""Equilibria of two-player games that need not be zero-sum."""
+"""Equilibria of two-player games that need not be zero-sum.
+
+Three searches offer candidates: the vertices of both best-reply polytopes, which give every equilibrium of a
+game that is not degenerate; each pair of supports; and Lemke and Howson's paths. None is trusted, and every
+candidate is checked. `own_a` and `own_b` are each player's payoffs with their own choices as the rows.
+"""
 
 import warnings
 from collections.abc import Iterable, Iterator
@@ -13,13 +18,17 @@ from ...rules.errors import InputError, located
 from .zero_sum import checked_payoffs, solve_matrix
 
 Floats = NDArray[np.float64]
-Mixes = tuple[Floats, Floats]
+MixPair = tuple[Floats, Floats]
 
 MAX_LISTED = 1000
-_MAX_VERTICES = 8000  # the most that a 10 x 10 game can have is 4,004
-_MAX_CHOICES = 40  # of both players together: Qhull is slow in many dimensions
-_MAX_SUPPORTS = 4000  # pairs of them: a 7 x 7 game has 3,431
-_MAX_WORK = 2e9  # tableau entries updated by all Lemke-Howson paths together
+# The most vertices of a polytope. That of a 10 x 10 game has at most 4,004.
+_MAX_VERTICES = 8000
+# The most choices of both players together, since Qhull is slow in many dimensions.
+_MAX_CHOICES = 40
+# The most pairs of supports. A 7 x 7 game has 3,431.
+_MAX_SUPPORTS = 4000
+# The most entries of tableaux that all Lemke-Howson paths together may update.
+_MAX_WORK = 2e9
 _TOLERANCE = 1e-9
 
 _DEGENERATE = (
@@ -55,7 +64,18 @@ class Equilibria:
 
 
 def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equilibria:
-    """The game's Nash equilibria. Both matrices have the row player's choices as rows; both maximise."""
+    """Find a game's Nash equilibria. Each player maximises their own payoff.
+
+    Args:
+        row_payoffs: The row player's payoffs, as rows of numbers.
+        column_payoffs: The column player's payoffs, also with the row player's choices as the rows.
+
+    Returns:
+        Up to MAX_LISTED equilibria, the pure ones first, and whether those are sure to be all.
+
+    Raises:
+        InputError: If either is not a matrix of finite real numbers, or their shapes differ.
+    """
     with located("the row player's payoffs"):
         a = checked_payoffs(row_payoffs)
     with located("the column player's payoffs"):
@@ -66,9 +86,9 @@ def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equili
             "Give both the same rows (the row player's choices) and the same columns."
         )
     pure = list(islice(_pure(a, b), MAX_LISTED + 1))
-    own_a, own_b = _centred(a), _centred(b.T)  # each with its owner's choices as rows
+    own_a, own_b = _centred(a), _centred(b.T)
 
-    def verified(mixes: Mixes) -> bool:
+    def verified(mixes: MixPair) -> bool:
         return _replies_best(own_a, *mixes) and _replies_best(own_b, *mixes[::-1])
 
     if len(pure) > MAX_LISTED:
@@ -85,7 +105,8 @@ def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equili
                 mixed, _by_supports(own_a, own_b), _lemke_howson(_positive(own_a), _positive(own_b))
             )
     found = _distinct(pure, filter(verified, mixed))
-    if not found:  # a long search came to nothing, but a zero-sum game can still be solved
+    if not found:
+        # A long search came to nothing, but a zero-sum game can still be solved.
         with np.errstate(over="ignore"):
             zero_sum = np.all(a + b == a[0, 0] + b[0, 0])
         if zero_sum:
@@ -98,11 +119,13 @@ def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equili
 
 def _centred(own: Floats) -> Floats:
     """The same preferences with no scale or offset. The median keeps small payoffs beside a huge one."""
-    own = np.ldexp(own, -np.frexp(np.abs(own).max())[1])  # exact, and nothing overflows afterwards
+    # Scaling by a power of two is exact, and nothing overflows afterwards.
+    own = np.ldexp(own, -np.frexp(np.abs(own).max())[1])
     return own - np.median(own, axis=0)
 
 
 def _positive(own: Floats) -> Floats:
+    """The same preferences with every payoff from 1 to 2."""
     return 1 + (own - own.min()) / (np.ptp(own) or 1)
 
 
@@ -118,9 +141,9 @@ def _measured(a: Floats, b: Floats, row: Floats, column: Floats) -> Equilibrium:
     return Equilibrium(row, column, float(row @ rows), float(column @ columns), float(regret))
 
 
-def _distinct(pure: list[Mixes], others: Iterable[Mixes]) -> list[Mixes]:
+def _distinct(pure: list[MixPair], others: Iterable[MixPair]) -> list[MixPair]:
     """The pure equilibria, then the others once each, simplest first."""
-    mixed: list[Mixes] = []
+    mixed: list[MixPair] = []
     seen = [np.concatenate(mixes) for mixes in pure]
     for mixes in others:
         both = np.concatenate(mixes)
@@ -132,7 +155,7 @@ def _distinct(pure: list[Mixes], others: Iterable[Mixes]) -> list[Mixes]:
     return pure + sorted(mixed, key=lambda mixes: [np.count_nonzero(mix) for mix in mixes])
 
 
-def _pure(a: Floats, b: Floats) -> Iterator[Mixes]:
+def _pure(a: Floats, b: Floats) -> Iterator[MixPair]:
     for row, column in np.argwhere((a == a.max(axis=0)) & (b == b.max(axis=1, keepdims=True))):
         yield np.eye(1, a.shape[0], row)[0], np.eye(1, a.shape[1], column)[0]
 
@@ -142,7 +165,7 @@ def _mix(weights: Floats) -> Floats:
     return weights / (weights.sum() or 1)
 
 
-def _enumerated(own_a: Floats, own_b: Floats) -> tuple[list[Mixes], str | None]:
+def _enumerated(own_a: Floats, own_b: Floats) -> tuple[list[MixPair], str | None]:
     """Pair the vertices of Nashpy's best-reply polytopes, and say why that may not be every equilibrium.
 
     `Game.vertex_enumeration` rebuilds one polytope for each vertex of the other, and does not tell
@@ -172,7 +195,7 @@ def _enumerated(own_a: Floats, own_b: Floats) -> tuple[list[Mixes], str | None]:
 
 
 def _most_vertices(dimension: int, facets: int) -> int:
-    """McMullen's upper bound."""
+    """The most vertices that a polytope can have, by McMullen's upper bound theorem."""
     down, up = dimension // 2, (dimension + 1) // 2
     return comb(facets - up, down) + comb(facets - down - 1, up - 1)
 
@@ -187,29 +210,31 @@ def _vertices(theirs: Floats) -> tuple[Floats, NDArray[np.bool_], NDArray[np.boo
     return points, points < _TOLERANCE, points @ theirs.T > 1 - _TOLERANCE
 
 
-def _by_supports(own_a: Floats, own_b: Floats) -> Iterator[Mixes]:
-    """Candidates from each pair of supports of a small game. Beside a huge payoff the polytopes blur the
-    small ones, whereas a support that leaves it out is solved to full precision."""
+def _by_supports(own_a: Floats, own_b: Floats) -> Iterator[MixPair]:
+    """Candidates from each pair of supports of a small game.
+
+    Beside a huge payoff the polytopes blur the small ones, but a support without it is solved precisely.
+    """
     height, width = own_a.shape
     if comb(height + width, height) > _MAX_SUPPORTS:
         return
 
-    def levelling(own: Floats, mine: tuple[int, ...], theirs: tuple[int, ...]) -> Floats:
+    def equalizing(own: Floats, mine: tuple[int, ...], theirs: tuple[int, ...]) -> Floats:
         steps = np.diff(own[np.ix_(mine, theirs)], axis=0)
         mix = np.zeros(own.shape[1])
-        # Cramer's rule, so that a tiny chance is as precise as a large one.
+        # By Cramer's rule, a tiny chance is as precise as a large one.
         mix[list(theirs)] = [(-1) ** k * np.linalg.det(np.delete(steps, k, 1)) for k in range(len(theirs))]
         return mix / (mix.sum() or 1)
 
     for size in range(2, min(height, width) + 1):
         for rows, columns in product(combinations(range(height), size), combinations(range(width), size)):
             with np.errstate(all="ignore"):
-                row, column = levelling(own_b, columns, rows), levelling(own_a, rows, columns)
+                row, column = equalizing(own_b, columns, rows), equalizing(own_a, rows, columns)
             if row.min() >= 0 and column.min() >= 0:
                 yield row, column
 
 
-def _lemke_howson(own_a: Floats, own_b: Floats) -> Iterator[Mixes]:
+def _lemke_howson(own_a: Floats, own_b: Floats) -> Iterator[MixPair]:
     """The ends of paths from several labels, for as long as the work allowed lasts.
 
     Nashpy's cannot be stopped, and its entries overflow on long paths, after which it loops for ever.
@@ -217,7 +242,8 @@ def _lemke_howson(own_a: Floats, own_b: Floats) -> Iterator[Mixes]:
     height, width = own_a.shape
     choices = height + width
     pivots = int(_MAX_WORK / (max(height, width) * choices + 50_000))
-    longest = max(pivots // 8, min(pivots, 200))  # one long path must not take all
+    # One long path must not use up all the pivots.
+    longest = max(pivots // 8, min(pivots, 200))
     for label in np.unique(np.linspace(0, choices - 1, 32, dtype=int)):
         if pivots <= 0:
             return

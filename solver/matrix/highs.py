@@ -15,9 +15,15 @@ def _normalised(payoffs: Floats) -> Floats:
 
 
 def _lowest_bound(constraints: Floats, columns: int) -> tuple[Floats, Floats]:
-    """Minimise the last variable under `constraints @ variables <= 0`, where the first `columns`
-    variables are a mix. Gives the mix and the constraints' prices."""
-    from scipy.optimize import linprog  # slow to import, and most solves never need it
+    """Minimise the last variable under `constraints @ variables <= 0`.
+
+    The first `columns` variables are a mix, and the rest are free.
+
+    Returns:
+        The mix, and the dual value of each constraint.
+    """
+    # SciPy is slow to import, and most solves never need it.
+    from scipy.optimize import linprog
 
     count, width = constraints.shape
     result: Any = None
@@ -39,19 +45,32 @@ def _lowest_bound(constraints: Floats, columns: int) -> tuple[Floats, Floats]:
 
 
 def matrix_mixes(payoffs: Floats) -> tuple[Floats, Floats]:
-    """The mixes of the row player, who maximises, and of the column player."""
+    """Optimal mixes for the row player, who maximises the `payoffs`, and for the column player.
+
+    Raises:
+        ArithmeticError: If HiGHS fails.
+    """
     rows, columns = payoffs.shape
     column, row = _lowest_bound(np.hstack([_normalised(payoffs), -np.ones((rows, 1))]), columns)
     return row / row.sum(), column
 
 
 def guess_mixes(payoffs: Floats, moves: int) -> tuple[Floats, Floats]:
-    """The same when the row player holds the guess; its plan is [guess, answer, script], yes first.
+    """Optimal mixes when the row player, who maximises the `payoffs`, may first name one of so many `moves`.
 
-    The column player minimises the largest, over guesses, of best(guess, yes) + best(guess, no).
+    Let best(guess, answer) be the most that any row gets against the columns that give that answer. The
+    column player minimises the largest, over the guesses, of best(guess, yes) + best(guess, no). So the
+    variables are the column player's mix, then each best(guess, answer), and then that bound.
+
+    Returns:
+        The row player's chances as [guess, answer, script], with yes first, and the column player's mix.
+
+    Raises:
+        ArithmeticError: If HiGHS fails.
     """
     rows, columns = payoffs.shape
     branches = answers(moves).reshape(2 * moves, 1, columns)
+    # No row gets more than best(guess, answer).
     replies = np.hstack(
         [
             (branches * _normalised(payoffs)).reshape(-1, columns),
@@ -59,9 +78,12 @@ def guess_mixes(payoffs: Floats, moves: int) -> tuple[Floats, Floats]:
             np.zeros((2 * moves * rows, 1)),
         ]
     )
+    # No guess gets more than the bound.
     sums = np.hstack([np.zeros((moves, columns)), np.repeat(np.eye(moves), 2, axis=1), -np.ones((moves, 1))])
-    column, prices = _lowest_bound(np.vstack([replies, sums]), columns)
-    plan = prices[:-moves].reshape(moves, 2, rows)
-    totals = plan.sum(axis=2, keepdims=True)
+    column, duals = _lowest_bound(np.vstack([replies, sums]), columns)
+
+    # The duals are the row player's chances. Rounding aside, both answers to a guess add up alike.
+    chances = duals[:-moves].reshape(moves, 2, rows)
+    totals = chances.sum(axis=2, keepdims=True)
     named = totals.min(axis=1, keepdims=True)
-    return plan / np.where(totals > 0, totals, 1) * named / named.sum(), column
+    return chances / np.where(totals > 0, totals, 1) * named / named.sum(), column

@@ -1,8 +1,15 @@
 """The simplex method for a zero-sum matrix game.
 
-With its payoffs M moved into [1, 2], the game is the linear programme: maximise sum(y) subject to
-M y <= 1 and y >= 0. Scaled to add up to 1, y is the column player's mix and the dual solution the row
-player's. The tableau is the condensed kind, with no columns for the basic variables.
+**Mathematics.** With its payoffs M moved into [1, 2], the game is the linear programme
+
+    maximise sum(y)  subject to  M y <= 1  and  y >= 0.
+
+Scaled to add up to 1, y is the column player's mix, and the dual solution is the row player's.
+
+**Layout.** The tableau is Tucker's condensed kind, with no columns for the basic variables. For a game of m
+rows and n columns, `tableau[:m, :n]` starts as M, column n holds the right-hand sides, and row m the reduced
+costs. Variable j < n is y[j], and variable n + i is the slack of row i. `labels[j]` is the variable of the
+tableau's column j, and `labels[n + i]` that of its row i.
 """
 
 from ...rules.odds import Floats, Ints
@@ -11,10 +18,10 @@ from ..jit import LANES, filled, inner, load, store, unit
 COST_TOLERANCE = 1e-14
 PIVOT_TOLERANCE = 1e-12
 RATIO_TOLERANCE = 1e-15
+# A chance below this is rounding error. If it were left in, an opponent who can stall would wait for it.
 NOISE = 1e-14
-"""A chance below this is rounding error. Left in, a patient opponent could wait for it."""
+# `equalize` gives up on a game unless every pivot and every chance is above this.
 CLEAR = 1e-6
-"""`level` leaves a game to the simplex if a pivot or a chance is not clear of 0 by this much."""
 
 
 @inner
@@ -23,8 +30,13 @@ def simplex(
 ) -> bool:
     """Solve the game in `tableau[:rows, :columns]`, and say whether the method ran to its end.
 
-    `tableau` needs one more row and column, in whole blocks, and `labels` rows + columns places; both are
-    overwritten. The answer is not checked here. A constant game gets even mixes.
+    The row player maximises. The answer is not checked here, and a constant game gets even mixes.
+
+    Args:
+        tableau: It needs one more row and one more column, padded to whole blocks. It is overwritten.
+        labels: Room for `rows + columns` whole numbers.
+        row_mix: Gets the row player's mix.
+        column_mix: Gets the column player's mix.
     """
     low = high = tableau[0, 0]
     for i in range(rows):
@@ -33,9 +45,9 @@ def simplex(
             high = max(high, tableau[i, j])
     constant = not high - low > 1e-300
     for i in range(rows):
-        row_mix[i] = constant / rows
+        row_mix[i] = 1 / rows if constant else 0.0
     for j in range(columns):
-        column_mix[j] = constant / columns
+        column_mix[j] = 1 / columns if constant else 0.0
     if constant:
         return True
 
@@ -44,7 +56,7 @@ def simplex(
         for j in range(columns):
             tableau[i, j] = (tableau[i, j] - low) * scale + 1
         for j in range(columns, width):
-            tableau[i, j] = j == columns
+            tableau[i, j] = 1.0 if j == columns else 0.0
         labels[columns + i] = columns + i
     store(tableau[rows], width - LANES, filled(0.0))
     for j in range(columns):
@@ -52,6 +64,8 @@ def simplex(
         labels[j] = j
 
     finished = _pivot_to_optimum(tableau, rows, columns, labels)
+
+    # The row player's mix is the slacks' reduced costs, and the column player's is the basic variables.
     row_total = column_total = 0.0
     for j in range(columns):
         if labels[j] >= columns and tableau[rows, j] > NOISE:
@@ -71,7 +85,9 @@ def simplex(
 
 @inner
 def _pivot_to_optimum(tableau: Floats, rows: int, columns: int, labels: Ints) -> bool:
+    """Pivot until no reduced cost is negative, and say whether that was reached."""
     for _ in range(20 * (rows + columns)):
+        # Dantzig's rule: the column with the most negative reduced cost enters.
         entering, cost = -1, -COST_TOLERANCE
         for j in range(columns):
             if tableau[rows, j] < cost:
@@ -108,40 +124,61 @@ def _pivot_to_optimum(tableau: Floats, rows: int, columns: int, labels: Ints) ->
 
 
 @inner
-def level(tableau: Floats, side: int, size: float, labels: Ints, row_mix: Floats, column_mix: Floats) -> bool:
-    """A short cut for a square game of at most LANES a side, whose payoffs are within `size` of 0.
+def equalize(
+    tableau: Floats, size: int, magnitude: float, labels: Ints, row_mix: Floats, column_mix: Floats
+) -> bool:
+    """A short cut for a square game, `tableau[:size, :size]`, that is likely to use every choice.
 
-    It finds the mixes that make all the other's choices pay alike. If they use every choice, they are the
-    one equilibrium. If not, it says so, and has spoilt the tableau and the mixes.
+    It finds the mixes that make all the other side's choices pay alike. With the payoffs M made positive,
+    they are the row sums and column sums of M's inverse, scaled. If both are positive, they are the game's
+    one equilibrium. The other arguments are as for `simplex`.
+
+    Args:
+        size: At most LANES, so that a row is one block.
+        magnitude: A bound on the size of the payoffs.
+
+    Returns:
+        Whether the mixes are the equilibrium. If not, they and the tableau are spoilt.
     """
-    sums, scale, free = tableau[side], 0.5 / size, (1 << side) - 1
-    for i in range(side):
+    solution, scale = tableau[size], 0.5 / magnitude
+    for i in range(size):
         store(tableau[i], 0, 1.0 + scale * load(tableau[i], 0))
-        sums[i] = 1
-    for j in range(side):
-        leaving, best = 0, 0.0
-        for i in range(side):
-            if free >> i & 1 and abs(tableau[i, j]) > best:
-                leaving, best = i, abs(tableau[i, j])
+        solution[i] = 1
+
+    # Gauss-Jordan elimination with partial pivoting inverts M in place, and solves M y = 1 as it goes.
+    # `labels[j]` is the row that column j was pivoted on, and `unused_rows` has a bit for each other row.
+    unused_rows = (1 << size) - 1
+    for j in range(size):
+        pivot_row, best = 0, 0.0
+        for i in range(size):
+            if unused_rows >> i & 1 and abs(tableau[i, j]) > best:
+                pivot_row, best = i, abs(tableau[i, j])
         if best < CLEAR:
             return False
-        free, labels[j], inverse = free ^ 1 << leaving, leaving, 1 / tableau[leaving, j]
-        source, rest = inverse * (load(tableau[leaving], 0) + unit(j)), inverse * sums[leaving]
-        for i in range(side):
+        unused_rows ^= 1 << pivot_row
+        labels[j] = pivot_row
+        inverse = 1 / tableau[pivot_row, j]
+        # The added 1 makes the same subtraction write the inverse's column over column j.
+        source = inverse * (load(tableau[pivot_row], 0) + unit(j))
+        solved = inverse * solution[pivot_row]
+        for i in range(size):
             factor = -tableau[i, j]
             store(tableau[i], 0, load(tableau[i], 0) + factor * source)
-            sums[i] += factor * rest
-        store(tableau[leaving], 0, source + -1.0 * unit(j))
-        sums[leaving] = rest
+            solution[i] += factor * solved
+        store(tableau[pivot_row], 0, source + -1.0 * unit(j))
+        solution[pivot_row] = solved
 
-    prices, row_total, column_total, least = filled(0.0), 0.0, 0.0, 1.0
-    for i in range(side):
-        prices += load(tableau[i], 0)
-    store(tableau[0], 0, prices)
-    for j in range(side):
+    column_sums = filled(0.0)
+    for i in range(size):
+        column_sums += load(tableau[i], 0)
+    store(tableau[0], 0, column_sums)
+    row_total = column_total = 0.0
+    for j in range(size):
         row_total += tableau[0, j]
-        column_total += sums[j]
-    for j in range(side):
-        row_mix[labels[j]], column_mix[j] = tableau[0, j] / row_total, sums[labels[j]] / column_total
+        column_total += solution[j]
+    least = 1.0
+    for j in range(size):
+        row_mix[labels[j]] = tableau[0, j] / row_total
+        column_mix[j] = solution[labels[j]] / column_total
         least = min(least, row_mix[labels[j]], column_mix[j])
     return bool(least > CLEAR)

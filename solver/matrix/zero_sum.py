@@ -1,4 +1,8 @@
-"""Zero-sum matrix games."""
+"""Zero-sum matrix games, each answer with its proof.
+
+For any mixes x and y of a game M, min(x M) <= value <= max(M y). The **gap** between those bounds needs no
+trust in whatever found the mixes. The simplex method is tried first, and other ways if its gap is too large.
+"""
 
 from typing import NamedTuple
 
@@ -17,17 +21,26 @@ TOLERANCE = 1e-11
 
 
 class MatrixSolution(NamedTuple):
+    """The answer to a zero-sum game."""
+
     value: float
     """The row player's expected payoff."""
     row: Floats
+    """The row player's mix."""
     column: Floats
+    """The column player's mix."""
     gap: float
     """The best payoff against `column`, less the worst against `row`: 0 for an exact answer."""
 
 
 def checked_payoffs(payoffs: ArrayLike) -> Floats:
+    """The `payoffs` as a matrix of floats.
+
+    Raises:
+        InputError: If they are not a matrix of finite real numbers, or it is empty or too large.
+    """
     try:
-        if np.iscomplexobj(payoffs):  # NumPy would only warn
+        if np.iscomplexobj(payoffs):  # NumPy would only warn.
             raise TypeError
         matrix = np.asarray(payoffs, dtype=np.float64, order="C")
     except (ValueError, TypeError, OverflowError):
@@ -45,12 +58,20 @@ def checked_payoffs(payoffs: ArrayLike) -> Floats:
 
 
 def solve_matrix(payoffs: ArrayLike) -> MatrixSolution:
-    """The value and both optimal mixes of a zero-sum game in which the row player maximises."""
+    """Solve a zero-sum game.
+
+    Args:
+        payoffs: Rows of numbers. The row player maximises them, and the column player minimises them.
+
+    Returns:
+        The value, both optimal mixes, and the gap that proves them.
+
+    Raises:
+        InputError: If the payoffs are not a matrix of finite real numbers, or it is empty or too large.
+    """
     matrix = checked_payoffs(payoffs)
-    rows, columns = matrix.shape
-    row, column = np.empty(rows), np.empty(columns)
-    tableau, labels = np.empty((rows + 1, padded(columns + 1))), np.empty(rows + columns, dtype=np.int64)
-    low, high, size = _solve_and_bound(matrix, tableau, labels, row, column)
+    row, column = np.empty(matrix.shape[0]), np.empty(matrix.shape[1])
+    low, high, size = _solve_and_bound(matrix, *_simplex_room(matrix), row, column)
     best = MatrixSolution(low / 2 + high / 2, row, column, abs(high - low))
     if best.gap <= TOLERANCE * size:
         return best
@@ -58,13 +79,12 @@ def solve_matrix(payoffs: ArrayLike) -> MatrixSolution:
 
 
 def _recovered(matrix: Floats, best: MatrixSolution) -> MatrixSolution:
-    """Rounding spoilt the answer. Mend it on its own support, or on the game rescaled around its value,
-    where rows and columns of very different sizes weigh alike, or with far payoffs cut, or by HiGHS."""
+    """Improve on an answer, `best`, that rounding has spoilt. Each attempt starts from the best so far."""
     for attempt in (_on_support, *[_rescaled, _on_support] * 4, _clipped, _by_highs, _on_support):
         with np.errstate(all="ignore"):
             row, column = (mix / mix.sum() for mix in attempt(matrix, best))
             low, high = (row @ matrix).min(), (matrix @ column).max()
-        # Each mix stands or falls by itself.
+        # Each side's new mix is kept only if it guarantees more than its old one.
         old_low, old_high = (best.row @ matrix).min(), (matrix @ best.column).max()
         row, low = (row, low) if low > old_low else (best.row, old_low)
         column, high = (column, high) if high < old_high else (best.column, old_high)
@@ -77,7 +97,7 @@ def _recovered(matrix: Floats, best: MatrixSolution) -> MatrixSolution:
 def _on_support(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
     """Correct each mix so that the other side's choices in use pay exactly alike."""
 
-    def levelled(payoffs: Floats, mix: Floats, other: Floats) -> Floats:
+    def equalized(payoffs: Floats, mix: Floats, other: Floats) -> Floats:
         used = payoffs[np.ix_(other > 0, mix > 0)] - near.value
         used /= np.abs(used).max() or 1
         system = np.block([[used, -np.ones((len(used), 1))], [np.ones(used.shape[1]), 0]])
@@ -85,11 +105,14 @@ def _on_support(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
         mix[mix > 0] -= np.linalg.lstsq(system, np.append(used @ mix[mix > 0], 0))[0][:-1]
         return np.maximum(mix, 0)
 
-    return levelled(matrix.T, near.row, near.column), levelled(matrix, near.column, near.row)
+    return equalized(matrix.T, near.row, near.column), equalized(matrix, near.column, near.row)
 
 
 def _rescaled(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
-    """A game of value 0 keeps its solutions, reweighted, when rows and columns are scaled."""
+    """Solve the game with its rows and columns brought to one size, by Ruiz's equilibration.
+
+    The value is taken off first, since a game of value 0 keeps its solutions, reweighted, under such scaling.
+    """
     scaled = matrix - near.value
     row, column = np.ones(len(near.row)), np.ones(len(near.column))
     for _ in range(8):
@@ -103,19 +126,25 @@ def _rescaled(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
 
 
 def _clipped(matrix: Floats, near: MatrixSolution) -> tuple[Floats, Floats]:
-    """A ruinous choice is still not played when it is less ruinous, and no longer drowns the others."""
+    """Solve the game with its far payoffs clipped. A ruinous choice stays unplayed, and hides no others."""
     return _by_simplex(np.clip(matrix - near.value, -1e4 * near.gap, 1e4 * near.gap))
 
 
 def _by_simplex(matrix: Floats) -> tuple[Floats, Floats]:
-    x, y = np.empty(matrix.shape[0]), np.empty(matrix.shape[1])
-    tableau, labels = np.empty((len(x) + 1, padded(len(y) + 1))), np.empty(len(x) + len(y), dtype=np.int64)
-    _solve_and_bound(matrix, tableau, labels, x, y)
-    return x, y
+    row, column = np.empty(matrix.shape[0]), np.empty(matrix.shape[1])
+    _solve_and_bound(matrix, *_simplex_room(matrix), row, column)
+    return row, column
+
+
+def _simplex_room(matrix: Floats) -> tuple[Floats, Ints]:
+    """A tableau and labels for this game."""
+    rows, columns = matrix.shape
+    return np.empty((rows + 1, padded(columns + 1))), np.empty(rows + columns, dtype=np.int64)
 
 
 def _by_highs(matrix: Floats, _: MatrixSolution) -> tuple[Floats, Floats]:
-    return matrix_mixes(matrix / 2)  # halved, so that the range of the payoffs cannot overflow
+    # The payoffs are halved, so that their range cannot overflow.
+    return matrix_mixes(matrix / 2)
 
 
 @kernel
@@ -129,6 +158,8 @@ def _solve_and_bound(
         for j in range(columns):
             tableau[i, j] = matrix[i, j] / 2
     simplex(tableau, rows, columns, labels, row, column)
+
+    # The tableau's first row is now used to add up what `row` gets against each column.
     low, high, size = np.inf, -np.inf, 0.0
     for j in range(columns):
         tableau[0, j] = 0

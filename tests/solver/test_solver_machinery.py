@@ -27,22 +27,22 @@ def newton_fails(monkeypatch):
     return lambda: monkeypatch.setattr(induction, "ATTEMPTS", 0)
 
 
-def spoil(odds, pool):
-    pool.known[:] = pool.weight[:] = 0
-    pool.size[:], pool.weight[:, :, 0] = 1, 1
+def spoil(odds, games):
+    games.known[:] = games.weight[:] = 0
+    games.size[:], games.weight[:, :, 0] = 1, 1
     for side in (A, B):
-        pool.option[:, side, 0] = first_legal(odds, side)
+        games.option[:, side, 0] = first_legal(odds, side)
 
 
-def pool_gap(odds, pool, matrix, stage):
-    """What best replies gain against the pool's mixes in one stage game."""
+def restricted_gap(odds, games, matrix, stage):
+    """What best replies gain against the restricted game's mixes in one stage game."""
     opening, total = np.arange(odds.choices) // odds.moves, 0.0
     for side, payoffs in ((A, -matrix), (B, matrix.T)):
         gains = np.zeros((odds.moves, odds.choices))  # [the opening met, reply]
-        for place in range(pool.size[stage, side]):
-            guess, yes, no = option_parts(pool.option[stage, side, place])
+        for place in range(games.size[stage, side]):
+            guess, yes, no = option_parts(games.option[stage, side, place])
             row = np.where(opening == guess, payoffs[yes], payoffs[no])
-            gains[opening[yes]] += pool.weight[stage, side, place] * row
+            gains[opening[yes]] += games.weight[stage, side, place] * row
         if odds.guesser[stage] == 1 - side:
             total += (gains.max(axis=1) + (gains.sum(axis=0) - gains).max(axis=1)).max()
         else:
@@ -66,15 +66,15 @@ def test_highs_mends_cells_that_the_kernels_fail(duel, newton_fails, monkeypatch
     usual, calls = find_equilibrium(odds), iter(range(1000))
 
     def failing_once_a_cell(*arguments):
-        pool, (cell, again) = arguments[3], divmod(next(calls), 2)
+        games, (cell, again) = arguments[3], divmod(next(calls), 2)
         if not again:
             search(*arguments)
-            spoil(odds, pool)
+            spoil(odds, games)
             return 1.0
         # The search could mend a wrong answer from HiGHS unseen, so look at what it is given.
         life_a, life_b = (life + 1 for life in divmod(cell, odds.life[B]))
         worth = outcome_worth(odds, usual.values, life_a, life_b)
-        gaps.extend(pool_gap(odds, pool, stage_matrix(odds, worth, s), s) for s in range(odds.stages))
+        gaps.extend(restricted_gap(odds, games, stage_matrix(odds, worth, s), s) for s in range(odds.stages))
         return search(*arguments)
 
     newton_fails()
@@ -90,12 +90,12 @@ def test_a_fallback_that_does_not_help_leaves_the_best_mixes(newton_fails, monke
     odds, search, given, left = duelist("knight", "count", (1, 1)).odds, induction.solve_patiently, [], []
 
     def worse_each_time(*arguments):
-        pool = arguments[3]
-        given.append(pool.size.copy())
+        games = arguments[3]
+        given.append(games.size.copy())
         search(*arguments)
         if left:
-            spoil(odds, pool)
-        left.append(pool.size.copy())
+            spoil(odds, games)
+        left.append(games.size.copy())
         return len(left)
 
     newton_fails()

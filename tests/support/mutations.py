@@ -41,12 +41,15 @@ BREAKS = {
             "if not improved or step < 0 and stall(",
         ),
         ("the reply passes over small gains", "ROUNDING = 1e-14", "ROUNDING = 1e-4"),
-        ("endless play is a loss", "options[column], DRAW - centre,", "options[column], 0.0 - centre,"),
+        ("endless play is a loss", "policy, DRAW - centre,", "policy, 0.0 - centre,"),
     ),
     "solver/kernels/cell.py": (
         "solver_proof solver_values",
         ("the guesser always names one move", "if if_yes + if_no > best_yes + best_no:", "if True:"),
         ("the reply plays spent cards", "model.barred[2 * stage + side]", "model.barred[side]"),
+    ),
+    "solver/kernels/chain.py": (
+        "solver_proof solver_values",
         ("a rare exit counts as none", "if total > 1e-300:", "if total > 1e-12:"),
     ),
     "solver/kernels/method.py": (
