@@ -1,4 +1,9 @@
-"""An agent in its seat. Play, grading and the environments all ask it the same question: what is your mix?"""
+"""An agent in its seat. Play, grading and the environments all ask it the same question: what is your mix?
+
+There are two forms of the answer. `mix_batch` gives the chance of each choice at one moment, as users' agents
+and networks do. `plans` gives the whole round at once, a guess and both of its answers included, as the solver
+needs it. A subclass gives one, and the other is worked out from it.
+"""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -12,58 +17,65 @@ from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.match import Reveal
 from ..rules.odds import Bools, Floats, Ints
-from ..rules.position import SIDES, Position
-from ..solver.branches import NO_GUESS, guess_of, is_yes
+from ..rules.position import SIDES, B, Position
+from ..solver.branches import NO_GUESS, branch_count, guess_of, is_yes
 from ..solver.equilibrium import Progress
 from ..solver.memory import MAX_MEMORIES
 from ..solver.mixes import Entry, Mixes
 from ..solver.policy_file import write_policy
 from .view import View, Views
 
-_MOST_KNOWN = 20_000
+# How many states' plans `Player.entries` keeps before it starts afresh.
+_CACHE_SIZE = 20_000
 
 
 def playable(chances: Floats, legal: Bools) -> Floats:
-    """[view, choice] A spent card's chance is shared evenly among the others, as in the environments."""
+    """[view, choice] The mixes with each barred choice's chance shared evenly among the legal ones.
+
+    The environments replace a barred choice in the same way.
+    """
     if legal.all():
         return chances
     spare = (chances * ~legal).sum(axis=1, keepdims=True) / legal.sum(axis=1, keepdims=True)
     return (chances + spare) * legal
 
 
+def opens_with(duel: Duel) -> Bools:
+    """[choice, opening] Whether a choice opens with a move. A mix times this is the mix of its openings."""
+    return duel.choice_moves[:, :1] == np.arange(len(duel.openings))
+
+
 class Player(ABC):
-    """An agent for one side of one duel, as `make_agent` gives it."""
+    """An agent for one side of one duel, as `make_agent` gives it.
+
+    Attributes:
+        name: What reports call it.
+        duel: What it plays.
+        side: 0 for A and 1 for B.
+        memories: The number of states of its finite memory. Each duel starts in state 0.
+        watches: Whether it has an unbounded memory, which `observe` feeds.
+    """
 
     memories = 1
-    """The number of states of its finite memory, which is 0 at the start of each duel."""
     watches = False
-    """Whether it has an unbounded memory, which `observe` feeds."""
 
     def __init__(self, name: str, duel: Duel, side: int) -> None:
-        self.name, self.duel, self.side = name, duel, side
-        self._known: dict[tuple[Position, int], list[Entry]] = {}
+        self.name = name
+        self.duel = duel
+        self.side = side
+        self._entries: dict[tuple[Position, int], list[Entry]] = {}
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}, as {SIDES[self.side].upper()}: {self.duel.names[self.side]}>"
 
-    @property
-    def gradable(self) -> bool:
-        """Whether its memory is small enough for an exact grade and a policy file."""
-        return not self.watches and self.memories <= MAX_MEMORIES
-
-    def write_policy(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:
-        """Write its strategy for the whole duel as CSV."""
-        self.require_table()
-        changes = self.next_memory if self.memories > 1 else None
-        write_policy(Path(path), self.duel, {self.side: self.row}, progress, changes)
-
-    def require_table(self) -> None:
-        if not self.gradable:
-            memory = "an unbounded memory" if self.watches else f"over {MAX_MEMORIES} states of memory"
-            raise InputError(f"agent {self.name} has {memory}, so it has no policy file. Leave that out.")
+    # Choosing.
 
     def mix(self, view: View) -> Floats:
-        """The chance of each script or card."""
+        """The chance of each choice, in the order of `view.choices`.
+
+        Raises:
+            InputError: The view is of another duel or seat, or cannot arise.
+        """
         if (view.duel, view.side) != (self.duel, self.side):
             raise InputError(
                 f"agent {self.name}: that view is of another duel or seat. Make an agent for it."
@@ -74,11 +86,65 @@ class Player(ABC):
 
     @abstractmethod
     def mix_batch(self, views: Views) -> Floats:
-        """[view, choice]"""
+        """[view, choice] The chance of each choice, in each of many views of this duel and seat."""
+
+    def plans(self, views: Views) -> Mixes:
+        """Its whole plan for each view's round: with the guess, the move named and both answers' mixes."""
+        chances, naming = self.mix_batch(views), views.naming
+        state, choice = np.nonzero(chances * ~naming[:, None])
+        plain = state, np.full_like(state, NO_GUESS), choice, chances[state, choice]
+        if not naming.any():
+            return Mixes.of(len(views), *plain)
+        guessing = self._after_guesses(views, np.flatnonzero(naming), chances[naming])
+        return Mixes.of(len(views), *map(np.append, plain, guessing))
+
+    def _after_guesses(self, views: Views, places: Ints, chances: Floats) -> tuple[Ints, Ints, Ints, Floats]:
+        """The state, branch, choice and chance of each entry, where it names a move with these chances."""
+        branches = np.arange(NO_GUESS + 1, branch_count(len(self.duel.guesses)))
+        # [place, branch] The chance of naming the branch's move.
+        named = (chances @ opens_with(self.duel))[:, guess_of(branches)]
+        place, column = np.nonzero(named)
+        state, branch = places[place], branches[column]
+        answered = self.mix_batch(views.take(state, branch)) * named[place, column, None]
+        entry, choice = np.nonzero(answered)
+        return state[entry], branch[entry], choice, answered[entry, choice]
+
+    def entries(self, view: View) -> list[Entry]:
+        """`plans` for one view, as a list of entries. They are cached, unless the agent watches."""
+        key = view.position, view.memory
+        if self.watches or key not in self._entries:
+            if len(self._entries) >= _CACHE_SIZE:
+                self._entries.clear()
+            self._entries[key] = self.plans(Views.of([view])).entries()
+        return self._entries[key]
+
+    def row(self, life_a: int) -> Mixes:
+        """Its plans wherever A has this life, in the order of `row_views`."""
+        return self.plans(self.row_views(life_a))
+
+    def row_views(self, life_a: int) -> Views:
+        """Every state with this life of A, by B's life, then memory, then stage."""
+        shape = self.duel.life[B], self.memories, self.duel.odds.stages
+        cell, memory, stage = np.indices(shape).reshape(3, -1)
+        lives = np.full_like(stage, life_a), cell + 1
+        return Views(self.duel, self.side, *lives, stage, memory, np.full_like(stage, NO_GUESS))
+
+    # Remembering.
 
     def remember(self, memory: int, reveal: Reveal) -> int:
-        """The finite memory's next state."""
+        """The finite memory's state after a round."""
         return 0
+
+    @cached_property
+    def next_memory(self) -> Ints:
+        """[memory, my choice, their choice, dealt, taken] `remember` as a table."""
+        choices = range(len(self.duel.choices))
+        shape = (self.memories, len(choices), len(choices), 2, 2)
+        if self.memories == 1:
+            return np.zeros(shape, dtype=np.int64)
+        reveals = [Reveal(*seen) for seen in product(choices, choices, (False, True), (False, True))]
+        table = [self.remember(memory, reveal) for memory in range(self.memories) for reveal in reveals]
+        return np.array(table).reshape(shape)
 
     def recalled(self, memory: int) -> str:
         """A state of the finite memory, in words."""
@@ -88,55 +154,38 @@ class Player(ABC):
         """Learn how the round that began at `view` was played."""
 
     def new_duel(self) -> None:  # noqa: B027
-        """A duel begins. What was observed before is kept."""
+        """Be told that a duel begins. What was observed before is kept."""
 
     def fresh(self) -> "Player":
         """The same agent as it was made, for another duel that is played at the same time."""
         return self
 
-    @cached_property
-    def next_memory(self) -> Ints:
-        """[memory, my choice, their choice, dealt, taken]"""
-        choices = len(self.duel.choices)
-        shape = (self.memories, choices, choices, 2, 2)
-        if self.memories == 1:
-            return np.zeros(shape, dtype=np.int64)
-        cases = product(range(self.memories), range(choices), range(choices), (False, True), (False, True))
-        return np.array([self.remember(memory, Reveal(*seen)) for memory, *seen in cases]).reshape(shape)  # pyright: ignore[reportArgumentType]
+    # Policy files.
 
-    def plans(self, views: Views) -> Mixes:
-        """Its whole plan for each view's round: with the guess, the move named and both answers' mixes."""
-        chances, naming, moves = self.mix_batch(views), views.naming, self.duel.odds.moves
-        state, choice = np.nonzero(chances * ~naming[:, None])
-        branch, chance = np.full_like(state, NO_GUESS), chances[state, choice]
-        if naming.any():
-            named = chances[naming].reshape(-1, moves, moves).sum(axis=2).repeat(2, axis=1)
-            place, answered = np.nonzero(named)
-            asked = np.flatnonzero(naming)[place]
-            told = self.mix_batch(views.take(asked, answered + 1)) * named[place, answered, None]
-            entry, script = np.nonzero(told)
-            state, chance = np.append(state, asked[entry]), np.append(chance, told[entry, script])
-            branch, choice = np.append(branch, answered[entry] + 1), np.append(choice, script)
-        return Mixes.of(len(views), state, branch, choice, chance)
+    @property
+    def gradable(self) -> bool:
+        """Whether its memory is small enough for an exact grade and a policy file."""
+        return not self.watches and self.memories <= MAX_MEMORIES
 
-    def entries(self, view: View) -> list[Entry]:
-        """`plans` for one view, as a list of entries. They are kept, unless the agent watches."""
-        key = view.position, view.memory
-        if self.watches or key not in self._known:
-            if len(self._known) >= _MOST_KNOWN:
-                self._known.clear()
-            self._known[key] = self.plans(Views.of([view])).entries()
-        return self._known[key]
+    def require_table(self) -> None:
+        """Raise InputError if it has too much memory for a policy file."""
+        if not self.gradable:
+            memory = "an unbounded memory" if self.watches else f"over {MAX_MEMORIES} states of memory"
+            raise InputError(f"agent {self.name} has {memory}, so it has no policy file. Leave that out.")
 
-    def row(self, life_a: int) -> Mixes:
-        """Its plans wherever A has this life, in the order of `row_views`."""
-        return self.plans(self.row_views(life_a))
+    def write_policy(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:
+        """Write its strategy for the whole duel as CSV.
 
-    def row_views(self, life_a: int) -> Views:
-        """Every state with this life of A, by B's life, then memory, then stage."""
-        shape = self.duel.life[1], self.memories, self.duel.odds.stages
-        column, memory, stage = np.indices(shape).reshape(3, -1)
-        return Views(self.duel, self.side, np.full_like(stage, life_a), column + 1, stage, memory, 0 * stage)
+        Args:
+            path: Where to write it.
+            progress: Is told how far the work has come.
+
+        Raises:
+            InputError: It has too much memory, or the file cannot be written.
+        """
+        self.require_table()
+        next_memory = self.next_memory if self.memories > 1 else None
+        write_policy(Path(path), self.duel, {self.side: self.row}, progress, next_memory)
 
 
 class PlanPlayer(Player):
@@ -146,26 +195,40 @@ class PlanPlayer(Player):
     def plans(self, views: Views) -> Mixes: ...
 
     def mix_batch(self, views: Views) -> Floats:
-        plans, moves = self.plans(views), self.duel.odds.moves
-        view, branch, script = plans.states, plans.branch, plans.choice
-        asked, naming = views.branch[view], views.naming[view]
-        # After a guess that it never names, it plays as it does after that answer to any guess.
-        is_named = np.bincount(view, branch == asked, len(views))[view] > 0
-        used = np.where(is_named, branch == asked, is_yes(branch) == is_yes(asked))
-        script = np.where(naming, guess_of(branch) * (moves + 1), script)
+        plans = self.plans(views)
+        view, branch, choice = plans.states, plans.branch, plans.choice
+        asked = views.branch[view]
+        is_planned = np.bincount(view, branch == asked, len(views))[view] > 0
+        # After a guess that it never names, it plays as it does after that answer to any guess. While it is
+        # naming a move, that leaves the entries for "no", whose chances add up to those of the guesses.
+        is_used = np.where(is_planned, branch == asked, is_yes(branch) == is_yes(asked))
+        naming = views.naming[view]
+        if naming.any():
+            choice = np.where(naming, self._naming_choices[views.stage[view], guess_of(branch)], choice)
         chances = np.zeros((len(views), len(self.duel.choices)))
-        np.add.at(chances, (view, script), plans.chance * used)
+        np.add.at(chances, (view, choice), plans.chance * is_used)
         return chances / chances.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def _naming_choices(self) -> Ints:
+        """[stage, guess] The choice that names a move: one that opens with it, and is legal if any is.
+
+        Among those, the choice that plays the same move throughout is preferred.
+        """
+        moves = self.duel.choice_moves
+        is_one_move = (moves == moves[:, :1]).all(axis=1)
+        preference = 1 + 2 * self.duel.odds.legal[self.side] + is_one_move
+        return (preference[:, :, None] * opens_with(self.duel)).argmax(axis=1)
 
 
 class RowPlayer(PlanPlayer):
     """An agent that is a table of plans, held or made a row at a time. Its memory is a table too."""
 
-    def remember(self, memory: int, reveal: Reveal) -> int:
-        return int(self.next_memory[(memory, *map(int, reveal))])
-
     @abstractmethod
     def row(self, life_a: int) -> Mixes: ...
+
+    def remember(self, memory: int, reveal: Reveal) -> int:
+        return int(self.next_memory[(memory, *map(int, reveal))])
 
     def plans(self, views: Views) -> Mixes:
         states = ((views.life_b - 1) * self.memories + views.memory) * self.duel.odds.stages + views.stage

@@ -1,4 +1,4 @@
-"""What a duelist may know when choosing. It never holds the other's script or card."""
+"""What a duelist may know when choosing. It never holds the opponent's choice."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,108 +9,122 @@ import numpy as np
 from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.odds import Bools, Ints
-from ..rules.position import SIDES, A, B, Position
+from ..rules.position import SIDES, A, Position
 from ..solver.branches import NO_GUESS, branch_of, guess_of, is_yes
+
+
+def own_lead(duel: Duel, position: Position, side: int) -> int:
+    """By how much a side leads, in whatever the game counts besides life. It is 0 in a game with no lead."""
+    lead = duel.lead(position) or 0
+    return lead if side == A else -lead
 
 
 @dataclass(frozen=True)
 class View:
-    """One choice to make. A guesser chooses twice: first `naming`, and then with an `answer`."""
+    """One choice to make. A guesser chooses twice: first while `naming`, and then with an `answer`.
+
+    Attributes:
+        duel: Both sheets and the rules.
+        side: 0 for A and 1 for B.
+        position: All that is public, in the game's own fields.
+        guess: The number of the move that I named, once I have.
+        answer: Whether their choice opens with that move.
+        memory: The state of my finite memory, if I have one.
+    """
 
     duel: Duel = field(repr=False)
-    """Both sheets and the rules."""
     side: int
-    """0 for A and 1 for B."""
     position: Position
     guess: int | None = None
-    """The number of the move that I named, once I have."""
     answer: bool | None = None
-    """Whether that move opens their script."""
     memory: int = 0
-    """For an agent with a finite memory: its state."""
 
     @property
     def hp(self) -> int:
-        return self.position.hp[self.side]
+        """My hit points, or whatever the duel counts in their place. It is 1 in a game that has none."""
+        return self.duel.meter.read(self.position)[self.side]
 
     @property
     def their_hp(self) -> int:
-        return self.position.hp[1 - self.side]
+        """The opponent's `hp`."""
+        return self.duel.meter.read(self.position)[1 - self.side]
 
     @property
     def lead(self) -> int:
-        """Flurry: my hits less theirs."""
-        return self.position.lead * (1 - 2 * self.side)
+        """My lead, such as my hits or points less theirs. It is 0 in a game that has none."""
+        return own_lead(self.duel, self.position, self.side)
 
     @property
     def naming(self) -> bool:
-        """Whether I must now name a move. The first move of the script that I choose is my guess."""
-        return self.position.guesser == SIDES[self.side] and self.guess is None
+        """Whether I must now name a move. The move that my choice opens with is then my guess."""
+        return self.duel.guesser(self.position) == self.side and self.guess is None
 
     @property
     def they_guess(self) -> bool:
-        return self.position.guesser == SIDES[1 - self.side]
+        """Whether the opponent holds the guess."""
+        return self.duel.guesser(self.position) == 1 - self.side
 
     @property
     def choices(self) -> tuple[str, ...]:
-        """The names of all scripts or cards, in the order of a mix."""
+        """The names of all the choices, in the order of a mix."""
         return self.duel.choices
 
     @property
     def legal(self) -> tuple[str, ...]:
-        """Those that I may play: all but my spent cards."""
-        spent = self.position.spent[self.side]
-        return tuple(name for choice, name in enumerate(self.choices) if choice not in spent)
+        """The names of the choices that I may make here."""
+        return tuple(self.choices[choice] for choice in self.duel.legal(self.position, self.side))
 
     def __str__(self) -> str:
-        at = self.position
-        parts = [f"side {SIDES[self.side]}", f"{self.duel.meter.unit} {at.hp_a},{at.hp_b}"]
-        if self.duel.variant == "flurry":
-            parts.append(f"lead {at.lead}")
-            if at.spent_a:
-                parts.append(
-                    "spent " + ",".join("+".join(self.choices[c] for c in cards) for cards in at.spent)
-                )
-        else:
-            parts.append(f"guesser {at.guesser}")
+        duel = self.duel
+        parts = [f"side {SIDES[self.side]}"]
+        if duel.meter.fields:
+            count_a, count_b = duel.meter.read(self.position)
+            parts.append(f"{duel.meter.unit} {count_a},{count_b}")
+        for column in duel.columns:
+            if cell := column.write(getattr(self.position, column.name)):
+                parts.append(f"{column.name} {cell}")
         if self.guess is not None:
-            parts.append(f"guess {self.duel.guesses[self.guess]}, answer {'yes' if self.answer else 'no'}")
-        return ", ".join(parts + ([f"memory {self.memory}"] if self.memory else []))
+            parts.append(f"guess {duel.guesses[self.guess]}, answer {'yes' if self.answer else 'no'}")
+        if self.memory:
+            parts.append(f"memory {self.memory}")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True, eq=False)
 class Views:
-    """Many choices of one side in one duel, as arrays. It is also a sequence of `View`."""
+    """Many choices of one side in one duel, as arrays with an item for each. It is a sequence of `View` too.
+
+    Attributes:
+        duel: Both sheets and the rules.
+        side: 0 for A and 1 for B.
+        life_a: What A can still lose, such as hit points less `yield_at`.
+        life_b: What B can still lose.
+        stage: The rest of the position, as its place in `duel.stages`.
+        memory: The state of my finite memory.
+        branch: The guess and its answer, as `solver/branches.py` numbers them.
+    """
 
     duel: Duel
     side: int
     life_a: Ints
-    """Hit points left to lose: less `yield_at`."""
     life_b: Ints
     stage: Ints
-    """The place in `duel.stages`."""
     memory: Ints
     branch: Ints
-    """0 before any answer; 1 + 2g after a yes to move g, and 2 + 2g after a no."""
 
     @classmethod
     def of(cls, views: Sequence[View]) -> "Views":
-        """Views of one side of one duel, as a batch."""
-        if not views or any((v.duel, v.side) != (views[0].duel, views[0].side) for v in views):
+        """Make a batch of some views.
+
+        Raises:
+            InputError: There are none, they are of several sides or duels, or one of them cannot arise.
+        """
+        if not views or any((view.duel, view.side) != (views[0].duel, views[0].side) for view in views):
             raise InputError("a batch is one or more views of one side of one duel. Make a batch for each.")
-        for v in views:
-            named = v.position.guesser == SIDES[v.side] and v.guess in range(len(v.duel.guesses))
-            if (v.guess is not None or v.answer is not None) and (not named or v.answer is None):
-                raise InputError(
-                    "guess and answer: give both, with a move's number, and only to the guesser."
-                )
+        branches = [_branch(view) for view in views]
         rows = [
-            (
-                *v.duel.locate(v.position),
-                v.memory,
-                NO_GUESS if v.guess is None else branch_of(v.guess, bool(v.answer)),
-            )
-            for v in views
+            (*view.duel.locate(view.position), view.memory, branch)
+            for view, branch in zip(views, branches, strict=True)
         ]
         return cls(views[0].duel, views[0].side, *np.array(rows, dtype=np.int64).T)
 
@@ -120,49 +134,73 @@ class Views:
     def __getitem__(self, index: int) -> View:
         position = self.duel.position(int(self.life_a[index]), int(self.life_b[index]), self.stage[index])
         branch = int(self.branch[index])
-        told = (None, None) if branch == NO_GUESS else (guess_of(branch), is_yes(branch))
-        return View(self.duel, self.side, position, *told, int(self.memory[index]))
+        guess, answer = (None, None) if branch == NO_GUESS else (guess_of(branch), is_yes(branch))
+        return View(self.duel, self.side, position, guess, answer, int(self.memory[index]))
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))
 
     def take(self, places: Ints | Bools, branch: Ints | None = None) -> "Views":
-        """Some of these views, if `branch` is given with those answers."""
+        """The views at these places. If `branch` is given, it replaces their own."""
         arrays = (self.life_a, self.life_b, self.stage, self.memory, self.branch)
         taken = Views(self.duel, self.side, *(array[places] for array in arrays))
         return taken if branch is None else replace(taken, branch=branch)
 
     @property
     def hp(self) -> Ints:
-        return (self.life_a, self.life_b)[self.side] + self.duel.meter.out_at[self.side]
+        """Each view's `hp`."""
+        return self._count(self.side)
 
     @property
     def their_hp(self) -> Ints:
-        return (self.life_b, self.life_a)[self.side] + self.duel.meter.out_at[1 - self.side]
+        """Each view's `their_hp`."""
+        return self._count(1 - self.side)
 
     @cached_property
     def lead(self) -> Ints:
-        return np.array([at.lead for at in self.duel.stages])[self.stage] * (1 - 2 * self.side)
+        """Each view's `lead`."""
+        by_stage = np.array([own_lead(self.duel, stage, self.side) for stage in self.duel.stages])
+        return by_stage[self.stage]
 
     @property
     def naming(self) -> Bools:
+        """True where I must now name a move."""
         return (self.duel.odds.guesser[self.stage] == self.side) & (self.branch == NO_GUESS)
 
     @property
     def they_guess(self) -> Bools:
-        return self.duel.odds.guesser[self.stage] == (B if self.side == A else A)
+        """True where the opponent holds the guess."""
+        return self.duel.odds.guesser[self.stage] == 1 - self.side
 
     @property
     def guess(self) -> Ints:
-        """The move that I named, or -1."""
+        """The number of the move that I named, or -1."""
         return guess_of(self.branch)
 
     @property
     def answer(self) -> Bools:
-        """True where I named a move and it opens their script."""
+        """True where I named a move and their choice opens with it."""
         return is_yes(self.branch)
 
     @property
     def legal(self) -> Bools:
-        """[view, choice]"""
+        """[view, choice] Whether I may make a choice."""
         return self.duel.odds.legal[self.side, self.stage]
+
+    def _count(self, side: int) -> Ints:
+        life = self.life_a if side == A else self.life_b
+        return life + self.duel.meter.out_at[side]
+
+
+def _branch(view: View) -> int:
+    if view.guess is None and view.answer is None:
+        return NO_GUESS
+    holds_guess = view.duel.guesser(view.position) == view.side
+    if (
+        view.guess is None
+        or view.answer is None
+        or not holds_guess
+        or view.guess not in range(len(view.duel.guesses))
+    ):
+        raise InputError("guess and answer: give both, with a move's number, and only to the guesser.")
+    return branch_of(view.guess, bool(view.answer))

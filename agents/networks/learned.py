@@ -22,7 +22,7 @@ from ...solver.equilibrium import Progress
 from ...solver.mixes import Mixes
 from ..nobles.dial import Dial
 from ..nobles.noble import dial_options
-from ..observations import Observer, Singles, columns_of, move_features
+from ..observations import Observer, Singles, columns_of
 from ..player import Player, playable
 from ..view import View, Views
 from .network import Network
@@ -54,6 +54,7 @@ class Learned(Player):
             )
         names = self._observer.names(network.history)
         same_choices = len(network.layers[-1][1]) == len(duel.choices)
+        move_features = duel.features.move_features
         if not same_choices or move_features(network.features) != move_features(names):
             raise InputError("the model was trained with another table of moves. Train one with these rules.")
         self._extras = None if set(network.features) <= set(names) else OddsFeatures(duel, side)
@@ -83,7 +84,7 @@ class Learned(Player):
         if not self.watches:
             return self
         twin = copy.copy(self)
-        twin._known = {}
+        twin._entries = {}
         twin.new_duel()
         return twin
 

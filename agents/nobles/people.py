@@ -90,7 +90,7 @@ class Person(RowPlayer):
         """[life of A - 1, life of B - 1, memory, stage] The best choice if the tell is true, or -1."""
         odds, found, me = self.duel.odds, self._equilibrium, self.side
         stage_games = found.payoffs()
-        replies = np.full((*odds.life, self.memories, odds.stages), -1, dtype=np.int8)
+        replies = np.full((*odds.life, self.memories, odds.stages), -1, dtype=np.int16)
         cells = np.arange(odds.life[B])
         for life_a, rows in enumerate(found.rows, 1):
             claims = self._claims[self._habits.moods(life_a)]
@@ -100,12 +100,39 @@ class Person(RowPlayer):
                 mine, theirs = (
                     rows[side].take(cells * odds.stages + stage).dense(odds)[:, :1] for side in (me, 1 - me)
                 )
-                # A tell speaks of the first move alone. For the rest they expect perfect play.
-                claim = claims[:, :, stage, :, None]
-                second = theirs.reshape(len(cells), 1, odds.moves, -1).sum(axis=2, keepdims=True)
-                believed = (claim * second).reshape(*claim.shape[:2], -1) + (1 - claim.sum(axis=2)) * theirs
+                believed = self._believed(claims[:, :, stage], theirs, stage)
                 gains = believed @ payoffs.transpose(0, 2, 1)
                 best = np.where(odds.legal[me, stage], gains, -np.inf)
-                pays = claim.any(axis=(2, 3)) & (best.max(axis=2) - (gains * mine).sum(axis=2) > _NOTHING)
+                pays = claims[:, :, stage].any(axis=2) & (
+                    best.max(axis=2) - (gains * mine).sum(axis=2) > _NOTHING
+                )
                 replies[life_a - 1, :, :, stage] = np.where(pays, best.argmax(axis=2), -1)
         return replies
+
+    def _believed(self, claims: Floats, perfect: Floats, stage: int) -> Floats:
+        """[cell, memory, choice] What they expect of the noble.
+
+        A tell speaks of the opening alone. For the rest of the choice, and for whatever chance the tell
+        leaves over, they expect perfect play.
+
+        Args:
+            claims: [cell, memory, opening] What the tell promises.
+            perfect: [cell, 1, choice] The noble's equilibrium mix.
+            stage: Where the noble chooses.
+        """
+        opening = self.duel.choice_moves[:, 0]
+        legal = self.duel.odds.legal[1 - self.side, stage]
+        # [cell, 1, choice] How often perfect play has the same later moves, whatever it opens with.
+        later_moves = (perfect @ self._same_later_moves) * legal
+        # An opening may go with none of those, and then each choice that it allows is as likely.
+        same_opening = opening[:, None] == opening
+        later_moves = np.where(later_moves @ same_opening > 0, later_moves, legal)
+        total = later_moves @ same_opening
+        follow_up = later_moves / np.where(total > 0, total, 1)
+        return claims[:, :, opening] * follow_up + (1 - claims.sum(axis=2, keepdims=True)) * perfect
+
+    @cached_property
+    def _same_later_moves(self) -> Floats:
+        """[choice, choice] 1 where two choices differ in their opening at most."""
+        later = self.duel.choice_moves[:, 1:]
+        return (later[:, None] == later).all(axis=2).astype(float)

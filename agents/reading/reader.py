@@ -87,7 +87,7 @@ class Reader(PlanPlayer):
         """A copy with the same notes, which it does not share."""
         twin = copy.copy(self)
         twin.notes, twin._forecast = copy.deepcopy((self.notes, self._forecast), {id(self.duel): self.duel})
-        twin.path, twin._known = None, {}
+        twin.path, twin._entries = None, {}
         twin.new_duel()
         return twin
 
