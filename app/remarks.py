@@ -1,31 +1,53 @@
-"""Plain sentences about a solved duel. Each is worked out for the pair at hand."""
+"""Plain sentences about a solved duel, chosen by what the solution shows and what its game declares."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..games.duelist import Duelist
-from ..games.flurry import Flurry
-from ..rules.position import SIDES, A, B
-from ..rules.text import percent, points, titled
+from ..rules.duel import Duel
+from ..rules.position import DRAW, NOBODY, A, B, Position
+from ..rules.text import percent, plural, points, titled
 from ..sheets.rules_files import load_rules
 from ..solver.solution import Solution, solve
 
+# From this gap up, the user is told that the answer is less exact than usual.
 PROMISED_GAP = 1e-7
-_NONE = 1e-9
+# A chance or a score below this is only rounding.
+_ROUNDING = 1e-9
+# The preset that is recommended where the choices hardly matter.
+_PRESET = "mind-game"
+# A duel of up to this many states is solved with the preset too, to check that the preset would help.
 _QUICK_STATES = 20_000
-"""Up to this size, the preset is solved too before it is recommended."""
+# A duel that lasts this many rounds on average is taken to be stalled.
 _STALLING_ROUNDS = 1000
 
 
 def remarks(solution: Solution) -> list[str]:
+    """Sentences on who is the favourite, how much the choices matter, and what any guess is worth.
+
+    Args:
+        solution: A solved duel, at the position that the sentences are to be about.
+
+    Returns:
+        Whole sentences, in the order in which to show them.
+    """
     duel = solution.duel
-    sentences = [*_proof(solution), *_balance(solution)]
-    if isinstance(duel, Duelist):
-        sentences += harmless(duel)
-        if _NONE < solution.value < 1 - _NONE and (can_hit(duel, A) or can_hit(duel, B)):
-            sentences += [_mind_game(solution, duel), *_guess(solution, duel)]
-    elif isinstance(duel, Flurry):
-        sentences += _cards(solution, duel)
+    sentences = [
+        *_proof(solution),
+        *_balance(solution),
+        *duel.words.warnings(),
+        *duel.words.remarks_on_dice(solution.leads),
+    ]
+    if _is_like_rock_paper_scissors(duel):
+        sentences.append(_even_play(solution))
+    elif _is_in_doubt(solution):
+        guesser_stalls = _guesser_stalls(solution)
+        sentences.append(_mind_game(solution, guesser_stalls))
+        sentences += _worth_of_guess(solution)
+        if guesser_stalls:
+            flags = _rule_flags(duel.with_rules(**duel.without_guess), list(duel.without_guess))
+            sentences.append(
+                f"A guesser can stall here, keeping the guess round after round. {flags} prevents it."
+            )
     return sentences
 
 
@@ -38,123 +60,176 @@ def _proof(solution: Solution) -> Iterator[str]:
 
 
 def _balance(solution: Solution) -> Iterator[str]:
-    value, names = solution.value, solution.duel.names
-    favourite, score = (names[A], value) if value > 0.5 else (names[B], 1 - value)
-    if solution.endless > _NONE:
-        often = "" if solution.endless > 1 - _NONE else f" {percent(solution.endless)} of the time"
+    if solution.endless > _ROUNDING:
+        often = "" if solution.endless > 1 - _ROUNDING else f" {percent(solution.endless)} of the time"
         yield f"With perfect play this duel goes on for ever{often}, which counts as a draw."
-    if score < 0.505:
-        yield "It is an even match." if score < 0.5 + 1e-6 else "It is a nearly even match."
-    elif score > 1 - _NONE:
-        yield f"Playing well, {favourite} is as good as certain to win, whatever the other does."
+
+    favourite = solution.duel.names[A if solution.value > DRAW else B]
+    score = max(solution.value, 1 - solution.value)
+    if score < DRAW + 1e-6:
+        yield "It is an even match."
+    elif score < 0.505:
+        yield "It is a nearly even match."
+    elif score < 0.6:
+        yield f"{favourite} is the slight favourite."
+    elif score < 0.85:
+        yield f"{favourite} is the clear favourite."
+    elif score <= 1 - _ROUNDING:
+        yield f"{favourite} is the heavy favourite."
     else:
-        degree = "slight" if score < 0.6 else "clear" if score < 0.85 else "heavy"
-        yield f"{favourite} is the {degree} favourite."
+        yield f"Playing well, {favourite} is as good as certain to win, whatever the other does."
 
 
-def can_hit(duel: Duelist, side: int) -> bool:
-    return bool(duel.check_odds[side, :, :, :, 1].any())
+def _is_in_doubt(solution: Solution) -> bool:
+    """Whether the result still depends on the play: nobody is sure to win, and somebody can."""
+    if not _ROUNDING < solution.value < 1 - _ROUNDING:
+        return False
+    if solution.endless < 1 - _ROUNDING:
+        return True
+    # The duel service is slow to import, and only a duel that never ends needs it.
+    from ..play.service import can_be_won
+
+    return can_be_won(solution.duel)
 
 
-def harmless(duel: Duelist) -> Iterator[str]:
-    """Who can never hit, and what would mend it."""
-    if not any(move.offensive for move in duel.rules.moves):
-        yield "No move is offensive, so nobody can be hit."
-        yield 'Give at least one move stance = "offensive".'
-        return
-    for side in (A, B):
-        if not can_hit(duel, side):
-            mend = "" if duel.rules.naturals else " With --rule naturals=true a natural 20 could hit."
-            target = f"{duel.names[1 - side]} (AC {duel.sheets[1 - side].ac})"
-            yield f"{duel.names[side]} can never hit {target}.{mend}"
+# How much the choices matter.
+
+
+def _is_like_rock_paper_scissors(duel: Duel) -> bool:
+    """Whether a choice is one move, and each move beats as many others as beat it.
+
+    Everyone knows to mix in such a game, so what is worth telling is whether an even mix will do.
+    """
+    if len(duel.slots) > 1 or not duel.beats.any():
+        return False
+    return bool((duel.beats.sum(axis=0) == duel.beats.sum(axis=1)).all())
 
 
 def _depth(solution: Solution) -> float:
-    """How much the choices matter, by the measure that the preset was chosen for."""
-    return solution.usage.mixed if isinstance(solution.duel, Duelist) else max(solution.even_play_losses)
+    """How much the choices matter, by the measure that the remarks use for this game."""
+    if _is_like_rock_paper_scissors(solution.duel):
+        return max(solution.even_play_losses)
+    return solution.usage.mixed
 
 
-def _preset_hint(solution: Solution, duel: Duelist | Flurry) -> str:
-    """Only where the preset would help."""
-    changes = load_rules(duel.variant, "mind-game").unusual()
-    rules = duel.rules.changed(**changes)
-    if rules == duel.rules:
-        return ""
-    if solution.states <= _QUICK_STATES:
-        other = replace(solve(replace(duel, rules=rules)), position=solution.position)
-        if _depth(other) <= _depth(solution) + _NONE:
-            return ""
-    if not duel.words.changed_rules():
-        return " Try --rules mind-game."
-    # A second --rules would replace the user's own file.
-    texts = rules.texts()
-    flags = " ".join(f"--rule {key}={texts[key]}" for key in changes)
-    return f" Try adding {flags}, the mind-game preset's house rule."
+def _even_play(solution: Solution) -> str:
+    duel, losses = solution.duel, solution.even_play_losses
+    choices = duel.words.choices
+    if max(losses) < _ROUNDING:
+        verdict = f"Playing the {choices} evenly at random is perfect here, so only a habit can be punished."
+        return verdict + _preset_hint(solution)
+    a, b = (f"{points(losses[side])} for {duel.names[side]}" for side in (A, B))
+    matter = "matter" if max(losses) >= 0.005 else "barely matter"
+    return f"The {choices} {matter}: playing evenly at random gives away, in points of score, {a} and {b}."
 
 
-def _mind_game(solution: Solution, duel: Duelist) -> str:
-    usage = solution.usage
-    share = "every round" if usage.mixed > 1 - _NONE else f"{percent(usage.mixed, 0)} of rounds"
-    if usage.mixed > _NONE and _guesser_stalls(solution, duel):
+def _mind_game(solution: Solution, guesser_stalls: bool) -> str:
+    duel, usage, words = solution.duel, solution.usage, solution.duel.words
+    if usage.mixed > _ROUNDING and guesser_stalls:
         # No share of rounds is given, since the stalling rounds would swamp it.
-        return "There is a mind game here: perfect play must mix its scripts at random."
+        return f"There is a mind game here: perfect play must mix its {words.choices} at random."
+
+    share = f"{percent(usage.mixed, 0)} of {plural(words.round)}"
+    if usage.mixed > 1 - _ROUNDING:
+        share = f"every {words.round}"
     if usage.mixed > 0.5:
-        return f"This is a real mind game: in {share} perfect play must mix its scripts at random."
-    if usage.mixed > _NONE:
-        verdict = f"There is little mind game here: only in {share} must perfect play mix its scripts."
-    elif usage.choices.max(axis=1).min() < 1 - _NONE:
-        verdict = "There is no mind game here: a best script is safe even when it is known."
-    else:
+        return f"This is a real mind game: in {share} perfect play must mix its {words.choices} at random."
+
+    both_keep_to_one_choice = usage.choices.max(axis=1).min() >= 1 - _ROUNDING
+    if usage.mixed > _ROUNDING:
+        verdict = (
+            f"There is little mind game here: only in {share} must perfect play mix its {words.choices}."
+        )
+    elif both_keep_to_one_choice:
         a, b = (titled(duel.choices[choice]) for choice in usage.choices.argmax(axis=1))
         both = f"{a} for both" if a == b else f"{a} for {duel.names[A]} and {b} for {duel.names[B]}"
         verdict = f"There is no mind game here: always {both}."
-    return verdict + _preset_hint(solution, duel)
+    else:
+        verdict = f"There is no mind game here: a best {words.choice} is safe even when it is known."
+    return verdict + _preset_hint(solution)
 
 
-def _guess(solution: Solution, duel: Duelist) -> Iterator[str]:
-    if duel.rules.guess == "off":
+def _preset_hint(solution: Solution) -> str:
+    """A sentence, after a space, that recommends the preset. It is empty if the preset would not help."""
+    duel = solution.duel
+    changes = load_rules(duel.variant, _PRESET).unusual()
+    with_preset = duel.with_rules(**changes)
+    if with_preset == duel:
+        return ""
+    if solution.states <= _QUICK_STATES:
+        other = replace(solve(with_preset), position=solution.position)
+        if _depth(other) <= _depth(solution) + _ROUNDING:
+            return ""
+    if not duel.words.changed_rules():
+        return f" Try --rules {_PRESET}."
+    # A second --rules would replace the user's own file.
+    return f" Try adding {_rule_flags(with_preset, list(changes))}, the {_PRESET} preset's house rule."
+
+
+def _rule_flags(duel: Duel, keys: list[str]) -> str:
+    """The flags that set these keys as the duel has them."""
+    texts = duel.rules.texts()
+    return " ".join(f"--rule {key}={texts[key]}" for key in keys)
+
+
+# The guess.
+
+
+def _with_guesser(solution: Solution, side: int) -> Position | None:
+    """The solution's position with the guess held by this side or NOBODY, or None if that cannot arise."""
+    duel, here = solution.duel, solution.position
+    if duel.guesser(here) == side:
+        return here
+    counts = duel.meter.read(here)
+    for phase in duel.phases:
+        there = duel.meter.put(phase, counts)
+        # If the guess changes hands and only one field differs, then nothing else has changed.
+        differing_fields = sum(one != other for one, other in zip(here, there, strict=True))
+        if duel.guesser(there) == side and differing_fields == 1:
+            return there
+    return None
+
+
+def _worth_of_guess(solution: Solution) -> Iterator[str]:
+    positions = [_with_guesser(solution, side) for side in (NOBODY, A, B)]
+    if None in positions:
         return
-    plain, *held = (solution.at(solution.position.hp, guesser=side).value for side in ("none", *SIDES))
-    worth = held[A] - plain, plain - held[B]
-    if max(worth) < _NONE:
+    unheld, held_by_a, held_by_b = (solution.from_position(position).value for position in positions)
+    worth = held_by_a - unheld, unheld - held_by_b
+    if max(worth) < _ROUNDING:
         now = "Holding the guess now is worth nothing"
     else:
-        a, b = (f"{points(max(worth[side], 0))} to {duel.names[side]}" for side in (A, B))
+        a, b = (f"{points(max(worth[side], 0))} to {solution.duel.names[side]}" for side in (A, B))
         now = f"Holding the guess now is worth, in points of score, {a} and {b}"
-    is_held, rounds = solution.position.guesser != "none", sum(solution.usage.guesses)
-    earned, again = rounds - is_held, " again" * is_held
-    if solution.endless > _NONE:  # endless play is counted for one lap, so no mean can be given
-        yield f"{now}." if rounds > _NONE else f"{now}; perfect players never earn it."
-    elif earned < _NONE:
-        yield f"{now}; perfect players never earn it{again}."
-    elif earned < 0.01:
-        yield f"{now}; perfect players earn it{again} in fewer than one duel in 100."
-    else:
-        times = f"{earned:.2g}" if earned < 10 else f"{earned:,.0f}"
-        yield f"{now}; perfect players earn it{again} {times} times a duel, on average."
-    if _guesser_stalls(solution, duel):
-        yield "A guesser can stall here, keeping the guess round after round. --rule guess=off prevents it."
+    how_often = _how_often_earned(solution)
+    yield f"{now}; perfect players {how_often}." if how_often else f"{now}."
 
 
-def _guesser_stalls(solution: Solution, duel: Duelist) -> bool:
+def _how_often_earned(solution: Solution) -> str | None:
+    """What follows "perfect players", or None if no figure can be given."""
+    rounds_held = sum(solution.usage.guesses)
+    if solution.endless > _ROUNDING:
+        # The rounds of endless play are counted only once, so their sum is no mean.
+        return None if rounds_held > _ROUNDING else "never earn it"
+
+    is_held_now = solution.duel.guesser(solution.position) != NOBODY
+    earned = rounds_held - 1 if is_held_now else rounds_held
+    earn = "earn it again" if is_held_now else "earn it"
+    if earned < _ROUNDING:
+        return f"never {earn}"
+    if earned < 0.01:
+        return f"{earn} in fewer than one duel in 100"
+    times = f"{earned:.2g}" if earned < 10 else f"{earned:,.0f}"
+    return f"{earn} {times} times a duel, on average"
+
+
+def _guesser_stalls(solution: Solution) -> bool:
     """Whether the duel is very long or endless, and would not be without the guess."""
-    if solution.length < _STALLING_ROUNDS or sum(solution.usage.guesses) < _NONE:
+    duel = solution.duel
+    if not duel.without_guess or solution.length < _STALLING_ROUNDS:
         return False
-    without = solve(duel.with_rules(**duel.without_guess)).at(solution.position.hp)
+    unheld = _with_guesser(solution, NOBODY)
+    if unheld is None or sum(solution.usage.guesses) < _ROUNDING:
+        return False
+    without = solve(duel.with_rules(**duel.without_guess)).from_position(unheld)
     return without.length < min(solution.length / 2, _STALLING_ROUNDS)
-
-
-def _cards(solution: Solution, duel: Flurry) -> Iterator[str]:
-    cards = [(a, b) for a in range(len(duel.choices)) for b in range(len(duel.choices))]
-    if duel.rules.end == "bouts" or duel.rules.damage != "margin":
-        settled = [lead for lead in solution.leads if len({duel.decide(lead, c).winner for c in cards}) == 1]
-        if share := sum(solution.leads[lead] for lead in settled):
-            yield f"In {percent(share, 0)} of bouts the dice decide, and no card could change the result."
-    losses = solution.even_play_losses
-    if max(losses) < _NONE:
-        hint = _preset_hint(solution, duel)
-        yield f"Playing the cards evenly at random is perfect here, so only a habit can be punished.{hint}"
-    else:
-        a, b = (f"{points(losses[side])} for {duel.names[side]}" for side in (A, B))
-        matter = "matter" if max(losses) >= 0.005 else "barely matter"
-        yield f"The cards {matter}: playing evenly at random gives away, in points of score, {a} and {b}."

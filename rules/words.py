@@ -3,14 +3,14 @@
 The defaults here tell any game plainly. A game subclasses `Words` to tell itself better.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .dice import Damage, Dice
 from .position import NOBODY, A, B, Position, winner_of
 from .rolling import Roll, Rolled
 from .rounds import Round
-from .text import capital, titled
+from .text import capital, plural, titled
 
 if TYPE_CHECKING:
     from .duel import Duel
@@ -45,6 +45,11 @@ class Words:
 
     def __init__(self, duel: "Duel") -> None:
         self.duel = duel
+
+    @property
+    def choices(self) -> str:
+        """The plural of `choice`. A phrase such as "aim and seat" has none, so it becomes "choices"."""
+        return "choices" if " " in self.choice else plural(self.choice)
 
     # The duel and its sheets.
 
@@ -83,7 +88,39 @@ class Words:
         """The rest of a side's sheet, for where there is room."""
         return ""
 
+    def stat(self, name: str, value: Any) -> str:
+        """A value of one of the game's sheet keys, in words such as "12 hp"."""
+        if name == self.duel.meter.field and self.duel.meter.is_on_sheet:
+            return self.duel.meter.amount(value)
+        key = self.duel.Stats.declared[name]
+        return f"{key.label.lower()} {key.words(value)}"
+
+    @classmethod
+    def sheet_lines(cls, stats: Any) -> list[str]:
+        """All of a character's `Stats`, apart from any duel, in one line or a few."""
+        items = [
+            f"{key.label.lower()} {key.words(getattr(stats, name))}" for name, key in stats.declared.items()
+        ]
+        return [", ".join(items)]
+
+    # Remarks on the duel as a whole.
+
+    def warnings(self) -> Iterator[str]:
+        """Sentences on what spoils this duel, such as a side that can never hit, and on the mend."""
+        return iter(())
+
+    def remarks_on_dice(self, chances: Mapping[Any, float]) -> Iterator[str]:
+        """Sentences on the dice that come before the choices, given the chance of each result."""
+        return iter(())
+
     # A position.
+
+    @property
+    def dice_result(self) -> str:
+        """In a game that rolls before the choices, what those dice give. By default, its column's label."""
+        duel = self.duel
+        labels = (column.label for column in duel.columns if column.name == duel.drawn)
+        return next(labels, "").format(a=duel.names[A], b=duel.names[B])
 
     def standing(self, position: Position) -> str:
         """How both sides stand, and all else that carries over to the next round."""

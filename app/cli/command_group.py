@@ -7,7 +7,7 @@ from typer.core import TyperGroup
 from .console import warn
 
 TOPICS = {
-    "At the table": "sheet roster play serve resume review duels rivals advise",
+    "At the table": "games sheet roster play serve resume review duels rivals advise",
     "Nobles": "styles dial card",
     "Odds and house rules": "solve study matrix",
     "Agents": "grade arena suite train benchmark",

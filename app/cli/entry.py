@@ -14,6 +14,7 @@ from .commands.arena import arena, suite
 from .commands.benchmark import benchmark
 from .commands.card import card
 from .commands.duels import duels, review, rivals
+from .commands.games import games
 from .commands.grade import grade
 from .commands.matrix import matrix
 from .commands.play import play, resume
@@ -30,8 +31,8 @@ from .questionnaire import offer_choices
 
 app = typer.Typer(
     cls=Commands,
-    help="Solve and play two tabletop duels: Flurry and the Duelist.",
-    epilog="Try touche play duelist, or touche serve. Add -h to a command for its options.",
+    help="Solve tabletop duels exactly, and play them against an NPC.",
+    epilog="Start with touche games, or touche serve. Add -h to a command for its options.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -79,6 +80,7 @@ for command in (
     benchmark,
 ):
     app.command()(command)
+app.add_typer(games, name="games")
 app.add_typer(roster, name="roster")
 app.add_typer(duels, name="duels")
 

@@ -6,23 +6,27 @@ import typer
 
 from ...rules import fields
 from ...rules.errors import InputError, located
+from ...rules.sheet import MAX_HP
+from .rule_hints import change_for_hit_points
 
 if TYPE_CHECKING:
     from ...rules.duel import Duel
 
 AGENTS = "noble, reader, ppo, nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
 
-Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: flurry or duelist.")]
+Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: see touche games.")]
 SheetA = Annotated[
     str | None,
-    typer.Argument(metavar="A", help="The player's character: a file, or a name from the roster (captain)."),
+    typer.Argument(metavar="A", help="The player's character: a file, or a name from the roster."),
 ]
 SheetB = Annotated[
-    str | None, typer.Argument(metavar="B", help="The NPC: a file, or a name from the roster (baron).")
+    str | None, typer.Argument(metavar="B", help="The NPC: a file, or a name from the roster.")
 ]
 Rule = Annotated[
     list[str] | None,
-    typer.Option("--rule", metavar="KEY=VALUE", help="Change one rule, as in hit=meet. Repeat it for more."),
+    typer.Option(
+        "--rule", metavar="KEY=VALUE", help="Change one rule: see touche games show NAME. Repeat it for more."
+    ),
 ]
 Rules = Annotated[
     str | None,
@@ -59,24 +63,49 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 def duel_from(
     variant: str, a: str | None, b: str | None, rules: str | None, rule: list[str] | None, hp: str | None
 ) -> "Duel":
+    """The duel that a command's arguments name.
+
+    Args:
+        variant: The game's name.
+        a: The player's character, or None for the game's default.
+        b: The NPC, in the same way.
+        rules: The text of `--rules`.
+        rule: The text of each `--rule`.
+        hp: The text of `--hp`.
+
+    Raises:
+        InputError: Something cannot be read, or `--hp` would have no effect.
+    """
     from ...games import find_game
     from ...sheets import load_duel
 
     try:
         find_game(variant)
     except InputError as error:
-        raise InputError(
-            f"{error} The game comes before the characters, as in: duelist garth karto"
-        ) from None
+        raise InputError(f"{error} The game comes before the characters: see touche games.") from None
     duel = load_duel(variant, a, b, rules, rule or (), hp=number_pair("--hp", hp))
-    if hp is not None and duel.meter.unit != "hp":
-        raise InputError(
-            f"--hp: hit points end nothing with end={duel.meter.unit}. "
-            f"Add --rule end=hp, or set the duel's length with --rule {duel.meter.unit}=N."
-        )
+    if hp is not None and not duel.meter.is_on_sheet:
+        raise InputError(f"--hp: {_why_no_hit_points(duel)}")
     return duel
 
 
+def _why_no_hit_points(duel: "Duel") -> str:
+    change = change_for_hit_points(duel)
+    if change is None:
+        return f"{duel.meter.why_no_hit_points} Leave it out."
+    mend = f"Add {change.flag}"
+    for name, key in duel.rules.declared.items():
+        # A number that counts only with this ending says how long the duel is.
+        if key.limits and change.key in key.needs and duel.rules.applies(name):
+            mend += f", or set the duel's length with --rule {name}=N"
+    return f"hit points end nothing with {change.in_force}. {mend}."
+
+
 def number_pair(flag: str, text: str | None, low: int = 1) -> tuple[int, int] | None:
+    """A's number and B's from the text of a flag, or None if the flag was not given.
+
+    Raises:
+        InputError: They are not two whole numbers from `low` to the most hit points. It names the flag.
+    """
     with located(flag):
-        return None if text is None else fields.pair(fields.whole(low, 1000))(text)
+        return None if text is None else fields.pair(fields.whole(low, MAX_HP))(text)

@@ -1,60 +1,180 @@
-"""The flags that name a position."""
+"""The flags that name a position.
 
-from typing import TYPE_CHECKING, Annotated, Any
+`--at` and `--score` give the lives, and `--position` gives any column of the game. `--guesser`, `--spent` and
+`--lead` are short for `--position` with the column of that name.
+"""
+
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from ...rules import fields
-from ...rules.errors import InputError, located
+from ...rules.errors import InputError, located, shown
+from ...rules.position import Position
 from .options import number_pair
+from .rule_hints import change_that_allows
 
 if TYPE_CHECKING:
     from ...rules.duel import Duel
 
 At = Annotated[str | None, typer.Option(metavar="HP_A,HP_B", help="Ask about the duel at these hit points.")]
-Guesser = Annotated[str, typer.Option(metavar="a|b", help="The Duelist: who holds the guess.")]
-Score = Annotated[str | None, typer.Option(metavar="A,B", help="Flurry: the bouts that each has won so far.")]
+Score = Annotated[
+    str | None, typer.Option(metavar="A,B", help="In a race to so many wins: how many each has so far.")
+]
+Guesser = Annotated[str, typer.Option(metavar="a|b", help="In a game with the guess: who holds it.")]
 Spent = Annotated[
     str | None,
-    typer.Option(metavar="A,B", help="Flurry: each side's spent cards, as in strike+grapple,strike+deflect."),
+    typer.Option(metavar="A,B", help="Each side's spent cards, as in strike+grapple,strike+deflect."),
+]
+Lead = Annotated[
+    int | None, typer.Option(metavar="N", help="In a game with a lead: A's hits or points, less B's.")
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--position",
+        metavar="KEY=VALUE",
+        help="One field of the position; touche games show NAME lists them. Repeat it for more.",
+    ),
 ]
 
 
-def position_from(
-    duel: "Duel", at: str | None, guesser: str, score: str | None, spent: str | None, lead: int
-) -> dict[str, Any]:
-    """The arguments of `Solution.at`. Each is tried alone, so that an error names its flag."""
-    from ...games.flurry import Flurry
+class PositionFlags(NamedTuple):
+    """The flags above, as they were typed."""
+
+    at: str | None
+    score: str | None
+    guesser: str
+    spent: str | None
+    lead: int | None
+    columns: list[str] | None
+
+
+class _Given(NamedTuple):
+    """The text for one column, and the flag that it came from."""
+
+    flag: str
+    text: str
+
+
+def position_from(duel: "Duel", flags: PositionFlags, *, needs_dice: bool = False) -> Position:
+    """The position that the flags name. What they leave out is as at the start.
+
+    Args:
+        duel: Whose position it is.
+        flags: What the user typed.
+        needs_dice: Whether the result of any dice that come before the choices must be given.
+
+    Returns:
+        A position in which the sides choose.
+
+    Raises:
+        InputError: A value is wrong or missing, or the position cannot arise. It names the flag.
+    """
+    given = _given_columns(duel, flags)
+    if needs_dice and duel.drawn and duel.drawn not in given:
+        raise InputError(
+            f"{flag_for_dice(duel)}: the {duel.words.choice} depends on the dice. "
+            f"Roll them, and give {duel.words.dice_result}."
+        )
+    lives = {name: given.pop(name) for name in duel.meter.columns if name in given}
+    counts = _counts(duel, flags, lives)
+    position = duel.meter.put(_position_with(duel, given), counts)
+    if duel.drawn is None:
+        return position
+    return _after_dice(duel, position, given.get(duel.drawn))
+
+
+def flag_for_dice(duel: "Duel") -> str:
+    """The flag that gives the result of the dice that come before the choices."""
+    return "--lead" if duel.drawn == "lead" else f"--position {duel.drawn}"
+
+
+def _given_columns(duel: "Duel", flags: PositionFlags) -> dict[str, _Given]:
+    given: dict[str, _Given] = {}
+    with located("--guesser"):
+        guesser = fields.one_of("none", "a", "b")(flags.guesser)
+        if guesser != "none":
+            if not duel.guesses:
+                raise InputError(f"nobody guesses in {duel.title}. Leave it out.")
+            given["guesser"] = _Given("--guesser", guesser)
+    if flags.spent:
+        given["spent"] = _Given("--spent", flags.spent)
+    # A game without a lead accepts a lead of 0, so that one script can call every game alike.
+    has_lead = any(column.name == "lead" for column in duel.columns)
+    if flags.lead or (flags.lead == 0 and has_lead):
+        given["lead"] = _Given("--lead", str(flags.lead))
+
+    with located("--position"):
+        for entry in flags.columns or ():
+            key, equals, text = entry.partition("=")
+            if not equals:
+                raise InputError(f"{shown(entry)} has no value. Write KEY=VALUE.")
+            name = fields.key_of(key)
+            if name in given:
+                raise InputError(f"{name}: it is given twice. Remove one.")
+            given[name] = _Given("--position", text.strip())
+    return given
+
+
+def _counts(duel: "Duel", flags: PositionFlags, lives: dict[str, _Given]) -> tuple[int, int]:
+    """Each side's count of life, from `--at`, from `--score` or from the columns in `lives`."""
     from ...sheets.positions import read_position
 
-    with located("--guesser"):
-        guesser = fields.one_of("none", "a", "b")(guesser)
-    if isinstance(duel, Flurry):
-        if guesser != "none":
-            raise InputError("--guesser: nobody guesses in Flurry. Leave it out.")
-        if spent and duel.rules.cards != "spent":
-            raise InputError("--spent: no card is spent under these rules. Add --rule cards=spent.")
-        leads = {stage.lead for stage in duel.stages}
-        with located("--lead"):
-            fields.whole(min(leads), max(leads))(lead)
-            if lead not in leads:
-                raise InputError(f"these dice never give a lead of {lead}. Give a nearby one.")
-    else:
-        for flag, given in (("--score", score), ("--spent", spent), ("--lead", lead)):
-            if given:
-                raise InputError(f"{flag}: it belongs to Flurry. In the Duelist, use --at and --guesser.")
-        if guesser != "none" and duel.rules.guess == "off":
-            raise InputError("--guesser: nobody guesses with guess=off. Leave out one or the other.")
-    with located("--spent"):
-        hands = fields.pair(lambda cards: cards.split("+"))(spent) if spent else ((), ())
-        if len(hands[0]) != len(hands[1]) or len(hands[0]) > 2:
-            raise InputError("these cards cannot be down at once. Give one for each side, or two for each.")
-    where = {"hp": number_pair("--at", at), "score": number_pair("--score", score, 0), "spent": hands}
-    for flag, (key, value) in zip(("--at", "--score", "--spent"), where.items(), strict=True):
+    meter, counts = duel.meter, duel.meter.full
+    pairs = {"--at": number_pair("--at", flags.at), "--score": number_pair("--score", flags.score, low=0)}
+    for flag, keyword in (("--at", "hp"), ("--score", "score")):
+        if pairs[flag] is None:
+            continue
+        if lives:
+            raise InputError(f"{flag}: --position gives the same thing. Leave out one or the other.")
         try:
-            read_position(
-                duel, **{key: value} if key != "spent" else {"columns": {key: value} if spent else {}}
-            )
+            counts = meter.read(read_position(duel, **{keyword: pairs[flag]}))
         except InputError as error:
-            raise InputError(f"{flag}: {str(error).removeprefix(f'{key}: ')}") from None
-    return where | {"guesser": guesser}
+            raise InputError(f"{flag}: {str(error).removeprefix(f'{keyword}: ')}") from None
+
+    numbers = dict(zip(meter.columns, meter.to_columns(counts), strict=True))
+    at_last_life = meter.to_columns((meter.out_at[0] + 1, meter.out_at[1] + 1))
+    for name, last in zip(meter.columns, at_last_life, strict=True):
+        if name in lives:
+            low, high = sorted((last, numbers[name]))
+            with located(f"--position: {name}"):
+                numbers[name] = fields.whole(low, high)(lives[name].text)
+    return meter.from_columns(list(numbers.values()))
+
+
+def _position_with(duel: "Duel", given: dict[str, _Given]) -> Position:
+    """The start with these columns changed. They are read together, since each may depend on another."""
+    from ...sheets.positions import read_position
+
+    texts = {name: each.text for name, each in given.items()}
+    try:
+        return read_position(duel, columns=texts)
+    except InputError as error:
+        message = str(error)
+
+    name, _, reason = message.partition(": ")
+    if name in given:
+        flag = given[name].flag
+        raise InputError(f"{flag}: {message if flag == '--position' else reason}")
+    change = change_that_allows(duel, lambda changed: read_position(changed, columns=texts) is not None)
+    if change:
+        message = f"that position cannot arise with {change.in_force}. Leave it out, or use {change.flag}."
+    flags = dict.fromkeys(each.flag for each in given.values())
+    raise InputError(f"{' and '.join(flags)}: {message}")
+
+
+def _after_dice(duel: "Duel", position: Position, given: _Given | None) -> Position:
+    """Check the result of the dice. If none was given and the start's is impossible, take one that is not."""
+    drawn = str(duel.drawn)
+    before_dice = duel.meter.put(duel.undrawn(position), (0, 0))
+    possible = [getattr(stage, drawn) for stage in duel.stages if duel.undrawn(stage) == before_dice]
+    result = getattr(position, drawn)
+    if result in possible:
+        return position
+    if given is None:
+        return position._replace(**{drawn: possible[0]})
+    with located(given.flag):
+        if isinstance(result, int):
+            fields.whole(min(possible), max(possible))(result)
+        raise InputError(f"these dice never give a {drawn} of {result}. Give another.")

@@ -2,18 +2,17 @@
 
 import sys
 from functools import cached_property
-from typing import Any
 
-from ...games.flurry import Flurry
 from ...play.orders import ORDERS, question, read_answer, read_order, undone
 from ...play.playthrough import Need, Playthrough, Ruling
 from ...play.review import chance_now
 from ...play.service import DuelService, Sitting
 from ...play.store import Event
 from ...play.story import closing, passages, present
+from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.position import A, B
-from ...rules.text import percent, titled
+from ...rules.text import percent
 from ...solver.solution import Solution, solve
 from .console import print_table, say, warn
 from .progress import progress_shown
@@ -61,7 +60,7 @@ class TerminalDuel:
         duel, sitting = self._duel, self._sitting
         # The end waits for the game master where it may be a slip of theirs, or where mercy is theirs.
         waits = sitting.playthrough.score is not None or bool(sitting.setup["typed"])
-        waits |= isinstance(duel, Flurry) and duel.rules.damage == "coup"
+        waits |= duel.words.offers_mercy
         while True:
             self._catch_up()
             game = self._sitting.playthrough
@@ -156,33 +155,10 @@ def _asked(prompt: str) -> str:
     return text
 
 
-def _print_help(duel: Any, *, alone: bool) -> None:
-    if isinstance(duel, Flurry):
-        cards = [titled(card) for card in duel.choices]
-        beats = zip(cards, cards[1:] + cards[:1], duel.rules.card_bonus, strict=True)
-        say(", ".join(f"{card} beats {other} (+{bonus})" for card, other, bonus in beats) + ".")
-        say("A card's first letter is enough.")
-        return
-    rows = [
-        [
-            titled(move.name),
-            f"{move.nature} {move.stance}",
-            ", ".join(map(titled, move.counters)),
-            move.ability.upper(),
-            *(f"{s.modifier(move.ability):+}{'*' * (move.ability in s.primes)}" for s in duel.stats),
-        ]
-        for move in duel.rules.moves
-    ]
-    say()
-    for name, fighter in zip(duel.names, duel.stats, strict=True):
-        say(
-            f"{name}: AC {fighter.ac}, BtH {fighter.bth}"
-            + f", damage {fighter.damage}" * (duel.meter.unit == "hp")
-        )
-    print_table(
-        ["Move", "Type", "Counters", "Ability", *(("You", "Foe") if alone else duel.names)], rows, left=6
-    )
-    prime, other = duel.rules.prime_base, duel.rules.other_base
-    say(f"A check needs {prime} with a prime ability (*), and {other} without.")
-    first, second = duel.guesses[:2]
-    say(f"A script is two moves, such as {titled(first)}/{titled(second)}. Their beginnings are enough.")
+def _print_help(duel: Duel, *, alone: bool) -> None:
+    table = duel.guide.move_table(("You", "Foe") if alone else duel.names)
+    if table:
+        say()
+        print_table(table.header, table.rows, left=len(table.header))
+    for line in duel.guide.briefing():
+        say(line)

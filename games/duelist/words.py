@@ -8,6 +8,7 @@ from ...rules.rolling import Roll, faces_in
 from ...rules.rounds import Exchange, Round
 from ...rules.text import titled
 from ...rules.words import Moment, Words, damage_text, term
+from .keys import DuelistStats
 from .odds import D20
 
 if TYPE_CHECKING:
@@ -47,6 +48,30 @@ class DuelistWords(Words):
             for ability, score in stats.abilities._asdict().items()
         )
         return " ".join(scores) + (" (*\xa0prime)" if stats.primes else "")
+
+    @classmethod
+    def sheet_lines(cls, stats: DuelistStats) -> list[str]:
+        yields = f", yields at {stats.yield_at} hp" if stats.yield_at else ""
+        scores = (f"{ability.upper()} {score}" for ability, score in stats.abilities._asdict().items())
+        return [
+            f"{stats.hp} hp, AC {stats.ac}, BtH +{stats.bth}, damage {stats.damage}{yields}",
+            ", ".join(scores),
+            f"Primes: {', '.join(stats.primes).upper() or 'none'}",
+        ]
+
+    def warnings(self) -> Iterator[str]:
+        duel = self.duel
+        if not any(move.offensive for move in duel.rules.moves):
+            yield "No move is offensive, so nobody can be hit."
+            yield 'Give at least one move stance = "offensive".'
+            return
+        mend = "" if duel.rules.naturals else " With --rule naturals=true a natural 20 could hit."
+        for side in (A, B):
+            # The last axis of the odds is whether the check hits.
+            can_hit = duel.check_odds[side, ..., 1].any()
+            if not can_hit:
+                target = f"{duel.names[1 - side]} (AC {duel.stats[1 - side].ac})"
+                yield f"{duel.names[side]} can never hit {target}.{mend}"
 
     def notes(self, position: "DuelistPosition") -> Iterator[str]:
         if (guesser := self.duel.guesser(position)) != NOBODY:

@@ -1,13 +1,14 @@
 """How a Flurry is told."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import TYPE_CHECKING, Any
 
 from ...rules.dice import Damage
 from ...rules.position import NOBODY, A, B, leader, winner_of
 from ...rules.rolling import faces_in
 from ...rules.rounds import Round
-from ...rules.text import counted, listed, titled
+from ...rules.text import counted, listed, percent, titled
 from ...rules.words import Moment, Words, damage_text
 from .keys import CARDS, FlurryStats
 
@@ -33,6 +34,25 @@ class FlurryWords(Words):
         stats = self.duel.stats[side]
         effort = [f"effort {stats.effort}"] if self.duel.rules.damage == "effort" else []
         return [counted(stats.dice, "die"), *effort]
+
+    def stat(self, name: str, value: Any) -> str:
+        return counted(value, "die") if name == "dice" else super().stat(name, value)
+
+    @classmethod
+    def sheet_lines(cls, stats: FlurryStats) -> list[str]:
+        return [f"{counted(stats.dice, 'die')}, {stats.hp} hp, effort {stats.effort}"]
+
+    def remarks_on_dice(self, chances: Mapping[int, float]) -> Iterator[str]:
+        if self.duel.rules.end == "hp" and self.duel.rules.damage == "margin":
+            # The cards then change the damage, even where they cannot change who takes the bout.
+            return
+        share = sum(chance for lead, chance in chances.items() if self._is_settled(lead))
+        if share:
+            yield f"In {percent(share, 0)} of bouts the dice decide, and no card could change the result."
+
+    @property
+    def dice_result(self) -> str:
+        return f"{self.duel.names[A]}'s lead"
 
     def notes(self, position: "FlurryPosition") -> Iterator[str]:
         for name, spent in zip(self.duel.names, position.spent, strict=True):
@@ -95,6 +115,11 @@ class FlurryWords(Words):
     @property
     def offers_mercy(self) -> bool:
         return self.duel.rules.damage == "coup"
+
+    def _is_settled(self, lead: int) -> bool:
+        """Whether the same side takes the bout at this lead, whatever the cards."""
+        numbers = range(len(CARDS))
+        return len({self.duel.decide(lead, cards).winner for cards in product(numbers, numbers)}) == 1
 
     def _tallies(self, begun: Round) -> list["Tally"]:
         return [self.duel.tally(faces_in(begun.rolls, side, "flurry") or ()) for side in (A, B)]

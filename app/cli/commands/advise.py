@@ -18,7 +18,7 @@ from ..options import (
     Variant,
     duel_from,
 )
-from ..position_flags import At, Guesser, Score, Spent, position_from
+from ..position_flags import At, Columns, Guesser, Lead, PositionFlags, Score, Spent, position_from
 from ..progress import progress_shown
 
 
@@ -36,12 +36,13 @@ def advise(
     ] = None,
     score: Score = None,
     spent: Spent = None,
-    lead: Annotated[int | None, typer.Option(metavar="N", help="Flurry: A's hits less B's.")] = None,
+    lead: Lead = None,
+    columns: Columns = None,
     last: Annotated[
         str | None,
         typer.Option(
             metavar="A,B,HURT",
-            help="For the NPC's habits: both choices of the last round, and who was hit or lost the bout: "
+            help="For the NPC's habits: both choices of the last round, and who was hit or lost it: "
             "a, b, both or none.",
         ),
     ] = None,
@@ -51,19 +52,19 @@ def advise(
     hp: HitPoints = None,
     as_json: AsJson = False,
 ) -> None:
-    """Draw the NPC's script or card for one position, and show the odds."""
+    """Draw the NPC's choice for one position, and show the odds."""
     from ....agents.specs import make_agent, with_options
     from ....solver.solution import solve
-    from ..reports.advice import advice_json, advice_lines, draw_advice, read_guess, read_last, require_lead
+    from ..reports.advice import advice_json, advice_lines, draw_advice, read_guess, read_last
 
     duel = duel_from(variant, a, b, rules, rule, hp)
-    require_lead(duel, lead)
-    where = position_from(duel, at, guesser, score, spent, lead or 0)
-    named, reveal = read_guess(duel, guess, where["guesser"]), read_last(duel, last)
+    position = position_from(duel, PositionFlags(at, score, guesser, spent, lead, columns), needs_dice=True)
+    named_move = read_guess(duel, guess, position)
+    last_round = read_last(duel, last)
     with progress_shown("Preparing the NPC") as progress:
         player = make_agent(with_options(npc, skill=skill, style=style), duel, "b", progress=progress)
-        solution = solve(duel, progress=progress).at(**where)
-    advice = draw_advice(player, solution, lead or 0, reveal, named, seed)
+        stage = solve(duel, progress=progress).stage_at(position)
+    advice = draw_advice(player, stage, last_round, named_move, seed)
     if as_json:
         print_json(advice_json(advice))
     else:

@@ -66,7 +66,7 @@ def arena(
 
 def suite(
     variant: Annotated[
-        str | None, typer.Argument(metavar="VARIANT", help="Only flurry or only duelist; by default both.")
+        str | None, typer.Argument(metavar="VARIANT", help="Only this game; by default, all that it covers.")
     ] = None,
     agents: Agents = None,
     as_json: AsJson = False,

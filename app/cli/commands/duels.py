@@ -42,7 +42,7 @@ def chosen_duel(table: "DuelService", number: int | None, *, unfinished: bool = 
         if sitting.playthrough.score is None or not unfinished:
             return sitting
     raise MissingError(
-        f"there is no {'unfinished' if unfinished else 'saved'} duel. Start one: touche play duelist"
+        f"there is no {'unfinished' if unfinished else 'saved'} duel. Start one with touche play."
     )
 
 
@@ -62,7 +62,7 @@ def list_duels(as_json: AsJson = False) -> None:
     if as_json:
         print_json({"duels": summaries})
     elif not summaries:
-        say("No duel is saved. Start one: touche play duelist")
+        say("No duel is saved. Start one with touche play.")
     else:
         rows = [
             [
@@ -246,7 +246,7 @@ def rivals(
         for habit in each["noticed"] or ["no habit that chance would not explain"]:
             say(f"  Noticed: {habit}.")
     if not found:
-        say("No rival remembers anyone. Make one: touche play duelist --rival")
+        say("No rival remembers anyone. Make one with touche play and --rival.")
 
 
 def _impressions(table: "DuelService", pairs: list[tuple[str, str]]) -> list[dict[str, Any]]:

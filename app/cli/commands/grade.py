@@ -44,10 +44,11 @@ def grade(
     from ....agents.grading import grade as grading
     from ....agents.grading.matchup import meet
     from ....sheets.storage.files import writable
-    from ..reports.grade import grade_json, grade_lines
+    from ..reports.grade import Meeting, grade_json, grade_lines
 
     duel = duel_from(variant, a, b, rules, rule, hp)
-    if len(set(targets := [writable(path) for path in (policy, reply) if path])) < len(targets):
+    targets = [writable(path) for path in (policy, reply) if path]
+    if len(set(targets)) < len(targets):
         raise InputError(f"{policy}: --policy and --reply both name it. Give two files.")
     # Whatever a user's agent prints must not spoil the report.
     with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
@@ -58,8 +59,8 @@ def grade(
         result = grading.grade(agent, duel, seat=seat, duels=duels, seed=seed, progress=progress)
         meeting = None
         if rival:
-            first, second = sorted((agent, rival), key=lambda player: player.side)
-            meeting = rival, meet(first, second, duels, seed, progress)
+            agent_a, agent_b = sorted((agent, rival), key=lambda player: player.side)
+            meeting = Meeting(rival, meet(agent_a, agent_b, duels, seed, progress))
         for path, player in ((policy, agent), (reply, result.best_reply)):
             if path:
                 player.write_policy(path, progress=progress)

@@ -52,10 +52,8 @@ def play(
     save: Annotated[bool, typer.Option(help="Keep the duel, to resume and review it.")] = True,
 ) -> None:
     """Duel an NPC in the terminal. You are A."""
-    from ....games.duelist import Duelist
     from ....play.npc import npc_record
-    from ....play.service import open_service
-    from ...remarks import can_hit, harmless
+    from ....play.service import can_be_won, open_service
     from ..opponent import opponent_named
     from ..terminal_duel import TerminalDuel
 
@@ -65,8 +63,8 @@ def play(
     if rival and not save:
         raise InputError("--rival: its memory is saved with the duels. Leave out --no-save.")
     opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player))
-    notes = [duel.words.heading(), *(harmless(duel) if isinstance(duel, Duelist) else ())]
-    if isinstance(duel, Duelist) and not (can_hit(duel, 0) or can_hit(duel, 1)):
+    notes = [duel.words.heading(), *duel.words.warnings()]
+    if not can_be_won(duel):
         say("\n".join([*notes, "This duel would never end: it is a draw."]))
         return
     with open_service(saving=save) as table:

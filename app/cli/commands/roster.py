@@ -1,16 +1,24 @@
 """`touche roster`: the characters that any command takes by name."""
 
 import secrets
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ....rules.errors import InputError
-from ..console import print_json, print_table, say, warn
+from ....rules.text import capital, listed
+from ..console import print_json, say
 from ..options import AsJson, Rule, Rules
 from ..progress import progress_shown
-from ..reports.sheet import print_sheet, report_sheet, say_saved, sheet_json
+from ..reports.sheet import missing_keys, print_sheet, report_sheet, say_saved
 from .sheet import Changes, Force, Pick, Save, Source, given_values
+
+if TYPE_CHECKING:
+    from ....rules.duel import Duel
+    from ....sheets.generated import Noble
+
+# Generated nobles are characters of Castles & Crusades, and this is the game that was made for them.
+_NOBLES_GAME = "duelist"
 
 roster = typer.Typer(help="List, add, make and remove characters.", rich_markup_mode=None)
 
@@ -21,7 +29,7 @@ NewName = Annotated[
 
 
 @roster.callback(invoke_without_command=True)
-def _alone(context: typer.Context, as_json: AsJson = False) -> None:
+def _list_by_default(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand is None:
         list_all(as_json)
 
@@ -29,29 +37,13 @@ def _alone(context: typer.Context, as_json: AsJson = False) -> None:
 @roster.command("list")
 def list_all(as_json: AsJson = False) -> None:
     """List your characters and the bundled ones."""
-    from ....sheets.sheet_files import roster_folder
     from ....sheets.user_roster import list_roster
+    from ..reports.roster import print_roster, roster_json
 
-    entries = list_roster()
     if as_json:
-        listed = {
-            entry.name: {"bundled": entry.bundled, "path": str(entry.path)}
-            | ({"sheet": sheet_json(entry.sheet)} if entry.sheet else {"problem": entry.problem})
-            for entry in entries
-        }
-        return print_json({"folder": str(roster_folder()), "roster": listed})
-    rows = []
-    for name, _, bundled, sheet, _ in entries:
-        numbers = (sheet.hp, sheet.ac, sheet.bth, sheet.damage) if sheet else (None,) * 4
-        cells = ["-" if number is None else str(number) for number in numbers]
-        rows.append(
-            [name, sheet.name if sheet else "(unreadable)", "bundled" if bundled else "yours", *cells]
-        )
-    print_table(["Name", "Character", "Whose", "hp", "AC", "BtH", "Damage"], rows, left=3)
-    say(f"\nYours are kept in {roster_folder()}")
-    for entry in entries:
-        if entry.problem:
-            warn(entry.problem)
+        print_json(roster_json(list_roster()))
+    else:
+        print_roster(list_roster())
 
 
 @roster.command()
@@ -82,7 +74,8 @@ def add(
     if name is not None:
         free_name(name, replace=force)
     sheet, assumed = import_sheet(file, pick, given_values(changes))
-    report_sheet(sheet, assumed, add_to_roster(sheet, name, assumed=assumed, replace=force), as_json=as_json)
+    saved = add_to_roster(sheet, name, assumed=assumed, replace=force)
+    report_sheet(sheet, assumed, saved, as_json=as_json)
 
 
 @roster.command()
@@ -113,7 +106,9 @@ def generate(
     match: Annotated[
         str | None, typer.Option(metavar="CHARACTER", help="Make an even match for this file or name.")
     ] = None,
-    game: Annotated[str, typer.Option(metavar="VARIANT", help="The game of --match.")] = "duelist",
+    game: Annotated[
+        str, typer.Option(metavar="VARIANT", help="The game that the noble is for.")
+    ] = _NOBLES_GAME,
     class_name: Annotated[
         str | None, typer.Option("--class", metavar="CLASS", help="fighter, knight, bard or rogue.")
     ] = None,
@@ -125,8 +120,8 @@ def generate(
     as_json: AsJson = False,
 ) -> None:
     """Make a noble of a level, or an even match for a character."""
+    from ....games import find_game
     from ....sheets.generated import noble_of_level
-    from ....sheets.loading import load_duel
     from ....sheets.sheet_files import load_sheet
     from ....sheets.user_roster import add_to_roster, free_name
 
@@ -138,33 +133,61 @@ def generate(
         )
     if save is not None:
         free_name(save, replace=force)
-    game = load_duel(game).variant
-    seed = secrets.randbelow(10**6) if seed is None else seed
+    for_game = find_game(game)
+    _require_generated_nobles(for_game)
+    if seed is None:
+        seed = secrets.randbelow(10**6)
+
     if match is None:
         noble = noble_of_level(level or "", seed, class_name)
-        sheet, value, verdict = noble.sheet, None, ""
+        sheet, value, verdict = noble.sheet, None, None
     else:
         from ....agents.even_match import even_match
 
         player = load_sheet(match)
         with progress_shown("Solving") as progress:
             sheet, value, noble = even_match(
-                game, player, seed, class_name, rules, rule or (), progress=progress
+                for_game.variant, player, seed, class_name, rules, rule or (), progress=progress
             )
-        from ....games import find_game
-        from ....rules.text import capital
-
-        title = capital(find_game(game).title)
-        verdict = f"\n{title}: with perfect play on both sides {player.name} scores {value:.3f}; 0.5 is even."
+        verdict = (
+            f"{capital(for_game.title)}: with perfect play on both sides {player.name} scores {value:.3f}; "
+            "0.5 is even."
+        )
     saved = None if save is None else add_to_roster(sheet, save, replace=force)
+
     if as_json:
-        made = {"level": noble and noble.level, "class": noble and noble.class_name}
-        return report_sheet(sheet, (), saved, as_json=True, seed=seed, value=value, **made)
+        origin = (
+            {"level": noble.level, "class": noble.class_name} if noble else {"level": None, "class": None}
+        )
+        report_sheet(sheet, (), saved, as_json=True, seed=seed, value=value, **origin)
+        return
     print_sheet(sheet)
-    origin = f"A level {noble.level} {noble.class_name} with a {noble.weapon}" if noble else "A mirror image"
-    tuned = ", with hp and AC tuned" if noble and match else ""
-    say(f"\n{origin}{tuned} (--seed {seed}).{verdict}")
+    say(f"\n{_origin_text(noble, is_tuned=match is not None)} (--seed {seed}).")
+    if verdict:
+        say(verdict)
     if saved:
-        say_saved(sheet, saved, match if match and match != "-" else "garth", game)
+        # A character that was pasted has no name by which a command could find it again.
+        say_saved(sheet, saved, None if match == "-" else match, for_game)
     else:
         say(f"To keep this noble, add --seed {seed} --save NAME.")
+
+
+def _require_generated_nobles(game: "type[Duel]") -> None:
+    """Refuse a game that would read nothing of a generated noble's sheet, or that needs more than it has."""
+    from ....sheets.generated import noble_of_level
+
+    example = noble_of_level(1, seed=0).sheet
+    if not game.Stats.declared:
+        reason = "A sheet for it needs only a name, and any two are an even match."
+    elif missing := missing_keys(game, example):
+        reason = f"A sheet for it needs {listed(missing)}: make one with touche roster new."
+    else:
+        return
+    raise InputError(f"--game: {game.title} has no generated nobles. {reason}")
+
+
+def _origin_text(noble: "Noble | None", *, is_tuned: bool) -> str:
+    if noble is None:
+        return "A mirror image"
+    origin = f"A level {noble.level} {noble.class_name} with a {noble.weapon}"
+    return f"{origin}, with hp and AC tuned" if is_tuned else origin

@@ -1,18 +1,15 @@
 """`touche solve`: who wins, and what should each play?"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ....rules.errors import InputError
 from ..console import print_json, warn
 from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
-from ..position_flags import At, Guesser, Score, Spent, position_from
+from ..position_flags import At, Columns, Guesser, Lead, PositionFlags, Score, Spent, position_from
 from ..progress import progress_shown
-
-if TYPE_CHECKING:
-    pass
 
 
 def solve(
@@ -26,9 +23,8 @@ def solve(
     guesser: Guesser = "none",
     score: Score = None,
     spent: Spent = None,
-    lead: Annotated[
-        int, typer.Option(metavar="N", help="Flurry: A's lead in hits, for the costs and for --stage.")
-    ] = 0,
+    lead: Lead = None,
+    columns: Columns = None,
     policy: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write both strategies for the whole duel.")
     ] = None,
@@ -40,25 +36,25 @@ def solve(
     """Find who wins a duel, and what each should play."""
     duel = duel_from(variant, a, b, rules, rule, hp)
     # Everything that can be refused is refused before the long work.
-    where = position_from(duel, at, guesser, score, spent, lead)
+    position = position_from(duel, PositionFlags(at, score, guesser, spent, lead, columns))
     _check_files(policy, stage)
 
     from ....solver import solution as solver
     from ..reports.solve import print_solution, solution_json
 
     with progress_shown("Solving") as progress:
-        solution = solver.solve(duel, progress=progress).at(**where)
+        solution = solver.solve(duel, progress=progress).from_position(position)
     if policy:
         with progress_shown("Writing the policy") as progress:
             solution.write_policy(policy, progress=progress)
         warn(f"Wrote the policy to {policy}.")
     if stage:
-        solution.stage(lead).write(stage)
+        solution.stage_at(position).write(stage)
         warn(f"Wrote the stage game to {stage}.")
     if as_json:
-        print_json(solution_json(solution, lead))
+        print_json(solution_json(solution, position))
     else:
-        print_solution(solution, lead)
+        print_solution(solution, position)
 
 
 def _check_files(policy: Path | None, stage: Path | None) -> None:
@@ -69,5 +65,6 @@ def _check_files(policy: Path | None, stage: Path | None) -> None:
         raise InputError(f"--policy: {policy} is named like a sheet or rules file. End the name in .csv.")
     if stage:
         matrix_format(stage)
-    if len(set(targets := [writable(path) for path in (policy, stage) if path])) < len(targets):
+    targets = [writable(path) for path in (policy, stage) if path]
+    if len(set(targets)) < len(targets):
         raise InputError(f"{policy}: --policy and --stage both name it. Give two files.")

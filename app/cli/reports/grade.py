@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,17 +11,25 @@ from ....agents import Grade, Leak, Matchup, Player, View
 from ....agents.grading.best_reply import BestReply
 from ....rules.duel import Duel
 from ....rules.odds import Floats
-from ....rules.position import SIDES, A, Position
-from ....rules.text import mix_text, percent, points, signed, titled
+from ....rules.position import NOBODY, SIDES, A, B, Position
+from ....rules.text import mix_text, percent, points, titled
 from ....solver.dispatch import method_for
+from .mixes import by_name, chances_to_draw
+from .positions import situation, span_text
 
-Meeting = tuple[Player, Matchup] | None
-"""A rival, and the result against it."""
-
-_NOTHING = 1e-7
+# A chance or a score below this is only rounding.
+_ROUNDING = 1e-7
 
 
-def grade_json(grade: Grade, meeting: Meeting) -> dict[str, Any]:
+class Meeting(NamedTuple):
+    """The agent that `--against` names, and the graded agent's result against it."""
+
+    rival: Player
+    matchup: Matchup
+
+
+def grade_json(grade: Grade, meeting: Meeting | None) -> dict[str, Any]:
+    """What `touche grade --json` prints."""
     result: dict[str, Any] = {"agent": grade.agent.name, "seat": SIDES[grade.agent.side]}
     result |= {key: getattr(grade, key) for key in ("value", "floor", "exploitability", "exact")}
     if grade.sample:
@@ -29,13 +37,12 @@ def grade_json(grade: Grade, meeting: Meeting) -> dict[str, Any]:
         if grade.assured is not None:
             result["assured"] = grade.assured
     else:
-        opening = {at.lead: _mix(grade.best_reply, at) for at in _openings(grade.agent.duel)}
-        result["reply_opening"] = opening if grade.agent.duel.variant == "flurry" else opening[0]
+        result["reply_opening"] = _opening_json(grade.best_reply)
         result["leaks"] = [_leak_json(grade, leak) for leak in grade.leaks()]
     if meeting:
-        rival, matchup = meeting[0], _as_seen_by(grade.agent, meeting[1])
+        matchup = _as_seen_by(grade.agent, meeting.matchup)
         result["against"] = {
-            "agent": rival.name,
+            "agent": meeting.rival.name,
             "score": matchup.score,
             "exact": matchup.exact,
             **asdict(matchup),
@@ -43,141 +50,165 @@ def grade_json(grade: Grade, meeting: Meeting) -> dict[str, Any]:
     return result
 
 
+def _opening_json(reply: Player) -> dict[Any, Any]:
+    duel = reply.duel
+    if duel.drawn is None:
+        return _mix(reply, duel.start)
+    return {getattr(position, duel.drawn): _mix(reply, position) for position in _first_positions(duel)}
+
+
 def _leak_json(grade: Grade, leak: Leak) -> dict[str, Any]:
-    view = leak.view
+    duel, position, memory = grade.agent.duel, leak.view.position, leak.view.memory
+    cells = {column.name: column.write(getattr(position, column.name)) for column in duel.columns}
+    lives = duel.meter.to_columns(duel.meter.read(position))
     return {
-        **view.position._asdict(),
-        **{
-            f"spent_{name}": [view.choices[card] for card in cards]
-            for name, cards in zip(SIDES, view.position.spent, strict=True)
-        },
-        "memory": view.memory,
+        **_released_position_keys(duel, position, cells),
+        "position": dict(zip(duel.meter.columns, map(str, lives), strict=True)) | cells,
+        "memory": memory,
         "visits": leak.visits,
         "cost": leak.cost,
-        "plays": _mix(grade.agent, view.position, view.memory),
-        "reply": _mix(grade.best_reply, view.position, view.memory),
+        "plays": _mix(grade.agent, position, memory),
+        "reply": _mix(grade.best_reply, position, memory),
     }
 
 
-def grade_lines(grade: Grade, meeting: Meeting) -> Iterator[str]:
+def _released_position_keys(duel: Duel, position: Position, cells: dict[str, str]) -> dict[str, Any]:
+    """The six keys of a position that programs rely on. Every game gives them, if only as empty values."""
+    hp_a, hp_b = duel.meter.read(position) if duel.meter.fields else (None, None)
+    guesser = duel.guesser(position)
+    spent = {name: cells[name].split("+") if cells.get(name) else [] for name in ("spent_a", "spent_b")}
+    return {
+        "hp_a": hp_a,
+        "hp_b": hp_b,
+        "guesser": "none" if guesser == NOBODY else SIDES[guesser],
+        "lead": duel.lead(position) or 0,
+        **spent,
+    }
+
+
+def grade_lines(grade: Grade, meeting: Meeting | None) -> Iterator[str]:
+    """What `touche grade` prints, line by line."""
     agent, duel = grade.agent, grade.agent.duel
     yield duel.words.heading()
     yield f"{duel.names[agent.side]} is played by {agent.name}."
     yield ""
     yield f"Value, under perfect play: {grade.value:.6f}"
     if grade.sample:
-        score, error, duels = grade.sample
-        yield f"Floor: at most {grade.floor:.4f} (a bound from sampling, with 99% confidence; not exact)"
-        most = ""
-        if grade.assured is not None:
-            yield f"Floor: at least {grade.assured:.4f} (proven, from its risk budget)"
-            most = f", and at most {points(max(grade.value - grade.assured, 0))}"
-        yield f"Exploitability: at least {points(grade.exploitability)} points of score{most}"
-        yield ""
-        yield (
-            f"Its memory is too large for an exact grade. In {duels:,} rolled duels against the hardest "
-            f"opponent tried ({grade.best_reply.name}) it scored {score:.4f}, standard error {error:.4f}. "
-            "A best reply may take far more, so do not rank it by this bound."
-        )
+        yield from _bounds(grade, *grade.sample)
     else:
         yield f"Floor, against a best reply: {grade.floor:.6f}"
         yield f"Exploitability: {points(grade.exploitability)} points of score"
         yield ""
         yield from _how_to_beat(grade)
     if meeting:
-        rival, matchup = meeting[0], _as_seen_by(agent, meeting[1])
-        how = (
-            "exactly"
-            if matchup.exact
-            else f"standard error {matchup.error:.4f}, in {matchup.duels:,} rolled duels"
-        )
         yield ""
-        yield (
-            f"Against {rival.name} it scores {matchup.score:.{6 if matchup.exact else 4}f} ({how}): wins "
-            f"{percent(matchup.win)}, draws {percent(matchup.draw)}, losses {percent(matchup.loss)}."
-        )
+        yield _meeting_text(meeting.rival, _as_seen_by(agent, meeting.matchup))
+
+
+def _bounds(grade: Grade, score: float, error: float, duels: int) -> Iterator[str]:
+    """The floor of an agent that could only be sampled."""
+    yield f"Floor: at most {grade.floor:.4f} (a bound from sampling, with 99% confidence; not exact)"
+    at_most = ""
+    if grade.assured is not None:
+        yield f"Floor: at least {grade.assured:.4f} (proven, from its risk budget)"
+        at_most = f", and at most {points(max(grade.value - grade.assured, 0))}"
+    yield f"Exploitability: at least {points(grade.exploitability)} points of score{at_most}"
+    yield ""
+    yield (
+        f"Its memory is too large for an exact grade. In {duels:,} rolled duels against the hardest "
+        f"opponent tried ({grade.best_reply.name}) it scored {score:.4f}, standard error {error:.4f}. "
+        "A best reply may take far more, so do not rank it by this bound."
+    )
+
+
+def _meeting_text(rival: Player, matchup: Matchup) -> str:
+    if matchup.exact:
+        score = f"{matchup.score:.6f} (exactly)"
+    else:
+        score = f"{matchup.score:.4f} (standard error {matchup.error:.4f}, in {matchup.duels:,} rolled duels)"
+    win, draw, loss = map(percent, (matchup.win, matchup.draw, matchup.loss))
+    return f"Against {rival.name} it scores {score}: wins {win}, draws {draw}, losses {loss}."
 
 
 def _how_to_beat(grade: Grade) -> Iterator[str]:
-    reply, duel = grade.best_reply, grade.agent.duel
-    name, rival = duel.names[grade.agent.side], duel.names[reply.side]
-    if grade.exploitability < _NOTHING:
+    agent, reply, duel = grade.agent, grade.best_reply, grade.agent.duel
+    name, rival = duel.names[agent.side], duel.names[reply.side]
+    if grade.exploitability < _ROUNDING:
         yield f"There is nothing to exploit: no play of {rival}'s does better than against perfect play."
         return
     yield f"How to beat it: {rival} opens with {_opening_text(reply)}."
-    if isinstance(reply, BestReply) and reply.flow.endless > _NOTHING:
+    if isinstance(reply, BestReply) and reply.flow.endless > _ROUNDING:
         yield f"{percent(reply.flow.endless)} of those duels never end, and count as draws."
+
     leaks = grade.leaks()
     if leaks:
         yield "It gives most away here, counting how often each position arises:"
     for leak in leaks:
-        at, memory = leak.view.position, leak.view.memory
+        position, memory = leak.view.position, leak.view.memory
+        recalled = f"; {agent.recalled(memory)}" if agent.memories > 1 else ""
+        its_plan, reply_plan = (_plan_text(player, position, memory) for player in (agent, reply))
+        yield f"  {situation(duel, position)}{recalled}."
         often = f"{leak.visits:.2g} times a duel"
-        lead = f"; {duel.names[A]}'s lead is {signed(at.lead)}" * (duel.variant == "flurry")
-        habit = f"; {grade.agent.recalled(memory)}" * (grade.agent.memories > 1)
-        yield f"  {duel.words.standing(at)}{lead}{habit}."
         yield f"    {points(leak.total)} points: {points(leak.cost)} each time, {often}."
-        yield f"    {name} {_plan_text(grade.agent, at, memory)}; {rival} {_plan_text(reply, at, memory)}."
+        yield f"    {name} {its_plan}; {rival} {reply_plan}."
 
 
-def _openings(duel: Duel) -> list[Position]:
-    first = duel.odds.phase == 0
-    return [duel.position(*duel.life, stage) for stage in np.flatnonzero(first).tolist()]
+def _first_positions(duel: Duel) -> list[Position]:
+    """The positions in which the first round's choices can be made: one for each result of any dice."""
+    stages = np.flatnonzero(duel.odds.phase == 0).tolist()
+    return [duel.position(*duel.life, stage) for stage in stages]
 
 
 def _opening_text(reply: Player) -> str:
+    """The reply's first choice. After dice, it is told for each result at which the choices matter."""
     duel = reply.duel
-    if duel.variant != "flurry":
+    if duel.drawn is None:
         return mix_text(_mix(reply, duel.start))
-    # Only at leads where its card can change what the bout does.
-    plays = [
-        (at.lead * (1 - 2 * reply.side), mix_text(_mix(reply, at)))
-        for at in _openings(duel)
-        if _is_open(duel, at)
+
+    positions = _first_positions(duel)
+    results = [getattr(position, duel.drawn) for position in positions]
+    if reply.side == B and results == [duel.lead(position) for position in positions]:
+        # The dice give A's lead, and the advice is for B.
+        results = [-lead for lead in results]
+    method = method_for(duel.odds)
+    plays = {
+        result: mix_text(_mix(reply, position))
+        for result, position in zip(results, positions, strict=True)
+        if method.is_open(duel.locate(position)[2])
+    }
+    parts = [
+        f"{play} at a {duel.drawn} of {span_text(duel, list(run))}"
+        for play, run in groupby(sorted(plays), key=plays.get)
     ]
-    parts = []
-    for card, run in groupby(sorted(plays), key=lambda play: play[1]):
-        low, *more = (signed(lead) for lead, _ in run)
-        parts.append(f"{card} at a lead of {low}" + (f" to {more[-1]}" if more else ""))
-    return "; ".join(parts) or "any card"
-
-
-def _is_open(duel: Duel, at: Position) -> bool:
-    return method_for(duel.odds).is_open(duel.locate(at)[2])
+    return "; ".join(parts) or f"any {duel.words.choice}"
 
 
 def _plan_text(player: Player, position: Position, memory: int) -> str:
     view = View(player.duel, player.side, position, memory=memory)
-    chances = player.mix(view)
+    chances, names = chances_to_draw(player, view)
     if not view.naming:
-        return f"plays {_spread_text(chances, view.choices)}"
-    named = chances.reshape(len(player.duel.guesses), -1).sum(axis=1)
-    if named.max() < 1 - _NOTHING:
-        return f"guesses {_spread_text(named, player.duel.guesses)}"
-    guess = int(named.argmax())
-    yes, no = (
-        _spread_text(player.mix(replace(view, guess=guess, answer=told)), view.choices)
-        for told in (True, False)
+        return f"plays {_spread_text(chances, names)}"
+    if chances.max() < 1 - _ROUNDING:
+        return f"guesses {_spread_text(chances, names)}"
+    guess = int(chances.argmax())
+    if_right, if_wrong = (
+        _spread_text(player.mix(replace(view, guess=guess, answer=answer)), view.choices)
+        for answer in (True, False)
     )
-    return f"guesses {titled(player.duel.guesses[guess])}, and plays {yes} if right and {no} if not"
+    return f"guesses {titled(names[guess])}, and plays {if_right} if right and {if_wrong} if not"
 
 
 def _spread_text(chances: Floats, names: tuple[str, ...]) -> str:
-    used = chances[chances > 0]
-    even = len(used) == len(names) and np.ptp(used) < _NOTHING
-    return "evenly at random" if even else mix_text(_by_name(chances, names), 3)
+    is_even = chances.min() > 0 and np.ptp(chances) < _ROUNDING
+    return "evenly at random" if is_even else mix_text(by_name(chances, names), 3)
 
 
 def _mix(player: Player, position: Position, memory: int = 0) -> dict[str, float]:
-    """For a guesser, the moves that it names."""
+    """An agent's mix by name. A guesser's is of the moves that it names."""
     view = View(player.duel, player.side, position, memory=memory)
-    names = player.duel.guesses if view.naming else view.choices
-    return _by_name(player.mix(view).reshape(len(names), -1).sum(axis=1), names)
-
-
-def _by_name(chances: Floats, names: tuple[str, ...]) -> dict[str, float]:
-    return {names[n]: float(chances[n]) for n in np.argsort(-chances, kind="stable") if chances[n] > 0}
+    return by_name(*chances_to_draw(player, view))
 
 
 def _as_seen_by(agent: Player, matchup: Matchup) -> Matchup:
+    """A matchup, whose chances are A's, with the agent's chances instead."""
     return matchup if agent.side == A else replace(matchup, win=matchup.loss, loss=matchup.win)

@@ -7,19 +7,23 @@ from ....agents.nobles.handicap import NEAR, Handicap, find_handicap, read_playe
 from ....agents.nobles.people import KINDS
 from ....rules.duel import Duel
 from ....rules.errors import InputError, located
-from ....rules.position import A
-from ....rules.text import counted, percent
+from ....rules.position import SIDES, A
+from ....rules.text import capital, percent
 from ....sheets.style_files import Style
 from ..progress import progress_shown
+from ..rule_hints import change_for_hit_points
 
 
 class Answer(NamedTuple):
+    """The handicap that was found, with the chance that was wanted and the kind of player that it assumes."""
+
     wanted: float
     player: str
     handicap: Handicap
 
 
 def check_player(player: str, player_wins: str | None) -> None:
+    """Raise InputError if `--player` is not a kind of player, or is given without `--player-wins`."""
     if read_player(player) != "casual" and player_wins is None:
         raise InputError(
             "--player: it only says what --player-wins assumes. Add --player-wins 70%, or remove it."
@@ -27,6 +31,17 @@ def check_player(player: str, player_wins: str | None) -> None:
 
 
 def handicap_for(duel: Duel, style: Style, player_wins: str, player: str) -> Answer:
+    """Find the skill at which a noble of this style lets the player win as often as is wanted.
+
+    Args:
+        duel: What they play.
+        style: The noble's style.
+        player_wins: The text of `--player-wins`.
+        player: The text of `--player`.
+
+    Raises:
+        InputError: One of the two texts is wrong.
+    """
     with located("--player-wins"):
         wanted = read_share(player_wins)
     player = read_player(player)
@@ -35,38 +50,45 @@ def handicap_for(duel: Duel, style: Style, player_wins: str, player: str) -> Ans
 
 
 def handicap_json(answer: Answer | None) -> dict[str, Any]:
+    """The key that `--player-wins` adds to a style in `touche dial --json`, if there is an answer."""
     if answer is None:
         return {}
-    change = answer.handicap.change
-    found = vars(answer.handicap) | {"change": change and change._asdict() | {"side": "ab"[change.side]}}
+    found = dict(vars(answer.handicap))
+    if change := answer.handicap.change:
+        found["change"] = change._asdict() | {"side": SIDES[change.side]}
     return {"player_wins": {"wanted": answer.wanted, "player": answer.player, **found}}
 
 
 def handicap_lines(duel: Duel, answer: Answer) -> Iterator[str]:
+    """Sentences that give the skill or, if no skill will do, the change of a sheet that would."""
     wanted, player, found = answer
-    name, assumed = duel.names[A], f"This assumes a {player} player, who {KINDS[player].described}."
+    name = duel.names[A]
+    assumption = f"This assumes a {player} player, who {KINDS[player].described}."
     if found.reached:
-        nearest = f", the nearest to {percent(wanted, 0)} that a skill gives" * (
-            abs(found.wins - wanted) > NEAR
-        )
-        yield f"At skill {found.skill}, {name} wins {percent(found.wins)} of duels{nearest}. {assumed}"
+        is_near = abs(found.wins - wanted) <= NEAR
+        nearest = "" if is_near else f", the nearest to {percent(wanted, 0)} that a skill gives"
+        yield f"At skill {found.skill}, {name} wins {percent(found.wins)} of duels{nearest}. {assumption}"
         return
-    yield f"{percent(wanted, 0)} is out of reach: {name} wins {_span(found.reach)}. {assumed}"
-    if found.change is None:
-        levers = ["hit points"] * (duel.meter.unit == "hp") + ["dice"] * (duel.variant == "flurry")
-        if levers:
-            yield f"No change within reason of one side's {' or '.join(levers)} would do."
-        if duel.meter.unit != "hp":
-            yield f"Hit points end nothing with end={duel.meter.unit}. Try --rule end=hp."
+
+    yield f"{percent(wanted, 0)} is out of reach: {name} wins {_span(found.reach)}. {assumption}"
+    change = found.change
+    if change is None:
+        yield from _why_no_change(duel)
         return
-    side, key, was, to, reach = found.change
-    amount = f"{to} hp" if key == "hp" else counted(to, "die")
-    lead = (
-        "The smallest change that would do"
-        if reach[0] - NEAR <= wanted <= reach[1] + NEAR
-        else "The nearest change"
-    )
-    yield f"{lead}: give {duel.names[side]} {amount}, not {was}. Then {name} wins {_span(reach)}."
+    low, high = change.reach
+    is_enough = low - NEAR <= wanted <= high + NEAR
+    preface = "The smallest change that would do" if is_enough else "The nearest change"
+    gift = f"give {duel.names[change.side]} {duel.words.stat(change.key, change.to)}, not {change.was}"
+    yield f"{preface}: {gift}. Then {name} wins {_span(change.reach)}."
+
+
+def _why_no_change(duel: Duel) -> Iterator[str]:
+    if not duel.Stats.declared:
+        yield f"{capital(duel.title)} takes no numbers from the sheets, so there are none to change."
+        return
+    yield "No change to one side's sheet that was tried would do."
+    if change := change_for_hit_points(duel):
+        yield f"Hit points end nothing with {change.in_force}. Try {change.flag}."
 
 
 def _span(reach: tuple[float, float]) -> str:

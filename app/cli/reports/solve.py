@@ -4,49 +4,61 @@ import math
 from itertools import groupby
 from typing import Any
 
-from ....rules.position import SIDES, A, B
-from ....rules.text import counted, mix_text, percent, points, signed, titled
+from ....rules.position import SIDES, A, B, Position
+from ....rules.text import counted, mix_text, percent, plural, titled
 from ....solver.solution import Solution
 from ....solver.stage_game import StageGame
 from ...remarks import remarks
-from ..console import print_table, say, table_fits, warn
+from ..console import print_table, say, warn
+from ..position_flags import flag_for_dice
+from .costs import print_costs
+from .positions import column_text, drawn_column, span_text
 
+# With more states than this, the remarks take long enough for the wait to need a word.
 _SLOW_STATES = 200_000
-_TRIFLE = 5e-5
+# Payoffs that differ by less than this are equal.
+_ROUNDING = 1e-13
+# With more choices than this, a line has no room for the chance of each.
+_MOST_IN_COLUMNS = 5
 
 
-def solution_json(solution: Solution, lead: int) -> dict[str, Any]:
+def solution_json(solution: Solution, position: Position) -> dict[str, Any]:
+    """What `touche solve --json` prints. Every game has the same keys.
+
+    Args:
+        solution: The solution, from the beginning of the round that was asked about.
+        position: Where the sides choose in that round, after any dice.
+    """
     keys = ("value", "win", "draw", "loss", "gap", "states", "length", "endless", "opening")
-    result = {key: getattr(solution, key) for key in keys}
-    stage = solution.stage(lead)
-    result["costs"] = {side: stage.costs(side) for side in SIDES}
-    if solution.leads:
-        result["leads"] = {
-            each: {"chance": chance, "value": solution.stage(each).value}
-            for each, chance in solution.leads.items()
-        }
-    else:
-        result["guess"] = [plan._asdict() for plan in stage.guess_plans]
-    return result
+    stage = solution.stage_at(position)
+    return {
+        **{key: getattr(solution, key) for key in keys},
+        "costs": {side: stage.costs(side) for side in SIDES},
+        "leads": {
+            lead: {"chance": chance, "value": solution.stage(lead).value}
+            for lead, chance in solution.leads.items()
+        },
+        "guess": [plan._asdict() for plan in stage.guess_plans],
+    }
 
 
-def print_solution(solution: Solution, lead: int) -> None:
-    duel, (a, b) = solution.duel, solution.duel.names
+def print_solution(solution: Solution, position: Position) -> None:
+    """Print the chances, the mixes, the costs and the remarks. The arguments are as for `solution_json`."""
+    duel, stage = solution.duel, solution.stage_at(position)
     say(duel.words.heading())
     say(duel.words.standing(solution.position))
     say()
-    length = f"{solution.length:,.1f} {duel.words.round}s" if math.isfinite(solution.length) else "infinite"
-    say(
-        f"{a} wins {percent(solution.win)}, draw {percent(solution.draw)}, {b} wins {percent(solution.loss)}."
-    )
-    say(f"Expected length: {length}.")
-    gap = f"{solution.gap:.1e}" if solution.gap else "0"
-    say(f"Value for {a}: {solution.value:.6f} (gap {gap} over {counted(solution.states, 'state')}).")
+    _print_chances(solution)
     say()
-    if solution.leads:
-        _print_leads(solution, lead)
+    if duel.drawn is None:
+        _print_mixes(stage)
+        say()
+        print_costs(stage)
     else:
-        _print_scripts(solution.stage())
+        _print_mixes_by_dice(solution)
+        say()
+        result = column_text(drawn_column(duel), getattr(position, duel.drawn))
+        print_costs(stage, f"at a {duel.drawn} of {result} ({flag_for_dice(duel)})")
     say()
     if solution.states > _SLOW_STATES:
         warn("Summing up the whole duel...")
@@ -54,63 +66,55 @@ def print_solution(solution: Solution, lead: int) -> None:
         say(sentence)
 
 
-def _print_scripts(stage: StageGame) -> None:
+def _print_chances(solution: Solution) -> None:
+    a, b = solution.duel.names
+    win, draw, loss = map(percent, (solution.win, solution.draw, solution.loss))
+    say(f"{a} wins {win}, draw {draw}, {b} wins {loss}.")
+    if math.isfinite(solution.length):
+        say(f"Expected length: {solution.length:,.1f} {plural(solution.duel.words.round)}.")
+    else:
+        say("Expected length: infinite.")
+    gap = f"{solution.gap:.1e}" if solution.gap else "0"
+    say(f"Value for {a}: {solution.value:.6f} (gap {gap} over {counted(solution.states, 'state')}).")
+
+
+def _print_mixes(stage: StageGame) -> None:
     duel = stage.duel
-    for side, name in zip(SIDES, duel.names, strict=True):
-        if stage.position.guesser != side:
-            say(f"{name} plays {mix_text(stage.mix(side), len(duel.choices))}.")
+    every_choice = len(duel.choices)
+    for side, name in enumerate(duel.names):
+        if duel.guesser(stage.position) != side:
+            say(f"{name} plays {mix_text(stage.mix(SIDES[side]), every_choice)}.")
             continue
         say(f"{name} guesses, and then plays:")
         for plan in stage.guess_plans:
             say(f"  {titled(plan.move)}? {percent(plan.chance, 0)} of the time.")
-            say(f"    If yes: {mix_text(plan.yes, len(duel.choices))}.")
-            say(f"    If no: {mix_text(plan.no, len(duel.choices))}.")
-    say()
-    if max(max(stage.costs(side).values()) for side in SIDES) < _TRIFLE:
-        say("No script, played once, would cost as much as 0.01 points of score (hundredths).")
-        return
-    say("What each script costs if played once, in points of score (hundredths).")
-    say("Rows are the first move and columns the second; * marks the scripts of the mix.")
-    for side, name in zip(SIDES, duel.names, strict=True):
-        say()
-        _print_costs(stage, side, name)
+            say(f"    If yes: {mix_text(plan.yes, every_choice)}.")
+            say(f"    If no: {mix_text(plan.no, every_choice)}.")
 
 
-def _print_costs(stage: StageGame, side: str, name: str) -> None:
-    moves, guessing = stage.duel.guesses, stage.position.guesser == side
-    marked = () if guessing else stage.mix(side)
-    cells = {script: "*" * (script in marked) + points(cost) for script, cost in stage.costs(side).items()}
-    header = ["", *map(titled, moves)]
-    rows = [[titled(one), *(cells[f"{one}/{two}"] for two in moves)] for one in moves]
-    if not table_fits([header, *rows]):
-        header = ["", *(str(number) for number in range(1, len(moves) + 1))]
-        rows = [[f"{number} {row[0]}", *row[1:]] for number, row in enumerate(rows, 1)]
-    say(f"{name}{', ignoring the answer' * guessing}:")
-    print_table(header, rows)
+def _print_mixes_by_dice(solution: Solution) -> None:
+    """A line for each result of the dice. Neighbouring results that read alike share one."""
+    duel, chances = solution.duel, solution.leads
+
+    def value_and_mixes(lead: int) -> tuple[str, ...]:
+        stage = solution.stage(lead)
+        return f"{stage.value:.3f}", *(_mix_cell(stage, side) for side in SIDES)
+
+    rows = []
+    for cells, run in groupby(chances, value_and_mixes):
+        leads = list(run)
+        rows.append([span_text(duel, leads), percent(sum(chances[lead] for lead in leads)), *cells])
+    mixes = "The mixes"
+    if len(duel.choices) <= _MOST_IN_COLUMNS:
+        mixes += f" of {', '.join(map(titled, duel.choices))}"
+    say(f"{mixes}, by {duel.words.dice_result}:")
+    print_table([titled(str(duel.drawn)), "Chance", "Value", duel.names[A], duel.names[B]], rows, left=0)
 
 
-def _card_mixes(stage: StageGame) -> tuple[str, ...]:
-    payoffs, cards = stage.matrix.payoffs, stage.duel.choices
-    if payoffs.size > 1 and payoffs.max() - payoffs.min() <= 1e-13:
-        return "any card", "any card"
-    return tuple(" ".join(f"{percent(stage.mix(s).get(c, 0), 0):>4}" for c in cards) for s in SIDES)
-
-
-def _print_leads(solution: Solution, lead: int) -> None:
-    duel, chances, rows = solution.duel, solution.leads, []
-
-    def cells(each: int) -> tuple[str, ...]:
-        stage = solution.stage(each)
-        return f"{stage.value:.3f}", *_card_mixes(stage)
-
-    for alike, group in groupby(chances, cells):
-        leads = list(group)
-        span = " to ".join(map(signed, sorted({leads[0], leads[-1]})))
-        rows.append([span, percent(sum(chances[each] for each in leads)), *alike])
-    say(f"For each lead of {duel.names[A]}'s, the mixes of {', '.join(map(titled, duel.choices))}:")
-    print_table(["Lead", "Chance", "Value", duel.names[A], duel.names[B]], rows, left=0)
-    say()
-    say(f"What each card costs at a lead of {signed(lead)} (--lead), in points of score (hundredths):")
-    for side, name in zip(SIDES, duel.names, strict=True):
-        costs = solution.stage(lead).costs(side)
-        say(f"  {name}: " + ", ".join(f"{titled(card)} {points(cost)}" for card, cost in costs.items()))
+def _mix_cell(stage: StageGame, side: str) -> str:
+    duel, payoffs, mix = stage.duel, stage.matrix.payoffs, stage.mix(side)
+    if payoffs.size > 1 and payoffs.max() - payoffs.min() <= _ROUNDING:
+        return f"any {duel.words.choice}"
+    if len(duel.choices) > _MOST_IN_COLUMNS:
+        return mix_text(mix)
+    return " ".join(f"{percent(mix.get(choice, 0), 0):>4}" for choice in duel.choices)

@@ -17,7 +17,7 @@ def advise(line, seed=1):
 
 def draws(solution, lead=0, guess=None):
     npc = make_agent("nash", solution.duel)
-    return [advice_json(draw_advice(npc, solution, lead, None, guess, seed)) for seed in range(DRAWS)]
+    return [advice_json(draw_advice(npc, solution.stage(lead), None, guess, seed)) for seed in range(DRAWS)]
 
 
 def assert_drawn_from(mix, choices):
