@@ -17,6 +17,7 @@ from ..sheets.style_files import load_style, style_record
 
 STAND_IN = "nash"
 AGENTS_IN_FILES = ("python", "table")
+# The options that a log may give each agent. A new agent or option is refused until it is handled here.
 BUNDLED_AGENTS = {
     "nash": (),
     "random": (),
@@ -25,7 +26,7 @@ BUNDLED_AGENTS = {
     "ppo": ("model", "path", "skill", "style", "prune"),
     "best-reply": ("to",),
 }
-"""The options that a log may give each agent. A new agent or option is refused until it is handled here."""
+
 
 # The options that are only a number or a word from a list, and so can name nothing outside the log.
 _PLAIN_OPTIONS: Mapping[str, fields.Reader] = {

@@ -15,9 +15,10 @@ from ..rules.errors import InputError, located, shown
 from ..rules.position import SIDES, read_side
 from ..sheets.records import duel_record, read_duel_record
 from ..sheets.storage.files import read_text, written_whole
+from .events import ACTIONS, DRAWS, FROM_PEOPLE, MAX_EVENTS, REQUEST_KEYS, Event
 from .imported_npc import read_npc
-from .playthrough import ACTIONS, MAX_EVENTS, Playthrough
-from .store import Event, Stored
+from .playthrough import Playthrough
+from .store import Stored
 
 FORMAT = 1
 MAX_BYTES = 32 * 2**20
@@ -25,7 +26,8 @@ MAX_BYTES = 32 * 2**20
 _MOST_EVENTS = MAX_EVENTS + 100
 # Windows cannot give the local time of a moment outside these years.
 _YEARS = range(1971, 3000)
-_MEND = "Give a .json that touche duels export wrote."
+_ADVICE = "Give a .json that touche duels export wrote."
+_COUNT = fields.whole(0, 10**6)
 _SETUP_KEYS = ("variant", "a", "b", "rules", "seed", "typed", "npc", "rival")
 
 
@@ -55,7 +57,7 @@ def read_log(path: Path) -> Log:
         )
     text = read_text(path, limit=MAX_BYTES, what="exported duel")
     with located(str(path)):
-        log = _table(_parse(text), ("format", "started", "setup", "events"), optional=("number",))
+        log = _object(_parse(text), ("format", "started", "setup", "events"), optional=("number",))
         with located("started"):
             started = _read_time(log["started"])
         with located("setup"):
@@ -70,19 +72,19 @@ def _parse(text: str) -> object:
     try:
         log = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno}: it is not whole JSON ({error.msg}). {_MEND}") from None
+        raise InputError(f"line {error.lineno}: it is not whole JSON ({error.msg}). {_ADVICE}") from None
     except InputError:
         raise
     except (RecursionError, ValueError):
-        raise InputError(f"its JSON is too deep or has a huge number. {_MEND}") from None
+        raise InputError(f"its JSON is too deep or has a huge number. {_ADVICE}") from None
     if not isinstance(log, dict) or "format" not in log:
-        raise InputError(f"it is not an exported duel. {_MEND}")
+        raise InputError(f"it is not an exported duel. {_ADVICE}")
     with located("format"):
         version = fields.whole(1, 10**9)(log["format"])
         if version > FORMAT:
             raise InputError(f"{version} is newer than this touche reads ({FORMAT}). Upgrade touche.")
     if "setup" not in log:
-        raise InputError(f"it is not an exported duel. {_MEND}")
+        raise InputError(f"it is not an exported duel. {_ADVICE}")
     return log
 
 
@@ -95,13 +97,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _table(value: object, needed: Sequence[str], optional: Sequence[str] = ()) -> dict[str, Any]:
+def _object(value: object, needed: Sequence[str], optional: Sequence[str] = ()) -> dict[str, Any]:
+    """A JSON object that has every `needed` key, and no others but `optional` ones."""
     if not isinstance(value, Mapping):
-        raise InputError(f"{shown(value)} is not a JSON object. {_MEND}")
+        raise InputError(f"{shown(value)} is not a JSON object. {_ADVICE}")
     table = fields.table(value, [*needed, *optional])
     for key in needed:
         if key not in table:
-            raise InputError(f"{key}: it is missing. {_MEND}")
+            raise InputError(f"{key}: it is missing. {_ADVICE}")
     return table
 
 
@@ -116,13 +119,13 @@ def _read_time(value: object) -> datetime:
 
 
 def _read_setup(value: object) -> tuple[dict[str, Any], list[str]]:
-    given = _table(value, _SETUP_KEYS)
+    given = _object(value, _SETUP_KEYS)
     for key in ("a", "b", "rules"):
         if not isinstance(given[key], Mapping):
             raise InputError(f"{key}: {shown(given[key])} is not a JSON object. A log never names a file.")
     setup = duel_record(read_duel_record(given))
     if type(given["seed"]) is not int:
-        raise InputError(f"seed: {shown(given['seed'])} is not a whole number. {_MEND}")
+        raise InputError(f"seed: {shown(given['seed'])} is not a whole number. {_ADVICE}")
     with located("typed"):
         typed = [_read_side(side) for side in fields.items(given["typed"])]
     with located("npc"):
@@ -143,12 +146,11 @@ def _read_faces(value: object) -> list[int]:
 
 def _read_request_text(value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(f"{shown(value)} is not text. {_MEND}")
+        raise InputError(f"{shown(value)} is not text. {_ADVICE}")
     return fields.valid_unicode(value)
 
 
 # These readers check a value's type. Playing the events through checks its range.
-_COUNT = fields.whole(0, 10**6)
 _EVENT_READERS: Mapping[str, fields.Reader] = {
     **dict.fromkeys(("round", "nth", "yes", "no", "choice", "move", "hp"), _COUNT),
     "side": _read_side,
@@ -159,18 +161,12 @@ _EVENT_READERS: Mapping[str, fields.Reader] = {
     "turn": _read_request_text,
     "text": _read_request_text,
 }
-_EVENT_KEYS = {
-    "plan": ("round", "guess", "yes", "no"),
-    "roll": ("round", "side", "purpose", "nth", "faces"),
-    "show": ("on",),
-    "undo": (),
-    **{kind: ("side", key) if key else ("side",) for kind, key in ACTIONS.items()},
-}
+_EVENT_KEYS = DRAWS | FROM_PEOPLE
 
 
 def _read_events(value: object) -> list[Event]:
     if not isinstance(value, list):
-        raise InputError(f"{shown(value)} is not a list. {_MEND}")
+        raise InputError(f"{shown(value)} is not a list. {_ADVICE}")
     if len(value) > _MOST_EVENTS:
         raise InputError(f"there are {len(value):,}, and a duel has at most {MAX_EVENTS:,}.")
     events = []
@@ -181,12 +177,12 @@ def _read_events(value: object) -> list[Event]:
 
 
 def _read_event(value: object) -> Event:
-    given = _table(value, ["kind"], optional=list(_EVENT_READERS))
+    given = _object(value, ["kind"], optional=list(_EVENT_READERS))
     with located("kind"):
         kind = fields.one_of(*_EVENT_KEYS)(given.pop("kind"))
     event: Event = {"kind": kind}
-    from_a_request = ("turn", "text") if kind in ACTIONS else ()
-    for key, entry in _table(given, _EVENT_KEYS[kind], optional=from_a_request).items():
+    from_a_request = REQUEST_KEYS if kind in ACTIONS else ()
+    for key, entry in _object(given, _EVENT_KEYS[kind], optional=from_a_request).items():
         with located(key):
             event[key] = _EVENT_READERS[key](entry)
     return event
@@ -198,7 +194,7 @@ def _play_through(setup: dict[str, Any], events: list[Event]) -> Playthrough:
     try:
         return Playthrough(read_duel_record(setup), setup["seed"], typed, planner, events, drawing=False)
     except ValueError as error:
-        raise InputError(f"they do not fit this duel ({str(error).rstrip('.')}). {_MEND}") from None
+        raise InputError(f"they do not fit this duel ({str(error).rstrip('.')}). {_ADVICE}") from None
 
 
 def _never_plan(*_: object) -> NoReturn:

@@ -9,14 +9,16 @@ from random import Random
 from ..agents.nobles.habits import Habits
 from ..rules.duel import Duel
 from ..rules.match import reveal_of
-from ..rules.position import A, B
+from ..rules.position import NOBODY, A, B, Position, winner_of
 from ..rules.text import titled
 from ..sheets.style_files import Style
 from .playthrough import Played
 
+# A tell is shown at most once in so many rounds.
 _TELL_EVERY = 3
-"""A tell is shown at most once in so many rounds."""
-_PLAIN = {
+
+# Lines for each kind of moment, in a duel whose blows cost life. {name} is the NPC, and {foe} the player.
+_LINES_OF_BLOWS = {
     "hits": (
         "{name}'s {move} finds its mark.",
         "{name} gets through with the {move}.",
@@ -45,44 +47,105 @@ _PLAIN = {
         "Steel rings, and neither is the worse for it.",
         "Neither finds an opening.",
     ),
-    # These must suit any ending: a death, a surrender, the last touch or the last bout.
+}
+
+# Lines for any other duel. They claim only who had the better of a round, and so suit every game.
+_PLAIN_LINES = {
+    "hits": (
+        "{name} has the better of the {round}.",
+        "The {round} goes to {name}.",
+        "{foe} comes off worse.",
+    ),
+    "is_hit": (
+        "{foe} has the better of the {round}.",
+        "The {round} goes to {foe}.",
+        "{name} comes off worse.",
+    ),
+    "both_hit": ("Each scores against the other.", "Neither comes through the {round} untouched."),
+    "no_hit": (
+        "Neither makes the {round} tell.",
+        "Neither gains much by that {round}.",
+        "There is little between them in that {round}.",
+    ),
+}
+
+# These must suit any ending: a death, a surrender, the last touch or a lead on points.
+_ENDINGS = {
     "wins": ("{foe} is beaten.",),
     "loses": ("{name} is beaten.",),
     "both_fall": ("Neither can go on.",),
+    "draw": ("Honours are even.",),
 }
 
 
 class Narrator:
-    """Give it the rounds in order. With one seed it always tells a duel the same way."""
+    """Tells one duel's rounds, which it must be given in order. One seed always gives the same telling.
+
+    A style's own lines speak of blades and wounds, so they are used only where a blow costs life.
+
+    Args:
+        duel: What is played.
+        style: The NPC's style, if it has one.
+        seed: Decides the order in which lines are used.
+        tells: Whether the style's tells are told.
+    """
 
     def __init__(self, duel: Duel, style: Style | None, seed: int, *, tells: bool = True) -> None:
-        self._duel, self._seed, self._own = duel, seed, dict(style.says if style else ())
+        self._duel = duel
+        self._seed = seed
+        self._has_blows = bool(duel.meter.fields)
+        self._common_lines = (_LINES_OF_BLOWS if self._has_blows else _PLAIN_LINES) | _ENDINGS
+        self._own_lines = dict(style.says) if style and self._has_blows else {}
+        self._uses = Counter[str]()
+
         self._habits = Habits(style, duel, B) if style and tells else None
         self._urges = cache(Habits.urges)
-        self._memory, self._said, self._told = 0, Counter[str](), dict[int, int]()
+        # What the style remembers of the last round, and the round in which each habit was last told.
+        self._memory = 0
+        self._last_told: dict[int, int] = {}
 
     def tell(self, played: Played) -> list[str]:
+        """A line that tells the next round, followed by a tell if the round showed one."""
         moment, move = self._duel.words.moment(played.round)
+        if moment not in self._common_lines:
+            # The plain lines do not say how a round came to have no hit.
+            moment = "no_hit"
         lines = [self._line(moment, move)]
-        if (score := self._duel.score(played.round.after)) is not None:
-            lines.append(self._line({0.0: "wins", 1.0: "loses"}.get(score, "both_fall"), None))
-        elif moment == "both_hit" and self._own.get("hits"):
+        if ending := self._ending(played.round.after):
+            lines.append(self._line(ending, None))
+        elif moment == "both_hit" and self._own_lines.get("hits"):
             lines.append(self._line("hits", move, own_only=True))
         return [" ".join(lines), *self._tells(played)]
 
+    def _ending(self, position: Position) -> str | None:
+        """How the duel has ended for the NPC, as a key of `_ENDINGS`, or None if it goes on."""
+        score = self._duel.score(position)
+        if score is None:
+            return None
+        if (winner := winner_of(score)) != NOBODY:
+            return "wins" if winner == B else "loses"
+        both_are_out = all(self._duel.meter.is_out(position, side) for side in (A, B))
+        return "both_fall" if both_are_out else "draw"
+
     def _line(self, moment: str, move: str | None, *, own_only: bool = False) -> str:
-        """The line that has been used least, the style's own first. Without a move, none is named."""
-        own, plain = (
-            Random(f"{self._seed} {moment}").sample(lines, len(lines))
-            for lines in (self._own.get(moment, ()), () if own_only else _PLAIN[moment])
-        )
-        line = min((line for line in own + plain if move or "{move}" not in line), key=self._said.__getitem__)
-        self._said[line] += 1
+        """The line for a moment that has been used least. Among equals, the style's own come first."""
+        lines = self._shuffled(moment, self._own_lines.get(moment, ()))
+        if not own_only:
+            common = self._shuffled(moment, self._common_lines[moment])
+            lines += [line.replace("{round}", self._duel.words.round) for line in common]
+        if not move:
+            lines = [line for line in lines if "{move}" not in line]
+        line = min(lines, key=lambda line: self._uses[line])
+        self._uses[line] += 1
         words = {"name": self._duel.names[B], "foe": self._duel.names[A], "move": titled(move or "")}
+        # A user's line may have other braces, on which str.format would fail.
         return re.sub(r"\{(name|foe|move)\}", lambda found: words[found[1]], line)
 
+    def _shuffled(self, moment: str, lines: tuple[str, ...]) -> list[str]:
+        return Random(f"{self._seed} {moment}").sample(lines, len(lines))
+
     def _tells(self, played: Played) -> Iterator[str]:
-        """A habit that was just seen in action. Told after the reveal, it gives no choice away."""
+        """At most one habit that the round showed. Told after the reveal, it gives no choice away."""
         if (habits := self._habits) is None:
             return
         life_a, life_b, stage = self._duel.locate(played.round.position)
@@ -96,8 +159,8 @@ class Narrator:
             habits.next_memory[(self._memory, *map(int, reveal_of(self._duel, played.round, B)))]
         )
         for number, habit in enumerate(habits.style.habits):
-            is_due = played.number >= self._told.get(number, -_TELL_EVERY) + _TELL_EVERY
+            is_due = played.number >= self._last_told.get(number, -_TELL_EVERY) + _TELL_EVERY
             if habit.tell and is_due and self._urges(habits, number)[place]:
-                self._told[number] = played.number
+                self._last_told[number] = played.number
                 yield habit.told(self._duel.names[B])
                 return

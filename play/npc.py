@@ -21,82 +21,117 @@ from ..sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record
 from ..solver.equilibrium import Progress
 from .playthrough import Played
 
+# An NPC as a saved duel keeps it: its `agent`, its `options` and, if it reads the player, its `notes`.
 Record = dict[str, Any]
+
+_PERFECT_SKILL = 100
 
 
 def npc_record(agent: str) -> Record:
-    """From `NAME[:key=value,...]`. Paths are made absolute, as the duel may be resumed from elsewhere."""
+    """The record of the agent `NAME[:key=value,...]`, with its own copy of any style.
+
+    Paths are made absolute, as the duel may be resumed from another folder.
+
+    Raises:
+        InputError: The agent or its style cannot be read.
+    """
     name, given = read_agent(agent)
     options: dict[str, Any] = dict(given)
     with located(f"agent {name}"):
         if name == "noble" or (name == "ppo" and "style" in options):
             with located("style"):
                 options["style"] = style_record(load_style(options.get("style", DEFAULT_STYLE)))
-        for key in {"path", "memory"} & set(options) if name != "python" else ():
-            options[key] = os.path.abspath(os.path.expanduser(options[key]))  # noqa: PTH100, PTH111
+        # The options of a user's own agent mean whatever that agent makes of them.
+        if name != "python":
+            for key in {"path", "memory"} & set(options):
+                options[key] = os.path.abspath(os.path.expanduser(options[key]))  # noqa: PTH100, PTH111
     return {"agent": name, "options": options}
 
 
 def style_of(record: Record | None) -> Style | None:
-    style = record and record["agent"] != "python" and record["options"].get("style")
+    """The style in an NPC's record, if it has one."""
+    if not record or record["agent"] == "python":
+        return None
+    style = record["options"].get("style")
     return load_style(dict(style)) if style else None
 
 
 def shows_tells(record: Record | None) -> bool:
-    """At skill 100 the style chooses nothing, so a tell would be false."""
+    """Whether an NPC's tells are told. At skill 100 its style chooses nothing, so they would be false."""
     if record is None or record["agent"] not in ("noble", "ppo"):
         return False
-    return (
-        read_skill(record["options"].get("skill", DEFAULT_SKILL if record["agent"] == "noble" else 100)) < 100
-    )
+    default = DEFAULT_SKILL if record["agent"] == "noble" else _PERFECT_SKILL
+    return read_skill(record["options"].get("skill", default)) < _PERFECT_SKILL
 
 
 class Npc:
-    """It is built when first asked, so that reading a duel needs no solve."""
+    """The agent that plays B in one saved duel. Threads may share one.
+
+    The agent is built when it is first needed, so that reading a duel needs no solve.
+
+    Args:
+        record: From `npc_record`. If the agent reads the player, its first notes are added to this.
+        duel: What it plays.
+        seed: Decides its choices.
+    """
 
     def __init__(self, record: Record, duel: Duel, seed: int) -> None:
-        self.record, self._duel, self._seed = record, duel, seed
+        self.record = record
+        self._duel = duel
+        self._seed = seed
         self._player: Player | None = None
         self._seat: Seat | None = None
         self._seen: list[Played] = []
-        self._rng, self._lock = Random(), threading.RLock()
+        self._rng = Random()
+        self._lock = threading.RLock()
 
     def prepare(self, progress: Progress | None = None) -> Player:
+        """The agent, which is built if this is the first call. Raises InputError if it cannot be."""
         with self._lock:
             if self._player is None:
-                record = self.record
-                options = dict(record["options"])
-                if "notes" in record and options.pop("memory", None) and record["agent"] == "noble":
-                    options["reads"] = True  # the file has changed since; the record has it as it was
-                player = build_agent(record["agent"], options, self._duel, B, progress)
-                if isinstance(player, Reader):
-                    player.recall(Notes.restore(record.setdefault("notes", player.notes.state())))
-                self._player = player
+                self._player = self._build(progress)
             return self._player
+
+    def _build(self, progress: Progress | None) -> Player:
+        record = self.record
+        options = dict(record["options"])
+        if "notes" in record:
+            # The memory file may have changed since the duel began, and the record has it as it was.
+            had_memory = options.pop("memory", None)
+            if had_memory and record["agent"] == "noble":
+                options["reads"] = True
+        player = build_agent(record["agent"], options, self._duel, B, progress)
+        if isinstance(player, Reader):
+            record.setdefault("notes", player.notes.state())
+            player.recall(Notes.restore(record["notes"]))
+        return player
 
     @property
     def memory_file(self) -> Path | None:
+        """The file in which a reader keeps its notes, if it has one."""
         path = "notes" in self.record and self.record["options"].get("memory")
         return Path(path) if path else None
 
     def plan(self, rounds: Sequence[Played], position: Position) -> Plan:
+        """Draw the plan for the round that follows `rounds`, in which the sides choose at `position`."""
         with self._lock:
-            seat = self._after(rounds)
+            seat = self._seat_after(rounds)
             self._rng.seed(f"npc {self._seed} {len(rounds)}")
             return seat.commit(position)
 
     def reader_after(self, rounds: Sequence[Played]) -> Reader | None:
         """A copy of the agent as these rounds leave it, if it reads the player."""
         with self._lock:
-            reader = self._after(rounds).player.fresh() if "notes" in self.record else None
+            reader = self._seat_after(rounds).player.fresh() if "notes" in self.record else None
         return reader if isinstance(reader, Reader) else None
 
-    def _after(self, rounds: Sequence[Played]) -> Seat:
-        """An agent sees each round once. Only when one is undone does a fresh agent watch from the start."""
+    def _seat_after(self, rounds: Sequence[Played]) -> Seat:
+        """The agent once it has seen these rounds. After an undo, a fresh one watches from the start."""
         seat, known = self._seat, len(self._seen)
         if seat is None or list(rounds[:known]) != self._seen:
             seat, known = Seat(self.prepare().fresh(), self._rng), 0
-        self._seat = None  # in case the agent fails half-way
+        # If the agent fails half-way, the next call must start afresh.
+        self._seat = None
         for played in rounds[known:]:
             seat.learn(played.round.position, reveal_of(self._duel, played.round, B))
         self._seat, self._seen = seat, list(rounds)

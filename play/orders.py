@@ -1,4 +1,4 @@
-"""What is typed at a duel's prompt, as an action: a move or dice, or one of the game master's orders."""
+"""A duel's prompt: what it asks, and the event that a typed answer or a game master's order stands for."""
 
 import re
 import unicodedata
@@ -7,36 +7,51 @@ from itertools import groupby
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, shown
-from ..rules.position import SIDES, A, read_side
+from ..rules.position import NOBODY, SIDES, A, B, read_side
 from ..rules.rolling import Roll
 from ..rules.text import titled
+from .events import Event
 from .playthrough import Need, Playthrough
-from .store import Event
 from .typed import read_choice, read_one
 
 ORDERS = "undo, hp NAME 7 (or +2, -3), yield NAME, spare NAME, odds, quit"
 
+# What follows `hp`: a duelist, then a number to set or a signed number to add.
+_ADJUSTMENT = re.compile(r"(?P<duelist>.+?)[ =:]*(?P<sign>[+\-−]?) ?(?P<amount>\d{1,6})")
+_SIDE_WORDS = {"a": A, "me": A, "b": B, "npc": B}
+
+
+def orders_of(duel: Duel) -> str:
+    """The orders that a game master may type in a duel, as a list for the help."""
+    adjust = ["hp NAME 7 (or +2, -3)"] if duel.meter.is_adjustable else []
+    return ", ".join(["undo", *adjust, "yield NAME", "spare NAME", "odds", "quit"])
+
 
 def question(playthrough: Playthrough, need: Need, *, alone: bool) -> str:
-    """`alone` is for one person against the NPC, who is then "you"."""
-    duel, name = playthrough.duel, playthrough.duel.names[need.side]
-    whose = "Your" if alone and need.side == A else f"{name}'s"
+    """The prompt for a need. `alone` is for one person against the NPC, who is then called "you"."""
+    duel = playthrough.duel
+    whose = "Your" if alone and need.side == A else f"{duel.names[need.side]}'s"
     if need.roll:
-        runs = [(len(list(run)), sides) for sides, run in groupby(need.roll.dice)]
-        dice = ", ".join(f"{count if count > 1 else ''}d{sides}" for count, sides in runs)
-        return f"{whose} {duel.words.roll_name(need.roll)} ({dice})"
+        return f"{whose} {duel.words.roll_name(need.roll)} ({_dice_text(need.roll)})"
     if need.kind == "guess":
         return f"{duel.names[1 - need.side]} has written. {whose} guess at the {duel.words.opening}"
     if len(duel.slots) > 1:
+        # There are too many combinations to list.
         return f"{whose} {duel.words.choice}"
-    hand = [titled(duel.choices[choice]) for choice in duel.legal(playthrough.position, need.side)]
-    return f"{whose} {duel.words.choice} ({', '.join(hand)})"
+    legal = [titled(duel.choices[choice]) for choice in duel.legal(playthrough.position, need.side)]
+    return f"{whose} {duel.words.choice} ({', '.join(legal)})"
 
 
 def read_answer(playthrough: Playthrough, need: Need, text: str) -> Event:
-    duel, action = playthrough.duel, {"kind": need.kind, "side": SIDES[need.side]}
+    """The action that a typed answer to a need stands for.
+
+    Raises:
+        InputError: The text is no answer, or names a choice that is barred.
+    """
+    duel = playthrough.duel
+    action = {"kind": need.kind, "side": SIDES[need.side]}
     if need.roll:
-        return action | {"faces": _faces(playthrough, need.roll, text)}
+        return action | {"faces": _read_dice(playthrough, need.roll, text)}
     if need.kind == "guess":
         return action | {"move": read_one(text, duel.guesses)}
     choice = read_choice(text, duel)
@@ -45,56 +60,21 @@ def read_answer(playthrough: Playthrough, need: Need, text: str) -> Event:
     return action | {"choice": choice}
 
 
-def _faces(playthrough: Playthrough, roll: Roll, text: str) -> list[int]:
-    """Each die's face; or for damage their sum; or "roll", for the computer to roll them."""
-    if text.strip().lower() in ("r", "roll"):
-        return playthrough.drawn_faces(roll)
-    parts = re.split(r"[\s,;+]+", text.strip(" \t,."))
-    dice = "the die" if len(roll.dice) == 1 else f"the {len(roll.dice)} dice"
-    mend = f"Type what {dice} showed, with no modifier, or type roll."
-    try:
-        if len(parts) == 1 < len(roll.dice):
-            if roll.damage is None:
-                parts = list(parts[0])
-            elif all(count > 0 for count, _ in roll.damage.groups):
-                return _shared_out(fields.whole(len(roll.dice), sum(roll.dice))(parts[0]), roll.dice)
-        if len(parts) == len(roll.dice):
-            return [fields.whole(1, sides)(part) for sides, part in zip(roll.dice, parts, strict=True)]
-    except InputError as error:
-        raise InputError(f"{error} {mend}") from None
-    raise InputError(mend)
-
-
-def _shared_out(total: int, dice: tuple[int, ...]) -> list[int]:
-    faces = [0] * len(dice)
-    for left, place in enumerate(sorted(range(len(dice)), key=dice.__getitem__)):
-        faces[place] = min(dice[place], total // (len(dice) - left))
-        total -= faces[place]
-    return faces
-
-
 def read_order(playthrough: Playthrough, text: str) -> Event | None:
-    """None if it is no order."""
+    """The undo or ruling that a typed order stands for, or None if the text is no order.
+
+    Raises:
+        InputError: It begins as an order, but does not say whom or how much.
+    """
     word, _, rest = " ".join(text.split()).partition(" ")
     word = word.lower()
+    meter = playthrough.duel.meter
     if word in ("undo", "u") and not rest:
         return {"kind": "undo"}
     if word in ("yield", "spare"):
-        loser = "" if playthrough.score in (None, 0.5) else SIDES[int(playthrough.score or 0)]
-        if word == "spare" and not rest and playthrough.score is None:
-            raise InputError(f"Say whom to spare, as in: spare {playthrough.duel.names[1]}")
-        return {"kind": word, "side": SIDES[_side(playthrough.duel, rest or loser or "a")]}
-    if word in ("hp", "touches"):
-        found = re.fullmatch(r"(.+?)[ =:]*([+\-−]?) ?(\d{1,6})", rest)
-        if not found:
-            raise InputError(f"Write it as: hp {playthrough.duel.names[A]} 7, or with +2 or -3 for a change.")
-        side, amount = _side(playthrough.duel, found[1]), int(found[3])
-        now = playthrough.duel.meter.read(playthrough.position)[side]
-        changed = (
-            min(now + amount, playthrough.duel.meter.full[side]) if found[2] == "+" else max(now - amount, 0)
-        )
-        hp = changed if found[2] else amount
-        return {"kind": "adjust", "side": SIDES[side], "hp": hp}
+        return {"kind": word, "side": SIDES[_side_that_gives_up(playthrough, word, rest)]}
+    if word == "hp" or (meter.is_adjustable and word in (meter.field, meter.unit)):
+        return _read_adjustment(playthrough, rest)
     return None
 
 
@@ -106,23 +86,90 @@ def undone(playthrough: Playthrough) -> str:
     return f"{name}'s {nouns[action['kind']]}" if action["kind"] in nouns else f"the ruling on {name}"
 
 
-def _words(text: str) -> str:
-    """As any keyboard can type it."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c)
-    )
-    return " ".join(re.findall(r"\w+", letters)) or text
+def _dice_text(roll: Roll) -> str:
+    """Such as "2d6, d4"."""
+    runs = [(len(list(run)), sides) for sides, run in groupby(roll.dice)]
+    return ", ".join(f"{count}d{sides}" if count > 1 else f"d{sides}" for count, sides in runs)
 
 
-def _side(duel: Duel, text: str) -> int:
-    word, names = _words(text), [_words(name) for name in duel.names]
-    if word in (*SIDES, "me", "npc"):
-        return int(word in ("b", "npc"))
-    fits = [side for side, name in enumerate(names) if name == word] or [
-        side for side, name in enumerate(names) if f" {word}" in f" {name}"
-    ]
-    if len(fits) != 1:
+def _read_dice(playthrough: Playthrough, roll: Roll, text: str) -> list[int]:
+    """The faces of a roll, from each die's face, from the sum of damage dice, or from the word "roll"."""
+    if text.strip().lower() in ("r", "roll"):
+        return playthrough.drawn_faces(roll)
+    parts = re.split(r"[\s,;+]+", text.strip(" \t,."))
+    count = len(roll.dice)
+    dice = "the die" if count == 1 else f"the {count} dice"
+    advice = f"Type what {dice} showed, with no modifier, or type roll."
+    try:
+        if len(parts) == 1 and count > 1:
+            if roll.damage is None:
+                # The faces were typed with nothing between them, as in 256.
+                parts = list(parts[0])
+            elif all(number > 0 for number, _ in roll.damage.groups):
+                # No die is subtracted, so only the sum matters.
+                return _faces_with_sum(fields.whole(count, sum(roll.dice))(parts[0]), roll.dice)
+        if len(parts) == count:
+            return [fields.whole(1, sides)(part) for sides, part in zip(roll.dice, parts, strict=True)]
+    except InputError as error:
+        raise InputError(f"{error} {advice}") from None
+    raise InputError(advice)
+
+
+def _faces_with_sum(total: int, dice: tuple[int, ...]) -> list[int]:
+    """Faces that add up to `total`, as even as the dice allow. The smallest dice are filled first."""
+    faces = [0] * len(dice)
+    smallest_first = sorted(range(len(dice)), key=lambda place: dice[place])
+    for filled, place in enumerate(smallest_first):
+        faces[place] = min(dice[place], total // (len(dice) - filled))
+        total -= faces[place]
+    return faces
+
+
+def _side_that_gives_up(playthrough: Playthrough, order: str, duelist: str) -> int:
+    """Who yields or is spared: the duelist who is named, or else the loser, or else the player."""
+    duel = playthrough.duel
+    if duelist:
+        return _read_duelist(duel, duelist)
+    if order == "spare" and playthrough.score is None:
+        raise InputError(f"Say whom to spare, as in: spare {duel.names[B]}")
+    return A if playthrough.winner == NOBODY else 1 - playthrough.winner
+
+
+def _read_adjustment(playthrough: Playthrough, text: str) -> Event:
+    duel = playthrough.duel
+    found = _ADJUSTMENT.fullmatch(text)
+    if not found:
+        raise InputError(f"Write it as: hp {duel.names[A]} 7, or with +2 or -3 for a change.")
+    side = _read_duelist(duel, found["duelist"])
+    amount = int(found["amount"])
+    now = duel.meter.read(playthrough.position)[side]
+    if not found["sign"]:
+        count = amount
+    elif found["sign"] == "+":
+        count = min(now + amount, duel.meter.full[side])
+    else:
+        count = max(now - amount, 0)
+    return {"kind": "adjust", "side": SIDES[side], "hp": count}
+
+
+def _read_duelist(duel: Duel, text: str) -> int:
+    """The side that is meant by a word such as "npc", by a name, or by the start of any word of a name."""
+    typed = _plain_words(text)
+    if typed in _SIDE_WORDS:
+        return _SIDE_WORDS[typed]
+    names = [_plain_words(name) for name in duel.names]
+    sides = [side for side in (A, B) if names[side] == typed]
+    if not sides:
+        sides = [side for side in (A, B) if f" {typed}" in f" {names[side]}"]
+    if len(sides) != 1:
         raise InputError(
-            f"{shown(text)} is not one duelist. Say a for {duel.names[A]}, or b for {duel.names[1]}."
+            f"{shown(text)} is not one duelist. Say a for {duel.names[A]}, or b for {duel.names[B]}."
         )
-    return fits[0]
+    return sides[0]
+
+
+def _plain_words(text: str) -> str:
+    """A name without capitals, accents or punctuation, as any keyboard can type it."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    letters = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"\w+", letters)) or text

@@ -13,30 +13,55 @@ from ..rules.duel import Duel
 from ..rules.position import SIDES, A, B, Position
 from ..rules.text import percent, points, titled
 from ..solver.solution import Solution
-from .playthrough import Played, Playthrough
+from .playthrough import Played, Playthrough, Ruling
 from .service import Sitting
 from .story import closing, passages
 
+# The least cost that earns each of the marks of chess: a blunder, a mistake and a doubtful choice.
 _MARKS = ((0.05, "??"), (0.02, "?"), (0.005, "?!"))
+_LEAST_MARKED_COST = _MARKS[-1][0]
+# A change in the chance that is smaller than this is only rounding.
+_NEGLIGIBLE = 1e-9
 
 
 class Turn(NamedTuple):
-    """All are in A's score, but for the costs, which are each side's own."""
+    """The review of one round. Every figure is in A's expected score, but a cost is in its own side's.
+
+    Attributes:
+        number: Which round it is, from 1.
+        before: The chance when it began.
+        choices: The names of A's choice and B's.
+        costs: What each choice gave away to perfect play.
+        better: For each choice that cost enough to be marked, the best that could have been made.
+        meeting: What came of just these two choices meeting, beyond their costs: outguessing, or luck.
+        dice: What the dice gave.
+        after: The chance when it ended.
+    """
 
     number: int
     before: float
     choices: tuple[str, str]
     costs: tuple[float, float]
     better: tuple[str | None, str | None]
-    """For a choice that cost something, one that would not have."""
     meeting: float
-    """What came of just these two choices meeting, beyond their costs: outguessing, or the luck of a mix."""
     dice: float
     after: float
 
 
 @dataclass(frozen=True)
 class Review:
+    """The review of a duel. `now` is `start`, plus B's costs less A's, plus `meeting`, `dice` and `rulings`.
+
+    Attributes:
+        start: The chance at the start.
+        turns: The review of each finished round.
+        now: The chance now, which is the score if the duel is over.
+        costs: What each side's choices gave away in all.
+        meeting: What came of how the choices met.
+        dice: What the dice gave, including those that opened an unfinished round.
+        rulings: What the game master's rulings gave.
+    """
+
     start: float
     turns: list[Turn]
     now: float
@@ -54,6 +79,7 @@ def chance_at(solution: Solution, position: Position, *, rolled: bool = False) -
 
 
 def chance_now(solution: Solution, playthrough: Playthrough) -> float:
+    """A's expected score as a duel stands, counting any dice that have opened the round in play."""
     if playthrough.score is not None:
         return playthrough.score
     return chance_at(
@@ -62,52 +88,66 @@ def chance_now(solution: Solution, playthrough: Playthrough) -> float:
 
 
 def review_of(playthrough: Playthrough, solution: Solution) -> Review:
+    """The review of a duel as far as it has been played. `solution` must be of the same duel."""
     turns = [_turn(solution, played) for played in playthrough.rounds]
-    now = chance_at(solution, playthrough.position) if playthrough.score is None else playthrough.score
-    a, b = (sum(turn.costs[side] for turn in turns) for side in (A, B))
-    meeting, dice = sum(turn.meeting for turn in turns), sum(turn.dice for turn in turns)
-    rulings = now - solution.value - sum(turn.after - turn.before for turn in turns)
+    now = chance_now(solution, playthrough)
+    # An unfinished round may have had dice before its choices, and they have moved the chance already.
+    latest_dice = now - chance_at(solution, playthrough.position) if playthrough.score is None else 0.0
+    rulings = 0.0
+    if any(isinstance(entry, Ruling) for entry in playthrough.story):
+        # The rulings account for whatever the rounds do not.
+        rulings = now - latest_dice - solution.value - sum(turn.after - turn.before for turn in turns)
     return Review(
-        solution.value,
-        turns,
-        now,
-        (a, b),
-        meeting,
-        dice,
-        rulings if len(playthrough.story) > len(turns) else 0.0,
+        start=solution.value,
+        turns=turns,
+        now=now,
+        costs=(sum(turn.costs[A] for turn in turns), sum(turn.costs[B] for turn in turns)),
+        meeting=sum(turn.meeting for turn in turns),
+        dice=sum(turn.dice for turn in turns) + latest_dice,
+        rulings=rulings,
     )
 
 
 def _turn(solution: Solution, played: Played) -> Turn:
-    duel, position = solution.duel, played.round.position
+    duel, position, choices = solution.duel, played.round.position, played.round.choices
     stage = solution.stage_at(position)
-    before, after = chance_at(solution, position), chance_at(solution, played.round.after)
-    names = duel.choices[played.round.choices[A]], duel.choices[played.round.choices[B]]
+    names = duel.choices[choices[A]], duel.choices[choices[B]]
     costs, better = [], []
     for side in (A, B):
-        asked = played.guess if duel.guesser(position) == side else None
-        table = (
-            stage.costs(SIDES[side])
-            if asked is None
-            else stage.costs_after(asked, played.round.choices[1 - side])
-        )
-        costs.append(table[names[side]])
-        best = next(iter(table))
-        better.append(best if table[names[side]] - table[best] >= _MARKS[-1][0] else None)
-    chosen = stage.payoff(*played.round.choices)
-    meeting = chosen - stage.value + costs[A] - costs[B]
-    dice = after - chosen + stage.value - before
+        if played.guess is not None and duel.guesser(position) == side:
+            # A guesser is judged by what the answer told them.
+            cost_of = stage.costs_after(played.guess, choices[1 - side])
+        else:
+            cost_of = stage.costs(SIDES[side])
+        # The choices come cheapest first.
+        best = next(iter(cost_of))
+        costs.append(cost_of[names[side]])
+        better.append(best if cost_of[names[side]] - cost_of[best] >= _LEAST_MARKED_COST else None)
+
+    # The chance moves in three steps: by any dice before the choices, by the choices, and by the other dice.
+    before = chance_at(solution, position)
+    once_chosen = stage.payoff(*choices)
+    after = chance_at(solution, played.round.after)
     return Turn(
-        played.number, before, names, (costs[A], costs[B]), (better[A], better[B]), meeting, dice, after
+        number=played.number,
+        before=before,
+        choices=names,
+        costs=(costs[A], costs[B]),
+        better=(better[A], better[B]),
+        meeting=once_chosen - stage.value + costs[A] - costs[B],
+        dice=after - once_chosen + stage.value - before,
+        after=after,
     )
 
 
 def gained(score: float) -> str:
-    """In points, with its sign."""
+    """A change of score in points, with its sign, such as "+1.25"."""
     return "0" if abs(score) < 5e-5 else f"{100 * score:+.2f}"
 
 
 def review_table(duel: Duel, review: Review) -> tuple[list[str], list[list[str]]]:
+    """The headings of a review's table, and its rows: one for the start and one for each round."""
+
     def choice(turn: Turn, side: int) -> list[str]:
         mark = next((mark for least, mark in _MARKS if turn.costs[side] >= least), "")
         return [titled(turn.choices[side]) + mark, points(turn.costs[side])]
@@ -133,18 +173,22 @@ def review_table(duel: Duel, review: Review) -> tuple[list[str], list[list[str]]
         ]
         for turn in review.turns
     ]
-    return header, [["Start", *[""] * 6, percent(review.start, 0)], *rows]
+    blanks = [""] * (len(header) - 2)
+    return header, [["Start", *blanks, percent(review.start, 0)], *rows]
 
 
 def verdict(duel: Duel, review: Review) -> Iterator[str]:
+    """The sentences that sum up a review."""
     a, b = duel.names
     play = review.costs[B] - review.costs[A] + review.meeting
-    rulings = f", and the game master's rulings {gained(review.rulings)}" * (abs(review.rulings) > 1e-9)
+    rulings = ""
+    if abs(review.rulings) > _NEGLIGIBLE:
+        rulings = f", and the game master's rulings {gained(review.rulings)}"
     yield (
         f"{a}'s chance went from {percent(review.start, 0)} to {percent(review.now, 0)}. In points, the "
         f"dice gave {gained(review.dice)} and the play {gained(play)}{rulings}."
     )
-    if (swing := abs(review.dice) + abs(play)) > 1e-9:
+    if (swing := abs(review.dice) + abs(play)) > _NEGLIGIBLE:
         dice = round(100 * abs(review.dice) / swing)
         yield f"{'Rulings aside,' if rulings else 'So'} {dice}% of it was dice, and {100 - dice}% was play."
     yield (
@@ -155,12 +199,13 @@ def verdict(duel: Duel, review: Review) -> Iterator[str]:
         worst = max(review.turns, key=lambda turn, side=side: turn.costs[side], default=None)
         if worst and (better := worst.better[side]):
             yield (
-                f"{name}'s dearest choice was {titled(worst.choices[side])} in {duel.words.round} "
+                f"{name}'s costliest choice was {titled(worst.choices[side])} in {duel.words.round} "
                 f"{worst.number}; {titled(better)} was better."
             )
 
 
 def legend(duel: Duel) -> str:
+    """A paragraph that explains a review's table."""
     return (
         f"Chance is {duel.names[A]}'s expected score under perfect play, with a draw as half. A cost is "
         "what a choice gives away to perfect play, in points: ?! from 0.5, ? from 2, ?? from 5. Meeting is "
@@ -169,21 +214,19 @@ def legend(duel: Duel) -> str:
 
 
 def markdown(sitting: Sitting, review: Review) -> str:
+    """A duel's result, its review and its whole story, as a page of Markdown."""
     duel, playthrough = sitting.duel, sitting.playthrough
     header, rows = review_table(duel, review)
-    lines = [f"# {_escaped(duel.words.heading())}", ""]
-    lines += [
-        " ".join(map(_escaped, closing(playthrough)))
-        if playthrough.score is not None
-        else "The duel is not over.",
-        "",
-    ]
+    result = (
+        "The duel is not over."
+        if playthrough.score is None
+        else " ".join(map(_escaped, closing(playthrough)))
+    )
+    lines = [f"# {_escaped(duel.words.heading())}", "", result, ""]
     lines += ["## Review", "", *(f"{_escaped(sentence)}\n" for sentence in verdict(duel, review))]
-    table = [
-        list(map(_escaped, header)),
-        ["---", *["---", "--:"] * 2, *["--:"] * 3],
-        *(map(_escaped, row) for row in rows),
-    ]
+    # Numbers are aligned to the right.
+    alignments = ["---", "---", "--:", "---", "--:", "--:", "--:", "--:"]
+    table = [map(_escaped, header), alignments, *(map(_escaped, row) for row in rows)]
     lines += [f"| {' | '.join(cells)} |" for cells in table]
     lines += ["", _escaped(legend(duel)), "", "## The duel", ""]
     for passage in passages(sitting):
@@ -194,6 +237,7 @@ def markdown(sitting: Sitting, review: Review) -> str:
 
 
 def _escaped(text: str) -> str:
-    """Users' text stays text."""
+    """A text with Markdown's marks escaped, so that users' text stays text."""
     text = re.sub(r"[\\`*_\[\]<>|#&~$]|(?<=\w):(?=//)|(?<=www)\.|@", lambda found: "\\" + found[0], text)
+    # At the start of a line, these would begin a list or underline a heading.
     return re.sub(r"^(\d*)([-+=.)])(?=\s)", r"\1\\\2", text)

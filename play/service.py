@@ -1,17 +1,15 @@
 """The duel service: start, go on with, and read back duels. Whatever it returns is already saved."""
 
-import json
 import logging
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from ..agents.reading.notes import Notes
-from ..agents.reading.noticing import notice
 from ..agents.reading.reader import Reader
 from ..rules import fields
 from ..rules.duel import Duel
@@ -20,16 +18,28 @@ from ..rules.position import SIDES, read_side
 from ..sheets.records import duel_record, read_duel_record
 from ..sheets.style_files import Style
 from ..solver.equilibrium import Progress
+from .events import Event
 from .npc import Npc, Record, shows_tells, style_of
 from .playthrough import Playthrough
-from .store import DamagedError, Event, MissingError, Sighting, Store, database_path
+from .possibilities import can_be_won, has_dice
+from .rivals import as_rival, impression_of, sighting_of
+from .store import SIGNS_OF_DAMAGE, DamagedError, MissingError, Store, database_path
 
-_DAMAGE = (InputError, KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
+# A seed that nobody gave is kept short, so that it is easy to type again.
+_SEEDS = 10**6
 
 
 @dataclass(frozen=True, eq=False)
 class Sitting:
-    """One saved duel, at one moment."""
+    """One saved duel, at one moment.
+
+    Attributes:
+        number: Its number in the database.
+        started: When it began, in ISO 8601.
+        setup: Its sheets, rules, seed and NPC, as docs/files.md describes them.
+        playthrough: Where its events leave it.
+        npc: The agent that plays B, or None for two people.
+    """
 
     number: int
     started: str
@@ -39,30 +49,28 @@ class Sitting:
 
     @property
     def duel(self) -> Duel:
+        """What is being played."""
         return self.playthrough.duel
 
     @property
     def seed(self) -> int:
+        """The seed of the computer's dice, the NPC's choices and the narration."""
         return self.setup["seed"]
 
     @cached_property
     def style(self) -> Style | None:
+        """The NPC's style, if it has one."""
         return style_of(self.setup["npc"])
 
     @property
     def reader(self) -> Reader | None:
         """The NPC as it is now, if it reads the player."""
-        return self.npc and self.npc.reader_after(self.playthrough.rounds)
-
-
-def can_be_won(duel: Duel) -> bool:
-    """Whether any choices and dice at all lead to a blow."""
-    odds = duel.odds
-    possible_outcomes = odds.transitions[odds.transition_chance > 0, 3]
-    return bool(odds.blows[possible_outcomes].any())
+        return self.npc.reader_after(self.playthrough.rounds) if self.npc else None
 
 
 class DuelService:
+    """Plays the duels of one `store`. Any method raises StoreError if the database cannot be used."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
 
@@ -77,21 +85,34 @@ class DuelService:
         key: str | None = None,
         progress: Progress | None = None,
     ) -> Sitting:
-        """`npc` is from `npc_record`, or None for two people. A `rival` remembers the player by name.
+        """Start a duel, and save it.
 
-        Raises InputError, and saves nothing, if nobody could win the duel.
+        Args:
+            duel: What is to be played.
+            npc: Who plays B, from `npc_record`, or None for two people.
+            seed: Decides all that the computer draws. By default it is random.
+            typed: The sides that roll real dice and type them in.
+            rival: Whether the NPC remembers the player, by name, from duel to duel.
+            key: A name for this request, by which `Store.seat_of` finds the duel again.
+            progress: Is told how far the NPC's preparation has come.
+
+        Returns:
+            The duel, waiting for its first action.
+
+        Raises:
+            InputError: Nobody could win, there are no dice to type, or the NPC cannot be made. Nothing is
+                saved.
         """
-        if not can_be_won(duel):
-            a, b = duel.names
-            raise InputError(
-                f"neither {a} nor {b} can ever hit the other. This duel would never end: it is a draw. "
-                "Change a sheet or a rule."
-            )
-        seed = secrets.randbelow(10**6) if seed is None else seed
-        # A copy, since a reader's notes are added to it.
-        npc = self._as_rival(npc, duel) if rival else npc and dict(npc)
-        agent = Npc(npc, duel, seed) if npc else None
-        if agent:
+        _check_playable(duel, typed)
+        if seed is None:
+            seed = secrets.randbelow(_SEEDS)
+        if rival:
+            npc = as_rival(self.store, npc, duel)
+        agent = None
+        if npc:
+            # Preparing a reader adds its notes to the record, which must not be the caller's own.
+            npc = dict(npc)
+            agent = Npc(npc, duel, seed)
             agent.prepare(progress)
         setup = duel_record(duel) | {
             "seed": seed,
@@ -99,52 +120,87 @@ class DuelService:
             "npc": npc,
             "rival": rival,
         }
-        playthrough = Playthrough(duel, seed, typed, agent and agent.plan, [])
-        return replace(
-            self.open(self.store.create(setup, playthrough.events, key)), playthrough=playthrough, npc=agent
-        )
+        playthrough = Playthrough(duel, seed, typed, agent.plan if agent else None, [])
+        number = self.store.create(setup, playthrough.events, key)
+        return replace(self.open(number), playthrough=playthrough, npc=agent)
 
     def open(self, number: int, npc: Npc | None = None) -> Sitting:
-        """Read a duel. This solves nothing. `npc` is its agent, if the caller has it already."""
+        """Read a saved duel. This solves nothing.
+
+        Args:
+            number: Which duel.
+            npc: Its agent, if the caller has that already.
+
+        Raises:
+            MissingError: There is no such duel.
+            DamagedError: Its rows make no sense.
+        """
         stored = self.store.read(number)
+        setup = stored.setup
         try:
-            setup, duel = stored.setup, read_duel_record(stored.setup)
-            npc = npc or (Npc(setup["npc"], duel, setup["seed"]) if setup["npc"] else None)
+            duel = read_duel_record(setup)
+            if npc is None and setup["npc"]:
+                npc = Npc(setup["npc"], duel, setup["seed"])
             typed = [read_side(side) for side in setup["typed"]]
-            playthrough = Playthrough(
-                duel, setup["seed"], typed, npc and npc.plan, stored.events, drawing=False
-            )
-            _check(setup, stored.started)
-        except _DAMAGE as error:
+            planner = npc.plan if npc else None
+            playthrough = Playthrough(duel, setup["seed"], typed, planner, stored.events, drawing=False)
+            _check_the_rest(setup, stored.started)
+        except SIGNS_OF_DAMAGE as error:
             raise self.store.damaged(number, error) from None
         return Sitting(number, stored.started, setup, playthrough, npc)
 
-    def act(self, sitting: Sitting, action: Event) -> Sitting:
-        """Do one action, or an undo. It is refused if the duel has gone on since `sitting`."""
+    def act(self, sitting: Sitting, event: Event) -> Sitting:
+        """Add one event from a person to a duel, and save it with the draws that follow.
+
+        Args:
+            sitting: The duel as the person saw it.
+            event: An action, an undo or a show.
+
+        Returns:
+            The duel afterwards.
+
+        Raises:
+            ConflictError: The duel has gone on since `sitting`, or is not waiting for that action.
+            InputError: The event breaks the rules.
+        """
         before = sitting.playthrough
-        after = replace(sitting, playthrough=before.then(action))
-        reader = after.reader if after.playthrough.rounds != before.rounds else None
+        playthrough = before.then(event)
+        after = replace(sitting, playthrough=playthrough)
+        # A reader's notes change only when a round is finished or undone.
+        reader = after.reader if playthrough.rounds != before.rounds else None
         sighting = None
         if reader and after.setup["rival"]:
-            seen = reader.notes.latest(after.duel, len(after.playthrough.rounds))
-            sighting = Sighting(
-                after.duel.b.name, after.duel.a.name, seen.state() | {"duel": duel_record(after.duel)}
-            )
-        self.store.append(
-            sitting.number, len(before.events), after.playthrough.events[len(before.events) :], sighting
-        )
+            sighting = sighting_of(after.duel, reader.notes, len(playthrough.rounds))
+        known = len(before.events)
+        self.store.append(sitting.number, known, playthrough.events[known:], sighting)
         if reader and after.npc and after.npc.memory_file:
             try:
                 reader.notes.save(after.npc.memory_file)
-            except InputError as error:  # the action is done, so it must not seem refused
+            except InputError as error:
+                # The event is saved, so it must not seem to have been refused.
                 logging.getLogger(__name__).warning(f"Warning: the duel goes on, but {error}")
         return after
 
     def summaries(self) -> list[dict[str, Any]]:
-        """Of every duel. A damaged one is listed as such, and hides no other."""
-        summaries = []
-        for number in self.store.numbers():
-            summary = {
+        """Each duel's `number`, `started`, `variant`, `names`, `score` and `result`.
+
+        A damaged duel has the result "damaged", and hides no other.
+        """
+        return [self._summary(number) for number in self.store.numbers()]
+
+    def impression(self, rival: str, player: str) -> dict[str, Any]:
+        """How many `rounds` a rival remembers of a player, and what it has `noticed` in them.
+
+        Raises:
+            DamagedError: Its memory cannot be read.
+        """
+        return impression_of(self.store, rival, player)
+
+    def _summary(self, number: int) -> dict[str, Any]:
+        try:
+            sitting = self.open(number)
+        except (DamagedError, MissingError):
+            return {
                 "number": number,
                 "started": "",
                 "variant": "",
@@ -152,58 +208,44 @@ class DuelService:
                 "score": None,
                 "result": "damaged",
             }
-            with suppress(DamagedError, MissingError):
-                sitting = self.open(number)
-                summary |= {
-                    "started": sitting.started,
-                    "variant": sitting.duel.variant,
-                    "names": sitting.duel.names,
-                }
-                summary |= {"score": sitting.playthrough.score, "result": sitting.playthrough.result}
-            summaries.append(summary)
-        return summaries
-
-    def impression(self, rival: str, player: str) -> dict[str, Any]:
-        """How many rounds a rival remembers of a player, and what it has noticed in them."""
-        notes, duels = self._memory(rival, player)
-        games = {id(rounds): duel for duel in duels if (rounds := notes.rounds(duel))}.values()
-        noticed = [habit.sentence(player) for duel in games for habit in notice(duel, notes.rounds(duel))]
-        return {"rounds": len(notes), "noticed": noticed}
-
-    def _memory(self, rival: str, player: str) -> tuple[Notes, list[Duel]]:
-        notes, duels = Notes(), []
-        for text in self.store.sightings(rival, player):
-            try:
-                notes.extend(Notes.restore(state := json.loads(text)))
-                duels.append(read_duel_record(state["duel"]))
-            except _DAMAGE as error:
-                mend = "Clear it: touche rivals NAME --clear"
-                raise DamagedError(
-                    f"{self.store.path}: {rival}'s memory is damaged ({error}). {mend}"
-                ) from None
-        return notes, duels
-
-    def _as_rival(self, npc: Record | None, duel: Duel) -> Record:
-        if npc is None or npc["agent"] not in ("noble", "reader") or "memory" in npc["options"]:
-            raise InputError(
-                "a rival is a noble or a reader, and keeps its own memory. Use one, without memory=."
-            )
-        options = npc["options"] | ({"reads": True} if npc["agent"] == "noble" else {})
-        return npc | {"options": options, "notes": self._memory(duel.b.name, duel.a.name)[0].state()}
+        return {
+            "number": number,
+            "started": sitting.started,
+            "variant": sitting.duel.variant,
+            "names": sitting.duel.names,
+            "score": sitting.playthrough.score,
+            "result": sitting.playthrough.result,
+        }
 
 
-def _check(setup: dict[str, Any], started: str) -> None:
-    """Read now what is needed only later, so that damage is named as such."""
+@contextmanager
+def open_service(*, saving: bool = True) -> Iterator[DuelService]:
+    """The service for the user's own duels, or without `saving` one that keeps nothing.
+
+    Raises:
+        StoreError: The database cannot be opened.
+    """
+    with closing(Store(database_path() if saving else None)) as store:
+        yield DuelService(store)
+
+
+def _check_playable(duel: Duel, typed: Sequence[int]) -> None:
+    if not can_be_won(duel):
+        a, b = duel.names
+        raise InputError(
+            f"neither {a} nor {b} can ever hit the other. This duel would never end: it is a draw. "
+            "Change a sheet or a rule."
+        )
+    if typed and not has_dice(duel):
+        raise InputError(f"{duel.title} has no dice, so there are none to type. Start it without typed dice.")
+
+
+def _check_the_rest(setup: dict[str, Any], started: str) -> None:
+    """Read the parts of a saved duel that are needed only later, so that damage is named as such now."""
     datetime.fromisoformat(started).astimezone()
     fields.truth(setup["rival"])
     if record := setup["npc"]:
         style_of(record)
         shows_tells(record)
-        Notes.restore(record.get("notes", Notes().state()))
-
-
-@contextmanager
-def open_service(*, saving: bool = True) -> Iterator[DuelService]:
-    """The user's own duels, or without `saving` a table that keeps nothing."""
-    with closing(Store(database_path() if saving else None)) as store:
-        yield DuelService(store)
+        if "notes" in record:
+            Notes.restore(record["notes"])

@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 from ..rules.errors import InputError
 from ..sheets.storage.files import drafted
 from ..sheets.storage.home import data_folder
+from .events import Event
 
 VERSION = 1
+# The letters "Touc", by which a database is known as ours.
 _APPLICATION = 0x546F7563
 _WAIT_SECONDS = 10
 _SCHEMA = (
@@ -36,7 +38,8 @@ _DURABILITY = ("PRAGMA synchronous = EXTRA", "PRAGMA fullfsync = ON")
 # SQLite keeps parts of a database in files whose names add these endings to its own.
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 
-Event = dict[str, Any]
+# What reading stored JSON can raise when that JSON is not what was written.
+SIGNS_OF_DAMAGE = (InputError, KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
 
 
 class StoreError(InputError):
@@ -56,6 +59,8 @@ class MissingError(InputError):
 
 
 class Stored(NamedTuple):
+    """A duel as the database holds it: its number, when it began, its set-up and its events."""
+
     number: int
     started: str
     setup: dict[str, Any]
@@ -71,14 +76,24 @@ class Sighting(NamedTuple):
 
 
 def database_path() -> Path:
+    """Where the user's own duels are kept."""
     return data_folder() / "duels.sqlite"
 
 
 class Store:
-    """Safe to share between threads. With no path it is held in memory, and keeps nothing."""
+    """The saved duels, what rivals saw in them, and the web page's tokens. Threads may share one.
+
+    Every method raises StoreError if the database is locked, damaged or cannot be written. Those that take a
+    duel's number raise MissingError if there is no such duel.
+
+    Args:
+        path: The database, which is made if it is missing. With None it is held in memory, and keeps nothing.
+    """
 
     def __init__(self, path: Path | None) -> None:
-        self.path, self._lock, self._is_sound = path, threading.RLock(), False
+        self.path = path
+        self._lock = threading.RLock()
+        self._is_checked = False
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -92,18 +107,24 @@ class Store:
             raise
 
     def close(self) -> None:
+        """Close the database."""
         with self._lock:
             self._db.close()
 
     @contextmanager
     def writing_ahead(self) -> Iterator[None]:
-        """Commits as safe and much quicker, through a log beside the file that is folded in at the end."""
-        with self._lock, suppress(sqlite3.OperationalError):  # some network drives cannot
+        """Use write-ahead logging within the block, which makes commits much quicker and no less safe.
+
+        The log is a file beside the database, and is folded into it when the block ends.
+        """
+        # Some network drives cannot do this, and then the usual journal is kept.
+        with self._lock, suppress(sqlite3.OperationalError):
             self._db.execute("PRAGMA journal_mode = WAL")
         try:
             yield
         finally:
-            with self._lock, suppress(sqlite3.Error):  # another process has it open
+            # This fails while another process has the database open, which does no harm.
+            with self._lock, suppress(sqlite3.Error):
                 self._db.execute("PRAGMA journal_mode = DELETE")
 
     def _prepare(self) -> None:
@@ -115,8 +136,10 @@ class Store:
             is_new = self._is_new()
         if is_new:
             with self._transaction():
-                for statement in _SCHEMA if self._is_new() else ():  # another process may have been first
-                    self._db.execute(statement)
+                # Another process may have made the tables in the meantime.
+                if self._is_new():
+                    for statement in _SCHEMA:
+                        self._db.execute(statement)
 
     def _is_new(self) -> bool:
         application, version = (
@@ -144,7 +167,7 @@ class Store:
             raise InputError(f"{path}: it is a part of the database itself. Choose another name.")
         # The transaction takes the lock first, since the backup call would wait for one without end.
         with self._transaction(writing=False):
-            self._check()
+            self._check_integrity()
             with drafted(path) as draft:
                 _copy(self._db, draft)
             return len(self.numbers())
@@ -179,7 +202,17 @@ class Store:
     def append(
         self, number: int, known: int, events: Sequence[Event], sighting: Sighting | None = None
     ) -> None:
-        """Add events after the `known` that the caller has seen; all of them, or none."""
+        """Add events to a duel: all of them, or none.
+
+        Args:
+            number: Which duel.
+            known: How many events the caller has seen.
+            events: The new ones.
+            sighting: Replaces what a rival has seen in this duel.
+
+        Raises:
+            ConflictError: The duel has another number of events than `known`.
+        """
         with self._transaction():
             if self.length(number) != known:
                 raise ConflictError(
@@ -192,7 +225,7 @@ class Store:
                 self._db.execute("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?)", row)
 
     def _insert(self, number: int, known: int, events: Sequence[Event]) -> None:
-        rows = [(number, known + n, json.dumps(event)) for n, event in enumerate(events)]
+        rows = [(number, place, json.dumps(event)) for place, event in enumerate(events, known)]
         self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
 
     def length(self, number: int) -> int:
@@ -201,6 +234,7 @@ class Store:
         return self._one(query, number)[0]
 
     def read(self, number: int) -> Stored:
+        """A duel with all its events. Raises DamagedError if one is missing or is not JSON."""
         with self._transaction(writing=False):
             started, setup = self._one("SELECT started, setup FROM duels WHERE id = ?", number)
             rows = self._all("SELECT number, event FROM events WHERE duel = ? ORDER BY number", number)
@@ -212,18 +246,20 @@ class Store:
             raise self.damaged(number, error) from None
 
     def damaged(self, number: int, cause: Exception) -> DamagedError:
+        """The error to raise for a duel whose rows make no sense."""
         return DamagedError(
             f"{self.path}: duel {number} is damaged ({cause}). Restore a backup, or delete that duel."
         )
 
     def numbers(self) -> list[int]:
+        """The number of each duel, the oldest first."""
         return [number for (number,) in self._all("SELECT id FROM duels ORDER BY id")]
 
     def delete(self, numbers: Sequence[int]) -> None:
-        """What rivals learned in them is kept."""
+        """Delete some duels: all of them, or none. What rivals learned in them is kept."""
         with self._transaction():
             for number in dict.fromkeys(numbers):
-                self.length(number)
+                self._check_exists(number)
                 self._db.execute("DELETE FROM duels WHERE id = ?", (number,))
 
     def acquaintances(self) -> list[tuple[str, str]]:
@@ -231,32 +267,38 @@ class Store:
         return self._all("SELECT DISTINCT rival, player FROM sightings ORDER BY rival, player")
 
     def sightings(self, rival: str, player: str) -> list[str]:
-        """As JSON, the oldest first."""
+        """A rival's notes on each duel with a player, as JSON, the oldest first."""
         query = "SELECT notes FROM sightings WHERE rival = ? AND player = ? ORDER BY duel"
         return [notes for (notes,) in self._all(query, rival, player)]
 
     def forget(self, rival: str, player: str) -> None:
+        """Delete all that a rival has seen of a player."""
         with self._transaction():
             self._db.execute("DELETE FROM sightings WHERE rival = ? AND player = ?", (rival, player))
 
     def token(self, number: int | None, seat: str, new: str) -> str:
-        """A seat's token; `new` becomes it if there is none. The game master's belongs to no duel."""
+        """The token of a seat in a duel, which becomes `new` if it has none. The GM's has the number None."""
         with self._transaction():
             if number is not None:
-                self.length(number)
+                self._check_exists(number)
             found = self._all("SELECT token FROM tokens WHERE duel IS ? AND seat = ?", number, seat)
             if not found:
                 self._db.execute("INSERT INTO tokens VALUES (?, ?, ?)", (new, number, seat))
         return found[0][0] if found else new
 
     def seat_of(self, token: str) -> tuple[int | None, str] | None:
+        """The duel's number and the seat that a token is for, or None if it is unknown."""
         return next(iter(self._all("SELECT duel, seat FROM tokens WHERE token = ?", token)), None)
+
+    def _check_exists(self, number: int) -> None:
+        self._one("SELECT 1 FROM duels WHERE id = ?", number)
 
     def _all(self, query: str, *values: object) -> list[Any]:
         with self._lock, self._explained():
             return self._db.execute(query, values).fetchall()
 
     def _one(self, query: str, number: int) -> Any:
+        # SQLite refuses an integer that does not fit in 64 bits.
         rows = self._all(query, number) if 0 < number < 2**63 else []
         if not rows:
             raise MissingError(f"there is no duel {number}. See the list: touche duels")
@@ -267,39 +309,44 @@ class Store:
         with self._lock, self._explained():
             self._db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             try:
-                if writing and not self._is_sound:
-                    self._check()
+                if writing and not self._is_checked:
+                    self._check_integrity()
                 yield
                 self._db.execute("COMMIT")
             finally:
                 if self._db.in_transaction:
                     self._db.execute("ROLLBACK")
 
-    def _check(self) -> None:
-        """Writing to a damaged file could spoil what is left of it. Reading cannot, so that goes on."""
+    def _check_integrity(self) -> None:
+        """Raise an error if the file is damaged, since writing to it could spoil what is left."""
         (verdict,) = self._db.execute("PRAGMA integrity_check(1)").fetchone()
         if verdict != "ok":
             raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-        self._is_sound = True
+        self._is_checked = True
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        """Turn the errors of SQLite and of the file system into StoreError."""
         try:
             yield
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-            kind = getattr(
-                error, "sqlite_errorname", "SQLITE_CANTOPEN" if isinstance(error, OSError) else ""
-            ).split("_")[1:2]
-            if kind in (["FULL"], ["IOERR"]):
-                fault = "the disk is full, or failed. Free some room and resume; all that was shown is saved"
-            elif kind in (["BUSY"], ["LOCKED"]):
-                fault = "another program keeps it locked. Close that, and try again"
-            elif kind in (["CANTOPEN"], ["READONLY"], ["PERM"]):
-                fault = "it cannot be written. Check its permissions, set TOUCHE_HOME, or use --no-save"
-            else:
-                fault = "it is damaged, and was left as it is. Restore it, move it away, or use --no-save"
-                raise DamagedError(f"{self.path}: {fault} ({error}).") from None
-            raise StoreError(f"{self.path}: {fault} ({error}).") from None
+            raise _explanation(self.path, error) from None
+
+
+def _explanation(path: Path | None, error: Exception) -> StoreError:
+    """An error for the user that says what is wrong with the database, and what to do."""
+    name = "SQLITE_CANTOPEN" if isinstance(error, OSError) else getattr(error, "sqlite_errorname", "")
+    # A name may go on to a detail, as SQLITE_IOERR_WRITE does.
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        fault = "the disk is full, or failed. Free some room and resume; all that was shown is saved"
+    elif name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        fault = "another program keeps it locked. Close that, and try again"
+    elif name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")):
+        fault = "it cannot be written. Check its permissions, set TOUCHE_HOME, or use --no-save"
+    else:
+        fault = "it is damaged, and was left as it is. Restore it, move it away, or use --no-save"
+        return DamagedError(f"{path}: {fault} ({error}).")
+    return StoreError(f"{path}: {fault} ({error}).")
 
 
 def _copy(source: sqlite3.Connection, path: Path) -> None:

@@ -12,22 +12,28 @@ from .service import Sitting
 
 
 class Passage(NamedTuple):
-    """One round, or one ruling."""
+    """The text of one round, or of one ruling, which has only a title.
+
+    Attributes:
+        title: The round's number, and how the duel stood.
+        before: What was known before the choices were shown, such as dice or the guess.
+        rolls: The choices, and each roll with its arithmetic.
+        narration: A line that tells the round, and perhaps one with a tell.
+    """
 
     title: str
     before: list[str]
-    """What was known before the choices were shown: Flurry's dice, or the guess."""
     rolls: list[str]
     narration: list[str]
-    """The first line tells the round; any other is a tell."""
 
     @property
     def lines(self) -> list[str]:
+        """All of its lines, in order."""
         return [self.title, *self.before, *self.rolls, *self.narration]
 
 
 class Chronicle:
-    """One duel's passages as it goes on. Each is told once, unless an undo takes one back."""
+    """Keeps the passages of one duel as it goes on, so that each round is told once and not at every look."""
 
     def __init__(self) -> None:
         self._narrator: Narrator | None = None
@@ -35,22 +41,23 @@ class Chronicle:
         self._told: list[Passage] = []
 
     def passages(self, sitting: Sitting) -> list[Passage]:
+        """A passage for each finished round and each ruling. After an undo, all are told afresh."""
         duel, story = sitting.duel, sitting.playthrough.story
         if self._narrator is None or story[: len(self._entries)] != self._entries:
             tells = shows_tells(sitting.setup["npc"])
             self._narrator = Narrator(duel, sitting.style, sitting.seed, tells=tells)
             self._entries, self._told = [], []
         for entry in story[len(self._entries) :]:
-            self._told.append(
-                _round(duel, entry, self._narrator)
-                if isinstance(entry, Played)
-                else Passage(_ruling(duel, entry), [], [], [])
-            )
+            if isinstance(entry, Played):
+                self._told.append(_round(duel, entry, self._narrator))
+            else:
+                self._told.append(Passage(_ruling(duel, entry), [], [], []))
             self._entries.append(entry)
         return list(self._told)
 
 
 def passages(sitting: Sitting) -> list[Passage]:
+    """A passage for each finished round and each ruling of a duel."""
     return Chronicle().passages(sitting)
 
 
@@ -59,22 +66,22 @@ def present(playthrough: Playthrough) -> Passage:
     duel, so_far = playthrough.duel, playthrough.so_far
     before = list(duel.words.before_choices(so_far)) if so_far else []
     if playthrough.guess is not None and playthrough.answer is not None:
-        before.append(guess_line(duel, playthrough.position, playthrough.guess, playthrough.answer))
+        before.append(_guess_line(duel, playthrough.position, playthrough.guess, playthrough.answer))
     rolls = list(duel.words.after_choices(so_far)) if so_far and so_far.choices else []
-    return Passage(round_title(duel, playthrough.round, playthrough.position), before, rolls, [])
+    return Passage(_round_title(duel, playthrough.round, playthrough.position), before, rolls, [])
 
 
-def round_title(duel: Duel, number: int, position: Position) -> str:
+def _round_title(duel: Duel, number: int, position: Position) -> str:
     return f"{duel.words.round.title()} {number}: {duel.words.standing(position)}."
 
 
-def guess_line(duel: Duel, position: Position, guess: int, answer: bool) -> str:
+def _guess_line(duel: Duel, position: Position, guess: int, answer: bool) -> str:
     asker, move = duel.names[duel.guesser(position)], titled(duel.guesses[guess])
     return f"{asker} asks: is your {duel.words.opening} {move}? {'Yes' if answer else 'No'}."
 
 
 def closing(playthrough: Playthrough) -> list[str]:
-    """Of a duel that is over."""
+    """The last lines of a duel that is over: how both sides stand, and who has won."""
     duel, last = playthrough.duel, playthrough.story[-1]
     tally = duel.words.tally(playthrough.position)
     if isinstance(last, Ruling) and last.kind != "adjust":
@@ -89,9 +96,9 @@ def _round(duel: Duel, played: Played, narrator: Narrator) -> Passage:
     before = list(duel.words.before_choices(played.round))
     if played.guess is not None:
         answer = duel.answer(played.guess, played.round.choices[1 - duel.guesser(position)])
-        before.append(guess_line(duel, position, played.guess, answer))
+        before.append(_guess_line(duel, position, played.guess, answer))
     rolls = list(duel.words.after_choices(played.round))
-    return Passage(round_title(duel, played.number, position), before, rolls, narrator.tell(played))
+    return Passage(_round_title(duel, played.number, position), before, rolls, narrator.tell(played))
 
 
 def _ruling(duel: Duel, ruling: Ruling) -> str:

@@ -1,4 +1,4 @@
-"""Moves, scripts and cards as a player types them."""
+"""Moves and choices as a player types them."""
 
 import re
 import unicodedata
@@ -11,28 +11,35 @@ from ..rules.moves import SEPARATOR
 from ..rules.text import counted, listed, titled
 
 _SEPARATORS = r"[/,;+>]"
+# A text of more words than this is no choice, and trying every way to cut it would be slow.
 _MOST_PIECES = 40
 
 
-def _bare(text: str) -> str:
-    """Without accents or curly apostrophes, which many keyboards lack."""
+def _unaccented(text: str) -> str:
+    """A text without accents or curly apostrophes, which many keyboards lack."""
     letters = unicodedata.normalize("NFD", text.replace("’", "'"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def read_one(text: str, names: Sequence[str]) -> int:
-    """The place of a name, from the name, its beginning or its number."""
+    """The place in `names` of the one that is typed in full, by its beginning or by its number from 1.
+
+    Raises:
+        InputError: The text fits none of the names, or several.
+    """
     word = " ".join(text.lower().strip(" \t.!?\"'").split())
     if word in names:
         return names.index(word)
     numbers = [str(number + 1) for number in range(len(names))]
     if word in numbers:
         return numbers.index(word)
-    fits = [name for name in names if _bare(name) == _bare(word)]
-    fits = fits or [name for name in names if word and _bare(name).startswith(_bare(word))]
+    typed = _unaccented(word)
+    fits = [name for name in names if _unaccented(name) == typed]
+    if word and not fits:
+        fits = [name for name in names if _unaccented(name).startswith(typed)]
     if len(fits) > 1:
         raise InputError(
-            f"{shown(word)} could be {listed([titled(n) for n in fits], 'or')}. Type more of it."
+            f"{shown(word)} could be {listed([titled(name) for name in fits], 'or')}. Type more of it."
         )
     if not fits:
         raise InputError(f"{shown(word)} is not known. {suggestion(word, names)}")
@@ -49,13 +56,16 @@ def read_choice(text: str, duel: Duel) -> int:
     if len(slots) == 1:
         return duel.choices.index(slots[0].names[read_one(text, slots[0].names)])
     splits = _splits(text, duel)
-    example = titled(duel.choices[1])
+    # The first choice often has the same move in every slot, so the second makes the better example.
+    example = titled(duel.choices[min(1, len(duel.choices) - 1)])
     error = InputError(f"Give {counted(len(slots), duel.words.move)}, such as {example}.")
     for parts in splits:
         try:
             moves = [slot.names[read_one(part, slot.names)] for slot, part in zip(slots, parts, strict=True)]
         except InputError as wrong:
-            error = wrong if len(splits) == 1 else error
+            # With several ways to cut the text, there is no telling which part was mistyped.
+            if len(splits) == 1:
+                error = wrong
         else:
             return _number_of(moves, duel)
     raise error
@@ -68,6 +78,7 @@ def _splits(text: str, duel: Duel) -> list[list[str]]:
     if re.search(_SEPARATORS, text):
         parts = re.split(_SEPARATORS, text)
         return [parts] if len(parts) == count else []
+    # One whole move must not be cut up, and read as the beginnings of several.
     if any(text in slot.names for slot in duel.slots):
         return []
     # A move's name may have spaces or hyphens of its own, so every place to cut is tried.
@@ -77,6 +88,7 @@ def _splits(text: str, duel: Duel) -> list[list[str]]:
                 [joint.join(pieces[start:end]) for start, end in pairwise((0, *cuts, len(pieces)))]
                 for cuts in combinations(range(1, len(pieces)), count - 1)
             ]
+    # What is left is a letter for each move, as in "sp".
     return [list(text)] if len(text) == count else []
 
 

@@ -5,9 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..games import all_games
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
+from ..rules.text import listed
 from .loading import load_duel
 from .sources import without_version
 from .storage.files import read_toml
@@ -19,7 +21,8 @@ def read_study(path: Path) -> tuple[Duel, list[tuple[str, object]]]:
     with located(str(path)):
         given = fields.table(without_version(entries), ("variant", "a", "b", "rules", "vary"))
         if "variant" not in given:
-            raise InputError('variant: it is missing. Begin the file with variant = "duelist" or "flurry".')
+            games = listed([f'"{variant}"' for variant in all_games()], "or")
+            raise InputError(f"variant: it is missing. Begin the file with variant = {games}.")
         if not isinstance(vary := given.get("vary", {}), Mapping):
             raise InputError('vary: it is not a table. Under [vary], write lines such as a.bth = "0..10".')
         a, b, rules = (_source(path.parent, key, given.get(key)) for key in ("a", "b", "rules"))

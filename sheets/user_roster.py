@@ -109,9 +109,15 @@ def remove_from_roster(name: str) -> None:
 def sheet_toml(sheet: Sheet, assumed: Iterable[str] = ()) -> str:
     """A sheet's file, with what was assumed as comments."""
     record: dict[str, Any] = {"version": VERSION, **sheet_record(sheet)}
-    scores = record.pop("abilities")
+    tables = {key: value for key, value in record.items() if isinstance(value, dict)}
     lines = ["# Assumed: " + "".join(filter(str.isprintable, note)) for note in assumed]
-    # JSON's numbers, lists and strings are TOML's too, as a name has no control characters.
-    lines += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()]
-    lines += ["", "[abilities]", *(f"{key} = {score}" for key, score in scores.items())]
+    lines += [_toml_line(key, value) for key, value in record.items() if key not in tables]
+    # Tables come last, since every line below a heading belongs to it.
+    for heading, table in tables.items():
+        lines += ["", f"[{heading}]", *(_toml_line(key, value) for key, value in table.items())]
     return "\n".join(lines) + "\n"
+
+
+def _toml_line(key: str, value: object) -> str:
+    # JSON's numbers, truths, lists and strings are TOML's too, as a sheet's text has no control characters.
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}"
