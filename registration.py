@@ -1,6 +1,7 @@
 """Registering the environments with Gymnasium, whether it is imported before this package or after.
 
-Importing Gymnasium here would slow every command, most of which never use it.
+Gymnasium and the games both import NumPy, which would slow every command. So if Gymnasium is not loaded
+yet, an import hook waits for it.
 """
 
 import sys
@@ -10,40 +11,53 @@ from types import ModuleType
 from typing import Any
 
 
+def environment_id(variant: str) -> str:
+    """The ID by which Gymnasium knows a game, such as "touche/Joust-v0"."""
+    return f"touche/{variant.title()}-v0"
+
+
 def register_environments() -> None:
+    """Give each registered game its ID: now if Gymnasium is loaded, or else as soon as it is.
+
+    Call it again after registering another game.
+    """
     if "gymnasium" in sys.modules:
         _register(sys.modules["gymnasium"])
-    else:
-        sys.meta_path.insert(0, _AfterImport())
+    elif not any(isinstance(finder, _GymnasiumFinder) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _GymnasiumFinder())
 
 
 def _register(gymnasium: Any) -> None:
-    for variant in ("flurry", "duelist"):
-        if (name := f"touche/{variant.title()}-v0") not in gymnasium.registry:
+    from .games import all_games
+
+    for variant in all_games():
+        if environment_id(variant) not in gymnasium.registry:
             gymnasium.register(
-                name,
+                environment_id(variant),
                 entry_point="touche.envs:DuelEnv",
                 vector_entry_point="touche.envs:DuelVectorEnv",
                 kwargs={"variant": variant},
             )
 
 
-class _AfterImport:
-    """Finds Gymnasium as the other finders would, and registers once it has loaded."""
+class _GymnasiumFinder:
+    """Finds Gymnasium as the other finders would, and wraps its loader."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         if name != "gymnasium":
             return None
-        others = (finder for finder in sys.meta_path if not isinstance(finder, _AfterImport))
+        others = (finder for finder in sys.meta_path if not isinstance(finder, _GymnasiumFinder))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         if spec is not None and spec.loader is not None:
-            spec.loader = _ThenRegister(spec.loader)  # pyright: ignore[reportAttributeAccessIssue]
+            spec.loader = _RegisteringLoader(spec.loader)  # pyright: ignore[reportAttributeAccessIssue]
         return spec
 
 
-class _ThenRegister:
+class _RegisteringLoader:
+    """Loads Gymnasium with its own loader, and then registers the environments."""
+
     def __init__(self, loader: Any) -> None:
         self._loader = loader
 
@@ -51,6 +65,7 @@ class _ThenRegister:
         return getattr(self._loader, name)
 
     def exec_module(self, module: ModuleType) -> None:
+        # Gymnasium gets its own loader back, so that no trace of this wrapper is left.
         module.__loader__ = self._loader
         if module.__spec__:
             module.__spec__.loader = self._loader

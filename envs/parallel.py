@@ -22,8 +22,9 @@ Infos = dict[str, dict[str, Any]]
 class ParallelDuel(ParallelEnv[str, Singles, Any]):
     """The agents are "a" and "b", each with the spaces of `DuelEnv`.
 
-    With the guess a round takes two steps. In the first the guesser names a move and the other scripts.
-    In the second the guesser scripts, and the other's action is ignored: its `waiting` is 1.
+    With the guess a round takes two steps. In the first the guesser names a move and the other chooses.
+    In the second the guesser chooses, and the other's action is ignored: its `waiting` is 1.
+    `parallel_env` gives the arguments.
     """
 
     def __init__(
@@ -38,7 +39,8 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
             "render_fps": RENDER_FPS,
             "is_parallelizable": True,
         }
-        self.possible_agents, self.agents = list(SIDES), []
+        self.possible_agents = list(SIDES)
+        self.agents = []
         self.observation_spaces = {side: engine.observation_space() for side in SIDES}
         self.action_spaces = {side: engine.action_space() for side in SIDES}
         self.observation_names = engine.observation_names
@@ -46,13 +48,15 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
         self._observations = np.zeros((2, len(self.observation_names)), np.float32)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """The space of an agent's observations."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """The space of an agent's actions."""
         return self.action_spaces[agent]
 
     def view(self, agent: str) -> View:
-        """That seat's position, as an agent's `mix` takes it."""
+        """The position of "a" or "b", as `DuelEnv.view` gives it."""
         return self._engine.view(0, read_side(agent))
 
     def state(self) -> Singles:
@@ -67,24 +71,35 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
         if seed is not None or not self._engine.started:
             self._engine.seed(np.random.default_rng(seed))
         self.agents = list(SIDES)
-        return self._seen(self._engine.reset())
+        return self._show(self._engine.reset())
 
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Singles], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Play each agent's action. That of an agent who waits for the guesser may be left out.
+
+        Returns:
+            For each agent: its observation, reward, terminated, truncated and info.
+
+        Raises:
+            ActionError: An action is missing, or outside the space.
+            ResetNeeded: No duel is under way.
+        """
         if not self.agents:
             raise ResetNeeded("No duel is under way. Call reset() first.")
         if not isinstance(actions, Mapping):
             raise ActionError('the actions are not a dict. Give them as in {"a": 0, "b": 2}.')
-        given = {name: 0 for side, name in enumerate(SIDES) if self._engine.is_waiting(side)} | dict(actions)
+        ignored = {name: 0 for side, name in enumerate(SIDES) if self._engine.is_waiting(side)}
+        given = ignored | dict(actions)
         if set(given) != set(SIDES):
             raise ActionError(
                 f'the actions are for {sorted(map(str, actions))}. Give one for "a" and one for "b".'
             )
         step = self._engine.step(np.hstack([self._engine.read_actions(given[side], ()) for side in SIDES]))
         ended, cut_short = step.terminated.item(), step.truncated.item()
-        self.agents = [] if ended or cut_short else self.agents
-        observations, infos = self._seen(step.observations)
+        if ended or cut_short:
+            self.agents = []
+        observations, infos = self._show(step.observations)
         rewards = dict(zip(SIDES, step.rewards[0].tolist(), strict=True))
         return observations, rewards, dict.fromkeys(SIDES, ended), dict.fromkeys(SIDES, cut_short), infos
 
@@ -92,8 +107,10 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
         """Return text for "ansi" or a picture for "rgb_array". For "human", print the text."""
         return rendered(self._engine, self.render_mode)
 
-    def _seen(self, observations: Singles) -> tuple[dict[str, Singles], Infos]:
-        self._observations, masks = observations[0].copy(), self._engine.action_masks()[0].astype(np.int8)
+    def _show(self, observations: Singles) -> tuple[dict[str, Singles], Infos]:
+        """Keep and render a new position, and give each agent's observation and info."""
+        self._observations = observations[0].copy()
+        masks = self._engine.action_masks()[0].astype(np.int8)
         if self.render_mode == "human":
             self.render()
         infos = {
@@ -106,5 +123,14 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
 def parallel_env(
     variant: str, *, render_mode: str | None = None, **options: Unpack[DuelOptions]
 ) -> ParallelDuel:
-    """A PettingZoo environment of "flurry" or "duelist"."""
+    """Make a PettingZoo environment, in which both seats learn.
+
+    Args:
+        variant: The game's name, as `touche games` lists it.
+        render_mode: "ansi", "human", "rgb_array" or None.
+        **options: The keywords of `DuelEnv`, but for `seat` and `opponent`.
+
+    Raises:
+        InputError: A keyword is not known, or its value is wrong.
+    """
     return ParallelDuel(variant, render_mode=render_mode, **options)

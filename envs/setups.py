@@ -13,13 +13,13 @@ from ..rules.position import read_side
 from ..sheets.loading import load_duel
 from ..sheets.rules_files import RulesSource, load_rules
 from ..sheets.sheet_files import SheetSource, load_sheet
-from .kernel import BOTH
+from .stepping.kernel import BOTH
 
 MAX_SETUPS = 20_000
 
 
 class DuelOptions(TypedDict, total=False):
-    """The keywords that every environment takes. A list is a pool, drawn from at each reset."""
+    """The keywords that every environment takes. `DuelEnv` explains them."""
 
     a: SheetSource | Sequence[SheetSource] | None
     b: SheetSource | Sequence[SheetSource] | None
@@ -31,13 +31,26 @@ class DuelOptions(TypedDict, total=False):
 
 
 class Setup(NamedTuple):
+    """One combination from the pools. Each episode is played in one.
+
+    Attributes:
+        duel: What is played.
+        learner: The learner's side, or BOTH.
+        opponent: The agent on the other side, or None where both learn.
+    """
+
     duel: Duel
     learner: int
-    """A side, or BOTH."""
     opponent: Player | None
+
+    @property
+    def has_watcher(self) -> bool:
+        """Whether the opponent remembers too much for its strategy to be a table."""
+        return self.opponent is not None and not self.opponent.gradable
 
 
 def pool(name: str, given: Any) -> list[Any]:
+    """The value of the keyword `name` as a list, even if it is one thing. Raises InputError if it is empty."""
     if not isinstance(given, list | tuple):
         return [given]
     if not given:
@@ -48,23 +61,33 @@ def pool(name: str, given: Any) -> list[Any]:
 def pooled_duels(
     variant: str, a: Any = None, b: Any = None, rules: Any = None, duels: Any = None
 ) -> list[Duel]:
-    """Every A against every B under every set of rules, or else the duels given."""
+    """Every sheet of `a` against every sheet of `b` under each of `rules`, or else the `duels` given.
+
+    Raises:
+        InputError: A sheet, rule or duel does not fit the game, or there are too many combinations.
+    """
     variant = find_game(variant).variant
     if duels is not None:
         listed = pool("duels", duels)
         for duel in listed:
             if getattr(duel, "variant", None) != variant:
                 raise InputError(f"duels: {shown(duel)} is not a duel of {variant}. Make it with load_duel.")
+        # `load_duel` refuses sheets or rules that are given beside a duel.
         return [load_duel(duel, a, b, rules) for duel in listed]
-    sheets = (
-        [s if s is None else load_sheet(s) for s in pool(name, given)] for name, given in (("a", a), ("b", b))
-    )
-    pools = [*sheets, [load_rules(variant, each) for each in pool("rules", rules)]]
-    _check_size(len(pools[0]) * len(pools[1]) * len(pools[2]))
-    return [load_duel(variant, *each) for each in product(*pools)]
+
+    sheets_a = [None if each is None else load_sheet(each) for each in pool("a", a)]
+    sheets_b = [None if each is None else load_sheet(each) for each in pool("b", b)]
+    rule_sets = [load_rules(variant, each) for each in pool("rules", rules)]
+    _check_size(len(sheets_a) * len(sheets_b) * len(rule_sets))
+    return [load_duel(variant, *each) for each in product(sheets_a, sheets_b, rule_sets)]
 
 
 def against(duels: Sequence[Duel], seat: Any, opponent: AgentSource | Sequence[AgentSource]) -> list[Setup]:
+    """A setup for each duel, each of the learner's seats and each opponent.
+
+    Raises:
+        InputError: A seat or an agent is not known, or there are too many combinations.
+    """
     with located("seat"):
         sides = [read_side(each) for each in pool("seat", seat)]
     opponents = pool("opponent", opponent)
@@ -76,6 +99,7 @@ def against(duels: Sequence[Duel], seat: Any, opponent: AgentSource | Sequence[A
 
 
 def self_play(duels: Sequence[Duel]) -> list[Setup]:
+    """A setup for each duel, in which both sides learn."""
     return [Setup(duel, BOTH, None) for duel in duels]
 
 

@@ -19,13 +19,32 @@ from .setups import DuelOptions
 
 
 class DuelEnv(gymnasium.Env[Singles, Any]):
-    """`touche/Flurry-v0` and `touche/Duelist-v0`: a learner against an agent.
+    """A learner against an agent. `gym.make("touche/Duelist-v0")` makes one, and each game has such an ID.
 
-    Actions: a card, or a script as `n * first + second`. Where the learner holds the guess, one extra step
-    comes first, in which the action's first move is the guess. A spent card gives way to a random other.
-    Observations: numbers from -1 to 1, named by `observation_names`.
-    Rewards: +1, 0 or -1 when the duel ends, and 0 before.
-    End: terminated when a duelist is out; truncated after `max_rounds`.
+    An action is the number of one of the duel's `choices`. One that is barred gives way to a random other.
+    Where the learner holds the guess, an extra step comes first, whose action's first move is the guess.
+    An observation is numbers from -1 to 1, which `observation_names` names.
+    The reward is 1, 0 or -1 when the duel ends, and 0 before.
+
+    A list for `seat`, `opponent`, `a`, `b`, `rules` or `duels` is a pool, which is drawn from at each reset.
+
+    Args:
+        variant: The game's name, as `touche games` lists it.
+        seat: The learner's side: "a" or "b".
+        opponent: Any agent that `make_agent` takes.
+        render_mode: "ansi", "human", "rgb_array" or None.
+
+    Keyword Args:
+        a: A's sheet: a path, a name from the roster or a mapping.
+        b: B's sheet.
+        rules: A preset, a path or a mapping. By default, the rules as written.
+        duels: A duel from `load_duel`, in place of `a`, `b` and `rules`.
+        history: How many past rounds an observation shows, up to 100. By default, none.
+        max_rounds: After so many an episode is truncated. By default 500, and 10 for each point of life.
+        exploring_starts: The share of episodes that start from a random position. By default, none.
+
+    Raises:
+        InputError: A keyword is not known, or its value is wrong.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -41,24 +60,27 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
     ) -> None:
         self.render_mode = read_render_mode(render_mode)
         self._engine: Engine = make_engine(variant, 1, (seat, opponent), options)
-        self.observation_space, self.action_space = (
-            self._engine.observation_space(),
-            self._engine.action_space(),
-        )
+        self.observation_space = self._engine.observation_space()
+        self.action_space = self._engine.action_space()
         self.observation_names = self._engine.observation_names
-        self._action, self._running = np.zeros((1, 1), dtype=np.int64), False
+        self._action = np.zeros((1, 1), dtype=np.int64)
+        self._running = False
 
     @property
     def opponent(self) -> Player | None:
-        """Of this episode."""
+        """The opponent in this episode."""
         return self._engine.setup().opponent
 
     def view(self) -> View:
-        """The learner's position and this episode's duel, as an agent's `mix` takes them."""
+        """The learner's position and this episode's duel, as an agent's `mix` takes them.
+
+        Raises:
+            ResetNeeded: No duel has begun, or one of a game without lives has ended.
+        """
         return self._engine.view()
 
     def action_masks(self) -> Bools:
-        """False for a spent card."""
+        """[action] False for a choice that is barred."""
         return self._engine.action_masks()[0, 0]
 
     def trace(self) -> Trace:
@@ -73,14 +95,22 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
         super().reset(seed=seed)
         if seed is not None or not self._engine.started:
             self._engine.seed(self.np_random)
-        observation, self._running = self._engine.reset()[0, 0], True
+        observation = self._engine.reset()[0, 0]
+        self._running = True
         if self.render_mode == "human":
             self.render()
         return observation, {}
 
     def step(self, action: Any) -> tuple[Singles, float, bool, bool, dict[str, Any]]:
+        """Play an action, and return the observation, the reward, terminated, truncated and an empty info.
+
+        Raises:
+            ActionError: The action is outside the space.
+            ResetNeeded: No duel is under way.
+        """
         if not self._running:
             raise ResetNeeded("No duel is under way. Call reset() first.")
+        # The usual action skips the full check, which would be much of the time of a step.
         if (type(action) is int or type(action) is np.int64) and 0 <= action < self._engine.choices:
             self._action[0, 0] = action
         else:

@@ -19,7 +19,15 @@ from .setups import DuelOptions
 
 
 class DuelVectorEnv(VectorEnv):
-    """What `gym.make_vec` gives. Each duel is as in `DuelEnv`, and restarts on the step after it ends."""
+    """What `gym.make_vec` gives. Each duel is as in `DuelEnv`, and restarts on the step after it ends.
+
+    Args:
+        variant: The game's name.
+        num_envs: How many duels are under way at once.
+        max_episode_steps: After so many steps an episode is truncated.
+
+    The other keywords, and the errors, are those of `DuelEnv`.
+    """
 
     metadata = {  # noqa: RUF012
         "render_modes": RENDER_MODES,
@@ -40,20 +48,19 @@ class DuelVectorEnv(VectorEnv):
     ) -> None:
         self.render_mode = read_render_mode(render_mode)
         self._engine = engine = make_engine(variant, num_envs, (seat, opponent), options, max_episode_steps)
-        self.num_envs, self.observation_names = engine.count, engine.observation_names
-        self.single_observation_space, self.single_action_space = (
-            engine.observation_space(),
-            engine.action_space(),
-        )
+        self.num_envs = engine.count
+        self.observation_names = engine.observation_names
+        self.single_observation_space = engine.observation_space()
+        self.single_action_space = engine.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def view(self, index: int) -> View:
-        """The learner's position in one of the duels, as an agent's `mix` takes it."""
+        """The learner's position in the duel at `index`, as `DuelEnv.view` gives it."""
         return self._engine.view(index)
 
     def action_masks(self) -> Bools:
-        """[duel, action] False for a spent card."""
+        """[duel, action] False for a choice that is barred."""
         return self._engine.action_masks()[:, 0]
 
     def reset(
@@ -79,6 +86,12 @@ class DuelVectorEnv(VectorEnv):
         return observations, {}
 
     def step(self, actions: Any) -> tuple[Singles, Singles, Bools, Bools, dict[str, Any]]:
+        """Play an action in each duel, and return the observations, rewards, both ends and an empty info.
+
+        Raises:
+            ActionError: An action is outside the space. No duel is stepped.
+            ResetNeeded: It has not been reset.
+        """
         step = self._engine.step(self._engine.read_actions(actions, (self.num_envs,)))
         if self.render_mode == "human":
             self.render()

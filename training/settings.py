@@ -1,30 +1,42 @@
 """All that decides a training run. It imports no torch, so a wrong setting is refused at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ..games import all_games
 from ..rules import fields
+from ..rules.duel import Duel
 from ..rules.errors import InputError
+from .tuning import tuning_for
 
 SELF = "self"
 ALGORITHMS = ("ppo", "a2c", "dqn")
 METHODS = ("magnet", "average", "reply", "plain")
-_STEPS = {"duelist": 20_000_000, "flurry": 10_000_000}
 _DQN_STEPS = 2_000_000
+_MOST_STEPS = 10**12
+_SUFFIXES = {"k": 10**3, "m": 10**6}
 
 
 def read_steps(value: object) -> int:
-    """Such as 500000, 500,000, 500k, 2M or 2e6."""
+    """A number of steps, given as 500000, 500,000, 500k, 2M or 2e6. Raises InputError for anything else."""
     text = str(value).strip().lower().replace(",", "").replace("_", "")
-    scale = {"k": 10**3, "m": 10**6}.get(text[-1:], 1)
+    scale = 1
+    if text[-1:] in _SUFFIXES:
+        text, scale = text[:-1], _SUFFIXES[text[-1]]
     try:
-        return round(fields.number(1 / scale, 10**12 / scale)(text[: -1 if scale > 1 else None]) * scale)
+        return round(fields.number(1 / scale, _MOST_STEPS / scale)(text) * scale)
     except InputError:
         raise InputError(f"{value!r:.60} is not a number of steps. Give one such as 500k or 20M.") from None
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What is left as None is chosen to suit the rest."""
+    """The settings of one run. `train` explains each.
+
+    A `method` of None is chosen at once to suit the rest, and `steps` of None by `suited_to`.
+
+    Raises:
+        InputError: A value is wrong, or two do not go together.
+    """
 
     variant: str
     algorithm: str = "ppo"
@@ -35,36 +47,37 @@ class Settings:
     history: int = 0
     seed: int = 0
     width: int = 32
-    """Of each of the two hidden layers."""
     intervals: int = 40
-    """How many times it is graded and saved."""
 
     def __post_init__(self) -> None:
         fields.read_fields(self, _READERS)
         is_dqn = self.algorithm == "dqn"
         if self.method is None:
-            object.__setattr__(
-                self, "method", "plain" if not self.alone else "average" if is_dqn else "magnet"
-            )
-        if self.steps is None:
-            object.__setattr__(self, "steps", _DQN_STEPS if is_dqn else _STEPS[self.variant])
-        if SELF in self.opponents and not self.alone:
+            self_play_method = "average" if is_dqn else "magnet"
+            object.__setattr__(self, "method", self_play_method if self.plays_itself else "plain")
+        if SELF in self.opponents and not self.plays_itself:
             raise InputError("opponent: self cannot join a pool. Give it alone, or leave it out.")
         if self.method == "magnet" and is_dqn:
             raise InputError(
                 "method: DQN has no mix for a magnet to pull. Use average, or another algorithm."
             )
-        if self.method == "reply" and not self.alone:
+        if self.method == "reply" and not self.plays_itself:
             raise InputError("method: reply makes its own opponents. Leave out the opponent.")
-        if self.alone and self.history:
+        if self.plays_itself and self.history:
             raise InputError("history: it serves to read an opponent. Name one, such as noble:skill=10.")
-        if self.alone and len(self.seats) == 1 and self.method != "reply":
+        if self.plays_itself and len(self.seats) == 1 and self.method != "reply":
             raise InputError("seat: in self-play both seats learn. Leave it out, or name an opponent.")
 
     @property
-    def alone(self) -> bool:
-        """Whether it plays itself, and so aims at the equilibrium."""
+    def plays_itself(self) -> bool:
+        """Whether the network is its own opponent, and so aims at the equilibrium."""
         return self.opponents == (SELF,)
+
+    def suited_to(self, duel: Duel) -> "Settings":
+        """These settings, with the usual number of steps for such a duel if they give none."""
+        if self.steps is not None:
+            return self
+        return replace(self, steps=_DQN_STEPS if self.algorithm == "dqn" else tuning_for(duel).steps)
 
 
 def _opponents(value: object) -> tuple[str, ...]:
@@ -74,14 +87,17 @@ def _opponents(value: object) -> tuple[str, ...]:
     return tuple(SELF if name.strip().lower() == SELF else name for name in names) or (SELF,)
 
 
+def _seats(value: object) -> tuple[str, ...]:
+    seats = {fields.one_of("a", "b")(seat) for seat in fields.items(value)}
+    return tuple(sorted(seats)) or ("a", "b")
+
+
 _READERS: dict[str, fields.Reader] = {
-    "variant": fields.one_of(*_STEPS),
+    "variant": lambda value: fields.one_of(*all_games())(value),
     "algorithm": fields.one_of(*ALGORITHMS),
     "method": fields.optional(fields.one_of(*METHODS)),
     "opponents": _opponents,
-    "seats": lambda value: (
-        tuple(sorted({fields.one_of("a", "b")(seat) for seat in fields.items(value)})) or ("a", "b")
-    ),
+    "seats": _seats,
     "steps": fields.optional(read_steps),
     "history": fields.whole(0, 100),
     "seed": fields.whole(0, 2**31 - 1),

@@ -15,7 +15,8 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from touche import InputError, load_duel
 from touche.agents import AgentError
-from touche.envs import DuelVectorEnv, opponents, parallel_env
+from touche.envs import DuelVectorEnv, parallel_env
+from touche.envs.stepping import opponents
 
 FLURRY, DUELIST = "touche/Flurry-v0", "touche/Duelist-v0"
 ENDLESS = {"a": STATUE, "b": STATUE, "rules": {"guess": "off"}}
@@ -72,7 +73,7 @@ def test_a_seed_repeats_with_a_cold_or_warm_cache(make, name, options, monkeypat
     env = make(name, **options)
     cold, other, warm = trace(env, 1), trace(env, 2), trace(env, 1)
     assert same(cold, warm) and not same(cold, other)
-    monkeypatch.setattr(opponents, "_MOST_SLOTS", 10)
+    monkeypatch.setattr(opponents, "_MOST_BUCKETS", 10)
     assert same(cold, trace(make(name, **options), 1))
 
 

@@ -9,7 +9,7 @@ from stable_baselines3.common.env_util import make_vec_env
 
 from touche import InputError
 from touche.envs import parallel_env
-from touche.envs.picture import HEIGHT, SIDE_COLOURS, WIDTH, draw_duel
+from touche.envs.rendering.picture import HEIGHT, SIDE_COLOURS, WIDTH, draw_duel
 from touche.training import DuelVecEnv
 
 pytestmark = pytest.mark.filterwarnings("error")

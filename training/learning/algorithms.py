@@ -1,6 +1,7 @@
 """The three algorithms, set up for these duels: many short episodes, and rewards that are mostly dice."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from stable_baselines3 import A2C, DQN, PPO
@@ -9,42 +10,34 @@ from torch import nn
 
 from ...agents.observations import Singles
 from ..settings import Settings
+from ..tuning import Tuning
 from ..vec_env import DuelVecEnv
 from .buffers import RoundBuffer
 from .policies import MagnetPolicy, QuickPolicy, Standardised
 
-LEAST_ROLLOUTS = 500
-"""A short run uses fewer duels at once, so that it still makes about so many updates."""
-_ROUNDS = 2
-_MOST_DUELS = {"ppo": 2048, "a2c": 512, "dqn": 64}
-_RATE = 2.5e-3
+# A short run uses fewer environments at once, so that it still makes about so many updates.
+_LEAST_ROLLOUTS = 500
+_ROLLOUT_STEPS = 2
+_MOST_ENVIRONMENTS = {"ppo": 2048, "a2c": 512, "dqn": 64}
+_LEARNING_RATE = 2.5e-3
+# The most of the way to the policy that the magnet moves in a rollout. One that keeps up damps nothing.
 _QUICKEST_MAGNET = 0.045
-"""The most of the way that it moves in a rollout. One that keeps up with the policy damps nothing."""
+# The kept weights are a mean over about the last sixth of the run so far.
 _MEAN_WINDOW = 6
-"""The kept weights are a mean over about the last sixth of the run so far."""
+# The weight of entropy at the start and at the end, where there is no magnet.
 _ENTROPY = (0.03, 0.003)
+_SAMPLE_STEPS = 30
 
 
-class _Magnet(NamedTuple):
-    pull: tuple[float, float]
-    """At the start and at the end. It damps cycles best at about the size of a stage's payoffs."""
-    moves: int
-    """How many times in a run it catches up with the policy. Small differences of payoff need many."""
-    evenness: float
-    """The least share of the pull that is to even play, without which a choice can die out."""
-
-
-# One bout decides more than one round does.
-_MAGNETS = {"duelist": _Magnet((0.08, 0.03), 200, 0.001), "flurry": _Magnet((0.25, 0.12), 30, 0.015)}
-
-
-def duels_at_once(settings: Settings) -> int:
-    fitting = (settings.steps or 0) // (LEAST_ROLLOUTS * _ROUNDS)
-    return min(max(fitting // 16 * 16, 16), _MOST_DUELS[settings.algorithm])
+def environments_at_once(settings: Settings) -> int:
+    """How many environments a run steps together. It is a multiple of 16."""
+    fitting = (settings.steps or 0) // (_LEAST_ROLLOUTS * _ROLLOUT_STEPS)
+    return min(max(fitting // 16 * 16, 16), _MOST_ENVIRONMENTS[settings.algorithm])
 
 
 def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorithm:
-    shared: dict[str, Any] = {
+    """An untrained model of the settings' algorithm. Its inputs are scaled by random play in `env`."""
+    options: dict[str, Any] = {
         "env": env,
         "gamma": 1.0,
         "seed": seed,
@@ -53,7 +46,7 @@ def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorit
             "net_arch": [settings.width] * 2,
             "activation_fn": nn.ReLU,
             "features_extractor_class": Standardised,
-            "features_extractor_kwargs": {"sample": _sample(env, seed)},
+            "features_extractor_kwargs": {"sample": _random_observations(env, seed)},
         },
     }
     if settings.algorithm == "dqn":
@@ -66,48 +59,52 @@ def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorit
             train_freq=2,
             target_update_interval=100 * env.num_envs,
             exploration_fraction=0.3,
-            **shared,
+            **options,
         )
-    # Momentum is a lag, and in a game a lag feeds the cycle of best replies.
-    shared["policy_kwargs"]["optimizer_kwargs"] = {"betas": (0.0, 0.99), "eps": 1e-8}
-    is_magnet = settings.method == "magnet"
-    policy = MagnetPolicy if is_magnet else QuickPolicy
-    # Raw advantages keep the pull and the entropy in units of reward.
-    shared |= {"n_steps": _ROUNDS, "gae_lambda": 0.0, "normalize_advantage": False}
+
+    policy = MagnetPolicy if settings.method == "magnet" else QuickPolicy
+    # Adam gets no momentum. That is a lag, and in a game a lag feeds the cycle of best replies.
+    options["policy_kwargs"]["optimizer_kwargs"] = {"betas": (0.0, 0.99), "eps": 1e-8}
+    # Advantages are not normalised, so that the pull and the entropy stay in units of reward.
+    options |= {"n_steps": _ROLLOUT_STEPS, "gae_lambda": 0.0, "normalize_advantage": False}
     if "waiting" in env.observation_names:
-        place = env.observation_names.index("waiting")
-        shared |= {"rollout_buffer_class": RoundBuffer, "rollout_buffer_kwargs": {"waiting": place}}
+        column = env.observation_names.index("waiting")
+        options |= {"rollout_buffer_class": RoundBuffer, "rollout_buffer_kwargs": {"waiting": column}}
     if settings.algorithm == "a2c":
-        return A2C(policy, learning_rate=_falling(_RATE / 2), use_rms_prop=False, **shared)
-    # One update on each rollout: a second would answer an opponent who has already moved on.
-    return PPO(policy, learning_rate=_falling(_RATE), n_epochs=1, batch_size=env.num_envs * _ROUNDS, **shared)
+        return A2C(policy, learning_rate=_falling(_LEARNING_RATE / 2), use_rms_prop=False, **options)
+    # There is one update on each rollout. A second would answer an opponent who has already moved on.
+    rollout = env.num_envs * _ROLLOUT_STEPS
+    return PPO(policy, learning_rate=_falling(_LEARNING_RATE), n_epochs=1, batch_size=rollout, **options)
 
 
-def anneal(model: Any, settings: Settings) -> None:
-    """After each rollout: explore less as the run goes on, and let the magnet follow."""
+def anneal(model: Any, settings: Settings, tuning: Tuning) -> None:
+    """Make the model explore less as its run goes on, and let its magnet follow. Call it once a rollout."""
     if settings.algorithm == "dqn":
         return
-    left = max(1 - model.num_timesteps / (settings.steps or 1), 0)
-    magnet = _MAGNETS[settings.variant]
-    first, last = magnet.pull if isinstance(model.policy, MagnetPolicy) else _ENTROPY
-    model.ent_coef = last * (first / last) ** left
+    steps = settings.steps or 1
+    share_left = max(1 - model.num_timesteps / steps, 0)
+    first, last = tuning.pull if isinstance(model.policy, MagnetPolicy) else _ENTROPY
+    model.ent_coef = last * (first / last) ** share_left
     if isinstance(model.policy, MagnetPolicy):
-        model.policy.evenness = 0.1 * left**2 + magnet.evenness
-        rollouts = (settings.steps or 1) / (model.n_envs * _ROUNDS)
+        model.policy.evenness = 0.1 * share_left**2 + tuning.evenness
+        rollouts = steps / (model.n_envs * _ROLLOUT_STEPS)
+        rollouts_done = rollouts * (1 - share_left)
         model.policy.follow(
-            min(magnet.moves / rollouts, _QUICKEST_MAGNET),
-            _MEAN_WINDOW / (_MEAN_WINDOW + rollouts * (1 - left)),
+            magnet_share=min(tuning.catch_ups / rollouts, _QUICKEST_MAGNET),
+            mean_share=_MEAN_WINDOW / (_MEAN_WINDOW + rollouts_done),
         )
 
 
-def _falling(rate: float) -> Any:
-    return lambda left: rate * (0.02 + 0.98 * max(left, 0))
+def _falling(rate: float) -> Callable[[float], float]:
+    """A learning rate that falls in a straight line, from `rate` to 2% of it."""
+    return lambda share_left: rate * (0.02 + 0.98 * max(share_left, 0))
 
 
-def _sample(env: DuelVecEnv, seed: int) -> Singles:
-    """Observations of random play."""
+def _random_observations(env: DuelVecEnv, seed: int) -> Singles:
     rng = np.random.default_rng(seed)
     env.seed(seed)
     seen = [env.reset()]
-    seen += [np.asarray(env.step(rng.integers(env.engine.choices, size=env.num_envs))[0]) for _ in range(30)]
+    for _ in range(_SAMPLE_STEPS):
+        observations, *_ = env.step(rng.integers(env.engine.choices, size=env.num_envs))
+        seen.append(np.asarray(observations))
     return np.concatenate(seen)

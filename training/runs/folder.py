@@ -31,32 +31,38 @@ _LIBRARIES = ("touche", "stable-baselines3", "torch", "gymnasium", "numpy", "num
 
 
 class RunFolder:
-    """`features` names the inputs of a run that has begun. It keeps them when a release adds others."""
+    """The folder of one run. Get it from `new` or `resumed`, and write between `begin` and `end`.
+
+    Attributes:
+        path: The folder.
+        settings: The run's settings.
+        duels: What it is trained on.
+        features: The names of the network's inputs, if the run has begun. It keeps them when a release adds
+            others.
+        checkpoint: The file of the latest weights.
+    """
 
     def __init__(
         self, path: Path, settings: Settings, duels: Sequence[Duel], features: Sequence[str] = ()
     ) -> None:
-        self.path, self.settings, self.duels, self.features = path, settings, duels, features
-        self._unwritten: set[str] = set()
+        self.path = path
+        self.settings = settings
+        self.duels = duels
+        self.features = features
         self.checkpoint = path / "checkpoint.npz"
+        self._unwritten: set[str] = set()
         self._lock = FileLock(path / ".lock", timeout=0)
         self._is_new = not (path / "run.json").exists()
 
     @classmethod
     def new(cls, path: Path, settings: Settings, duels: Sequence[Duel]) -> "RunFolder":
-        """Nothing is written until `begin`."""
-        if (path / "run.json").exists():
-            raise InputError(
-                f"{path}: it holds a run already. Go on with --resume, or choose another folder."
-            )
-        if path.exists() and (not path.is_dir() or any(not p.name.startswith(".") for p in path.iterdir())):
-            raise InputError(
-                f"{path}: it is {'not empty' if path.is_dir() else 'a file'}. Choose a new folder."
-            )
-        return cls(path, settings, duels)
+        """A folder for a new run. Nothing is written yet. Raises InputError unless `path` is new or empty."""
+        _require_empty(path)
+        return cls(path, settings.suited_to(duels[0]), duels)
 
     @classmethod
     def resumed(cls, path: Path) -> "RunFolder":
+        """The run that `path` holds. Raises InputError if there is none, or it is damaged or too new."""
         file = path / "run.json"
         if not file.exists():
             raise InputError(f"{path}: it holds no run to resume. Check the folder, or leave out --resume.")
@@ -74,7 +80,7 @@ class RunFolder:
                 raise InputError(f"it is damaged ({error!r}). Restore it, or train anew elsewhere.") from None
 
     def change(self, **settings: Any) -> None:
-        """For a resumed run. Only its length and its intervals may differ from what they were."""
+        """Change a resumed run's settings. Raises InputError if any but its steps and intervals differ."""
         wanted = replace(self.settings, **settings)
         for key, value in vars(self.settings).items():
             if key not in ("steps", "intervals") and getattr(wanted, key) != value:
@@ -84,10 +90,15 @@ class RunFolder:
         self.settings = wanted
 
     def end(self) -> None:
+        """Let other processes use the folder again."""
         self._lock.release()
 
     def begin(self, features: Sequence[str]) -> None:
-        """Write the settings and the network's features, and keep other processes out until `end`."""
+        """Write the settings and the network's features, and keep other processes out until `end`.
+
+        Raises:
+            InputError: The folder cannot be written, or another run has taken it.
+        """
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
@@ -100,7 +111,8 @@ class RunFolder:
                 f"{self.path}: cannot be written ({error.strerror}). Choose another folder."
             ) from None
         if self._is_new:
-            self.new(self.path, self.settings, self.duels)  # another run may have come and gone meanwhile
+            # Another run may have come and gone since `new` looked.
+            _require_empty(self.path)
         run = {
             "format": FORMAT,
             "settings": asdict(self.settings),
@@ -121,16 +133,18 @@ class RunFolder:
 
     def draw_curve(self, grades: Sequence["Graded"]) -> None:
         """Draw curve.png, or warn if it cannot be written."""
-        settings, steps = self.settings, [grade.steps / 1e6 for grade in grades]
-        kinds = bool(grades[0].exploitability) + (grades[0].score is not None)
+        settings = self.settings
+        steps = [grade.steps / 1e6 for grade in grades]
+        has_score = grades[0].score is not None
+        panel_count = 2 if has_score and grades[0].exploitability else 1
         title = f"{settings.variant}: {settings.algorithm.upper()}, {settings.method}, seed {settings.seed}"
-        figure, panels = new_figure(kinds, title)
+        figure, panels = new_figure(panel_count, title)
         for seat, colour, line in zip(grades[0].exploitability, COLOURS[1:], LINES, strict=False):
             lost: list[Any] = [max(100 * grade.exploitability[seat], 0.01) for grade in grades]
             panels[0].semilogy(steps, lost, line, color=colour, label=f"as {seat.upper()}")
             panels[0].set(ylabel="Exploitability, points")
             panels[0].legend(frameon=False)
-        if grades[0].score is not None:
+        if has_score:
             panels[-1].plot(steps, [grade.score for grade in grades], color=COLOURS[0])
             panels[-1].set(ylabel="Score against the opponents")
         for panel in panels:
@@ -155,6 +169,18 @@ class RunFolder:
             self._unwritten.add(name)
         else:
             self._unwritten.discard(name)
+
+
+def _require_empty(path: Path) -> None:
+    """Hidden files do not count, since the lock is one and file managers leave others."""
+    if (path / "run.json").exists():
+        raise InputError(f"{path}: it holds a run already. Go on with --resume, or choose another folder.")
+    if not path.exists():
+        return
+    if not path.is_dir():
+        raise InputError(f"{path}: it is a file. Choose a new folder.")
+    if any(not each.name.startswith(".") for each in path.iterdir()):
+        raise InputError(f"{path}: it is not empty. Choose a new folder.")
 
 
 def _features_of(run: dict[str, Any], path: Path) -> Sequence[str]:

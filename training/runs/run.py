@@ -23,10 +23,11 @@ from ...rules.duel import Duel
 from ...rules.errors import InputError, located
 from ...rules.position import A, read_side
 from ..grading.callback import Graded, GradingCallback
-from ..learning.algorithms import anneal, duels_at_once, new_algorithm
+from ..learning.algorithms import anneal, environments_at_once, new_algorithm
 from ..learning.averaging import Average
 from ..learning.policies import MagnetPolicy, network_of
 from ..settings import SELF, Settings
+from ..tuning import tuning_for
 from ..vec_env import DuelVecEnv
 from .checkpoints import load_tensors, save_tensors
 from .folder import RunFolder
@@ -59,15 +60,17 @@ class Run(GradingCallback):
         super().__init__(duels[:_MOST_GRADED], max(self._steps // settings.intervals, 1), settings.seats)
         self._settings, self._pool, self._folder, self._report = settings, duels, folder, report
         self._ranges = ranges_of((duel, read_side(seat)) for duel in duels for seat in settings.seats)
-        opponent = "random" if settings.method == "reply" else SELF if settings.alone else settings.opponents
+        opponent = (
+            "random" if settings.method == "reply" else SELF if settings.plays_itself else settings.opponents
+        )
         self._env = DuelVecEnv(
             settings.variant,
-            duels_at_once(settings),
+            environments_at_once(settings),
             duels=list(duels),
             seat=settings.seats,
             opponent=opponent,
             history=settings.history,
-            exploring_starts=_EXPLORING * settings.alone,
+            exploring_starts=_EXPLORING * settings.plays_itself,
         )
         if folder.features:
             with located(str(folder.path)):
@@ -145,7 +148,7 @@ class Run(GradingCallback):
 
     def measure(self, network: Network) -> Graded:
         grade = Graded(self.model.num_timesteps, {}) if network.history else super().measure(network)
-        if self._settings.alone:
+        if self._settings.plays_itself:
             return grade
         setups = [setup for setup in self._env.engine.setups if setup.duel in self.duels]
         if network.history or not all(setup.opponent and setup.opponent.gradable for setup in setups):
@@ -193,7 +196,7 @@ class Run(GradingCallback):
     def _on_rollout_start(self) -> None:
         super()._on_rollout_start()
         model: Any = self.model
-        anneal(model, self._settings)
+        anneal(model, self._settings, tuning_for(self._pool[0]))
         if self._average:
             steps = model.n_envs * (
                 model.n_steps if hasattr(model, "n_steps") else model.train_freq.frequency

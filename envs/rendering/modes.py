@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..rules.errors import InputError, shown
-from .engine import Engine
+from ...rules.errors import InputError, shown
+from ..engine import Engine
 from .text import describe
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
@@ -32,8 +32,10 @@ def rendered(engine: Engine, mode: str | None, place: int = 0) -> Any:
         from .picture import draw_duel
 
         duel = engine.setup(place).duel
-        return draw_duel(duel.names, engine.lives(place), duel.life, text)
+        lives = engine.lives(place) if duel.meter.fields else None
+        return draw_duel(duel.names, lives, duel.life, text)
     if mode == "human":
+        # Any console can show ASCII, whatever its encoding.
         print(text.encode("ascii", "replace").decode())
         return None
     return text

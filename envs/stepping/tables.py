@@ -1,0 +1,179 @@
+"""The exact odds and the observations of a pool of duels, laid out for the kernel. No rule is restated.
+
+The duels' arrays are joined end to end, so stages and outcomes are numbered across the whole pool.
+`rules/odds.py` explains those terms.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...agents.observations import Observer, Singles
+from ...rules.duel import Duel
+from ...rules.errors import InputError
+from ...rules.odds import Bools, Ints, Odds
+from ...rules.position import A, B
+from ...solver.jit import Records
+from .draws import Distributions
+
+_STAGE = np.dtype(
+    [
+        ("number", "i4"),  # Its number within its own duel.
+        ("guesser", "i4"),
+        ("outcomes", "i4"),  # The first distribution of outcomes. There is one for each pair of choices.
+        ("has_barred", "?"),  # Whether either side has a choice that is barred.
+    ],
+    align=True,
+)
+_OUTCOME = np.dtype(
+    [
+        # The distributions of the damage that each side takes, in the first exchange and in the second.
+        ("first_a", "i4"),
+        ("first_b", "i4"),
+        ("second_a", "i4"),
+        ("second_b", "i4"),
+        ("next_stage", "i4"),  # The distribution of the next round's stage.
+        # Whether the round counts as a hit on each side: as a whole, and if its first exchange ends the duel.
+        ("struck_a", "?"),
+        ("struck_b", "?"),
+        ("struck_early_a", "?"),
+        ("struck_early_b", "?"),
+    ],
+    align=True,
+)
+
+
+class Tables(NamedTuple):
+    """All that the kernel knows of the duels.
+
+    Attributes:
+        spans: With `buckets`, the distributions of outcomes, damage and stages. See `draws.py`.
+        stages: [stage] A record of each.
+        outcomes: [outcome] A record of each.
+        legal: [stage, side, choice] Whether a choice may be made.
+        opening_moves: [choice] The move that a choice opens with.
+        life_features: [life, feature] The `lives` of each duel's `Observer`, A's and then B's.
+        moment_features: [stage, side, moment, feature] Their `moments`.
+        choice_features: [choice, feature] How the history shows a choice.
+    """
+
+    spans: Records
+    buckets: Records
+    stages: Records
+    outcomes: Records
+    legal: Bools
+    opening_moves: Ints
+    life_features: Singles
+    moment_features: Singles
+    choice_features: Singles
+
+
+class Layout(NamedTuple):
+    """One duel's size, and where its parts are in the `Tables`.
+
+    Attributes:
+        life_a: A's life at the start.
+        life_b: B's life at the start.
+        has_lives: False for a game that ends by its position, and whose one life a side only marks the end.
+        life_features_a: The row of `life_features` for A's life of 0.
+        life_features_b: The row for B's life of 0.
+        stages: How many stages it has.
+        first_stage: The number of its first stage in the pool.
+        start: The distribution of the stage in which it starts.
+    """
+
+    life_a: int
+    life_b: int
+    has_lives: bool
+    life_features_a: int
+    life_features_b: int
+    stages: int
+    first_stage: int
+    start: int
+
+
+def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer]:
+    """Make the tables of a pool of duels.
+
+    Returns:
+        The tables, each duel's place in them, and the first duel's observer, whose names fit them all.
+
+    Raises:
+        InputError: The duels do not have the same choices and features.
+    """
+    observers = [Observer(duel) for duel in duels]
+    names = observers[0].names()
+    if any(each.names() != names or len(each.choices) != len(observers[0].choices) for each in observers):
+        raise InputError("the duels of a pool differ in game or moves. Give them all the same moves.")
+
+    distributions = Distributions()
+    layouts, stages, outcomes = {}, [], []
+    first_stage = first_outcome = first_life = 0
+    for duel in duels:
+        odds = duel.odds
+        stages.append(_stage_records(odds, distributions, first_outcome))
+        # Each phase has a distribution of its stages, and the duel starts in phase 0.
+        start = distributions.add(odds.phases, odds.phase, first_stage + np.arange(odds.stages), odds.chance)
+        outcomes.append(_outcome_records(odds, distributions, start))
+        layouts[duel] = Layout(
+            life_a=odds.life[A],
+            life_b=odds.life[B],
+            has_lives=bool(duel.meter.fields),
+            life_features_a=first_life,
+            life_features_b=first_life + odds.life[A] + 1,
+            stages=odds.stages,
+            first_stage=first_stage,
+            start=start,
+        )
+        first_stage += odds.stages
+        first_outcome += len(odds.blows)
+        first_life += (odds.life[A] + 1) + (odds.life[B] + 1)
+
+    tables = Tables(
+        spans=distributions.spans,
+        buckets=distributions.buckets,
+        stages=np.concatenate(stages),
+        outcomes=np.concatenate(outcomes),
+        legal=np.concatenate([duel.odds.legal.transpose(1, 0, 2) for duel in duels]).copy(order="C"),
+        opening_moves=duels[0].choice_moves[:, 0].astype(np.int64, order="C"),
+        life_features=np.concatenate([table for observer in observers for table in observer.lives]),
+        moment_features=np.concatenate([observer.moments for observer in observers]),
+        choice_features=observers[0].choices,
+    )
+    return tables, layouts, observers[0]
+
+
+def _stage_records(odds: Odds, distributions: Distributions, first_outcome: int) -> Records:
+    """One duel's stages. The distributions of their outcomes are added to `distributions`."""
+    table, choice_a, choice_b, outcome = odds.transitions.T
+    pairs = odds.choices**2
+    first = distributions.add(
+        count=(odds.table.max() + 1) * pairs,
+        owners=table * pairs + choice_a * odds.choices + choice_b,
+        values=first_outcome + outcome,
+        weights=odds.transition_chance,
+    )
+    records = np.zeros(odds.stages, _STAGE)
+    records["number"] = np.arange(odds.stages)
+    records["guesser"] = odds.guesser
+    records["outcomes"] = first + odds.table * pairs
+    records["has_barred"] = ~odds.legal.all(axis=(0, 2))
+    return records
+
+
+def _outcome_records(odds: Odds, distributions: Distributions, first_phase: int) -> Records:
+    """One duel's outcomes. The distributions of their damage are added to `distributions`."""
+    records = np.zeros(len(odds.blows), _OUTCOME)
+    records["next_stage"] = first_phase + odds.next_phase
+    for side, seat in ((A, "a"), (B, "b")):
+        # There is a distribution for each number of blows, from none up.
+        no_blows = distributions.add_table(odds.damage[side])
+        in_first, in_both = odds.blows[:, side].T
+        records[f"first_{seat}"] = no_blows + in_first
+        records[f"second_{seat}"] = no_blows + in_both - in_first
+
+        only_in_second = (in_first == 0) & (in_both > 0)
+        records[f"struck_{seat}"] = odds.struck[:, side]
+        records[f"struck_early_{seat}"] = odds.struck[:, side] & ~only_in_second
+    return records
