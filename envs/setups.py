@@ -50,7 +50,7 @@ class Setup(NamedTuple):
 
 
 def pool(name: str, given: Any) -> list[Any]:
-    """The value of the keyword `name` as a list, even if it is one thing. Raises InputError if it is empty."""
+    """The value of the keyword `name`, as a list of one or more. Raises InputError if it is empty."""
     if not isinstance(given, list | tuple):
         return [given]
     if not given:
