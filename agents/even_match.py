@@ -3,8 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
+from ..games.registry import find_game
+from ..rules.errors import InputError
 from ..rules.position import A
 from ..rules.sheet import MAX_HP, Sheet
 from ..sheets.generated import MAX_LEVEL, Noble, noble_of_level
@@ -13,18 +16,29 @@ from ..sheets.rules_files import Overrides, RulesSource
 from ..sheets.sheet_files import SheetSource
 from ..solver.solution import solve
 
+# The furthest from one half that a match's value may be.
 EVEN = 0.02
-"""The furthest from one half that a match's value may be."""
+
+# The search stops at a match this near to one half.
 _CLOSE_ENOUGH = 0.005
+# The changes to a noble's AC that are tried, in order.
 _AC_STEPS = (0, 1, -1, 2, -2, 3, -3)
+# The games whose sheet keys a generated noble has.
+_GAMES = ("duelist", "flurry")
 
 
 class EvenMatch(NamedTuple):
+    """An opponent for a character.
+
+    Attributes:
+        sheet: The opponent's sheet.
+        value: The character's score against it when both play perfectly.
+        based_on: The noble before hp and AC were tuned, or None if the sheet mirrors the character's own.
+    """
+
     sheet: Sheet
     value: float
-    """The character's score against this sheet when both play perfectly."""
     based_on: Noble | None
-    """The noble before hp and AC were tuned; None if the sheet mirrors the character's own numbers."""
 
 
 def even_match(
@@ -37,9 +51,26 @@ def even_match(
     *,
     progress: Callable[[int, int], None] | None = None,
 ) -> EvenMatch:
-    """Find the nearest level, then tune hp and AC. Where no noble comes close, a mirror image does."""
-    mirror = load_duel(variant, character, {"hp": 1, "ac": 0, "bth": 0, "damage": 1}, rules, overrides)
-    player, by_hp = mirror.sheets[A], mirror.meter.unit == "hp"
+    """Find the nearest level of noble, and tune its hp and AC. If none comes close, mirror the character.
+
+    Args:
+        variant: The game.
+        character: Who is to be matched, as side A.
+        seed: Picks the noble's name and numbers.
+        class_name: The noble's class. By default the seed picks it.
+        rules: The rules, as `load_duel` takes them.
+        overrides: Further rules, as KEY=VALUE.
+        progress: Is told how far each solve has come.
+
+    Raises:
+        InputError: The game has no generated nobles, or the sheet or rules are wrong.
+    """
+    game = find_game(variant)
+    if game.variant not in _GAMES:
+        raise InputError(f"{game.title} has no generated nobles. Choose an opponent from touche roster.")
+    # This duel only reads the character and the rules, so any opponent will do.
+    duel = load_duel(variant, character, {"hp": 1, "ac": 0, "bth": 0, "damage": 1}, rules, overrides)
+    player = duel.sheets[A]
 
     @cache
     def noble(level: int) -> Noble:
@@ -48,18 +79,18 @@ def even_match(
 
     @cache
     def value(sheet: Sheet) -> float:
-        return solve(variant, player, sheet, mirror.rules, progress=progress).value
+        return solve(variant, player, sheet, duel.rules, progress=progress).value
 
     def tuned(base: Noble, step: int) -> EvenMatch:
         assert base.sheet.hp is not None and base.sheet.ac is not None
         sheet = base.sheet.changed(ac=base.sheet.ac + step)
-        if not by_hp:
+        if not duel.meter.is_on_sheet:
             return EvenMatch(sheet, value(sheet), base)
         # One solve at the most hit points holds the value at every smaller number.
         most = min(base.sheet.hp * 3 // 2 + 2, MAX_HP)
-        solved = solve(variant, player, sheet.changed(hp=most), mirror.rules, progress=progress)
+        solved = solve(variant, player, sheet.changed(hp=most), duel.rules, progress=progress)
         least = 1 if base.level == 1 else base.sheet.hp // 2
-        values = {hp: solved.at((solved.position.hp[A], hp)).value for hp in range(least, most + 1)}
+        values = {hp: solved.at((duel.meter.full[A], hp)).value for hp in range(least, most + 1)}
         hp = min(values, key=lambda hp: abs(values[hp] - 0.5))
         return EvenMatch(sheet.changed(hp=hp), values[hp], base)
 
@@ -67,18 +98,20 @@ def even_match(
         return abs(match.value - 0.5)
 
     best = None
-    if mirror.variant == "duelist":
+    if duel.variant == "duelist":
+        # This is the lowest level at which the noble is at least the character's equal.
         above = 1 + bisect_left(range(1, MAX_LEVEL), True, key=lambda level: value(noble(level).sheet) <= 0.5)
-        for step, level in ((step, level) for step in _AC_STEPS for level in (above, above - 1) if level):
+        levels = [above, above - 1] if above > 1 else [above]
+        for step, level in product(_AC_STEPS, levels):
             match = tuned(noble(level), step)
             best = match if best is None else min(best, match, key=miss)
             if miss(best) <= _CLOSE_ENOUGH:
                 break
     if best is not None and miss(best) <= EVEN:
         return best
-    # Flurry sees only dice, hp and effort, so there the noble keeps the rest.
     first = noble(1).sheet
     twin = player.changed(name=first.name, source="")
-    if mirror.variant == "flurry":
-        twin = first.changed(hp=mirror.stats[A].hp, yield_at=player.yield_at)
+    if duel.variant == "flurry":
+        # Flurry sees only dice, hp and effort, so the noble keeps its other numbers.
+        twin = first.changed(hp=duel.stats[A].hp, yield_at=player.yield_at)
     return EvenMatch(twin, value(twin), None)

@@ -109,6 +109,17 @@ class Player(ABC):
         entry, choice = np.nonzero(answered)
         return state[entry], branch[entry], choice, answered[entry, choice]
 
+    @cached_property
+    def _naming_choices(self) -> Ints:
+        """[stage, guess] The choice that names a move: one that opens with it, and is legal if any is.
+
+        Among those, the choice that plays the same move throughout is preferred.
+        """
+        moves = self.duel.choice_moves
+        is_one_move = (moves == moves[:, :1]).all(axis=1)
+        preference = 1 + 2 * self.duel.odds.legal[self.side] + is_one_move
+        return (preference[:, :, None] * opens_with(self.duel)).argmax(axis=1)
+
     def entries(self, view: View) -> list[Entry]:
         """`plans` for one view, as a list of entries. They are cached, unless the agent watches."""
         key = view.position, view.memory
@@ -208,17 +219,6 @@ class PlanPlayer(Player):
         chances = np.zeros((len(views), len(self.duel.choices)))
         np.add.at(chances, (view, choice), plans.chance * is_used)
         return chances / chances.sum(axis=1, keepdims=True)
-
-    @cached_property
-    def _naming_choices(self) -> Ints:
-        """[stage, guess] The choice that names a move: one that opens with it, and is legal if any is.
-
-        Among those, the choice that plays the same move throughout is preferred.
-        """
-        moves = self.duel.choice_moves
-        is_one_move = (moves == moves[:, :1]).all(axis=1)
-        preference = 1 + 2 * self.duel.odds.legal[self.side] + is_one_move
-        return (preference[:, :, None] * opens_with(self.duel)).argmax(axis=1)
 
 
 class RowPlayer(PlanPlayer):

@@ -16,12 +16,13 @@ from numpy.typing import ArrayLike
 from ..rules.duel import Duel
 from ..rules.errors import InputError, shown, suggestion
 from ..rules.match import Reveal
+from ..rules.moves import SEPARATOR
 from ..rules.odds import Floats
 from .player import Player, playable
 from .view import View, Views
 
+# How far from 1 the chances may add up to. It is wide enough for a softmax in single precision.
 SUM_TOLERANCE = 1e-4
-"""Wide enough for a softmax in single precision."""
 
 
 class Agent(Protocol):
@@ -37,8 +38,17 @@ class AgentError(InputError):
 
 
 class UserPlayer(Player):
+    """A user's agent in its seat. Whatever it raises or gets wrong becomes an AgentError.
+
+    Args:
+        name: What messages call it.
+        duel: What it plays.
+        side: 0 for A and 1 for B.
+        make: Gives the user's object, anew each time.
+        made: An object to use first, in place of one from `make`.
+    """
+
     def __init__(self, name: str, duel: Duel, side: int, make: Callable[[], Any], made: Any = None) -> None:
-        """`make` gives the user's object, anew each time. One that is `made` already serves first."""
         super().__init__(name, duel, side)
         self._make = make
         self._agent = agent = self._called(make, "when it was made") if made is None else made
@@ -70,8 +80,11 @@ class UserPlayer(Player):
             given = np.array([self._one_mix(view) for view in views]).reshape(-1, len(self.duel.choices))
         with np.errstate(all="ignore"):
             sums = given.sum(axis=1)
-        for place in np.flatnonzero(~((given >= 0).all(axis=1) & (abs(sums - 1) <= SUM_TOLERANCE)))[:1]:
-            fault = f"add up to {sums[place]:.6g}" if (given[place] >= 0).all() else "are not all 0 or more"
+        has_no_negatives = (given >= 0).all(axis=1)
+        is_mix = has_no_negatives & (abs(sums - 1) <= SUM_TOLERANCE)
+        if not is_mix.all():
+            place = int(is_mix.argmin())
+            fault = f"add up to {sums[place]:.6g}" if has_no_negatives[place] else "are not all 0 or more"
             raise self._no_mix(views[place], f"its chances {fault}")
         return playable(given / sums[:, None], views.legal)
 
@@ -107,18 +120,18 @@ class UserPlayer(Player):
         except Exception:  # another library's array may raise anything
             chances = np.empty(())
         if view.naming and chances.shape == (len(self.duel.guesses),):
-            return np.diag(chances).ravel()
+            by_choice = np.zeros(len(view.choices))
+            by_choice[self._naming_choices[self.duel.locate(view.position)[2]]] = chances
+            return by_choice
         if chances.shape != (len(view.choices),):
-            raise self._no_mix(
-                view, f"it gave {f'{len(chances)} numbers' if chances.ndim == 1 else shown(given)}"
-            )
+            what = f"{len(chances)} numbers" if chances.ndim == 1 else shown(given)
+            raise self._no_mix(view, f"it gave {what}")
         return chances
 
     def _by_name(self, view: View, given: Mapping[Any, Any]) -> list[Any]:
         chances = {str(name).lower(): chance for name, chance in given.items()}
-        names = (
-            self.duel.guesses if view.naming and not any("/" in name for name in chances) else view.choices
-        )
+        names_moves = view.naming and not any(SEPARATOR in name for name in chances)
+        names = self.duel.guesses if names_moves else view.choices
         for name in chances:
             if name not in names:
                 raise AgentError(
@@ -152,7 +165,11 @@ def _described(error: BaseException) -> str:
 
 
 def from_object(agent: Any, duel: Duel, side: int, name: str = "") -> UserPlayer:
-    """A class, an instance or a function. An instance is used itself, and copied for further duels."""
+    """Seat a user's class, instance or function. An instance is used itself, and copied for further duels.
+
+    Raises:
+        AgentError: It is no agent, or cannot be made or copied.
+    """
     name = name or getattr(agent, "__name__", type(agent).__name__)
     if isinstance(agent, type):
         return UserPlayer(name, duel, side, agent)
@@ -167,7 +184,13 @@ def from_object(agent: Any, duel: Duel, side: int, name: str = "") -> UserPlayer
 
 
 def from_module(target: str, options: Mapping[str, str], duel: Duel, side: int) -> UserPlayer:
-    """`module.Class`, looked for in the working folder first. The options go to the class as text."""
+    """Seat the user's agent that `target` names as `module.Class`.
+
+    The module is looked for in the working folder first. The `options` go to the class as text.
+
+    Raises:
+        AgentError: It cannot be imported, or is no agent.
+    """
     name = f"python:{target}"
     module, _, attribute = target.replace(":", ".").rpartition(".")
     module = module.removesuffix(".py")

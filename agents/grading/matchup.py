@@ -1,5 +1,6 @@
 """Two agents head to head: exactly where their memories are small, and by rolled duels otherwise."""
 
+from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
@@ -10,7 +11,7 @@ from ...rules.duel import Duel
 from ...rules.errors import located
 from ...rules.match import Match
 from ...rules.odds import Ints
-from ...rules.position import DRAW, A, B
+from ...rules.position import DRAW, NOBODY, A, B, winner_of
 from ...rules.rolling import random_faces
 from ...solver.dispatch import method_for
 from ...solver.equilibrium import Progress
@@ -24,28 +25,37 @@ DUELS = 1000
 
 @dataclass(frozen=True)
 class Matchup:
-    """The chances are A's."""
+    """How duels between two agents end, for A.
+
+    Attributes:
+        win: The chance that A wins.
+        draw: The chance of a draw.
+        loss: The chance that A loses.
+        length: The mean number of rounds.
+        error: The standard error of `score`.
+        duels: How many were rolled. It is 0 for an exact answer.
+    """
 
     win: float
     draw: float
     loss: float
     length: float
-    """The mean number of rounds or bouts."""
     error: float = 0.0
-    """The standard error of `score`."""
     duels: int = 0
-    """How many were rolled; 0 for an exact answer."""
 
     @property
     def score(self) -> float:
+        """A's expected score, in which a draw counts a half."""
         return self.win + DRAW * self.draw
 
     @property
     def exact(self) -> bool:
+        """Whether it was worked out, and not estimated from rolled duels."""
         return self.duels == 0
 
 
 def read_duels(duels: object) -> int:
+    """A number of duels to roll, as a user gave it. Raises InputError if it is out of range."""
     with located("duels"):
         return fields.whole(2, 10**8)(duels)
 
@@ -58,32 +68,48 @@ def round_limit(duel: Duel) -> int:
 def meet(
     a: Player, b: Player, duels: int = DUELS, seed: int = 0, progress: Progress | None = None
 ) -> Matchup:
+    """The result of two agents' duels: exact if their memories together are small, and otherwise `rolled`."""
     joint = joint_memory(a.next_memory, b.next_memory) if a.gradable and b.gradable else None
     return rolled(a, b, duels, seed, progress) if joint is None else _exactly(a, b, *joint)
 
 
-def _exactly(a: Player, b: Player, changes: Ints, parts: Ints) -> Matchup:
-    base = a.duel.odds
-    column, joint, stage = np.indices((base.life[B], len(parts), base.stages)).reshape(3, -1)
-    of_a, of_b = ((column * p.memories + parts[joint, p.side]) * base.stages + stage for p in (a, b))
+def _exactly(a: Player, b: Player, next_memory: Ints, parts: Ints) -> Matchup:
+    """`parts[joint memory, side]` is the side's own memory."""
+    odds = a.duel.odds
+    cell, joint, stage = np.indices((odds.life[B], len(parts), odds.stages)).reshape(3, -1)
+    # For each state of a row with the joint memory, its place in each agent's own row.
+    of_a, of_b = ((cell * each.memories + parts[joint, each.side]) * odds.stages + stage for each in (a, b))
 
     def rows(life_a: int) -> tuple[Mixes, Mixes]:
         return a.row(life_a).take(of_a), b.row(life_a).take(of_b)
 
-    flow = method_for(base).with_memory(changes).follow(rows)
+    flow = method_for(odds).with_memory(next_memory).follow(rows)
     return Matchup(flow.win, flow.draw, flow.loss, flow.length)
 
 
 def rolled(a: Player, b: Player, duels: int, seed: int, progress: Progress | None = None) -> Matchup:
-    """Each duel is between fresh agents, so that the duels are independent."""
+    """Estimate two agents' result by rolling duels. Each is between fresh agents, so they are independent.
+
+    Args:
+        a: The agent in seat A.
+        b: The agent in seat B of the same duel.
+        duels: How many to roll. One that is cut short is a draw.
+        seed: Fixes the dice and the agents' draws.
+        progress: Is told how many are done.
+
+    Raises:
+        InputError: `duels` is out of range.
+    """
     duels = read_duels(duels)
     scores, rounds = np.zeros(duels), 0
     for number in range(duels):
         match = roll_duel(a.fresh(), b.fresh(), f"{seed} {number}")
-        scores[number], rounds = DRAW if match.score is None else match.score, rounds + match.rounds
+        scores[number] = DRAW if match.score is None else match.score
+        rounds += match.rounds
         if progress:
             progress(number + 1, duels)
-    win, draw, loss = (float((scores == score).mean()) for score in (1, DRAW, 0))
+    winners = Counter(map(winner_of, scores))
+    win, draw, loss = (winners[side] / duels for side in (A, NOBODY, B))
     return Matchup(win, draw, loss, rounds / duels, float(scores.std(ddof=1) / np.sqrt(duels)), duels)
 
 

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ...games.duelist import Duelist
-from ...games.duelist.moves import MOVES
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
+from ...rules.features import StandIn
 from ...rules.match import Reveal
 from ...rules.odds import Floats
+from ...solver.branches import NO_BRANCHES, NO_GUESS, YES_BRANCHES, branch_count, branch_of
 from ...solver.equilibrium import Progress
 from ...solver.mixes import Mixes
 from ..nobles.dial import Dial
@@ -32,10 +32,9 @@ from .trained_for import outside
 PPO_KEYS = ("model", "path", "skill", "style", "prune")
 BUNDLED_MODELS = Path(__file__).parent / "models"
 MODELS = ("best", "rl")
+# The bundled networks drop chances below this, because a patient opponent could wait for them.
 BUNDLED_PRUNE = 0.004
-"""The bundled networks drop chances below this, because a patient opponent could wait for them."""
 MAX_PRUNE = 0.01
-"""It is below an even share of 64 choices, so some choice always remains."""
 
 
 class Learned(Player):
@@ -46,7 +45,9 @@ class Learned(Player):
 
     def __init__(self, name: str, network: Network, duel: Duel, side: int, prune: float = 0.0) -> None:
         super().__init__(name, duel, side)
-        self.network, self.watches, self._observer = network, network.history > 0, Observer(duel)
+        self.network = network
+        self.watches = network.history > 0
+        self._observer = Observer(duel)
         self._past: deque[Reveal] = deque(maxlen=network.history)
         if network.variant != duel.variant:
             raise InputError(
@@ -97,40 +98,42 @@ def pruned(chances: Floats, threshold: float) -> Floats:
     if threshold == 0:
         return chances
     kept = chances * np.clip(chances / threshold - 1, 0, 1)
+    # Among hundreds of choices, all may be under the threshold. Such a mix is left whole.
+    kept = np.where(kept.any(axis=1, keepdims=True), kept, chances)
     return kept / kept.sum(axis=1, keepdims=True)
 
 
 class _Translated(Player):
-    """A bundled network with a designer's table. It keeps only when to attack, and picks such moves evenly.
+    """A bundled network with a designer's moves. It plays the stand-in, and picks evenly among like moves."""
 
-    Its mix over the usual moves fits their counters; carried over to others, it would just be predictable.
-    """
+    def __init__(self, usual: Learned, duel: Duel, stand_in: StandIn) -> None:
+        super().__init__(usual.name, duel, usual.side)
+        self._usual = usual
+        is_alike = stand_in.is_alike
+        # A usual move that is like none of the designer's may be played as any of them.
+        allowed = is_alike | ~is_alike.any(axis=1, keepdims=True)
+        shares = allowed / allowed.sum(axis=1, keepdims=True)
+        # [usual choice, designer's choice] The chance that the one is played as the other.
+        self._translation = shares[usual.duel.choice_moves[:, None], duel.choice_moves].prod(axis=2)
 
-    def __init__(self, name: str, network: Network, duel: Duelist, side: int, prune: float) -> None:
-        super().__init__(name, duel, side)
-        usual_duel = duel.with_rules(moves=MOVES)
-        self._usual = Learned(name, network, usual_duel, side, prune)
-        likeness = np.array(
-            [[usual.offensive == own.offensive for own in duel.rules.moves] for usual in MOVES]
-        )
-        nearest = likeness == likeness.max(axis=1, keepdims=True)
-        shares = nearest / nearest.sum(axis=1, keepdims=True)
-        self._scripts = np.kron(shares, shares)
-        self._branches = np.append(0, 2 * likeness.argmax(axis=0)[:, None] + [1, 2])
+        # [designer's branch] The branch of the same answer to a guess of a like move.
+        self._branches = np.full(branch_count(len(duel.openings)), NO_GUESS)
+        like_move = is_alike.argmax(axis=0)
+        self._branches[YES_BRANCHES] = branch_of(like_move, True)
+        self._branches[NO_BRANCHES] = branch_of(like_move, False)
 
     def mix_batch(self, views: Views) -> Floats:
-        return (
-            self._usual.mix_batch(replace(views, duel=self._usual.duel, branch=self._branches[views.branch]))
-            @ self._scripts
-        )
+        usual_views = replace(views, duel=self._usual.duel, branch=self._branches[views.branch])
+        return playable(self._usual.mix_batch(usual_views) @ self._translation, views.legal)
 
 
-class _Kept(Player):
+class _CachedRows(Player):
     """An agent whose rows are worked out once, for a dial that asks for each many times."""
 
     def __init__(self, player: Player) -> None:
         super().__init__(player.name, player.duel, player.side)
-        self._player, self._rows = player, dict[int, Mixes]()
+        self._player = player
+        self._rows: dict[int, Mixes] = {}
 
     def mix_batch(self, views: Views) -> Floats:
         return self._player.mix_batch(views)
@@ -146,6 +149,25 @@ def _bundled(variant: str, model: str) -> Network:
     return Network.load(BUNDLED_MODELS / f"{variant}-{model}")
 
 
+def has_bundled_network(variant: str) -> bool:
+    """Whether `ppo` can play a game without a user's own network."""
+    return (BUNDLED_MODELS / f"{variant}-{MODELS[0]}").is_dir()
+
+
+def _network(options: Mapping[str, str], duel: Duel) -> Network:
+    if "path" in options:
+        if "model" in options:
+            raise InputError("model: it names a bundled network, and path your own. Give one of them.")
+        return Network.load(os.path.expanduser(options["path"]))  # noqa: PTH111
+    if not has_bundled_network(duel.variant):
+        raise InputError(
+            f"{duel.title} has no bundled network. Train one with touche train {duel.variant} --out FOLDER, "
+            "and play it as ppo:path=FOLDER."
+        )
+    with located("model"):
+        return _bundled(duel.variant, fields.one_of(*MODELS)(options.get("model", MODELS[0])))
+
+
 def make_ppo(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
     """Seat the agent `ppo` with these options, whose keys are PPO_KEYS.
 
@@ -153,30 +175,28 @@ def make_ppo(options: Mapping[str, str], duel: Duel, side: int, progress: Progre
     option, or a model that cannot be read or cannot play this duel.
     """
     skill, habits = dial_options(options, duel, side, 100, "random")
-    named = (f"{key}={habits.style.name if key == 'style' else value}" for key, value in options.items())
-    name = "ppo" + ":" * bool(options) + ",".join(named)
-    if "path" in options:
-        if "model" in options:
-            raise InputError("model: it names a bundled network, and path your own. Give one of them.")
-        network = Network.load(os.path.expanduser(options["path"]))  # noqa: PTH111
-    else:
-        with located("model"):
-            network = _bundled(duel.variant, fields.one_of(*MODELS)(options.get("model", MODELS[0])))
+    shown_options = {**options, "style": habits.style.name} if "style" in options else options
+    name = "ppo:" + ",".join(f"{key}={value}" for key, value in shown_options.items()) if options else "ppo"
+    is_bundled = "path" not in options
+    network = _network(options, duel)
     with located("prune"):
-        prune = fields.number(0, MAX_PRUNE)(options.get("prune", 0 if "path" in options else BUNDLED_PRUNE))
-    foreign = "path" not in options and isinstance(duel, Duelist) and duel.rules.moves != MOVES
-    player = (
-        _Translated(name, network, duel, side, prune)
-        if foreign and isinstance(duel, Duelist)
-        else Learned(name, network, duel, side, prune)
-    )
-    if faults := (["a table of moves of your own"] if foreign else outside(network.trained_for, duel, side)):
+        prune = fields.number(0, MAX_PRUNE)(options.get("prune", BUNDLED_PRUNE if is_bundled else 0))
+
+    stand_in = duel.features.stand_in() if is_bundled else None
+    if stand_in:
+        player = _Translated(Learned(name, network, stand_in.duel, side, prune), duel, stand_in)
+        untrained = ["a table of moves of your own"]
+    else:
+        player = Learned(name, network, duel, side, prune)
+        untrained = outside(network.trained_for, duel, side)
+    if untrained:
         logging.getLogger(__name__).warning(
-            f"Warning: {name} was not trained for {', '.join(faults[:4])}. "
+            f"Warning: {name} was not trained for {', '.join(untrained[:4])}. "
             "It may play badly; touche grade tells how badly."
         )
+
     if skill == 100:
         return player
     if player.watches:
         raise InputError("skill: a network with history has no exact floor, and so no dial. Leave it out.")
-    return Dial(habits, _Kept(player), progress).player(skill, name)
+    return Dial(habits, _CachedRows(player), progress).player(skill, name)

@@ -19,12 +19,13 @@ from ...rules.odds import Floats
 from ...sheets.storage.files import read_text, written_whole
 from ..observations import Singles, history_in
 
+# Format 2 adds `normalisation`. A model without one is written as format 1, which all releases read.
 FORMAT = 2
-"""Format 2 adds `normalisation`. A model without one is written as format 1, which all releases read."""
 MODEL_FILE = "model.json"
 MAX_BYTES = 256 * 2**20
+# It stands for no clipping, since JSON has no infinity.
 MAX_CLIP = 1e30
-"""It stands for no clipping, since JSON has no infinity."""
+
 _ACTIVATIONS = {"tanh": np.tanh, "relu": lambda x: np.maximum(x, 0)}
 _WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.npz")
 _MEND = "Restore the model's folder, or train it again."
@@ -45,24 +46,35 @@ class Normalisation(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """A multilayer perceptron from observations to choices.
+
+    Attributes:
+        variant: The game that it plays.
+        features: The name of each of its inputs.
+        layers: Each has weights[output, input] and biases[output].
+        activation: "tanh" or "relu", which comes between the layers.
+        history: How many past rounds its inputs show.
+        greedy: Whether its outputs are action values, of which it plays the best. Otherwise they are logits.
+        trained_for: The duels that it was trained on, as `trained_for.ranges_of` sums them up.
+        normalisation: What is done to an observation first, if anything.
+    """
+
     variant: str
     features: tuple[str, ...]
-    """The names of the observation's numbers."""
     layers: tuple[tuple[Singles, Singles], ...]
-    """Each has weights, [output, input], and biases."""
     activation: str = "tanh"
     history: int = 0
     greedy: bool = False
-    """Whether its outputs are action values, of which it plays the best, and not logits."""
     trained_for: dict[str, list[Any]] = field(default_factory=dict)
-    """See `agents.trained_for`."""
     normalisation: Normalisation | None = None
 
     def outputs(self, inputs: Singles) -> Floats:
         """Return the logits or action values, of shape (rows, actions), for inputs already normalised."""
         values = np.asarray(inputs, dtype=np.float64)
         for number, (weights, biases) in enumerate(self.layers):
-            values = (_ACTIVATIONS[self.activation](values) if number else values) @ weights.T + biases
+            if number > 0:
+                values = _ACTIVATIONS[self.activation](values)
+            values = values @ weights.T + biases
         return values
 
     def probabilities(self, observations: Singles) -> Floats:
@@ -73,7 +85,10 @@ class Network:
         return chances / chances.sum(axis=1, keepdims=True)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """The weights are named after their content, so a kill at any moment leaves a whole model."""
+        """Write the model into a folder, in place of any that is there.
+
+        The weights' file is named after its content, so a kill at any moment leaves a whole model.
+        """
         folder, packed = Path(folder), io.BytesIO()
         folder.mkdir(parents=True, exist_ok=True)
         arrays: dict[str, Any] = {
@@ -100,7 +115,11 @@ class Network:
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Network":
-        """From a model's folder, or the path of its model.json."""
+        """Read a model from its folder, or the path of its model.json.
+
+        Raises:
+            InputError: It is missing, damaged, or from a later release.
+        """
         path = Path(folder) if Path(folder).name == MODEL_FILE else Path(folder) / MODEL_FILE
         text = read_text(path, limit=2**22, what="model")
         with located(str(path)):
@@ -114,6 +133,7 @@ def _weights_name(data: bytes) -> str:
 
 
 def _read_description(text: str) -> tuple[str, dict[str, Any]]:
+    """The name of the weights' file, and the fields of `Network` other than the layers."""
     try:
         given = json.loads(text)
     except (ValueError, RecursionError):
@@ -138,7 +158,7 @@ def _read_description(text: str) -> tuple[str, dict[str, Any]]:
     readers: dict[str, fields.Reader] = {
         "format": version,
         "weights": weights,
-        "variant": fields.one_of("flurry", "duelist"),
+        "variant": lambda value: fields.line_of_text(value).lower(),
         "features": lambda value: tuple(map(fields.line_of_text, fields.items(value))),
         "activation": fields.one_of(*_ACTIVATIONS),
         "history": fields.whole(0, 100),

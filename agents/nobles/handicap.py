@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
-from ...games.flurry.keys import MAX_DICE as MAX_FLURRY_DICE
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located, shown
+from ...rules.keys import Number
 from ...rules.position import A, B
-from ...rules.sheet import MAX_HP
 from ...sheets.style_files import Style
 from ...solver.equilibrium import Progress
 from ..grading.matchup import meet
@@ -18,52 +17,99 @@ from .dial import Dial
 from .habits import Habits
 from .people import KINDS, Person
 
+# A chance this near to the one wanted will do.
 NEAR = 0.01
-"""A chance this near to the one wanted will do."""
-_MOST_CHANGE = 60
-"""Hit points are changed by at most this, or by three times their number."""
+# A number on a sheet is raised by at most this, or by three times itself if that is more.
+_MOST_RAISE = 60
 
 
 class Change(NamedTuple):
+    """A change to one number on one side's sheet.
+
+    Attributes:
+        side: Whose sheet it is.
+        key: The sheet's key, such as "hp" or "dice".
+        was: The number now.
+        to: The number afterwards.
+        reach: The player's least and greatest chance of winning afterwards.
+    """
+
     side: int
     key: str
-    """Either "hp" or "dice"."""
     was: int
     to: int
     reach: tuple[float, float]
-    """The player's least and greatest chance of winning afterwards."""
+
+    @property
+    def size(self) -> int:
+        """By how much the number changes."""
+        return abs(self.to - self.was)
 
 
 @dataclass(frozen=True)
 class Handicap:
+    """How near a noble can come to giving a player some chance of winning.
+
+    Attributes:
+        skill: The skill that comes nearest.
+        wins: The player's chance at that skill.
+        reach: The player's least and greatest chance, at skills 100 and 0.
+        reached: Whether the chance that was wanted is within reach.
+        change: If not, the smallest change that brings it within reach, or failing that nearest. It is None
+            if no change to a sheet is enough.
+    """
+
     skill: int
-    """The nearest to what was wanted."""
     wins: float
-    """The player's chance at that skill."""
     reach: tuple[float, float]
     reached: bool
     change: Change | None
-    """If the chance is out of reach, the smallest change that brings it within, or failing that nearest."""
+
+
+class _Lever(NamedTuple):
+    """A number on a sheet, which may be moved up (`step` 1) or down (-1) by as much as `room`."""
+
+    side: int
+    key: str
+    value: int
+    step: int
+    room: int
 
 
 def read_player(kind: object) -> str:
+    """The name of one of `KINDS`, as a user typed it. Raises InputError for any other."""
     with located("player"):
         return fields.one_of(*KINDS)(kind)
 
 
 def read_share(value: object) -> float:
-    """70%, 0.7 or 70."""
+    """A chance from 0 to 1, typed as 70%, 0.7 or 70. Raises InputError if it is none."""
+    fault = InputError(f"{shown(value)} is not a chance. Give one from 0% to 100%, such as 70%.")
     try:
-        share = fields.number(0, 100)(value)
+        number = fields.number(0, 100)(value)
     except InputError:
-        share = 100.1
-    if share > 100 or (share > 1 and "%" in str(value)):
-        raise InputError(f"{shown(value)} is not a chance. Give one from 0% to 100%, such as 70%.")
-    return share / 100 if share > 1 else share
+        raise fault from None
+    if number <= 1:
+        return number
+    # A percentage has been divided by 100 already, so this one was over 100%.
+    if "%" in str(value):
+        raise fault
+    return number / 100
 
 
 class Prospects:
-    """A player's exact chance of beating the noble at each skill. The player is A."""
+    """The exact chance that a player, as A, beats a noble.
+
+    Args:
+        duel: What is played.
+        style: The noble's style.
+        kind: The kind of player, from `KINDS`.
+        progress: Is told how far each solve has come.
+
+    Attributes:
+        dial: The noble's dial.
+        wins: Gives the player's chance at a skill.
+    """
 
     def __init__(self, duel: Duel, style: Style, kind: str, progress: Progress | None = None) -> None:
         self.dial = Dial(Habits(style, duel, B), progress=progress)
@@ -75,6 +121,7 @@ class Prospects:
 
     @property
     def reach(self) -> tuple[float, float]:
+        """The player's chances at the two ends of the dial, the lesser first."""
         low, high = sorted((self.wins(100), self.wins(0)))
         return low, high
 
@@ -82,71 +129,109 @@ class Prospects:
 def find_handicap(
     duel: Duel, style: Style, wanted: float, kind: str = "casual", progress: Progress | None = None
 ) -> Handicap:
-    odds = Prospects(duel, style, kind, progress)
-    low, high = odds.reach
-    tried = [0, 100]
-    if low < wanted < high:
-        ends = [0, 100]
-        while ends[1] - ends[0] > 1:
-            first, last = map(odds.wins, ends)
-            # False position, and now and then a halving, so that a curve with a knee is no slower than that.
-            share = (wanted - first) / (last - first) if len(tried) % 3 != 1 else 0.5
-            tried.append(min(max(round(ends[0] + share * (ends[1] - ends[0])), ends[0] + 1), ends[1] - 1))
-            ends[(odds.wins(tried[-1]) > wanted) != (first > wanted)] = tried[-1]
-    skill = min(tried, key=lambda each: round(abs(odds.wins(each) - wanted), 9))
+    """Find the noble's skill at which the player, as A, wins with the chance `wanted`.
+
+    The other arguments are those of `Prospects`. Raises InputError if there is no such kind of player.
+    """
+    prospects = Prospects(duel, style, kind, progress)
+    low, high = prospects.reach
+    tried = _skills_around(prospects.wins, wanted) if low < wanted < high else [0, 100]
+    skill = min(tried, key=lambda each: round(abs(prospects.wins(each) - wanted), 9))
     reached = low - NEAR <= wanted <= high + NEAR
-    change = None if reached else _smallest_change(duel, style, wanted, kind, wanted > high, progress)
-    return Handicap(skill, odds.wins(skill), (low, high), reached, change)
+    change = None
+    if not reached:
+        prospects_in = partial(Prospects, style=style, kind=kind, progress=progress)
+        change = _smallest_change(duel, prospects_in, wanted, helping=wanted > high)
+    return Handicap(skill, prospects.wins(skill), (low, high), reached, change)
+
+
+def _skills_around(wins: Callable[[int], float], wanted: float) -> list[int]:
+    """The skills that are tried in closing in on a chance that lies between those of skills 0 and 100."""
+    low, high = 0, 100
+    tried = [low, high]
+    while high - low > 1:
+        # Every third step is a bisection, as false position alone is slow on a curve with a knee.
+        bisects = len(tried) % 3 == 1
+        share = 0.5 if bisects else (wanted - wins(low)) / (wins(high) - wins(low))
+        skill = min(max(round(low + share * (high - low)), low + 1), high - 1)
+        tried.append(skill)
+        if (wins(skill) > wanted) == (wins(low) > wanted):
+            low = skill
+        else:
+            high = skill
+    return tried
 
 
 def _smallest_change(
-    duel: Duel, style: Style, wanted: float, kind: str, helping: bool, progress: Progress | None
+    duel: Duel, prospects_in: Callable[[Duel], Prospects], wanted: float, helping: bool
 ) -> Change | None:
+    """`helping` is whether the player needs a better chance than any skill gives."""
+
+    @cache
+    def changed(lever: _Lever, size: int) -> Change:
+        to = lever.value + lever.step * size
+        reach = prospects_in(duel.with_stats(lever.side, **{lever.key: to})).reach
+        return Change(lever.side, lever.key, lever.value, to, reach)
+
+    def is_enough(lever: _Lever, size: int) -> bool:
+        low, high = changed(lever, size).reach
+        return high >= wanted - NEAR if helping else low <= wanted + NEAR
+
     def shortfall(change: Change) -> float:
         return max(change.reach[0] - wanted, wanted - change.reach[1], NEAR)
 
     found: list[Change] = []
-    for side, key, was, step, most in _levers(duel, helping):
-
-        @cache
-        def changed(size: int, side: int = side, key: str = key, was: int = was, step: int = step) -> Change:
-            other = duel.with_stats(side, **{key: was + step * size})
-            return Change(side, key, was, was + step * size, Prospects(other, style, kind, progress).reach)
-
-        def is_enough(size: int, changed: Callable[[int], Change] = changed) -> bool:
-            low, high = changed(size).reach
-            return high >= wanted - NEAR if helping else low <= wanted + NEAR
-
-        # Once a change will do, no larger one of another field need be solved.
-        done = [abs(change.to - change.was) for change in found if shortfall(change) <= NEAR]
-        if size := _least(is_enough, min([most, *done])):
-            found += [changed(each) for each in {size, max(size - 1, 1)}]
-    return min(found, key=lambda change: (shortfall(change), abs(change.to - change.was)), default=None)
+    for lever in _levers(duel, helping):
+        # Once a change will do, no larger one of another lever need be solved.
+        most = min([lever.room, *(change.size for change in found if shortfall(change) <= NEAR)])
+        if size := _least(partial(is_enough, lever), most):
+            # The least that is enough may overshoot, and then one less may come nearer.
+            found += [changed(lever, each) for each in {size, max(size - 1, 1)}]
+    return min(found, key=lambda change: (shortfall(change), change.size), default=None)
 
 
-def _levers(duel: Duel, helping: bool) -> Iterator[tuple[int, str, int, int, int]]:
-    """Each side's field, its value, the direction in which to change it, and how far it can go."""
-    for side, step in ((B, -1), (A, 1)) if helping else ((A, -1), (B, 1)):  # smaller duels solve sooner
-        if duel.meter.unit == "hp":
-            hp, least = duel.meter.full[side], duel.sheets[side].yield_at + 1
-            room = min(MAX_HP - hp, max(3 * hp, _MOST_CHANGE)) if step > 0 else hp - least
-            yield side, "hp", hp, step, room
-        if duel.variant == "flurry":
-            dice = duel.sheets[side].dice
-            yield side, "dice", dice, step, MAX_FLURRY_DICE - dice if step > 0 else dice - 1
+def _levers(duel: Duel, helping: bool) -> Iterator[_Lever]:
+    """The numbers that may be changed, each of which is taken to favour its side when it is higher."""
+    weaker, stronger = (A, B) if helping else (B, A)
+    # Lowering comes first, since smaller duels solve sooner.
+    for side, step in ((stronger, -1), (weaker, 1)):
+        for name, key in duel.Stats.declared.items():
+            if not isinstance(key, Number) or not key.limits or not _may_change(duel, key):
+                continue
+            value = getattr(duel.stats[side], name)
+            if step > 0:
+                room = min(key.limits[-1] - value, max(3 * value, _MOST_RAISE))
+            else:
+                least = duel.meter.out_at[side] + 1 if name == duel.meter.field else key.limits[0]
+                room = value - least
+            yield _Lever(side, name, value, step, room)
+
+
+def _may_change(duel: Duel, key: Number) -> bool:
+    """Whether a number is the life that the duel counts, or is the duel's own addition to a character.
+
+    A key without a default, such as AC, belongs to the character in the rest of the campaign too. One that
+    must stay below another, such as where a duelist yields, is a threshold and not a strength.
+    """
+    if key.name == duel.meter.field:
+        return duel.meter.is_on_sheet
+    return key.default is not None and key.below is None
 
 
 def _least(is_enough: Callable[[int], bool], most: int) -> int | None:
     """The least size from 1 to `most` that is enough. Small ones are tried first, as they are quicker."""
-    short, size = 0, min(1, most)
-    while size > short and not is_enough(size):
-        short, size = size, min(2 * size, most)
-    if size <= short:
+    too_small, size = 0, min(1, most)
+    while size > too_small and not is_enough(size):
+        too_small, size = size, min(2 * size, most)
+    if size <= too_small:
         return None
-    while size - short > 1:
-        middle = (short + size) // 2
-        short, size = (short, middle) if is_enough(middle) else (middle, size)
-    # The odds can zigzag, since half of an odd number of hit points is rounded.
+    while size - too_small > 1:
+        middle = (too_small + size) // 2
+        if is_enough(middle):
+            size = middle
+        else:
+            too_small = middle
+    # The odds can zigzag, since half of an odd number of hit points is rounded. So look past the last miss.
     while size > 2 and is_enough(size - 2):
         size -= 3 if size > 3 and is_enough(size - 3) else 2
     return size

@@ -41,7 +41,7 @@ _TIE = 1e-9
 @cache
 def people_in_general() -> Points:
     """A weight for each clue."""
-    prior = json.loads(files("touche.agents").joinpath(PRIOR_FILE).read_text(encoding="utf-8"))
+    prior = json.loads(files("touche.agents.reading").joinpath(PRIOR_FILE).read_text(encoding="utf-8"))
     return np.array(prior["real"]) + 1j * np.array(prior["imaginary"])
 
 

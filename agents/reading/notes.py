@@ -1,4 +1,9 @@
-"""What a reader remembers of one player, from duel to duel."""
+"""What a reader remembers of one player, from duel to duel, and its file.
+
+The file is JSON: a `format`, and under `games` a list of notebooks. Each has the name of its `game`, its
+`moves`, and its `rounds`, each of which is a list of the fields of `Seen`. Format 2 adds each notebook's
+`slots`, so that it can be checked without its game, which need not be installed.
+"""
 
 import json
 import os
@@ -11,92 +16,134 @@ from ...rules.errors import InputError, located, shown
 from ...rules.match import Reveal
 from ...sheets.storage.files import read_text, written_whole
 
-FORMAT = 1
+FORMAT = 2
+# A notebook keeps so many rounds, and forgets older ones.
 MOST_ROUNDS = 1000
-"""In each game. Older rounds are forgotten."""
+
+# The notebooks that format 1 can hold, with their slots. The first release would call any other damaged, so
+# notes that have one are written as format 2. All others stay in format 1, which every release reads.
+_FORMAT_1_SLOTS = {"flurry": 1, "flurry-spent": 1, "duelist": 2}
+_MAX_SLOTS = 16
 _MAX_BYTES = 16 * 2**20
 _MEND = "Restore the file, or delete it to start afresh."
 
 
 class Seen(NamedTuple):
-    """One round, as the reader saw it."""
+    """One round, as the reader saw it. The first four fields are those of its `Reveal`.
+
+    Attributes:
+        opening: Whether it was the first round of its duel.
+        hurt: Whether the player was hurt, as a style would count it.
+        expected: The chance that perfect play gave to the player's choice.
+    """
 
     mine: int
     theirs: int
     dealt: bool
     taken: bool
     opening: bool
-    """Whether it was the first of its duel."""
     hurt: bool
-    """Whether they had lost half of their life."""
     expected: float
-    """The chance that perfect play gave to their choice."""
 
     @property
     def reveal(self) -> Reveal:
-        return Reveal(*self[:4])  # pyright: ignore[reportArgumentType]
+        """What the reader learned when the round ended."""
+        return Reveal(self.mine, self.theirs, self.dealt, self.taken)
+
+
+class _Notebook(NamedTuple):
+    """Which rounds belong together: those of one game whose choices are numbered alike.
+
+    A choice is any `slots` of the `moves` in a row. Where that is not so of a game, its whole choices are
+    listed as the moves of one slot.
+    """
+
+    game: str
+    moves: tuple[str, ...]
+    slots: int
+
+    @classmethod
+    def of(cls, duel: Duel) -> "_Notebook":
+        slots_are_alike = all(slot.names == duel.openings for slot in duel.slots)
+        if slots_are_alike and len(duel.choices) == len(duel.openings) ** len(duel.slots):
+            return cls(duel.notebook, duel.openings, len(duel.slots))
+        return cls(duel.notebook, duel.choices, 1)
 
 
 class Notes:
-    """The latest rounds against one player, apart for each game and table of moves."""
+    """The latest rounds against one player, kept apart for each game and table of moves."""
 
     def __init__(self) -> None:
-        self._games: dict[tuple[str, ...], list[Seen]] = {}
+        self._notebooks: dict[_Notebook, list[Seen]] = {}
 
     def __len__(self) -> int:
-        return sum(map(len, self._games.values()))
+        return sum(map(len, self._notebooks.values()))
 
     def rounds(self, duel: Duel) -> list[Seen]:
-        return self._games.get(_game(duel), [])
+        """The rounds of duels like this one, the latest last."""
+        return self._notebooks.get(_Notebook.of(duel), [])
 
     def add(self, duel: Duel, seen: Seen) -> None:
-        rounds = self._games.setdefault(_game(duel), [])
+        """Note one more round of this duel."""
+        rounds = self._notebooks.setdefault(_Notebook.of(duel), [])
         # A caller's numbers may be NumPy's, which JSON does not take.
-        rounds.append(Seen(int(seen.mine), int(seen.theirs), *map(bool, seen[2:6]), float(seen.expected)))  # pyright: ignore[reportCallIssue, reportArgumentType]
+        truths = bool(seen.dealt), bool(seen.taken), bool(seen.opening), bool(seen.hurt)
+        rounds.append(Seen(int(seen.mine), int(seen.theirs), *truths, float(seen.expected)))
         del rounds[:-MOST_ROUNDS]
 
     def latest(self, duel: Duel, count: int) -> "Notes":
-        """Only the last so many rounds of this game."""
+        """New notes with only the last `count` of `rounds(duel)`."""
         notes = Notes()
-        notes._games[_game(duel)] = self.rounds(duel)[-count:] if count else []
+        notes._notebooks[_Notebook.of(duel)] = self.rounds(duel)[-count:] if count else []
         return notes
 
     def extend(self, later: "Notes") -> None:
-        for game, rounds in later._games.items():
-            self._games[game] = (self._games.get(game, []) + rounds)[-MOST_ROUNDS:]
+        """Add all the rounds of other notes, after those that are here."""
+        for notebook, rounds in later._notebooks.items():
+            self._notebooks[notebook] = (self._notebooks.get(notebook, []) + rounds)[-MOST_ROUNDS:]
 
     def state(self) -> dict[str, Any]:
-        """Ready for JSON."""
-        games = [
-            {"game": game, "moves": moves, "rounds": list(map(list, seen))}
-            for (game, *moves), seen in self._games.items()
-        ]
-        return {"format": FORMAT, "games": games}
+        """The notes as plain data for JSON, in the oldest format that can hold them."""
+        fits_format_1 = all(_FORMAT_1_SLOTS.get(book.game) == book.slots for book in self._notebooks)
+        games = []
+        for book, rounds in self._notebooks.items():
+            slots = {} if fits_format_1 else {"slots": book.slots}
+            games.append(
+                {"game": book.game, "moves": list(book.moves), **slots, "rounds": list(map(list, rounds))}
+            )
+        return {"format": 1 if fits_format_1 else FORMAT, "games": games}
 
     @classmethod
     def restore(cls, state: object) -> "Notes":
+        """The notes that gave this `state`. Raises InputError if it is damaged, or from a later release."""
         version = state.get("format") if isinstance(state, dict) else None
         if isinstance(version, int) and version > FORMAT:
             raise InputError(
                 f"format: {shown(version)} is newer than this touche reads ({FORMAT}). Upgrade touche."
             )
-        if not isinstance(state, dict) or version != FORMAT or not isinstance(state.get("games"), list):
+        if (
+            not isinstance(state, dict)
+            or version not in (1, FORMAT)
+            or not isinstance(state.get("games"), list)
+        ):
             raise InputError(f"it is not a reader's memory. {_MEND}")
         notes = cls()
         for number, game in enumerate(state["games"], 1):
             try:
-                key, rounds = _read_game(game)
+                notebook, rounds = _read_notebook(game)
             except (InputError, KeyError, TypeError, ValueError):
                 raise InputError(f"games: number {number}, {shown(game)}, is damaged. {_MEND}") from None
-            notes._games[key] = rounds[-MOST_ROUNDS:]
+            notes._notebooks[notebook] = rounds[-MOST_ROUNDS:]
         return notes
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the notes to a file, whole or not at all. Raises InputError if it cannot be written."""
         with written_whole(Path(path)) as file:
             json.dump(self.state(), file, separators=(",", ":"))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Notes":
+        """The notes in a file that `save` wrote. Raises InputError if it cannot be read, or is damaged."""
         text = read_text(Path(path), limit=_MAX_BYTES, what="reader's memory")
         with located(str(path)):
             try:
@@ -106,23 +153,16 @@ class Notes:
             return cls.restore(state)
 
 
-def spends_cards(duel: Duel) -> bool:
-    return not duel.odds.legal.all()
+def _read_notebook(given: Any) -> tuple[_Notebook, list[Seen]]:
+    game = fields.line_of_text(given["game"])
+    if game.lower() in _FORMAT_1_SLOTS:
+        game = game.lower()
+    moves = tuple(map(fields.line_of_text, given["moves"]))
+    slots = fields.whole(1, _MAX_SLOTS)(given.get("slots", _FORMAT_1_SLOTS.get(game, 1)))
 
-
-def _game(duel: Duel) -> tuple[str, ...]:
-    # Spent cards force changes of card, which would pass for a habit in the other game.
-    return "flurry-spent" if spends_cards(duel) else duel.variant, *(duel.guesses or duel.choices)
-
-
-def _read_game(game: Any) -> tuple[tuple[str, ...], list[Seen]]:
-    variant, moves = (
-        fields.one_of("flurry", "flurry-spent", "duelist")(game["game"]),
-        list(map(fields.line_of_text, game["moves"])),
-    )
-    choice = fields.whole(0, len(moves) ** (2 if variant == "duelist" else 1) - 1)
-    readers: list[fields.Reader] = [choice, choice, *[fields.truth] * 4, fields.chance]
+    choice, truth = fields.whole(0, len(moves) ** slots - 1), fields.truth
+    readers: list[fields.Reader] = [choice, choice, truth, truth, truth, truth, fields.chance]
     rounds = [
-        Seen(*(read(value) for read, value in zip(readers, seen, strict=True))) for seen in game["rounds"]
+        Seen(*(read(value) for read, value in zip(readers, seen, strict=True))) for seen in given["rounds"]
     ]
-    return (variant, *moves), rounds
+    return _Notebook(game, moves, slots), rounds

@@ -16,6 +16,7 @@ import numpy as np
 from ...rules.match import Reveal
 from ...rules.odds import Floats
 from ...rules.position import A
+from ...solver.branches import NO_GUESS
 from ...solver.method import Method
 from ...solver.mixes import Mixes, plan_mixes
 from ...solver.stage import against_each, best_plan
@@ -27,31 +28,51 @@ from .notes import Notes, Seen
 from .noticing import notice
 
 DEFAULT_RISK = 0.1
+# After so many rounds without a blow it stops reading until the next, so it cannot stall a duel.
 PATIENCE = 30
-"""After so many rounds without a blow it stops reading until the next, so it cannot stall a duel."""
+# It acts in full on a forecast that is 1 / EAGERNESS away from perfect play, in total variation.
 EAGERNESS = 3.0
-"""It acts in full on a forecast that is 1 / EAGERNESS away from perfect play, in total variation."""
-_NOTHING = 1e-12
+
+# A gain no larger than this is only rounding.
+_ROUNDING = 1e-12
 
 
 class Floors(NamedTuple):
+    """The floor of a reader's base strategy, from every position.
+
+    Attributes:
+        method: The solver's method for the duel, with the base strategy's memory in it.
+        values: [life of A, phase, life of B] A's score when that strategy meets its best reply.
+    """
+
     method: Method
-    """The solver's method for the duel, with the base strategy's memory in it."""
     values: Floats
-    """[life of A, phase, life of B] A's score against the best reply to that strategy."""
 
 
 class _Intent(NamedTuple):
+    """What a reader means to do in one round.
+
+    Attributes:
+        plan: [branch, choice] Its mix.
+        gains: [their choice] The mean floor after the round, less the floor now.
+        perfect: [their choice] The equilibrium's mix for the player.
+    """
+
     plan: Floats
-    """[branch, choice]"""
     gains: Floats
-    """[their choice] The mean floor afterwards, less the floor now."""
     perfect: Floats
-    """[their choice] The equilibrium's mix."""
 
 
 class Reader(PlanPlayer):
-    """`base` with reading added. `notes` is its memory of the player; `path`, if any, is where it is kept."""
+    """An agent with reading added. `make_agent` gives one for `reader` and `noble:reads=true`.
+
+    Attributes:
+        base: How it plays when it has read nothing.
+        risk: The budget with which it starts each duel.
+        budget: What is left of that, with what the player's mistakes have added.
+        notes: Its memory of the player.
+        path: The file in which commands keep the notes, if there is one.
+    """
 
     watches = True
 
@@ -59,13 +80,18 @@ class Reader(PlanPlayer):
         self, name: str, base: Player, floors: Floors, risk: float, notes: Notes, path: Path | None = None
     ) -> None:
         super().__init__(name, base.duel, base.side)
-        self.base, self.memories, self.risk, self.path = base, base.memories, risk, path
-        self._floors, self._perfect = floors, Nash(self.duel, 1 - self.side)
+        self.base = base
+        self.memories = base.memories
+        self.risk = risk
+        self.path = path
+        self._floors = floors
+        self._perfect = Nash(self.duel, 1 - self.side)
         self.recall(notes)
 
     def recall(self, notes: Notes) -> None:
         """Take these notes in place of its own, and begin a duel."""
-        self.notes, self._forecast = notes, PlayerForecast(self.duel, notes.rounds(self.duel))
+        self.notes = notes
+        self._forecast = PlayerForecast(self.duel, notes.rounds(self.duel))
         self.new_duel()
 
     @property
@@ -80,12 +106,15 @@ class Reader(PlanPlayer):
         return [habit.sentence(name) for habit in notice(self.duel, self.notes.rounds(self.duel))]
 
     def new_duel(self) -> None:
-        self.budget, self._rounds, self._quiet = self.risk, 0, 0
+        self.budget = self.risk
+        self._rounds = 0
+        self._quiet_rounds = 0
         self._intents: dict[View, _Intent] = {}
 
     def fresh(self) -> Player:
         """A copy with the same notes, which it does not share."""
         twin = copy.copy(self)
+        # The duel never changes, and has large tables, so the copy shares it.
         twin.notes, twin._forecast = copy.deepcopy((self.notes, self._forecast), {id(self.duel): self.duel})
         twin.path, twin._entries = None, {}
         twin.new_duel()
@@ -104,14 +133,17 @@ class Reader(PlanPlayer):
         seen = Seen(*reveal, self._rounds == 0, self._is_hurt(view), expected)
         self.notes.add(self.duel, seen)
         self._forecast.learn(seen)
-        self._rounds, self._quiet = self._rounds + 1, 0 if reveal.dealt or reveal.taken else self._quiet + 1
+        self._rounds += 1
+        self._quiet_rounds = 0 if reveal.dealt or reveal.taken else self._quiet_rounds + 1
         self._intents.clear()
 
     def _is_hurt(self, view: View) -> bool:
         foe = 1 - self.side
-        return 2 * (view.their_hp - self.duel.meter.out_at[foe]) <= self.duel.life[foe]
+        life = view.their_hp - self.duel.meter.out_at[foe]
+        return 2 * life <= self.duel.life[foe] or self.duel.shaken(view.position, foe)
 
     def _intent(self, view: View) -> _Intent:
+        # The plan is for the whole round, so any guess and answer are dropped.
         view = View(self.duel, self.side, view.position, memory=view.memory)
         if view not in self._intents:
             self._intents[view] = self._decide(view)
@@ -123,22 +155,25 @@ class Reader(PlanPlayer):
         theirs = View(self.duel, 1 - self.side, view.position)
         perfect = against_each(self._perfect.plans(Views.of([theirs])).dense(odds)[0]).mean(axis=1)
         # A guesser's plan for the other answer is never shown, so no gain against it could be counted.
-        if view.they_guess or self._quiet >= PATIENCE:
+        if view.they_guess or self._quiet_rounds >= PATIENCE:
             return _Intent(base, np.zeros_like(perfect), perfect)
 
         payoffs, possible = self._payoffs(views), odds.legal[1 - self.side, views.stage[0]]
+        # [their choice] The mean floor after the round, under the base strategy.
         usual = (against_each(base) * payoffs).sum(axis=0)
         floor = usual[possible].min()
         likely = self._forecast.predict(perfect, self._rounds == 0, self._is_hurt(view)) * possible
         likely = likely / likely.sum() if likely.any() else perfect
         forecast = np.zeros_like(base)
-        forecast[0] = likely
+        forecast[NO_GUESS] = likely
         hoped, plan = best_plan(payoffs, forecast, views.legal[0], view.naming)
         reply = plan_mixes([plan], views.naming).dense(odds)[0]
         change = (against_each(reply) * payoffs).sum(axis=0) - usual
 
-        # As much of the reply as the evidence warrants, and as the worst case leaves in the budget.
-        share = min(EAGERNESS * np.abs(likely - perfect).sum() / 2, 1.0) * (hoped - usual @ likely > _NOTHING)
+        # It plays as much of the reply as the evidence warrants, and as the budget covers in the worst case.
+        distance = np.abs(likely - perfect).sum() / 2
+        reply_pays = hoped - usual @ likely > _ROUNDING
+        share = min(EAGERNESS * distance, 1.0) if reply_pays else 0.0
         losing = possible & (change < 0)
         share = ((self.budget + usual[losing] - floor) / -change[losing]).min(initial=share)
         return _Intent(base + share * (reply - base), usual + share * change - floor, perfect)
