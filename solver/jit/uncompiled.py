@@ -6,7 +6,8 @@ an index out of bounds raises IndexError where the compiled code would touch oth
 Three things must be as in compiled code, or the results differ:
 
 - Whole numbers are widened when they are read. NumPy would keep a 16-bit number to 16 bits through a shift.
-- A block is a value. Loading one copies it, and `+=` makes a new one.
+- A block is a value. Loading one copies it, and `+=` makes a new one. Two sums that start from the same
+  block would otherwise add to each other.
 - Dividing by 0 and overflowing raise nothing.
 
 The last digits of a result may still differ, because compiled code fuses multiplications with additions and

@@ -11,8 +11,9 @@ from touche.envs import DuelVectorEnv
 from touche.solver import solve_matrix
 
 
-def solved(duel):
+def solved(duel, needs=None):
     solution = solve(duel)
+    assert needs is None or solution._equilibrium.hard_cells[needs]
     return [solution.value, solution.gap, solution.win, solution.draw, *solution.values.ravel()]
 
 
@@ -27,7 +28,7 @@ def environment_run():
 
 WORK = {
     "a guess": lambda: solved(duelist("knight", "count", (3, 3))),
-    "stalling": lambda: solved(stalling((4, 4))),
+    "stalling": lambda: solved(stalling((8, 1)), needs="patient"),
     "spent cards": lambda: solved(flurry({"dice": 2}, {"dice": 1}, bouts=3, cards="spent")),
     "a dial": lambda: [grade("noble:skill=60", duelist("knight", "count", (2, 2))).floor],
     "an environment": environment_run,

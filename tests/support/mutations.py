@@ -1,6 +1,6 @@
 """Break the rules and the proof in small ways, and see that a test fails for each.
 
-Run `python tests/mutations.py [NAME...]`. It works on a copy, and compiles anew for each break of a kernel.
+Run `python tests/support/mutations.py [NAME...]`. It works on a copy, and compiles anew for each break of a kernel.
 """
 
 import os
@@ -15,20 +15,23 @@ ROOT = Path(__file__).parents[2]
 
 # For each file: the tests that must notice, and then each break's name, old text and new text.
 BREAKS = {
-    "rules/duelist.py": (
+    "games/duelist/duel.py": (
         "duelist_rules",
         ("a check must exceed its base", "total >= base + difficulty", "total > base + difficulty"),
-        ("meeting AC hits", '(self.rules.hit == "exceed")', '(self.rules.hit == "meet")'),
+        ("meeting AC hits", 'self.rules.hit == "exceed"', 'self.rules.hit == "meet"'),
         ("no bonus against the same type", 'in ("counters", "same type")', 'in ("counters",)'),
         ("my own BtH is my difficulty", "difficulty = foe.bth", "difficulty = me.bth"),
         ("a natural 1 is ordinary", "die in (1, D20)", "die in (D20,)"),
         ("an attack earns the guess", " and not second_moves[side].offensive", ""),
         ("both may earn the guess", " and not passed_both[1 - side]", ""),
-        ("the odds swap the exchanges", "[[b1, b1 + b2], [a1, a1 + a2]]", "[[b2, b1 + b2], [a1, a1 + a2]]"),
     ),
-    "rules/flurry.py": (
+    "games/duelist/odds.py": (
+        "duelist_rules",
+        ("the odds swap the exchanges", "[b_first, b_first + b_second]", "[b_second, b_first + b_second]"),
+    ),
+    "games/flurry/duel.py": (
         "flurry_rules",
-        ("a 6 scores one hit", " + (face == D6)", ""),
+        ("a 6 scores one hit", " + faces.count(D6)", ""),
         ("fumbles count though both fumble", "        if my_fumbles:\n", "        if my_fumbles > 1:\n"),
         ("the cards beat the other way", "(card_b - card_a) %", "(card_a - card_b) %"),
         ("spent cards return early", "len(spent) + 1 == len(CARDS)", "len(spent) + 2 == len(CARDS)"),
@@ -69,7 +72,7 @@ def failing_test(file, old, new, tests):
         shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "*venv*"))
         source = (copy / file).read_text(encoding="utf-8")
         (copy / file).write_text(source.replace(old, new), encoding="utf-8")
-        files = [f"tests/test_{name}.py" for name in tests.split()]
+        files = [str(next(copy.glob(f"tests/**/test_{name}.py"))) for name in tests.split()]
         env = os.environ | {"PYTHONPATH": folder, "NUMBA_CACHE_DIR": str(ROOT / ".pytest_cache" / "numba")}
         command = [sys.executable, "-m", "pytest", "-n0", "-xq", *files]
         output = subprocess.run(command, cwd=copy, env=env, capture_output=True, encoding="utf-8").stdout
