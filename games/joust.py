@@ -175,23 +175,24 @@ class JoustGuide(Guide):
             ]
             for name, aim in AIMS.items()
         ]
-        return MoveTable(["Aim", *seats, "Own seats"], rows)
+        return MoveTable(["Aim", *seats, "Allows seats"], rows)
 
     def paragraphs(self) -> list[Paragraph]:
         return [
             Paragraph(
                 "A ride",
-                "Both secretly choose an aim and one of its own seats. "
+                "Both secretly choose an aim and one of the seats that it allows. "
                 "Read each aim against the other knight's seat. Every letter applies.",
             ),
             Paragraph(
                 "Points",
-                "M a miss and G a glancing blow: none. B your lance breaks: -1. H the other loses the helm: +3. "
-                "U the other is unhorsed: +20. I the other is injured, and loses 10.",
+                "M a miss and G a glancing blow: none. B your lance breaks: -1. "
+                "H the other loses the helm: +3. U the other is unhorsed: +20. "
+                "I the other is injured, and loses 10.",
             ),
             Paragraph(
                 "The steady seat",
-                "A knight whose lance broke, or who lost the helm, must take it in the next ride, with any aim.",
+                "After a broken lance or a lost helm, a knight must take it in the next ride, with any aim.",
             ),
             Paragraph(
                 "The end",
@@ -200,8 +201,8 @@ class JoustGuide(Guide):
             ),
         ]
 
-    def barred_words(self) -> str:
-        return "you must take the steady seat"
+    def barred_advice(self) -> str:
+        return "The first rows are for when both knights may take any seat."
 
     def hurt_words(self, side: int) -> tuple[str, str]:
         who = "you" if side == B else "the foe"

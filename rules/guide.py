@@ -134,9 +134,9 @@ class Guide:
         """One side's hand, if the game is played with cards. Otherwise a card has slips to write on."""
         return []
 
-    def barred_words(self) -> str:
-        """For a card, what keeps the noble from some choices. It follows "When"."""
-        return "the rules bar some of your choices"
+    def barred_advice(self) -> str:
+        """Sentences that follow a card's tables, if they have rows for when some choices are barred."""
+        return "The first rows are for when neither side has a choice barred. With one choice left, take it."
 
     def conditions(self) -> dict[str, str]:
         """For each word that a style's `when` may hold, apart from "always", a clause that says it.

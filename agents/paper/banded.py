@@ -4,53 +4,82 @@ import numpy as np
 
 from ...rules.odds import Floats, Ints
 from ...rules.position import A, B
+from ...solver.branches import NO_BRANCHES, NO_GUESS, YES_BRANCHES
 from ...solver.mixes import Mixes
-from ..nobles.habits import Habits
 from ..nobles.styled import Styled
-from .bands import Bands
+from .bands import NO_ROW, Bands
 from .habit_list import HabitList
+from .replacement import Replacement
 
-FIRST, SECOND = 0, 1
+# The slot that habits and the guess are about.
+OPENING = 0
+# The entry of a roll that comes after the moves. It means: follow the list of habits.
 HABIT = -1
-"""The entry after the moves: follow the list of habits."""
 
 
 class Banded(Styled):
-    """`faces[row, FIRST or SECOND, entry]` counts the die's faces. Each move of a script has its own roll."""
+    """A noble that finds its row, and rolls one die for each slot of its choice.
+
+    Args:
+        name: The agent's name.
+        habit_list: What it does on a roll of HABIT.
+        bands: Its rows.
+        replacement: What it does with a roll that is not allowed.
+        faces: [row, slot, entry] How many of the die's faces give each move, and last of all HABIT. A slot
+            with fewer moves than the largest is padded with zeros.
+        die: The number of faces.
+    """
 
     def __init__(
-        self, name: str, habits: Habits, habit_list: HabitList, bands: Bands, faces: Ints, die: int
+        self, name: str, habit_list: HabitList, bands: Bands, replacement: Replacement, faces: Ints, die: int
     ) -> None:
-        super().__init__(name, habits)
-        self.habit_list, self.bands, self.faces, self.die = habit_list, bands, faces, die
+        super().__init__(name, habit_list.habits)
+        self.habit_list = habit_list
+        self.bands = bands
+        self.replacement = replacement
+        self.faces = faces
+        self.die = die
         self._cells: dict[tuple[int, int, int], Mixes] = {}
 
     def row(self, life_a: int) -> Mixes:
+        """Its mixes in every state with this life of A. This is a row of the solver's, not of the card."""
         band_a = int(self.bands.band(A, np.array(life_a)))
-        bands_b = self.bands.band(B, np.arange(1, self.duel.life[B] + 1))
-        cells = [
-            self._cell(band_a, *key)
-            for key in zip(bands_b.tolist(), self.habits.moods(life_a).tolist(), strict=True)
-        ]
-        return Mixes.joined(cells)
+        bands_b = self.bands.band(B, np.arange(1, self.duel.life[B] + 1)).tolist()
+        moods = self.habits.moods(life_a).tolist()
+        return Mixes.joined(
+            [self._cell(band_a, band_b, mood) for band_b, mood in zip(bands_b, moods, strict=True)]
+        )
+
+    def may_replace(self, slot: int) -> bool:
+        """Whether some roll for this slot can give a move that is not allowed."""
+        return any(
+            self.replacement.is_needed(slot, np.flatnonzero(faces[slot, :HABIT]), row.stages)
+            for row, faces in zip(self.bands.rows, self.faces, strict=True)
+        )
 
     def _cell(self, band_a: int, band_b: int, mood: int) -> Mixes:
-        if (key := (band_a, band_b, mood)) not in self._cells:
-            plans = self._plans(*key)
+        """Its mixes for one pair of lives, which matter only through their bands and their mood."""
+        key = band_a, band_b, mood
+        if key not in self._cells:
+            plans = self._plans(band_a, band_b, mood)
             self._cells[key] = Mixes.from_dense(plans.reshape(-1, *plans.shape[2:]))
         return self._cells[key]
 
     def _plans(self, band_a: int, band_b: int, mood: int) -> Floats:
-        """[memory, stage, branch, choice]"""
-        places = self.bands.places[band_a, band_b]
-        rolls = np.where(places[..., None, None] >= 0, self.faces[places] / self.die, 0)
-        first = (
-            rolls[..., FIRST, :HABIT] + rolls[..., FIRST, HABIT:] * self.habit_list.chances[mood, :, :, None]
-        )
-        if not self.duel.guesses:
-            # The last card in the hand has no row.
-            return np.where(places[..., None] >= 0, first, self.duel.odds.legal[B][:, None])
+        """[memory, stage, branch, choice] The chances of its mixes."""
+        numbers = self.bands.row_numbers[band_a, band_b]
+        entries = self.faces[numbers] / self.die
+        entries[numbers == NO_ROW] = 0
+        rolls = np.repeat(entries[None, ..., :HABIT], self.memories, axis=0)
+        by_habit = self.habit_list.chances[mood, :, :, None]
+        rolls[..., OPENING, : len(self.duel.openings)] += entries[..., OPENING, HABIT, None] * by_habit
+        plans = self.replacement.choice_chances(rolls)
+
+        forced = self.bands.situations.forced
+        plans[:, forced, NO_GUESS] = self.duel.odds.legal[B, forced]
         for row, faces in zip(self.bands.rows, self.faces, strict=True):
             if row.kind == "naming":
-                first[:, :, 1:] *= faces[FIRST, :HABIT, None].repeat(2, axis=0) / self.die
-        return (first[..., None] * rolls[..., SECOND, None, :HABIT]).reshape(*first.shape[:3], -1)
+                named = faces[OPENING, : len(self.duel.guesses), None] / self.die
+                plans[:, :, YES_BRANCHES] *= named
+                plans[:, :, NO_BRANCHES] *= named
+        return plans

@@ -1,4 +1,4 @@
-"""The rows of a card, and the positions that each one covers. The noble is B."""
+"""The rows of a card, and the positions that each one covers."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,137 +8,111 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...rules.duel import Duel
-from ...rules.odds import Ints
-from ...rules.position import NOBODY, A, B
-from ...solver.branches import YES_BRANCHES, branch_count
-from .dice import shares
-from .survey import Survey
+from ...rules.odds import Bools, Ints
+from ...rules.position import A, B
+from ...solver.branches import NO_GUESS, branch_count, branch_of
+from .situations import Case, Situations
 
-MOST_BANDS = {"duelist": 6, "flurry": 14}
-MOST_NAMED = 3
-_RARELY_NAMED = 0.1
-_WORTH_A_CUT = {100: 2e-4, 6: 4e-3}
-"""By die: the least fall in the mean squared error of the chances."""
+NO_ROW = -1
 
-LEAD = 2
-"""The axis of the bands that follows the two lives."""
-
+# The lowest and the highest number of a band.
 Span = tuple[int, int]
+# For A's life, B's life and then each of `Situations.axes`: the top of every band but the highest.
 Cuts = tuple[tuple[int, ...], ...]
-"""For the foe's life, the noble's life and the noble's lead: the top of each band but the highest."""
 
 
 class Row(NamedTuple):
-    kind: Literal["usual", "spent", "facing", "naming", "told"]
+    """One row of a card.
+
+    Attributes:
+        kind: "usual", or "case" where some choices are barred. With the guess, "facing" is for when the foe
+            holds it, "naming" gives the move that the noble asks about, and "told" follows the answer.
+        stages: [stage] Whether it is rolled on there for a choice. A naming row never is.
+        spans: For a usual row or a case's, its band of A's life, of B's life and of each axis.
+        case: The case that it is for, if any.
+        branch: The move named and the answer, numbered as in a mix.
+    """
+
+    kind: Literal["usual", "case", "facing", "naming", "told"]
+    stages: Bools
     spans: tuple[Span, ...] = ()
-    """Of a usual or spent row: the foe's life, the noble's life and the noble's lead."""
-    spent: tuple[int, ...] = ()
-    """The one card that each side has down."""
-    branch: int = 0
-    """The move named and the answer, numbered as in a mix."""
+    case: Case = ()
+    branch: int = NO_GUESS
 
 
 @dataclass(frozen=True)
 class Bands:
+    """The rows that some cuts make.
+
+    Attributes:
+        duel: The duel that the card is for.
+        situations: Its stages, sorted.
+        cuts: Those of the usual rows.
+        case_cuts: Those of each case's rows. They never cut a life.
+        named: The moves that the noble may name when it holds the guess.
+    """
+
     duel: Duel
+    situations: Situations
     cuts: Cuts
+    case_cuts: Cuts
     named: tuple[int, ...]
-    """The moves that it may name when it holds the guess."""
 
     @cached_property
     def rows(self) -> list[Row]:
-        duel, leads = self.duel, _leads(self.duel)
-        limits = (0, duel.life[A]), (0, duel.life[B]), (int(leads.min()) - 1, int(leads.max()))
-        theirs, mine, lead = (
-            [(low + 1, high) for low, high in pairwise((bottom, *cuts, top))][::-1]
-            for cuts, (bottom, top) in zip(self.cuts, limits, strict=True)
-        )
-        rows = [Row("usual", (a, b, ahead)) for b, a, ahead in product(mine, theirs, lead)]
-        hands = {(*at.spent_b, *at.spent_a) for at in duel.stages if len(at.spent_b) == 1}
-        # With two cards in hand, the mix turns on whether equal cards would win, tie or lose the bout.
-        signs = [leads[np.sign(leads) == sign] for sign in (1, 0, -1)]
-        rows += [
-            Row("spent", ((1, duel.life[A]), (1, duel.life[B]), (int(at.min()), int(at.max()))), (a, b))
-            for (b, a), at in product(sorted(hands), signs)
-            if len(at)
-        ]
+        """Every row, in the order of printing."""
+        rows = self._banded(Row("usual", self.situations.usual), self.cuts)
+        for case, stages in self.situations.cases.items():
+            rows += self._banded(Row("case", stages, case=case), self.case_cuts)
+        guesser = self.duel.odds.guesser
+        if (guesser == A).any():
+            rows.append(Row("facing", guesser == A))
         if self.named:
-            rows += [Row("facing"), Row("naming")]
-            rows += [Row("told", branch=2 * move + answer) for move in self.named for answer in (1, 2)]
+            rows.append(Row("naming", np.zeros(len(guesser), dtype=bool)))
+            for move, told_yes in product(self.named, (True, False)):
+                rows.append(Row("told", guesser == B, branch=int(branch_of(move, told_yes))))
         return rows
 
+    @cached_property
+    def limits(self) -> list[Span]:
+        """The whole range of A's life, of B's life and of each axis."""
+        axes = [(int(axis.numbers.min()), int(axis.numbers.max())) for axis in self.situations.axes]
+        return [(1, self.duel.life[A]), (1, self.duel.life[B]), *axes]
+
     def band(self, side: int, lives: Ints) -> Ints:
+        """The number of the band that each of a side's `lives` is in, counting from the lowest."""
         return np.searchsorted(self.cuts[side], lives)
 
     @cached_property
-    def places(self) -> Ints:
-        """[band of A, band of B, stage, branch] The number of the row to roll on, or -1."""
-        duel, leads, guesser = self.duel, _leads(self.duel), self.duel.odds.guesser
-        shape = len(self.cuts[A]) + 1, len(self.cuts[B]) + 1, len(leads), branch_count(len(duel.guesses))
-        places = np.full(shape, -1)
+    def row_numbers(self) -> Ints:
+        """[band of A, band of B, stage, branch] The number of the row to roll on, or NO_ROW."""
+        bands = len(self.cuts[A]) + 1, len(self.cuts[B]) + 1
+        numbers = np.full((*bands, len(self.duel.stages), branch_count(len(self.duel.guesses))), NO_ROW)
         for number, row in enumerate(self.rows):
-            led = (row.spans[LEAD][0] <= leads) & (leads <= row.spans[LEAD][1]) if row.spans else True
             if row.kind == "usual":
-                a, b = (self.band(side, np.array(row.spans[side][0])) for side in (A, B))
-                places[a, b, _usual(duel) & led, 0] = number
-            elif row.kind == "spent":
-                down = np.array([at.spent_a + at.spent_b == row.spent for at in duel.stages])
-                places[:, :, down & led, 0] = number
-            elif row.kind != "naming":
-                places[:, :, guesser == (A if row.kind == "facing" else B), row.branch] = number
-        return places
+                band_a, band_b = (self.band(side, np.array(row.spans[side][0])) for side in (A, B))
+                numbers[band_a, band_b, row.stages, row.branch] = number
+            else:
+                numbers[:, :, row.stages, row.branch] = number
+        return numbers
 
-
-def choose_bands(survey: Survey, die: int) -> Bands:
-    """Cut where the style changes, and then wherever a cut most improves the likeness to the noble."""
-    duel, usual = survey.duel, _usual(survey.duel)
-    words = {word for habit in survey.habits.style.habits for word in habit.when}
-    halved = words & {"foe-hurt", "foe-unhurt"}, words & {"hurt", "unhurt"}
-    cuts = (*((life // 2,) if halved[side] and life > 1 else () for side, life in enumerate(duel.life)), ())
-
-    weights = survey.weights[..., usual] / survey.weights[..., usual].sum()
-    played = np.concatenate(
-        [part[:, :, :, usual, 0] for part in survey.play[: 1 + bool(duel.guesses)]], axis=4
-    )
-    totals, masses = (weights[..., None] * played).sum(axis=2), weights.sum(axis=2)
-    axes = (*survey.lives, _leads(duel)[usual])
-
-    def likeness(cuts: Cuts) -> float:
-        """The squared error of the bands' mean mixes is a constant less this."""
-        member = [np.eye(len(at) + 1)[np.searchsorted(at, axis)] for at, axis in zip(cuts, axes, strict=True)]
-        total = np.einsum("abs...,ai,bj,sk->ijk...", totals, *member, optimize=True)
-        mass = np.einsum("abs,ai,bj,sk->ijk", masses, *member, optimize=True)
-        return round(float(((total**2).sum(axis=3) / mass).sum()), 12)
-
-    edges = [edges[1:-1].tolist() for edges in survey.edges] + [np.unique(axes[LEAD])[:-1].tolist()]
-    while True:
-        finer = [
-            (*cuts[:axis], tuple(sorted((*cuts[axis], edge))), *cuts[axis + 1 :])
-            for axis in range(len(cuts))
-            for edge in edges[axis]
-            if edge not in cuts[axis]
+    def _banded(self, whole: Row, cuts: Cuts) -> list[Row]:
+        """One row cut into a row for each combination of bands that can arise."""
+        spans_a, spans_b, *axis_spans = (
+            [(below + 1, top) for below, top in pairwise((low - 1, *tops, high))]
+            for tops, (low, high) in zip(cuts, self.limits, strict=True)
+        )
+        # Rows run from the start of a duel towards its end: lives fall, and a count such as the round rises.
+        # The lead runs from ahead to behind.
+        axes = self.situations.axes
+        ordered = [
+            spans if axis.column else spans[::-1] for axis, spans in zip(axes, axis_spans, strict=True)
         ]
-        fitting = [
-            each for each in finer if np.prod([len(at) + 1 for at in each]) <= MOST_BANDS[duel.variant]
-        ]
-        best = max(fitting, key=likeness, default=cuts)
-        if likeness(best) - likeness(cuts) < _WORTH_A_CUT[die]:
-            return Bands(duel, cuts, _named(survey))
-        cuts = best
-
-
-def _named(survey: Survey) -> tuple[int, ...]:
-    if not (survey.duel.odds.guesser == B).any():
-        return ()
-    named = shares(np.einsum("abms,abmsgc->g", survey.weights, survey.play.first)[YES_BRANCHES]).round(9)
-    likeliest = np.argsort(-named, kind="stable")[:MOST_NAMED].tolist()
-    return tuple(sorted(move for move in likeliest if named[move] >= _RARELY_NAMED))
-
-
-def _leads(duel: Duel) -> Ints:
-    return -np.array([at.lead for at in duel.stages])
-
-
-def _usual(duel: Duel) -> np.ndarray:
-    """[stage] Whether nobody holds the guess and no card is down."""
-    return (duel.odds.guesser == NOBODY) & duel.odds.legal[B].all(axis=1)
+        rows = []
+        for span_b, span_a, *spans in product(spans_b[::-1], spans_a[::-1], *ordered):
+            stages = whole.stages.copy()
+            for axis, (low, high) in zip(axes, spans, strict=True):
+                stages &= (low <= axis.numbers) & (axis.numbers <= high)
+            if stages.any():
+                rows.append(whole._replace(stages=stages, spans=(span_a, span_b, *spans)))
+        return rows

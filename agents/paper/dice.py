@@ -9,23 +9,25 @@ DICE = {"d100": 100, "d6": 6}
 
 
 def read_die(value: object) -> int:
-    """The number of faces, from "d100", "d%", "d6" or that number."""
-    word = "d" + str(value).strip().lower().removeprefix("1d").removeprefix("d").replace("%", "100")
-    if word not in DICE:
+    """The number of faces, from "d100", "d%", "d6" or that number. Any other die raises InputError."""
+    faces = str(value).strip().lower().removeprefix("1d").removeprefix("d")
+    name = "d" + faces.replace("%", "100")
+    if name not in DICE:
         raise InputError(f"{shown(value)} is not a die that a card can use. Give {' or '.join(DICE)}.")
-    return DICE[word]
+    return DICE[name]
 
 
 def as_faces(chances: Floats, die: int) -> Ints:
-    """[..., entry] Rounded by largest remainder. Each list adds up to the die, unless it is all zeros."""
+    """[..., entry] Chances rounded by largest remainder. Each list adds up to the die, unless it is all 0."""
     # Rounding first lets equal chances tie, and so gives the same card on every machine.
     exact = (die * shares(chances)).round(7)
     faces = np.floor(exact).astype(np.int64)
-    spare = (die - faces.sum(axis=-1, keepdims=True)) * chances.any(axis=-1, keepdims=True)
-    rank = np.argsort((faces - exact).round(7), axis=-1, kind="stable").argsort(axis=-1)
-    return faces + (rank < spare)
+    spare_faces = np.where(chances.any(axis=-1), die - faces.sum(axis=-1), 0)
+    remainders = (exact - faces).round(7)
+    rank = np.argsort(-remainders, axis=-1, kind="stable").argsort(axis=-1)
+    return faces + (rank < spare_faces[..., None])
 
 
 def shares(weights: Floats | Ints) -> Floats:
-    """[..., entry] Scaled to add up to 1, unless they are all 0."""
+    """[..., entry] Weights scaled to add up to 1, unless they are all 0."""
     return weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-300)

@@ -2,52 +2,98 @@
 
 import numpy as np
 
-from ...rules.odds import Floats
+from ...rules.odds import Floats, Ints, sums_at
 from ...rules.position import A, B
-from ...solver.branches import YES_BRANCHES
-from .banded import FIRST, HABIT, SECOND
-from .bands import Bands
+from .banded import HABIT, OPENING
+from .bands import NO_ROW, Bands, Row
 from .dice import shares
 from .habit_list import HabitList
-from .survey import Play, Survey
+from .replacement import Replacement
+from .survey import Survey
+
+# The steps of expectation-maximisation that allow for replaced rolls.
+_CORRECTIONS = 50
 
 
-def fit(survey: Survey, bands: Bands, habit_list: HabitList, play: Play, most_habit: float) -> Floats:
-    """[row, FIRST or SECOND, entry] All 0 for a row that this play never uses."""
-    chances = np.zeros((len(bands.rows), 2, survey.duel.odds.moves + 1))
-    places, by_habit = _places(survey, bands), habit_list.chances[survey.moods]
-    for number, row in enumerate(bands.rows):
-        if row.kind == "naming":
-            named = np.einsum("abms,abmsgc->g", survey.weights, play.first)[YES_BRANCHES]
-            chances[number, FIRST, list(bands.named)] = shares(named[list(bands.named)])
-            continue
-        covered = places[..., row.branch] == number
-        first, second = (part[..., row.branch, :][covered] for part in play)
-        weights = shares(survey.weights[covered] * first.sum(axis=1))
-        if weights.any():
-            limit = most_habit if habit_list.needed else 0.0
-            chances[number, FIRST] = _first(weights, shares(first), by_habit[covered], limit)
-            if survey.duel.guesses:
-                chances[number, SECOND, :HABIT] = weights @ shares(second)
-    return chances
+class Fitter:
+    """Fits the rows of one card to any agent's play. Positions are weighted as the survey weights them."""
+
+    def __init__(self, survey: Survey, bands: Bands, habit_list: HabitList, replacement: Replacement) -> None:
+        self._survey = survey
+        self._bands = bands
+        self._habit_list = habit_list
+        self._replacement = replacement
+        self._by_habit = habit_list.chances[survey.moods]
+        by_bin = bands.row_numbers[np.ix_(*(bands.band(side, survey.lives[side]) for side in (A, B)))]
+        # [position, branch] The number of its row.
+        self._row_numbers: Ints = np.broadcast_to(by_bin[:, :, None], survey.play.shape[:5])
+
+    def fit(self, play: Floats, most_habit: float) -> Floats:
+        """[row, slot, entry] The chances of every roll. They are all 0 in a row that the play never uses.
+
+        Args:
+            play: As `Survey.play_of` gives it.
+            most_habit: The largest chance that the entry HABIT may have.
+        """
+        slots, moves = play.shape[-2:]
+        chances = np.zeros((len(self._bands.rows), slots, moves + 1))
+        for number, row in enumerate(self._bands.rows):
+            if row.kind == "naming":
+                named = list(self._bands.named)
+                chances[number, OPENING, named] = shares(self._survey.naming(play)[named])
+            else:
+                self._fit_row(
+                    chances[number], number, row, play, most_habit if self._habit_list.needed else 0
+                )
+        return chances
+
+    def row_weights(self) -> Floats:
+        """[row] How much each row matters."""
+        weights = self._survey.weights[..., None] * self._survey.play[..., OPENING, :].sum(axis=-1)
+        has_row = self._row_numbers != NO_ROW
+        return sums_at(self._row_numbers[has_row], weights[has_row], len(self._bands.rows))
+
+    def _fit_row(self, chances: Floats, number: int, row: Row, play: Floats, most_habit: float) -> None:
+        """Fill in one row's `chances[slot, entry]`."""
+        covered = self._row_numbers[..., row.branch] == number
+        played = play[..., row.branch, :, :][covered]
+        # After a guess, a position counts only as often as the noble names that move there.
+        weights = shares(self._survey.weights[covered] * played[:, OPENING].sum(axis=1))
+        if not weights.any():
+            return
+        played = shares(played)
+        openings = len(self._survey.duel.openings)
+        chances[OPENING, :openings], chances[OPENING, HABIT] = _with_habit(
+            weights, played[:, OPENING, :openings], self._by_habit[covered], most_habit
+        )
+        means = np.tensordot(weights, played, axes=1)
+        stage_weights = sums_at(np.nonzero(covered)[-1], weights, len(row.stages))
+        for slot in range(OPENING + 1, len(means)):
+            transitions = self._replacement.transitions(slot, means, stage_weights)
+            chances[slot, : len(transitions)] = _before_replacement(
+                means[slot, : len(transitions)], transitions
+            )
 
 
-def row_weights(survey: Survey, bands: Bands) -> Floats:
-    """[row] How much each matters."""
-    places, weights = _places(survey, bands), survey.weights[..., None] * survey.play.first.sum(axis=5)
-    return np.bincount(places[places >= 0], weights[places >= 0], len(bands.rows)).astype(np.float64)
+def _with_habit(weights: Floats, played: Floats, by_habit: Floats, most_habit: float) -> tuple[Floats, float]:
+    """The chances of an opening roll's moves, and that of HABIT, by weighted least squares.
+
+    The chance of HABIT is the slope of the noble's mix on the habit list's mix, over the row's positions.
+    The moves make up the rest of the noble's mean mix.
+    """
+    mean_played, mean_by_habit = weights @ played, weights @ by_habit
+    variance = weights @ ((by_habit - mean_by_habit) ** 2).sum(axis=1)
+    covariance = weights @ ((by_habit - mean_by_habit) * (played - mean_played)).sum(axis=1)
+    habit = float(np.clip(covariance / variance, 0, most_habit)) if variance > 1e-9 else 0.0
+    rest = np.maximum(mean_played - habit * mean_by_habit, 0)
+    return (1 - habit) * shares(rest), habit
 
 
-def _places(survey: Survey, bands: Bands) -> np.ndarray:
-    """[position, branch] The number of its row."""
-    places = bands.places[np.ix_(*(bands.band(side, survey.lives[side]) for side in (A, B)))]
-    return np.broadcast_to(places[:, :, None], survey.play.first.shape[:5])
-
-
-def _first(weights: Floats, played: Floats, by_habit: Floats, most_habit: float) -> Floats:
-    """[entry] The habits' share is the slope of the noble's mix on theirs, and the moves make up the rest."""
-    mean, usual = weights @ played, weights @ by_habit
-    spread = weights @ ((by_habit - usual) ** 2).sum(axis=1)
-    together = weights @ ((by_habit - usual) * (played - mean)).sum(axis=1)
-    habit = float(np.clip(together / spread, 0, most_habit)) if spread > 1e-9 else 0.0
-    return np.append((1 - habit) * shares(np.maximum(mean - habit * usual, 0)), habit)
+def _before_replacement(wanted: Floats, transitions: Floats) -> Floats:
+    """The chances to roll with, so that after `transitions` each move comes about as often as is wanted."""
+    rolled = wanted
+    for _ in range(_CORRECTIONS):
+        played = rolled @ transitions
+        shortfall = np.divide(wanted, played, out=np.zeros_like(wanted), where=played > 0)
+        rolled = shares(rolled * (transitions @ shortfall))
+    return rolled if rolled.any() else wanted

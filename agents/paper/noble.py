@@ -7,87 +7,121 @@ import numpy as np
 
 from ...rules.duel import Duel
 from ...rules.odds import Ints
-from ...rules.position import B
+from ...rules.position import A, B
 from ...sheets.style_files import Habit, Style
+from ...solver.branches import NO_GUESS
 from ...solver.equilibrium import Progress
 from ..nobles.dial import Dial
 from ..nobles.habits import Habits
-from .banded import Banded
-from .bands import choose_bands
-from .fitting import fit, row_weights
+from .banded import OPENING, Banded
+from .banding import choose_bands
+from .fitting import Fitter
 from .habit_list import HabitList
+from .replacement import Replacement
 from .survey import Survey
 from .tuning import Tuner
 
+# Tuning stops within both of these. The first is in score, and the second a share of the dial's range.
 _TOLERANCE = 0.002
 _SKILL_TOLERANCE = 0.005
-"""Tuning stops within both of these: one in score, and one as a share of the dial's range."""
-_TRIALS = 6, 120
-_WORK = 400_000
-"""States to grade in all. Between the two limits above, it sets the number of tables that are tried."""
+# Tuning grades about so many states in all, so a long duel gets fewer trials, within the limits that follow.
+_STATES_TO_GRADE = 400_000
+_FEWEST_TRIALS, _MOST_TRIALS = 6, 120
 
 
 @dataclass(frozen=True, eq=False)
 class PaperNoble:
+    """A card's agent and its grades.
+
+    Attributes:
+        agent: It plays exactly what the card prints.
+        skill: The skill that was asked for.
+        floor: The agent's floor.
+        noble_floor: The floor of the unrounded noble at this skill.
+        style_floor: The floor of skill 0.
+        value: The floor of skill 100.
+        true_skill: Where the agent's floor is on the dial. It can be below 0. None if the dial has no room.
+        tells: The habits with a tell that can arise, each with how often the agent bears it out in rounds
+            without the guess.
+        remark: Why the unrounded noble itself cannot have this skill, if it cannot.
+    """
+
     agent: Banded
     skill: int
-    """The one asked for."""
     floor: float
-    """The agent's."""
     noble_floor: float
-    """That of the unrounded noble at this skill."""
     style_floor: float
-    """That of skill 0."""
     value: float
-    """That of skill 100."""
     true_skill: float | None
-    """Where the floor is on the dial; it can be below 0. None if the dial has no room."""
     tells: list[tuple[Habit, float]]
-    """Those that can arise, each with how often the agent bears it out in rounds without the guess."""
     remark: str | None
-    """Why the unrounded noble itself cannot have this skill."""
 
 
 def paper_noble(
     duel: Duel, style: Style, skill: int, die: int, progress: Progress | None = None
 ) -> PaperNoble:
+    """Turn a noble on side B into rows of dice numbers.
+
+    Args:
+        duel: The duel that the card is for.
+        style: The noble's style.
+        skill: From 0 to 100.
+        die: The number of faces, 100 or 6.
+        progress: Is told how far the work has come.
+
+    Raises:
+        InputError: The duel is too large to solve, or the style needs too much memory.
+    """
     habits = Habits(style, duel, B)
     dial = Dial(habits, progress=progress)
-    noble, setting = dial.player(skill, "", quietly=True), dial.setting(skill)
-    survey, habit_list = Survey(noble), HabitList(habits, die)
-    bands = choose_bands(survey, die)
-    trials, graded = int(np.clip(_WORK // dial.odds.states, *_TRIALS)), count(1)
+    setting = dial.setting(skill)
+    survey = Survey(dial.player(skill, "", quietly=True))
+    habit_list, bands, replacement = HabitList(habits, die), choose_bands(survey, die), Replacement(duel)
+
+    # The rows follow the habits no more often than the agent that they are fitted to follows its style.
+    fitter = Fitter(survey, bands, habit_list, replacement)
+    fitted = fitter.fit(survey.play, most_habit=1 - setting.weight)
+    styled = fitter.fit(survey.play_of(dial.player(0, "")), most_habit=1)
+    strong = fitter.fit(survey.play_of(dial.player(100, "")), most_habit=0)
+
+    trials = int(np.clip(_STATES_TO_GRADE // dial.odds.states, _FEWEST_TRIALS, _MOST_TRIALS))
+    trial_numbers = count(1)
+    # This dial reports no progress of its own, so that the count of trials is all that is shown.
     grader = Dial(habits)
 
-    def agent(faces: Ints) -> Banded:
-        return Banded(f"card of {style.name} at skill {skill}", habits, habit_list, bands, faces, die)
+    def agent_of(faces: Ints) -> Banded:
+        return Banded(f"card of {style.name} at skill {skill}", habit_list, bands, replacement, faces, die)
 
     def floor_of(faces: Ints) -> float:
         if progress:
-            progress(next(graded), trials)
-        return float(1 - grader.floors(agent(faces))[-1, 0, -1])
+            progress(next(trial_numbers), trials)
+        score_of_a = grader.floors(agent_of(faces))[duel.life[A], 0, duel.life[B]]
+        return float(1 - score_of_a)
 
-    room = dial.highest - dial.lowest
-    tolerance = min(_TOLERANCE, _SKILL_TOLERANCE * room) if dial.has_room else _TOLERANCE
-    fitted = fit(survey, bands, habit_list, survey.play, 1 - setting.weight)
-    styled, strong = (
-        fit(survey, bands, habit_list, survey.play_of(dial.player(end, "")), 1 - end / 100)
-        for end in (0, 100)
-    )
-    tuner = Tuner(floor_of, setting.floor, tolerance, die, trials)
-    faces, floor = tuner.tune(fitted, styled, strong, row_weights(survey, bands))
-
-    card = agent(faces)
-    first = survey.play_of(card).first[..., 0, :]
-    truths = [(habit, survey.truth(number, first)) for number, habit in enumerate(style.habits) if habit.tell]
+    tuner = Tuner(floor_of, setting.floor, _tolerance(dial), die, trials)
+    faces, floor = tuner.tune(fitted, styled, strong, fitter.row_weights())
+    agent = agent_of(faces)
     return PaperNoble(
-        card,
-        skill,
-        floor,
-        setting.floor,
-        dial.lowest,
-        dial.highest,
-        dial.skill_of(floor) if dial.has_room else None,
-        [(habit, truth) for habit, truth in truths if truth is not None],
-        dial.remark(skill),
+        agent=agent,
+        skill=skill,
+        floor=floor,
+        noble_floor=setting.floor,
+        style_floor=dial.lowest,
+        value=dial.highest,
+        true_skill=dial.skill_of(floor) if dial.has_room else None,
+        tells=_tells(survey, agent),
+        remark=dial.remark(skill),
     )
+
+
+def _tolerance(dial: Dial) -> float:
+    if not dial.has_room:
+        return _TOLERANCE
+    return min(_TOLERANCE, _SKILL_TOLERANCE * (dial.highest - dial.lowest))
+
+
+def _tells(survey: Survey, agent: Banded) -> list[tuple[Habit, float]]:
+    openings = survey.play_of(agent)[..., NO_GUESS, OPENING, : len(agent.duel.openings)]
+    habits = enumerate(agent.habits.style.habits)
+    truths = [(habit, survey.truth(number, openings)) for number, habit in habits if habit.tell]
+    return [(habit, truth) for habit, truth in truths if truth is not None]

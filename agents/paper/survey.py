@@ -1,16 +1,14 @@
 """What a noble plays where, and how much each position matters.
 
-A long duel is sampled: each side's life is divided into **bins**, and the middle one stands for a bin.
-Arrays over positions are [bin of A, bin of B, memory, stage].
+A long duel is sampled: each side's life is divided into **bins**, and the middle life stands for its bin.
+In the shapes of arrays, [position] is short for [bin of A, bin of B, memory, stage].
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
 from ...rules.odds import Floats, Ints, sums_at
-from ...rules.position import A, B
-from ...solver.branches import branch_count
+from ...rules.position import NOBODY, A, B
+from ...solver.branches import YES_BRANCHES, branch_count
 from ...solver.mixes import even_mixes
 from ...solver.solution import equilibrium_of
 from ..grading.best_reply import BestReply
@@ -19,51 +17,82 @@ from ..player import Player
 from .dice import shares
 
 _BINS = 24
-_STRAYING = 0.3
-"""The weight of duels against a player who picks at random. They reach what a best reply avoids."""
-_ANYWHERE = 1e-7
-
-
-class Play(NamedTuple):
-    """[position, branch, move] The chance of each first move or card, and of each second move."""
-
-    first: Floats
-    second: Floats
+# The weight of duels against a player who picks at random. They reach positions that a best reply avoids.
+_RANDOM_PLAYER_WEIGHT = 0.3
+# Added to the visits of every position, so that a row which neither player reaches is still filled in.
+_LEAST_VISITS = 1e-7
+# Added to every position's stakes, as a share of the highest. Where nothing is at stake, the noble must still
+# keep its character.
+_LEAST_STAKES = 1e-3
 
 
 class Survey:
+    """The positions of one noble's duel.
+
+    Attributes:
+        edges: For each side, 0 and then the highest life of each bin.
+        lives: For each side, the life that stands for each bin.
+        moods: [bin of A, bin of B] The mood, as `Habits.moods` numbers it.
+        visits: [position] How often it arises.
+        weights: [position] Its visits, times how much the choices there can change the score.
+        play: `play_of` the noble itself.
+    """
+
     def __init__(self, noble: Blend) -> None:
-        self.duel, self.habits = noble.duel, noble.habits
+        self.duel = noble.duel
+        self.habits = noble.habits
         self.edges = [_edges(life) for life in self.duel.life]
-        """For each side, 0 and then the highest life of each bin."""
         self.lives = [(edges[:-1] + edges[1:] + 1) // 2 for edges in self.edges]
         self.moods = np.array([self.habits.moods(life)[self.lives[B] - 1] for life in self.lives[A]])
         self.visits = self._visits(noble)
-        """[position] How often it arises."""
         self.weights = self.visits * self._stakes()[:, :, None]
-        """[position] That, times how much the choices can change there."""
         self.play = self.play_of(noble)
 
-    def play_of(self, noble: Player) -> Play:
-        moves, each = self.duel.odds.moves, noble.memories * self.duel.odds.stages
-        states = ((self.lives[B][:, None] - 1) * each + np.arange(each)).ravel()
-        branches = branch_count(len(self.duel.guesses))
-        parts: tuple[list[Floats], list[Floats]] = [], []
-        for life_a in self.lives[A].tolist():
-            row = noble.row(life_a).take(states)
-            place, choice = (row.states * branches + row.branch) * moves, row.choice
-            played = divmod(choice, moves) if self.duel.guesses else (choice, choice)
-            for part, move in zip(parts, played, strict=True):
-                part.append(sums_at(place + move, row.chance, len(states) * branches * moves))
-        return Play(*(np.reshape(part, (*self.visits.shape, branches, moves)) for part in parts))
+    def play_of(self, agent: Player) -> Floats:
+        """[position, branch, slot, move] The chance that an agent with the noble's memory plays each move."""
+        duel = self.duel
+        states_per_life = agent.memories * duel.odds.stages
+        states = ((self.lives[B][:, None] - 1) * states_per_life + np.arange(states_per_life)).ravel()
+        most_moves = max(len(slot.moves) for slot in duel.slots)
+        shape = len(states), branch_count(len(duel.guesses)), len(duel.slots), most_moves
+        play = np.zeros((len(self.lives[A]), *shape))
+        for bin_a, life_a in enumerate(self.lives[A].tolist()):
+            mixes = agent.row(life_a).take(states)
+            for slot, moves in enumerate(duel.choice_moves.T):
+                places = np.ravel_multi_index((mixes.states, mixes.branch, slot, moves[mixes.choice]), shape)
+                play[bin_a] += sums_at(places, mixes.chance, play[bin_a].size).reshape(shape)
+        return play.reshape(*self.visits.shape, *shape[1:])
+
+    def naming(self, play: Floats) -> Floats:
+        """[move] The weight with which some play names each move, when it holds the guess."""
+        return np.einsum("abms,abmsgc->g", self.weights, play[..., YES_BRANCHES, 0, :])
+
+    def truth(self, habit: int, openings: Floats) -> float | None:
+        """How often a habit is obeyed where it applies, in rounds without the guess.
+
+        Args:
+            habit: Its number in the style.
+            openings: [position, move] The chance of each opening move.
+
+        Returns:
+            A share from 0 to 1, or None if the habit never applies.
+        """
+        urges = self.habits.urges(habit)[self.moods]
+        visits = self.visits * urges.any(axis=-1) * (self.duel.odds.guesser == NOBODY)
+        obeyed = (openings * urges).sum(axis=-1)
+        return float(shares(visits.ravel()) @ obeyed.ravel()) if visits.any() else None
 
     def _visits(self, noble: Blend) -> Floats:
+        """[position] How often it arises, against a best reply and against random play."""
         reply = BestReply(noble)
-        odds, careless = reply.odds, even_mixes(reply.odds, A)
-        strays = reply.method.follow(lambda life: (careless, noble.row(life)))
-        visits = reply.flow.visits / reply.flow.visits.sum() + _STRAYING * strays.visits / strays.visits.sum()
+        odds = reply.odds
+        random_mixes = even_mixes(odds, A)
+        by_reply = reply.flow.visits
+        by_random = reply.method.follow(lambda life: (random_mixes, noble.row(life))).visits
+        # These are [life of A, phase, life of B], and the phases include the noble's memory.
+        visits = by_reply / by_reply.sum() + _RANDOM_PLAYER_WEIGHT * by_random / by_random.sum()
         visits = np.add.reduceat(visits, self.edges[A][:-1] + 1, axis=0)
-        visits = np.add.reduceat(visits, self.edges[B][:-1] + 1, axis=2) + _ANYWHERE
+        visits = np.add.reduceat(visits, self.edges[B][:-1] + 1, axis=2) + _LEAST_VISITS
         by_stage = visits[:, odds.phase].transpose(0, 2, 1) * odds.chance
         return by_stage.reshape(*by_stage.shape[:2], noble.memories, -1)
 
@@ -71,23 +100,17 @@ class Survey:
         """[bin of A, bin of B, stage] The range of scores that the two choices can lead to."""
         odds, payoffs = self.duel.odds, equilibrium_of(self.duel).payoffs()
         stakes = np.zeros((len(self.lives[A]), len(self.lives[B]), odds.stages))
-        for place, life_a in enumerate(self.lives[A].tolist()):
+        for bin_a, life_a in enumerate(self.lives[A].tolist()):
             for stage in range(odds.stages):
                 legal = odds.legal[A, stage, :, None] & odds.legal[B, stage]
                 matrices = payoffs.matrices(life_a, stage, self.lives[B] - 1)
-                stakes[place, :, stage] = np.ptp(matrices[:, legal], axis=1)
-        # Where nothing is at stake the noble must still keep its character.
-        return stakes + 1e-3 * stakes.max() + 1e-12
-
-    def truth(self, number: int, first: Floats) -> float | None:
-        """How often `first[position, move]` obeys a habit that applies, in rounds without the guess."""
-        urges = self.habits.urges(number)[self.moods]
-        visits = self.visits * urges.any(axis=4) * (self.duel.odds.guesser < 0)
-        obeyed = (first * urges).sum(axis=4)
-        return float(shares(visits.ravel()) @ obeyed.ravel()) if visits.any() else None
+                stakes[bin_a, :, stage] = np.ptp(matrices[:, legal], axis=1)
+        # The last term keeps the weights above 0 in a duel whose result is settled.
+        return stakes + _LEAST_STAKES * stakes.max() + 1e-12
 
 
 def _edges(life: int) -> Ints:
-    """One edge is at half of the life, where a duelist starts to count as hurt."""
-    halves = (np.linspace(*ends, _BINS // 2 + 1) for ends in ((0, life // 2), (life // 2, life)))
-    return np.unique(np.concatenate(list(halves)).round().astype(np.int64))
+    """The edges of a side's bins. One is at half of the life, where a duelist starts to count as hurt."""
+    lower = np.linspace(0, life // 2, _BINS // 2 + 1)
+    upper = np.linspace(life // 2, life, _BINS // 2 + 1)
+    return np.unique(np.concatenate([lower, upper]).round().astype(np.int64))

@@ -1,86 +1,144 @@
 """Rounding a card's chances to faces, so that its exact floor stays near the noble's.
 
-Only two kinds of change are tried, and both keep the character: leaning every row a little towards the pure
-style or towards perfect play, and moving a few faces within one row.
+Only two kinds of change are tried, and both keep the noble's character: leaning every row a little towards
+the pure style or towards perfect play, and moving a few faces within one roll.
 """
 
 from collections.abc import Callable
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
 from ...rules.odds import Floats, Ints
 from .dice import as_faces
 
-MOST_LEAN = 0.4
-_LEANS = 7
-_STEP = {100: 2, 6: 1}
+# The furthest that the rows lean, as a share of the way, and the steps of bisection that find how far.
+_MOST_LEAN = 0.4
+_LEAN_STEPS = 7
+# By die: how many faces one shift moves.
+_SHIFT = {100: 2, 6: 1}
+# By die: shifts keep every entry less than so many faces from its fitted chance.
 _MOST_DRIFT = {100: 6, 6: 1}
-"""By die: in faces, how far one move takes an entry, and the distance from its chance that it stays under."""
+# Shifts leave alone a row with a smaller share of the weight, and an entry with fewer faces before rounding.
+_LEAST_ROW_SHARE = 0.01
+_LEAST_FACES = 0.05
+
+
+class _Shift(NamedTuple):
+    """A move of faces from one entry of a roll to another."""
+
+    row: int
+    slot: int
+    giver: int
+    taker: int
 
 
 class Tuner:
-    """It keeps the best table so far. `trials` bounds how many are graded, so the result is repeatable."""
+    """A local search for the faces of one card.
+
+    Args:
+        floor_of: Grades `faces[row, slot, entry]`.
+        wanted: The floor to aim for.
+        tolerance: The search stops once the floor is this near.
+        die: The number of faces.
+        trials: The most sets of faces to grade. It limits work rather than time, so the result is repeatable.
+    """
 
     def __init__(
         self, floor_of: Callable[[Ints], float], wanted: float, tolerance: float, die: int, trials: int
     ) -> None:
-        self._floor_of, self._wanted, self._tolerance = floor_of, wanted, tolerance
-        self._die, self._trials = die, trials
+        self._floor_of = floor_of
+        self._wanted = wanted
+        self._tolerance = tolerance
+        self._die = die
+        self._trials = trials
         self._floors: dict[bytes, float] = {}
 
     def tune(self, chances: Floats, styled: Floats, strong: Floats, weights: Floats) -> tuple[Ints, float]:
-        """The faces and their floor, from the fits to the noble, its pure style and perfect play."""
-        chances = self._lean(chances, strong if self._miss(as_faces(chances, self._die)) < 0 else styled)
+        """The best faces that were found, and their floor.
+
+        Args:
+            chances: [row, slot, entry] The fit to the noble.
+            styled: The fit to its pure style.
+            strong: The fit to perfect play.
+            weights: [row] How much each row matters.
+        """
+        is_too_weak = self._miss(as_faces(chances, self._die)) < 0
+        chances = self._lean(chances, strong if is_too_weak else styled)
         faces = self._shift(chances, weights)
         return faces, self._floors[faces.tobytes()]
 
     def _miss(self, faces: Ints) -> float:
-        if (key := faces.tobytes()) not in self._floors:
+        """By how much the floor of these faces is above the one that is wanted."""
+        key = faces.tobytes()
+        if key not in self._floors:
             self._floors[key] = self._floor_of(faces)
-        # Rounding error must not decide between two tables.
+        # Rounding error must not decide between two sets of faces.
         return round(self._floors[key] - self._wanted, 10)
 
-    def _done(self, faces: Ints) -> bool:
+    def _is_done(self, faces: Ints) -> bool:
         return abs(self._miss(faces)) <= self._tolerance or len(self._floors) >= self._trials
 
     def _lean(self, chances: Floats, towards: Floats) -> Floats:
-        towards = np.where(towards.any(axis=2, keepdims=True), towards, chances)
-        best, first = chances, self._miss(as_faces(chances, self._die))
-        near, far = 0.0, 2 * MOST_LEAN
-        for _ in range(_LEANS):
-            if self._done(as_faces(best, self._die)) or near >= MOST_LEAN:
+        """The best blend of two fits, by bisection."""
+        # A row that the other fit never uses stays as it is.
+        towards = np.where(towards.any(axis=-1, keepdims=True), towards, chances)
+        best = chances
+        first_miss = self._miss(as_faces(chances, self._die))
+        # The first midpoint is the furthest lean. If even that falls short, the search ends.
+        too_little, too_much = 0.0, 2 * _MOST_LEAN
+        for _ in range(_LEAN_STEPS):
+            if self._is_done(as_faces(best, self._die)) or too_little >= _MOST_LEAN:
                 break
-            lean = (near + far) / 2
+            lean = (too_little + too_much) / 2
             tried = chances + lean * (towards - chances)
             miss = self._miss(as_faces(tried, self._die))
-            near, far = (lean, far) if miss * first > 0 else (near, lean)
+            if miss * first_miss > 0:
+                too_little = lean
+            else:
+                too_much = lean
             if abs(miss) < abs(self._miss(as_faces(best, self._die))):
                 best = tried
         return best
 
     def _shift(self, chances: Floats, weights: Floats) -> Ints:
-        """Try each move of faces in turn, and go round again while any helps."""
-        faces, exact, step = as_faces(chances, self._die), chances * self._die, _STEP[self._die]
-        moves = [
-            (row, part, giver, taker)
-            for row in np.flatnonzero(weights > 0.01 * weights.sum()).tolist()
-            for part in range(chances.shape[1])
-            for giver, taker in permutations(np.flatnonzero(exact[row, part] > 0.05).tolist(), 2)
-        ]
-        # The weightiest rows go first, and in them the commonest entries.
-        moves.sort(key=lambda m: -round(weights[m[0]] / weights.sum() * exact[m[:2]][list(m[2:])].min(), 9))
+        """Make each shift in turn for as long as it helps, and go round again while any does."""
+        faces, exact = as_faces(chances, self._die), chances * self._die
+        shifts = _shifts(exact, weights)
         improved = True
         while improved:
             improved = False
-            for row, part, giver, taker in moves:
-                while not self._done(faces):
-                    tried = faces.copy()
-                    tried[row, part, [giver, taker]] += -step, step
-                    drift = np.abs(tried - exact)[row, part].max()
-                    if tried.min() < 0 or drift >= _MOST_DRIFT[self._die] - 1e-6:
-                        break
-                    if abs(self._miss(tried)) >= abs(self._miss(faces)):
+            for shift in shifts:
+                while not self._is_done(faces):
+                    tried = self._shifted(faces, shift, exact)
+                    if tried is None or abs(self._miss(tried)) >= abs(self._miss(faces)):
                         break
                     faces, improved = tried, True
         return faces
+
+    def _shifted(self, faces: Ints, shift: _Shift, exact: Floats) -> Ints | None:
+        """The faces after a shift, or None if it would take them too far from the `exact` ones."""
+        shifted = faces.copy()
+        roll = shifted[shift.row, shift.slot]
+        roll[shift.giver] -= _SHIFT[self._die]
+        roll[shift.taker] += _SHIFT[self._die]
+        drift = np.abs(roll - exact[shift.row, shift.slot]).max()
+        return None if roll.min() < 0 or drift >= _MOST_DRIFT[self._die] - 1e-6 else shifted
+
+
+def _shifts(exact: Floats, weights: Floats) -> list[_Shift]:
+    """The shifts worth trying. The weightiest rows come first, and in them the commonest entries."""
+    row_shares = weights / weights.sum()
+    shifts = [
+        _Shift(row, slot, giver, taker)
+        for row in np.flatnonzero(row_shares > _LEAST_ROW_SHARE).tolist()
+        for slot, roll in enumerate(exact[row])
+        for giver, taker in permutations(np.flatnonzero(roll > _LEAST_FACES).tolist(), 2)
+    ]
+
+    def promise(shift: _Shift) -> float:
+        roll = exact[shift.row, shift.slot]
+        return round(row_shares[shift.row] * min(roll[shift.giver], roll[shift.taker]), 9)
+
+    return sorted(shifts, key=promise, reverse=True)

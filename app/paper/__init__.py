@@ -1,1 +1,1 @@
-"""A released home of `make_card`, which is now in `touche.app.card`."""
+"""The released import path of `make_card`. The card itself is made in `touche.app.card`."""

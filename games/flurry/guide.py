@@ -72,8 +72,8 @@ class FlurryGuide(Guide):
             for card, beaten, bonus in self._wins()
         ]
 
-    def barred_words(self) -> str:
-        return "cards are down"
+    def barred_advice(self) -> str:
+        return "The first rows are for a full hand, and the rest for one card down. With two down, play the last."
 
     def lead_words(self) -> tuple[str, str]:
         return "you lead on the dice", "you trail on the dice"

@@ -1,21 +1,24 @@
 """`touche card`: one printable page from which to play a noble."""
 
 import re
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ....rules.errors import InputError
+from ....rules.position import B
 from ..console import print_json, say, warn
 from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Skill, StyleName, duel_from
 from ..progress import progress_shown
 
+# Each word of a file's name is cut to so many characters.
+_LONGEST_WORD = 24
+
 
 def card(
     variant: Annotated[
-        str, typer.Argument(metavar="VARIANT", help="The game: flurry or duelist.")
+        str, typer.Argument(metavar="VARIANT", help="The game. See touche games.")
     ] = "duelist",
     a: SheetA = None,
     b: SheetB = None,
@@ -34,13 +37,15 @@ def card(
     as_json: AsJson = False,
 ) -> None:
     """Make a page to print, from which to play a noble with dice alone."""
+    # These are imported here so that other commands start quickly.
     from ....agents.nobles.dial import DEFAULT_SKILL
     from ....sheets.storage.files import writable, written_whole
     from ....sheets.style_files import DEFAULT_STYLE
     from ...card.page import make_card, true_skill_text
 
     duel = duel_from(variant, a, b, rules, rule, hp)
-    if len(set(targets := [writable(path) for path in (out, policy) if path])) < len(targets):
+    targets = [writable(path) for path in (out, policy) if path]
+    if len(set(targets)) < len(targets):
         raise InputError(f"{out}: --out and --policy both name it. Give two files.")
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(
@@ -53,7 +58,7 @@ def card(
         noble, figures = made.noble, made.figures
         if policy:
             noble.agent.write_policy(policy, progress=progress)
-    out = out or _unused(duel.sheets[1].name, duel.variant, figures["style"], str(noble.skill))
+    out = out or _unused_path(duel.b.name, duel.variant, figures["style"], str(noble.skill))
     with written_whole(out) as file:
         file.write(made.html)
     if noble.remark:
@@ -62,7 +67,7 @@ def card(
         print_json(figures | {"file": str(out)})
         return
     say(duel.words.heading())
-    say(f"{duel.names[1]} as {figures['style']}, on a {figures['die']}.")
+    say(f"{duel.names[B]} as {figures['style']}, on a {figures['die']}.")
     say(f"Skill asked for: {noble.skill}. True skill of the card: {true_skill_text(noble)}.")
     say(f"Floor of the card: {noble.floor:.4f}. Of the unrounded noble: {noble.noble_floor:.4f}.")
     if policy:
@@ -70,8 +75,12 @@ def card(
     say(f"Wrote {out}. Open it in a browser and print it.")
 
 
-def _unused(*words: str) -> Path:
-    """A file's name from these words, numbered if it is taken."""
-    stem = "-".join(filter(None, (re.sub(r"[\W_]+", "-", word.lower())[:24].strip("-") for word in words)))
-    paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.html") for number in count(1))
-    return next(path for path in paths if not (path.exists() or path.is_symlink()))
+def _unused_path(*words: str) -> Path:
+    """The name of an HTML file here, made of these words, and numbered if it is taken."""
+    plain_words = [re.sub(r"[\W_]+", "-", word.lower())[:_LONGEST_WORD].strip("-") for word in words]
+    stem = "-".join(word for word in plain_words if word)
+    path, number = Path(f"{stem}.html"), 1
+    while path.exists() or path.is_symlink():
+        number += 1
+        path = Path(f"{stem}-{number}.html")
+    return path
