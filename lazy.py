@@ -9,13 +9,25 @@ from typing import Any
 def lazy_names(
     package: str, homes: Mapping[str, str]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """A package's `__getattr__` and `__dir__`. `homes` gives each name's module, relative to the package."""
+    """Make a package import each of its public names only when that name is first asked for.
+
+    Args:
+        package: The package's `__name__`.
+        homes: For each public name, the module that defines it, relative to the package.
+
+    Returns:
+        The package's `__getattr__` and `__dir__`.
+    """
 
     def find(name: str) -> Any:
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         value = getattr(import_module(homes[name], package), name)
+        # From now on Python finds the name in the package, without calling this function.
         setattr(sys.modules[package], name, value)
         return value
 
-    return find, lambda: sorted({*vars(sys.modules[package]), *homes})
+    def names() -> list[str]:
+        return sorted({*vars(sys.modules[package]), *homes})
+
+    return find, names

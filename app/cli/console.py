@@ -12,18 +12,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rich.console import Console
 
+# The spaces between two columns of a table.
 _GUTTER = 2
+# Text is never wrapped to fewer columns than this, however deep its indent.
+_LEAST_WIDTH = 20
 
 
 def survive_any_encoding() -> None:
-    """A name that a cp1252 console cannot show must not end a duel."""
+    """Replace any character that the console cannot show, so that a name never ends a duel with an error."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
 
 
 def never_lose_ctrl_c() -> None:
-    """Python prints and drops an interrupt that lands in a callback from C, as in Numba's compiling."""
+    """Raise an interrupt again if Python drops it, as it does in a callback from C while Numba compiles."""
     usual = sys.unraisablehook
 
     def hook(dropped: "sys.UnraisableHookArgs") -> None:
@@ -50,14 +53,18 @@ def say(text: str = "") -> None:
 
     screen = console()
     for line in text.split("\n"):
-        parts, indent = [line.lstrip()], " " * (len(line) - len(line.lstrip()))
+        words = line.lstrip()
+        indent = " " * (len(line) - len(words))
+        parts = [words]
         if sys.stdout.isatty():
-            parts = [part.plain for part in Text(parts[0]).wrap(screen, max(screen.width - len(indent), 20))]
+            width = max(screen.width - len(indent), _LEAST_WIDTH)
+            parts = [part.plain for part in Text(words).wrap(screen, width)]
         for part in parts:
             print((indent + part).rstrip(), flush=True)
 
 
 def warn(text: str) -> None:
+    """Print a notice on standard error, where it cannot spoil a result."""
     print(text, file=sys.stderr, flush=True)
 
 
@@ -85,6 +92,7 @@ def table_fits(lines: Sequence[Sequence[str]]) -> bool:
 
 
 def print_json(result: dict[str, Any]) -> None:
+    """Print a result as one line of JSON. JSON has no infinity or NaN, so those become null."""
     print(json.dumps(_finite(result), allow_nan=False), flush=True)
 
 

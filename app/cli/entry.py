@@ -10,20 +10,24 @@ import typer
 from ...rules.errors import InputError
 from .command_group import Commands
 from .commands.advise import advise
-from .commands.arena import arena, suite
+from .commands.arena import arena
 from .commands.benchmark import benchmark
 from .commands.card import card
-from .commands.duels import duels, review, rivals
+from .commands.dial import dial
+from .commands.duels import duels
 from .commands.games import games
 from .commands.grade import grade
 from .commands.matrix import matrix
 from .commands.play import play, resume
+from .commands.review import review
+from .commands.rivals import rivals
 from .commands.roster import roster
 from .commands.serve import serve
 from .commands.sheet import sheet
 from .commands.solve import solve
 from .commands.study import study
-from .commands.styles import dial, styles
+from .commands.styles import styles
+from .commands.suite import suite
 from .commands.train import train
 from .console import never_lose_ctrl_c, say, survive_any_encoding, warn
 from .output_guard import guarded_output
@@ -56,6 +60,7 @@ def _root(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
     ] = False,
 ) -> None:
+    # Typer takes the flags that come before any command from this function's arguments.
     pass
 
 

@@ -11,6 +11,19 @@ from .reports.handicap import check_player, handicap_for, handicap_lines
 def opponent_named(
     duel: Duel, npc: str, skill: str | None, style: str | None, player_wins: str | None, player: str
 ) -> str:
+    """The name of B's agent, with its options.
+
+    Args:
+        duel: What is to be played.
+        npc: The agent, as `--npc` names it.
+        skill: The noble's skill.
+        style: The noble's style.
+        player_wins: How often the player should win. It chooses the skill, and says so on standard error.
+        player: The kind of player that `player_wins` assumes.
+
+    Raises:
+        InputError: The flags clash, or no skill gives the player that chance.
+    """
     check_player(player, player_wins)
     if player_wins is not None:
         if skill is not None or npc.strip().lower() not in ("noble", "noble:"):

@@ -36,6 +36,12 @@ HitPoints = Annotated[
     str | None, typer.Option("--hp", metavar="HP_A,HP_B", help="Replace both sheets' hit points.")
 ]
 Npc = Annotated[str, typer.Option(metavar="AGENT", help=f"Who plays B: {AGENTS}")]
+Agents = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--agent", metavar="AGENT", help=f"Repeat it for each. By default, the bundled ones. {AGENTS}"
+    ),
+]
 Skill = Annotated[
     str | None,
     typer.Option(

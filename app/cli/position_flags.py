@@ -4,13 +4,15 @@
 `--lead` are short for `--position` with the column of that name.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from ...rules import fields
 from ...rules.errors import InputError, located, shown
-from ...rules.position import Position
+from ...rules.position import A, B, Position
 from .options import number_pair
 from .rule_hints import change_that_allows
 
@@ -122,25 +124,34 @@ def _counts(duel: "Duel", flags: PositionFlags, lives: dict[str, _Given]) -> tup
     from ...sheets.positions import read_position
 
     meter, counts = duel.meter, duel.meter.full
-    pairs = {"--at": number_pair("--at", flags.at), "--score": number_pair("--score", flags.score, low=0)}
-    for flag, keyword in (("--at", "hp"), ("--score", "score")):
-        if pairs[flag] is None:
-            continue
-        if lives:
-            raise InputError(f"{flag}: --position gives the same thing. Leave out one or the other.")
-        try:
-            counts = meter.read(read_position(duel, **{keyword: pairs[flag]}))
-        except InputError as error:
-            raise InputError(f"{flag}: {str(error).removeprefix(f'{keyword}: ')}") from None
+    hp, score = number_pair("--at", flags.at), number_pair("--score", flags.score, low=0)
+    if lives and (hp or score):
+        raise InputError(f"{'--at' if hp else '--score'}: --position gives the same thing. Leave out one.")
+    if hp:
+        with _blamed_on("--at", "hp"):
+            counts = meter.read(read_position(duel, hp=hp))
+    if score:
+        with _blamed_on("--score", "score"):
+            counts = meter.read(read_position(duel, score=score))
 
     numbers = dict(zip(meter.columns, meter.to_columns(counts), strict=True))
-    at_last_life = meter.to_columns((meter.out_at[0] + 1, meter.out_at[1] + 1))
+    # A column's values run from that at the start to that of a side with one life left.
+    at_last_life = meter.to_columns((meter.out_at[A] + 1, meter.out_at[B] + 1))
     for name, last in zip(meter.columns, at_last_life, strict=True):
         if name in lives:
             low, high = sorted((last, numbers[name]))
             with located(f"--position: {name}"):
                 numbers[name] = fields.whole(low, high)(lives[name].text)
     return meter.from_columns(list(numbers.values()))
+
+
+@contextmanager
+def _blamed_on(flag: str, keyword: str) -> Iterator[None]:
+    """Make an error about an argument of `read_position` name the flag in its place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{flag}: {str(error).removeprefix(f'{keyword}: ')}") from None
 
 
 def _position_with(duel: "Duel", given: dict[str, _Given]) -> Position:
@@ -153,6 +164,7 @@ def _position_with(duel: "Duel", given: dict[str, _Given]) -> Position:
     except InputError as error:
         message = str(error)
 
+    # An error about one value begins with the name of its column. Any other is about the whole position.
     name, _, reason = message.partition(": ")
     if name in given:
         flag = given[name].flag

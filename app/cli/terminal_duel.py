@@ -9,13 +9,15 @@ from ...play.review import chance_now
 from ...play.service import DuelService, Sitting
 from ...play.store import Event
 from ...play.story import closing, passages, present
-from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.position import A, B
-from ...rules.text import percent
+from ...rules.text import capital, percent
 from ...solver.solution import Solution, solve
 from .console import print_table, say, warn
 from .progress import progress_shown
+
+# The most characters of a piped line that are echoed.
+_MOST_ECHOED = 200
 
 
 class _LeftError(Exception):
@@ -23,118 +25,169 @@ class _LeftError(Exception):
 
 
 class TerminalDuel:
-    """With `showing`, the NPC's skill and the odds are in view."""
+    """Tells a duel as it goes on, and asks for whatever it needs.
 
-    def __init__(self, table: DuelService, sitting: Sitting, *, showing: bool = False) -> None:
-        self._table, self._sitting, self._showing = table, sitting, showing
-        self._duel, self._alone = sitting.duel, sitting.npc is not None
-        self._told = max(len(sitting.playthrough.story) - 1, 0)
-        self._shown: list[str] = []
-        """The lines of the present round that have been printed."""
-        self._odds_due = showing
+    Args:
+        service: Where the duel is saved.
+        sitting: The duel as it stands.
+        showing: Whether to show the NPC's skill, and the odds in each round.
+    """
+
+    def __init__(self, service: DuelService, sitting: Sitting, *, showing: bool = False) -> None:
+        self._service = service
+        self._sitting = sitting
+        self._showing = showing
+        self._duel = sitting.duel
+        # Against an NPC there is one person at the keyboard, who can be called "you".
+        self._alone = sitting.npc is not None
+        # A duel that is resumed tells its last passage again.
+        self._passages_told = max(len(sitting.playthrough.story) - 1, 0)
+        # The lines of the present paragraph that have been printed.
+        self._printed: list[str] = []
+        self._odds_are_due = showing
 
     def run(self) -> None:
-        duel, sitting = self._duel, self._sitting
-        say(
-            f"You are {duel.names[A]}. " * self._alone
-            + f"Type ? for help, or quit to leave. To repeat: --seed {sitting.seed}"
-        )
-        if self._showing and sitting.npc:
-            say(f"{duel.names[B]} is played by {sitting.npc.prepare().name}.")
+        """Play until the duel is over or the player leaves.
+
+        Raises:
+            InputError: The database or the NPC's agent fails. A typo is only asked for again.
+        """
+        self._greet()
         try:
-            _print_help(duel, alone=self._alone)
-            self._go_on()
+            self._print_help()
+            self._play()
         except (_LeftError, EOFError, KeyboardInterrupt):
             say()
-            if self._sitting.playthrough.score is None:
-                say(f"You leave the duel: {duel.words.standing(self._sitting.playthrough.position)}.")
-        reader = self._sitting.reader
-        for habit in reader.noticed() if reader else ():
-            say(f"{duel.names[B]} has noticed: {habit}.")
-        if self._table.store.path:
-            # Not among the results, which a seed repeats exactly.
-            verb = "resume" if self._sitting.playthrough.score is None else "review"
-            warn(f"Saved as duel {sitting.number}. Next: touche {verb} {sitting.number}")
+            if self._playthrough.score is None:
+                say(f"You leave the duel: {self._duel.words.standing(self._playthrough.position)}.")
+        self._take_leave()
 
-    def _go_on(self) -> None:
-        duel, sitting = self._duel, self._sitting
-        # The end waits for the game master where it may be a slip of theirs, or where mercy is theirs.
-        waits = sitting.playthrough.score is not None or bool(sitting.setup["typed"])
-        waits |= duel.words.offers_mercy
+    @property
+    def _playthrough(self) -> Playthrough:
+        return self._sitting.playthrough
+
+    def _greet(self) -> None:
+        names, npc = self._duel.names, self._sitting.npc
+        who = f"You are {names[A]}. " if self._alone else ""
+        say(f"{who}Type ? for help, or quit to leave. To repeat: --seed {self._sitting.seed}")
+        if self._showing and npc:
+            say(f"{names[B]} is played by {npc.prepare().name}.")
+
+    def _print_help(self) -> None:
+        guide = self._duel.guide
+        if table := guide.move_table(("You", "Foe") if self._alone else self._duel.names):
+            say()
+            print_table(table.header, table.rows, left=len(table.header))
+        for line in guide.briefing():
+            say(line)
+
+    def _take_leave(self) -> None:
+        if reader := self._sitting.reader:
+            for habit in reader.noticed():
+                say(f"{self._duel.names[B]} has noticed: {habit}.")
+        if self._service.store.path:
+            # The duel's number goes to standard error, so that one seed always gives the same output.
+            number = self._sitting.number
+            command = "resume" if self._playthrough.score is None else "review"
+            warn(f"Saved as duel {number}. Next: touche {command} {number}")
+
+    def _play(self) -> None:
+        # The end waits for an order if the game master may want to undo a slip, or to spare the loser.
+        was_reopened = self._playthrough.score is not None
+        has_typed_dice = bool(self._sitting.setup["typed"])
+        waits_at_end = was_reopened or has_typed_dice or self._duel.words.offers_mercy
         while True:
-            self._catch_up()
-            game = self._sitting.playthrough
-            if game.score is None:
-                self._take(game.needs[0])
-            elif waits or isinstance(game.story[-1], Ruling):
-                self._take(None)
+            self._tell_what_is_new()
+            if self._playthrough.score is None:
+                self._ask_and_act(self._playthrough.needs[0])
+            elif waits_at_end or isinstance(self._playthrough.story[-1], Ruling):
+                self._ask_and_act(None)
             else:
                 return
 
-    def _catch_up(self) -> None:
-        game = self._sitting.playthrough
-        for passage in passages(self._sitting)[self._told :] if len(game.story) > self._told else ():
-            self._show(passage.lines)
-            self._shown, self._odds_due = [], self._showing
-        self._told = len(game.story)
-        self._show(present(game).lines if game.score is None else closing(game))
-        if self._odds_due and game.needs and game.needs[0].kind != "dice":
-            self._odds_due = False
-            say(self._odds())
+    def _tell_what_is_new(self) -> None:
+        playthrough = self._playthrough
+        if len(playthrough.story) > self._passages_told:
+            for passage in passages(self._sitting)[self._passages_told :]:
+                self._print_paragraph(passage.lines)
+                self._begin_paragraph()
+        self._passages_told = len(playthrough.story)
+        self._print_paragraph(
+            present(playthrough).lines if playthrough.score is None else closing(playthrough)
+        )
+        if self._odds_are_due and playthrough.needs and playthrough.needs[0].kind != "dice":
+            self._odds_are_due = False
+            self._print_odds()
 
-    def _show(self, lines: list[str]) -> None:
-        """Print a paragraph, or the rest of the one that is begun."""
-        if not self._shown or lines[: len(self._shown)] != self._shown:
-            self._shown = []
+    def _begin_paragraph(self) -> None:
+        self._printed = []
+        self._odds_are_due = self._showing
+
+    def _print_paragraph(self, lines: list[str]) -> None:
+        """Print a paragraph or, if it continues the one that is begun, the rest of it."""
+        continues = bool(self._printed) and lines[: len(self._printed)] == self._printed
+        if not continues:
+            self._printed = []
             say()
-        for line in lines[len(self._shown) :]:
+        for line in lines[len(self._printed) :]:
             say(line)
-        self._shown = lines
+        self._printed = lines
 
-    def _take(self, need: Need | None) -> None:
-        """Ask until one deed has been done."""
-        game = self._sitting.playthrough
+    def _ask_and_act(self, need: Need | None) -> None:
+        """Ask until a choice, a roll or an order is accepted. There is no `need` once the duel is over."""
+        before = self._playthrough
+        if need:
+            prompt = question(before, need, alone=self._alone)
+        else:
+            prompt = f"Enter to finish, or {_orders_at_end(before)}"
         while True:
-            text = _asked(
-                question(game, need, alone=self._alone) if need else f"Enter to finish, or {_amends(game)}"
-            )
+            text = _read_line(prompt)
             try:
-                if deed := self._read(need, text):
-                    self._sitting = self._table.act(self._sitting, deed)
+                if event := self._event_from(need, text):
+                    self._sitting = self._service.act(self._sitting, event)
                     break
             except InputError as error:
-                if type(error) is not InputError:  # the fault is the database's or the agent's, not a typo
+                # A subclass is a fault of the database or of the agent, which typing again would not mend.
+                if type(error) is not InputError:
                     raise
-                say(str(error)[:1].upper() + str(error)[1:])
-        if deed["kind"] == "undo":
-            say(f"Undone: {undone(game)}.")
-            self._told, self._shown, self._odds_due = len(self._sitting.playthrough.story), [], self._showing
+                say(capital(str(error)))
+        if event["kind"] == "undo":
+            say(f"Undone: {undone(before)}.")
+            self._passages_told = len(self._playthrough.story)
+            self._begin_paragraph()
 
-    def _read(self, need: Need | None, text: str) -> Event | None:
-        """A move comes before an order of the same name."""
-        game, word = self._sitting.playthrough, text.lower()
-        refusal = InputError(f"The duel is over. Type {_amends(game)}, or nothing to finish.")
+    def _event_from(self, need: Need | None, text: str) -> Event | None:
+        """The event that a line stands for, or None if it only asked for help or for the odds.
+
+        The line is first tried as an answer, so that a move wins over an order of the same name.
+        """
+        playthrough = self._playthrough
+        if need is None and not text:
+            raise _LeftError
+        refusal = InputError(f"The duel is over. Type {_orders_at_end(playthrough)}, or nothing to finish.")
         if need and text:
             try:
-                return read_answer(game, need, text)
+                return read_answer(playthrough, need, text)
             except InputError as error:
                 refusal = error
-        if word in ("q", "quit", "exit") or not (need or text):
+
+        word = text.lower()
+        if word in ("q", "quit", "exit"):
             raise _LeftError
         if word in ("", "?", "h", "help"):
-            _print_help(self._duel, alone=self._alone)
+            self._print_help()
             say(f"The game master may also type: {ORDERS}.")
-        elif word == "odds":
-            say(self._odds())
-        elif order := read_order(game, text):
+            return None
+        if word == "odds":
+            self._print_odds()
+            return None
+        if order := read_order(playthrough, text):
             return order
-        else:
-            raise refusal
-        return None
+        raise refusal
 
-    def _odds(self) -> str:
-        chance = chance_now(self._solution, self._sitting.playthrough)
-        return f"With perfect play from here, {self._duel.names[A]} scores {percent(chance, 0)}."
+    def _print_odds(self) -> None:
+        chance = chance_now(self._solution, self._playthrough)
+        say(f"With perfect play from here, {self._duel.names[A]} scores {percent(chance, 0)}.")
 
     @cached_property
     def _solution(self) -> Solution:
@@ -142,23 +195,16 @@ class TerminalDuel:
             return solve(self._duel, progress=progress)
 
 
-def _amends(game: Playthrough) -> str:
-    return "undo or spare" if game.may_spare else "undo"
+def _orders_at_end(playthrough: Playthrough) -> str:
+    return "undo or spare" if playthrough.may_spare else "undo"
 
 
-def _asked(prompt: str) -> str:
-    if sys.stdin is None:  # it was closed before the start
+def _read_line(prompt: str) -> str:
+    # Standard input is None if it was closed before the start.
+    if sys.stdin is None:
         raise _LeftError
     text = input(f"{prompt}: ").lstrip("\ufeff").strip()
-    if not sys.stdin.isatty():  # nothing echoes piped input
-        say("".join(letter for letter in text[:200] if letter.isprintable()))
+    if not sys.stdin.isatty():
+        # Piped input is not echoed, and without it the output could not be followed.
+        say("".join(letter for letter in text[:_MOST_ECHOED] if letter.isprintable()))
     return text
-
-
-def _print_help(duel: Duel, *, alone: bool) -> None:
-    table = duel.guide.move_table(("You", "Foe") if alone else duel.names)
-    if table:
-        say()
-        print_table(table.header, table.rows, left=len(table.header))
-    for line in duel.guide.briefing():
-        say(line)

@@ -6,6 +6,7 @@ import typer
 
 from ....rules import fields
 from ....rules.errors import InputError, located
+from ....rules.position import A, B
 from ..console import say
 from ..options import (
     DuelNumber,
@@ -23,10 +24,12 @@ from ..options import (
     duel_from,
 )
 from ..progress import progress_shown
-from .duels import chosen_duel
+from ..saved_duel import chosen_duel
 
 Show = Annotated[bool, typer.Option("--show", help="Show the NPC's skill and the odds.")]
-_TYPED = {"none": (), "a": (0,), "b": (1,), "both": (0, 1)}
+
+# For each word that `--dice` takes, the sides whose dice are typed in.
+_TYPED_SIDES = {"none": (), "a": (A,), "b": (B,), "both": (A, B)}
 
 
 def play(
@@ -59,7 +62,7 @@ def play(
 
     duel = duel_from(variant, a, b, rules, rule, hp)
     with located("--dice"):
-        typed = _TYPED[fields.one_of(*_TYPED)(dice or "none")]
+        typed = _TYPED_SIDES[fields.one_of(*_TYPED_SIDES)(dice or "none")]
     if rival and not save:
         raise InputError("--rival: its memory is saved with the duels. Leave out --no-save.")
     opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player))
@@ -67,11 +70,11 @@ def play(
     if not can_be_won(duel):
         say("\n".join([*notes, "This duel would never end: it is a draw."]))
         return
-    with open_service(saving=save) as table:
+    with open_service(saving=save) as service:
         with progress_shown("Preparing the NPC") as progress:
-            sitting = table.start(duel, opponent, seed=seed, typed=typed, rival=rival, progress=progress)
+            sitting = service.start(duel, opponent, seed=seed, typed=typed, rival=rival, progress=progress)
         say("\n".join(notes))
-        TerminalDuel(table, sitting, showing=show).run()
+        TerminalDuel(service, sitting, showing=show).run()
 
 
 def resume(number: DuelNumber = None, show: Show = False) -> None:
@@ -79,10 +82,10 @@ def resume(number: DuelNumber = None, show: Show = False) -> None:
     from ....play.service import open_service
     from ..terminal_duel import TerminalDuel
 
-    with open_service() as table:
-        sitting = chosen_duel(table, number, unfinished=True)
+    with open_service() as service:
+        sitting = chosen_duel(service, number, unfinished=True)
         if sitting.npc:
             with progress_shown("Preparing the NPC") as progress:
                 sitting.npc.prepare(progress)
         say(sitting.duel.words.heading())
-        TerminalDuel(table, sitting, showing=show).run()
+        TerminalDuel(service, sitting, showing=show).run()

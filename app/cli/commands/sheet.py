@@ -45,16 +45,18 @@ def sheet(
     from ....sheets.user_roster import add_to_roster, free_name
 
     if save is not None:
-        free_name(save, replace=force)  # before the user pastes
-    read, assumed = import_sheet(file, pick, given_values(changes))
-    saved = None if save is None else add_to_roster(read, save, assumed=assumed, replace=force)
-    report_sheet(read, assumed, saved, as_json=as_json)
+        # A name that is taken is refused before the user pastes anything.
+        free_name(save, replace=force)
+    character, assumed = import_sheet(file, pick, given_values(changes))
+    saved = None if save is None else add_to_roster(character, save, assumed=assumed, replace=force)
+    report_sheet(character, assumed, saved, as_json=as_json)
     if assumed and not as_json:
         flags = "--force and --set" if saved else "--set"
         say(f"\nTo correct a value, read it again with {flags} KEY=VALUE, as in --set damage=1d8+2.")
 
 
 def given_values(changes: list[str] | None) -> dict[str, Any]:
+    """The values that the `--set` flags give, by key. Raises InputError for a wrong key or value."""
     from ....sheets.importing.reading import given_keys
     from ....sheets.sheet_keys import make_sheet
 
@@ -65,5 +67,6 @@ def given_values(changes: list[str] | None) -> dict[str, Any]:
             if not equals:
                 raise InputError(f"{shown(change)} has no value. Write KEY=VALUE, as in hp=20.")
             given |= fields.table({key: value}, given_keys())
+        # The values are checked now, so that an error names the flag and not the file.
         make_sheet(**given)
     return given

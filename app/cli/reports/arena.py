@@ -6,45 +6,56 @@ from typing import Any
 
 from ....experiments.arena.tournament import DIGITS, NO_ERROR, Tournament
 from ....rules.duel import Duel
+from ....rules.position import A
 from ....rules.text import listed
 from ....sheets.plots import COLOURS, new_figure, plain, save_figure
 from ..console import print_table, say, table_fits
 
 _MOST_IN_LEGEND = 16
+_LONGEST_NAME = 40
+# Once the colours have all been used, they are used again with the next pattern.
+_HATCHES = ("", "//", "..")
 
 
-def tournament_json(held: Tournament) -> dict[str, Any]:
+def tournament_json(tournament: Tournament) -> dict[str, Any]:
     """What `touche arena --json` prints."""
-    standing, alive = held.standing, held.survivors
-    figures = {"rating": standing.ratings, "weight": standing.weights, "survival": standing.survival}
+    standing = tournament.standing
     return {
-        "agents": list(held.agents),
-        "scores": held.scores.tolist(),
-        "errors": held.errors.tolist(),
-        "floors": held.floors.tolist(),
-        "floor_errors": held.floor_errors.tolist(),
-        "floors_exact": list(held.exact),
-        "floors_proven": held.proven.tolist(),
-        "ranking": [
-            {
-                "agent": held.agents[alive[place]],
-                "index": alive[place],
-                **{k: float(v[place]) for k, v in figures.items()},
-            }
-            for place in held.ranking
-        ],
+        "agents": list(tournament.agents),
+        "scores": tournament.scores.tolist(),
+        "errors": tournament.errors.tolist(),
+        "floors": tournament.floors.tolist(),
+        "floor_errors": tournament.floor_errors.tolist(),
+        "floors_exact": list(tournament.exact),
+        "floors_proven": tournament.proven.tolist(),
+        "ranking": [_ranking_entry(tournament, place) for place in tournament.ranking],
         "meta_gap": standing.gap,
-        "variance_cut": held.variance_cut,
+        "variance_cut": tournament.variance_cut,
         "failures": [
-            {"agent": held.agents[n], "index": n, "error": error} for n, error in held.failures.items()
+            {"agent": tournament.agents[agent], "index": agent, "error": error}
+            for agent, error in tournament.failures.items()
         ],
     }
 
 
-def print_tournament(duel: Duel, held: Tournament) -> None:
+def _ranking_entry(tournament: Tournament, place: int) -> dict[str, Any]:
+    """The figures of the agent at this place among those that did not fail."""
+    agent, standing = tournament.survivors[place], tournament.standing
+    return {
+        "agent": tournament.agents[agent],
+        "index": agent,
+        "rating": float(standing.ratings[place]),
+        "weight": float(standing.weights[place]),
+        "survival": float(standing.survival[place]),
+    }
+
+
+def print_tournament(duel: Duel, tournament: Tournament) -> None:
     """Print the ranking, notes on how to read it, and every pair's score."""
-    standing, order = held.standing, [held.survivors[place] for place in held.ranking]
-    names = [f"{rank:{len(str(len(order)))}} {held.agents[agent]}" for rank, agent in enumerate(order, 1)]
+    standing = tournament.standing
+    order = [tournament.survivors[place] for place in tournament.ranking]
+    rank_width = len(str(len(order)))
+    names = [f"{rank:{rank_width}} {tournament.agents[agent]}" for rank, agent in enumerate(order, 1)]
     say(duel.words.heading())
     say()
     rows = [
@@ -53,48 +64,49 @@ def print_tournament(duel: Duel, held: Tournament) -> None:
             f"{standing.ratings[place]:.{DIGITS}f}",
             f"{standing.weights[place]:.0%}",
             f"{standing.survival[place]:.0%}",
-            *(f"{'' if held.exact[agent] else '<='}{floor:.3f}" for floor in held.floors[agent]),
+            *(f"{'' if tournament.exact[agent] else '<='}{floor:.3f}" for floor in tournament.floors[agent]),
         ]
-        for name, place, agent in zip(names, held.ranking, order, strict=True)
+        for name, place, agent in zip(names, tournament.ranking, order, strict=True)
     ]
     print_table(["Agent", "Rating", "Weight", "Survives", "Floor A", "Floor B"], rows)
     say()
-    for note in _ranking_notes(held, [row[1] for row in rows]):
+    for note in _ranking_notes(tournament, [row[1] for row in rows]):
         say(note)
     say()
-    say(f"{duel.names[0]}'s score, with the row's agent as A and the column's as B:")
-    _print_cross_table(names, [[_cell(held, a, b) for b in order] for a in order])
-    if held.variance_cut:
+    say(f"{duel.names[A]}'s score, with the row's agent as A and the column's as B:")
+    _print_cross_table(names, [[_cell(tournament, a, b) for b in order] for a in order])
+    if tournament.variance_cut:
         say()
         say(
             "A score with brackets was sampled, and has that standard error in its last digits. Counting "
-            f"wins would have had {held.variance_cut:,.0f} times the variance."
+            f"wins would have had {tournament.variance_cut:,.0f} times the variance."
         )
-    if held.failures:
-        say(f"Left out, as they failed: {listed([held.agents[agent] for agent in held.failures])}.")
+    if failed := [tournament.agents[agent] for agent in tournament.failures]:
+        say(f"Left out, as they failed: {listed(failed)}.")
 
 
-def _ranking_notes(held: Tournament, ratings: Sequence[str]) -> Iterator[str]:
+def _ranking_notes(tournament: Tournament, ratings: Sequence[str]) -> Iterator[str]:
     if len(set(ratings)) == 1 < len(ratings):
         yield "All ratings tie, as no agent here loses to the weighted mix, so the order is by proven floor."
     elif len(set(ratings)) < len(ratings):
         yield "Agents whose ratings tie are in the order of their proven floors."
     yield (
         "Weight is an equilibrium of choosing an agent, with seats drawn by lot (checked: no agent gains "
-        f"over {max(held.standing.gap, 1e-9):.0e} against it). Rating is the score against that mix. "
+        f"over {max(tournament.standing.gap, 1e-9):.0e} against it). Rating is the score against that mix. "
         "Survives is the long-run share under replicator dynamics. Floor is the score against a best reply."
     )
-    for agent in held.survivors:
-        if not held.exact[agent]:
+    for agent in tournament.survivors:
+        if not tournament.exact[agent]:
             yield (
-                f"{held.agents[agent]} remembers too much for an exact floor: <= marks its sampled score "
-                "against one hard opponent, which does not count in the ranking. Its proven floor, over both "
-                f"seats, is {held.proven[agent]:.3f}, so among equal ratings it may deserve a higher place."
+                f"{tournament.agents[agent]} remembers too much for an exact floor: <= marks its sampled "
+                "score against one hard opponent, which does not count in the ranking. Its proven floor, "
+                f"over both seats, is {tournament.proven[agent]:.3f}, so among equal ratings it may deserve "
+                "a higher place."
             )
 
 
 def _print_cross_table(names: Sequence[str], cells: Sequence[Sequence[str]]) -> None:
-    """With the agents' names if they fit, and else their ranks, in as many parts as the screen needs."""
+    """Print the scores in as many parts as the screen needs. Names that do not fit give way to ranks."""
     if not table_fits([[name, *row] for name, row in zip(names, cells, strict=True)]):
         names = [str(rank + 1) for rank in range(len(names))]
 
@@ -114,20 +126,26 @@ def _print_cross_table(names: Sequence[str], cells: Sequence[Sequence[str]]) -> 
         first = end
 
 
-def _cell(held: Tournament, a: int, b: int) -> str:
-    error = held.errors[a, b]
-    return f"{held.scores[a, b]:.3f}" + (f"({max(round(1000 * error), 1)})" if error > NO_ERROR else "")
+def _cell(tournament: Tournament, a: int, b: int) -> str:
+    """A score, followed in brackets by any standard error, in units of its last digit."""
+    score, error = f"{tournament.scores[a, b]:.3f}", tournament.errors[a, b]
+    if error <= NO_ERROR:
+        return score
+    return f"{score}({max(round(1000 * error), 1)})"
 
 
-def plot_survival(duel: Duel, held: Tournament, path: Path) -> None:
+def plot_survival(duel: Duel, tournament: Tournament, path: Path) -> None:
     """Draw each agent's share under replicator dynamics, and save it at `path`."""
     figure, (panel,) = new_figure(1, duel.words.heading())
     figure.set_size_inches(9, 4.5)
-    history = held.standing.history[:, held.ranking[::-1]]
+    # Bands are stacked from the bottom up, so the order is reversed to put the best agent on top.
+    history = tournament.standing.history[:, tournament.ranking[::-1]]
     bands = panel.stackplot(range(len(history)), history.T, edgecolor="white", linewidth=0.4)[::-1]
     for rank, band in enumerate(bands):
-        band.set(facecolor=COLOURS[rank % len(COLOURS)], hatch=("", "//", "..")[rank // len(COLOURS) % 3])
-    names = [f"{n} {plain(held.agents[held.survivors[p]][:40])}" for n, p in enumerate(held.ranking, 1)]
+        lap, colour = divmod(rank, len(COLOURS))
+        band.set(facecolor=COLOURS[colour], hatch=_HATCHES[lap % len(_HATCHES)])
+    agents = [tournament.agents[tournament.survivors[place]] for place in tournament.ranking]
+    names = [f"{rank} {plain(agent[:_LONGEST_NAME])}" for rank, agent in enumerate(agents, 1)]
     panel.set(xlabel="Generation", ylabel="Share of the population", xlim=(0, len(history)), ylim=(0, 1))
     panel.grid(False)
     panel.yaxis.set_major_formatter("{x:.0%}")

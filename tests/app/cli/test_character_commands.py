@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import tomllib
-from dataclasses import replace
 
 import pytest
 from commands import MARSHAL, PAGE, ROOT, STATUE, TOUCHE, output, process, saved
@@ -10,9 +9,9 @@ from commands import MARSHAL, PAGE, ROOT, STATUE, TOUCHE, output, process, saved
 import touche
 from touche.agents.even_match import even_match
 from touche.rules.errors import InputError
-from touche.rules.sheet import Sheet
 from touche.sheets import load_sheet
 from touche.sheets.generated import noble_of_level
+from touche.sheets.sheet_keys import make_sheet
 from touche.sheets.user_roster import add_to_roster, default_name, list_roster
 
 SAMPLES = ROOT / "tests" / "data" / "stat-blocks"
@@ -111,13 +110,13 @@ def test_nothing_is_replaced_without_force_and_bundled_sheets_stay():
 )
 def test_an_unsafe_name_is_refused_and_a_safe_one_made(name, touche_home):
     with pytest.raises(InputError, match="cannot name a file"):
-        add_to_roster(Sheet(), name)
+        add_to_roster(make_sheet(), name)
     assert list(touche_home.iterdir()) == []
-    assert load_sheet(add_to_roster(Sheet(), default_name(name))) == Sheet()
+    assert load_sheet(add_to_roster(make_sheet(), default_name(name))) == make_sheet()
 
 
 def test_text_stays_text_and_a_damaged_file_hides_nothing(touche_home):
-    sheet = Sheet('[red]"Ö"\\ 😀[/] hp = 1, ac = 2', 5, yield_at=2, dice=4)
+    sheet = make_sheet('[red]"Ö"\\ 😀[/] hp = 1, ac = 2', hp=5, yield_at=2, dice=4)
     assert load_sheet(add_to_roster(sheet, "x", assumed=["a\nhp = 9, ac = 3"])) == sheet
     saved(touche_home / "roster", "broken.toml", "hp = ")
     assert '[red]"Ö"' in output("roster", "list")
@@ -132,7 +131,35 @@ def test_the_questionnaire_asks_again_after_a_typo():
         "Zoë|both|lots|20|15|5 nite|5th level knight|str, dx|str cha|str|str 16|sord|Long Sword|4||garth|"
     )
     output("roster", "new", typed=answers.replace("|", "\n") + "\n")
-    assert load_sheet("zoe") == Sheet("Zoë", 20, 15, 4, "1d8+2", ("str", "cha"), {"str": 16}, dice=4)
+    assert load_sheet("zoe") == make_sheet(
+        "Zoë", hp=20, ac=15, bth=4, damage="1d8+2", primes=("str", "cha"), abilities={"str": 16}, dice=4
+    )
+
+
+@pytest.mark.parametrize(
+    ("answers", "values", "game"),
+    [
+        ("joust", {}, "flurry"),
+        ("flurry||5|", {"hp": 10, "dice": 5}, "flurry"),
+        ("|9|12|2|||1d6", {"hp": 9, "ac": 12, "bth": 2, "damage": "1d6"}, "duelist"),
+    ],
+)
+def test_the_questionnaire_asks_only_for_what_the_game_reads(answers, values, game):
+    said = output("roster", "new", "al", typed=f"Al|{answers}|".replace("|", "\n"))
+    assert load_sheet("al") == make_sheet("Al", **values)
+    assert f"touche play {game} garth al" in said
+
+
+def test_a_sheet_says_which_game_it_cannot_serve(tmp_path):
+    shown = output("sheet", saved(tmp_path, "al.toml", "hp = 7\ndice = 1"))
+    assert "Not for the Duelist, which needs ac, bth and damage." in shown
+    assert "In Flurry: 1 die, 7 hp, effort 1d6" in shown
+
+
+@pytest.mark.parametrize("flags", ["--level 3", "--match garth"])
+def test_a_game_without_generated_nobles_says_so(flags):
+    with pytest.raises(InputError, match="the joust has no generated nobles"):
+        output("roster", "generate", *flags.split(), "--game", "joust")
 
 
 def test_the_end_of_input_saves_nothing(touche_home):
@@ -155,9 +182,9 @@ def test_a_noble_of_a_level():
         ("duelist", "garth", {}),
         ("duelist", MARSHAL, {}),
         ("duelist", STATUE, {}),
-        ("duelist", replace(load_sheet("knight"), ac=100), {}),
+        ("duelist", load_sheet("knight").changed(ac=100), {}),
         ("duelist", "count", {"end": "touches"}),
-        ("flurry", Sheet(hp=7, dice=5, effort="1d10"), {"end": "hp"}),
+        ("flurry", make_sheet(hp=7, dice=5, effort="1d10"), {"end": "hp"}),
     ],
     ids=range(6),
 )

@@ -1,16 +1,13 @@
 import re
 
 import pytest
-from commands import DUCHESS, LONG_MOVES, MARSHAL, STATUE, knight_with, move_table, output, rules
+from commands import DUCHESS, MARSHAL, STATUE, knight_with, move_table, output, rules
 
 from touche.agents.seat import Seat
-from touche.app.arithmetic import damage_text
-from touche.games.duelist.moves import MOVES
-from touche.play.typed import read_one, read_script
 from touche.rules.dice import Damage
 from touche.rules.errors import InputError
+from touche.rules.words import damage_text
 
-NAMES = [move.name for move in MOVES]
 # Each prompt takes the first line that suits it, so one input serves scripts, guesses and spent cards.
 SCRIPTS = "p\np p\ns\ns s\nt\ne t\n" * 200
 CARDS = "s\ng\nd\n" * 100
@@ -19,48 +16,6 @@ CARDS = "s\ng\nd\n" * 100
 def play(*arguments, typed, seed=1):
     npc = () if "--npc" in arguments else ("--npc", "nash")
     return output("play", *arguments, *npc, "--seed", seed, typed=typed)
-
-
-@pytest.mark.parametrize(
-    "typed",
-    ["strike/parry", "STRIKE Parry", "s p", "sp", "str, par", "1 2", "12", "s then p", "strike-parry"],
-)
-def test_a_script_may_be_abbreviated(typed):
-    assert read_script(typed, NAMES) == 1
-
-
-@pytest.mark.parametrize(
-    ("typed", "first", "second"),
-    [
-        ("low cut high guard", 1, 2),
-        ("low g side-step", 3, 5),
-        ("riposte elegante/t", 4, 6),
-        ("RIPOSTE ÉLÉ, q", 4, 7),
-        ("side-step-taunt", 5, 6),
-    ],
-)
-def test_a_designers_moves_may_be_abbreviated(typed, first, second):
-    assert read_script(typed, LONG_MOVES) == 8 * first + second
-
-
-@pytest.mark.parametrize(
-    ("typed", "message"),
-    [
-        ("strke parry", "Did you mean 'strike'"),
-        ("strike", "two moves"),
-        ("s/p/t", "two moves"),
-        ("7 1", "'7'"),
-    ],
-)
-def test_a_wrong_script_says_why(typed, message):
-    with pytest.raises(InputError, match=message):
-        read_script(typed, NAMES)
-
-
-def test_an_ambiguous_beginning_is_not_guessed_at():
-    with pytest.raises(InputError, match="could be Low cut or Low guard"):
-        read_one("low", LONG_MOVES)
-    assert read_one("cut", ["cutlass", "cut"]) == 1
 
 
 @pytest.mark.parametrize("npc", ["nash", "random"])

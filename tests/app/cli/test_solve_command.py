@@ -4,15 +4,13 @@ import re
 from collections import defaultdict
 
 import pytest
-from commands import DUCHESS, MARSHAL, PAGE, ROOT, STATUE, knight_with, move_table, output, rules, saved
+from commands import ROOT, STATUE, knight_with, move_table, output, rules, saved
 
-import touche
 from touche.app.cli import progress
-from touche.app.remarks import remarks
+from touche.games import all_games
 from touche.rules.errors import InputError
 from touche.rules.text import percent
 
-STALLING = [MARSHAL, DUCHESS, *rules("hit_needs_pass=true")]
 LAST_CARDS = [*rules("cards=spent"), "--spent", "Strike+grapple,strike+deflect"]
 
 
@@ -43,7 +41,7 @@ def test_flurry_json_has_an_opening_for_each_lead():
     assert found["leads"]["0"] == pytest.approx({"chance": 10260 / 46656, "value": 0.5})
 
 
-@pytest.mark.parametrize("variant", ["flurry", "duelist"])
+@pytest.mark.parametrize("variant", all_games())
 def test_the_manual_has_every_json_key(variant):
     manual = (ROOT / "docs" / "solving.md").read_text(encoding="utf-8").partition("## JSON")[2]
     assert [key for key in result(variant) if f"`{key}`" not in manual] == []
@@ -61,6 +59,29 @@ def test_positions():
     assert result(*pair, "--at", "5,6")["value"] == pytest.approx(result(*pair, "--hp", "5,6")["value"])
     assert result("flurry", "--score", "1,0")["value"] == pytest.approx(0.75)
     assert result("flurry", *LAST_CARDS)["opening"]["0"] == {"a": {"deflect": 1}, "b": {"grapple": 1}}
+
+
+@pytest.mark.parametrize(
+    ("variant", "short", "long"),
+    [
+        ("duelist", "--at 5,14 --guesser a", "hp_a=5 Guesser=a"),
+        ("flurry", "--score 0,1 --lead -2", "wins_b=1 lead=-2"),
+        ("flurry --rule cards=spent", "--spent strike,grapple", "spent_a=strike spent_b=grapple"),
+        ("joust --position ride=2 --position steady_a=yes", "--lead -1", "lead=-1"),
+    ],
+)
+def test_position_gives_what_the_short_flags_do(variant, short, long):
+    by_name = [part for entry in long.split() for part in ("--position", entry)]
+    assert (
+        result(*variant.split(), *short.split())
+        == result(*variant.split(), *by_name)
+        != result(variant.split()[0])
+    )
+
+
+def test_a_game_without_a_lead_or_a_guess_accepts_none_of_either():
+    assert result("duelist", "--lead", 0) == result("duelist")
+    assert result("flurry", "--guesser", "none") == result("flurry")
 
 
 def test_b_is_the_baron_if_left_out():
@@ -102,74 +123,6 @@ def test_a_sheets_house_rules_are_in_the_heading(tmp_path):
     sheet = knight_with(tmp_path, "yield_at = 6\ndice = 1")
     assert text("duelist", sheet).splitlines()[0].endswith("Baron, Knight yields at 6 hp")
     assert text("flurry", sheet).splitlines()[0].endswith("Baron, Knight rolls 1 die")
-
-
-REMARKS = {
-    "even": "It is an even match",
-    "favourite": "favourite",
-    "certain": "as good as certain",
-    "endless": "for ever",
-    "harmless": "can never hit",
-    "pure": "no mind game",
-    "mixed": "real mind game",
-    "preset": "Try --rules mind-game",
-    "added": "Try adding --rule",
-    "worthless": "worth nothing",
-    "unearned": "never earn it",
-    "earned": "times a duel",
-    "stall": "can stall here",
-    "dice": "the dice decide",
-    "evenly": "evenly at random is perfect",
-    "cards": "The cards matter",
-    "inexact": "less exact",
-}
-
-
-@pytest.mark.parametrize(
-    ("arguments", "expected"),
-    [
-        (["duelist"], "even mixed unearned"),
-        (["duelist", "garth", "karto"], "favourite pure preset worthless unearned"),
-        (["duelist", "garth", "karto", "--rules", "mind-game"], "favourite mixed unearned"),
-        (["duelist", "garth", "karto", *rules("guess=off end=touches touches=3")], "favourite pure added"),
-        (["duelist", STATUE, PAGE], "certain harmless"),
-        (["duelist", STATUE, STATUE], "even endless harmless"),
-        (["duelist", STATUE, STATUE, *rules("naturals=true guess=off")], "even pure"),
-        (["duelist", MARSHAL, DUCHESS, "--guesser", "b"], "favourite mixed earned"),
-        (["duelist", *STALLING], "endless stall"),
-        (["duelist", *STALLING, *rules("guess=off")], "favourite mixed"),
-        (["flurry"], "even dice evenly preset"),
-        (["flurry", "--rules", "mind-game"], "even dice cards"),
-        (["flurry", *rules("card_bonus=9,2,2")], "even cards"),
-        (["flurry", "--score", "0,1", *rules("cards=spent")], "favourite dice cards"),
-        (["flurry", *rules("end=hp damage=margin")], "even evenly added"),
-    ],
-)
-def test_each_remark_appears_only_where_it_is_true(arguments, expected):
-    shown = text(*arguments)
-    assert {key for key, words in REMARKS.items() if words in shown} == set(expected.split())
-
-
-def test_the_preset_is_not_recommended_where_it_does_not_help():
-    moves = [
-        {"name": "cut", "ability": "str", "nature": "physical", "stance": "offensive"},
-        {"name": "wait", "ability": "cha", "nature": "mental", "stance": "switch"},
-    ]
-    assert "There is no mind game here: always Cut/Cut for both." in remarks(
-        touche.solve("duelist", rules={"moves": moves})
-    )
-
-
-def test_remarks_name_the_right_side():
-    shown = text("duelist", "count", "knight")
-    assert "Knight is the clear favourite." in shown
-    assert "2.90 to Count and 3.21 to Knight" in shown
-    assert "Page can never hit Statue (AC 40)." in text("duelist", PAGE, STATUE)
-
-
-def test_a_large_gap_is_said_plainly(monkeypatch):
-    monkeypatch.setattr(touche.Solution, "gap", 3e-5)
-    assert "may be off by up to 3.0e-05" in text("flurry")
 
 
 @pytest.mark.parametrize(("chance", "shown"), [(0, "0%"), (1e-6, "<0.1%"), (1 - 1e-6, ">99.9%"), (1, "100%")])
@@ -229,6 +182,18 @@ def test_the_stage_is_that_of_the_lead(tmp_path):
             "flurry --rule cards=spent --spent strike+deflect,grapple",
             r"--spent: .*spent_b is strike\+grapple, strike\+deflect or grapple\+deflect",
         ),
+        ("joust --lead 3", "--lead: .*Here lead is 0"),
+        ("joust --at 3,3", "--at: this game has no hit points"),
+        ("joust --hp 3,3", "hp: the joust has no hit points"),
+        ("joust --guesser a", "--guesser: nobody guesses in the joust"),
+        ("joust --position ride", "--position: 'ride' has no value"),
+        ("joust --position ride=x", "--position: ride: 'x' is not a whole number"),
+        ("joust --position ride=4", "--position: .*Here ride is 1, 2 or 3"),
+        ("joust --position rid=2", "--position: rid: .*It has ride, lead, steady_a and steady_b"),
+        ("joust --lead 0 --position lead=0", "--position: lead: it is given twice"),
+        ("duelist --position hp_a=15", "--position: hp_a: .* from 1 to 14"),
+        ("duelist --position hp_a=5 --at 5,5", "--at: --position gives the same thing"),
+        ("flurry --position wins_b=2", "--position: wins_b: .* from 0 to 1"),
         ("duelist --policy missing/p.csv", "there is no folder"),
         ("duelist --policy garth.toml", "--policy: .*named like a sheet"),
         ("duelist --stage s.txt", r"\.csv or \.nfg"),

@@ -1,0 +1,54 @@
+"""`touche review`: was it the dice or the play?"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ....rules.errors import InputError
+from ..console import print_json, print_table, say, warn
+from ..options import AsJson, DuelNumber
+from ..progress import progress_shown
+from ..saved_duel import chosen_duel
+
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".txt")
+
+
+def review(
+    number: DuelNumber = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.md", help="Write it as Markdown.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Look back on a duel; by default, the latest. Was it the dice or the play?"""
+    from ....play.review import legend, markdown, review_of, review_table, verdict
+    from ....play.service import open_service
+    from ....sheets.storage.files import writable, written_whole
+    from ....solver.solution import solve
+
+    if out:
+        # A file that cannot be written is refused before the long work.
+        writable(out)
+        if out.suffix.lower() not in MARKDOWN_SUFFIXES:
+            raise InputError(f"{out}: a review is Markdown. End the name in .md.")
+    with open_service() as service:
+        sitting = chosen_duel(service, number)
+    duel = sitting.duel
+    with progress_shown("Solving") as progress:
+        reviewed = review_of(sitting.playthrough, solve(duel, progress=progress))
+
+    if out:
+        with written_whole(out) as file:
+            file.write(markdown(sitting, reviewed))
+        warn(f"Wrote the review of duel {sitting.number} to {out}.")
+    if as_json:
+        turns = [turn._asdict() for turn in reviewed.turns]
+        print_json({"number": sitting.number, **vars(reviewed), "turns": turns})
+    elif not out:
+        say(f"{duel.words.heading()}; {sitting.playthrough.result}")
+        say()
+        print_table(*review_table(duel, reviewed))
+        say()
+        for sentence in verdict(duel, reviewed):
+            say(sentence)
+        say()
+        say(legend(duel))

@@ -1,0 +1,61 @@
+"""`touche suite`: agents' exploitability on a fixed set of matchups."""
+
+import sys
+from contextlib import redirect_stdout
+from itertools import count
+from typing import Annotated
+
+import typer
+
+from ....rules.errors import InputError
+from ..console import print_json, say, warn
+from ..options import Agents, AsJson
+from ..progress import progress_shown
+
+
+def suite(
+    variant: Annotated[
+        str | None, typer.Argument(metavar="VARIANT", help="Only this game; by default, all that it covers.")
+    ] = None,
+    agents: Agents = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score agents on a frozen suite of matchups: the mean exploitability, in points."""
+    from ....agents.specs import read_agent
+    from ....experiments.arena.entrants import bundled_agents
+    from ....experiments.arena.suite import VERSION, cases, take_suite
+    from ....games import find_game
+    from ..reports.suite import failure, print_suite, skip_warnings, suite_json
+
+    matchups = cases()
+    if variant is not None:
+        game = find_game(variant)
+        matchups = [case for case in matchups if case.duel.variant == game.variant]
+        if not matchups:
+            raise InputError(
+                f"suite {VERSION} is frozen, and has no matchup of {game.title}. "
+                f"Use touche grade {game.variant}, or touche arena {game.variant}."
+            )
+    agents = agents or bundled_agents()
+    # A misspelt agent is refused before the long work.
+    for agent in agents:
+        read_agent(agent)
+
+    # Whatever a user's agent prints must not spoil the report.
+    with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
+        done, total = count(1), len(agents) * len(matchups)
+        progress(0, total)
+        results = [take_suite(agent, matchups, lambda: progress(next(done), total)) for agent in agents]
+    played = [result for result in results if result.marks]
+    if not played:
+        preface = "every agent failed. The first: " if len(agents) > 1 else ""
+        raise InputError(preface + failure(results[0]))
+    for result in results:
+        for line in skip_warnings(result):
+            warn(line)
+
+    if as_json:
+        print_json({"suite": VERSION, "agents": suite_json(results)})
+        return
+    say(f"Suite {VERSION}, {len(matchups)} matchups, both seats. Exploitability in points: 0 is perfect.")
+    print_suite(played, games=list(dict.fromkeys(case.duel.variant for case in matchups)))
