@@ -23,12 +23,18 @@ from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
 from ...sheets.user_roster import add_to_roster, default_name, list_roster, roster_name
 from ...solver.equilibrium import Progress
-from ...solver.solution import solve
+from ...solver.solution import Solution, solve
 from ..card.page import make_card
 from .access import GM
+from .explore import Cell, ValueMap, cell_of, value_map
 from .guard import CARD_POLICY
+from .hall import Hall
 from .live import Live
+from .matchup import Matchup, describe_matchup, fullest_figures, game_listings
+from .odds import Odds, odds_of
 from .requests import (
+    DEFAULT_GAME,
+    DEFAULT_PRESET,
     Answer,
     CellRequest,
     DuelRequest,
@@ -40,7 +46,6 @@ from .requests import (
     StartRequest,
 )
 from .routing import REFUSALS, After, InHall, Wait
-from .studying import Cell, Odds, ValueMap, cell_of, odds_of, value_map
 from .views import GmView
 
 Number = Annotated[int, Path(ge=1, le=2**62)]
@@ -76,19 +81,22 @@ router = APIRouter(
 
 @router.get("/choices")
 def choices(hall: InHall) -> dict[str, Any]:
-    """All that set-up offers: the roster, the styles, and each preset's rules."""
-    found = []
+    """All that set-up offers: the games, the roster, the styles, and each preset's rules."""
+    listed_styles = []
     for name, path in styles().items():
         try:
-            found.append({"name": name, "description": load_style(path).description})
+            listed_styles.append({"name": name, "description": load_style(path).description})
         except InputError as error:
-            found.append({"name": name, "problem": str(error)})
+            listed_styles.append({"name": name, "problem": str(error)})
+    sheet_a, sheet_b = all_games()[DEFAULT_GAME].default_sheets
     return {
+        "games": game_listings(),
+        "matchup": {"variant": DEFAULT_GAME, "a": sheet_a, "b": sheet_b, "preset": DEFAULT_PRESET},
         "roster": [
             {"name": each.name, "sheet": each.sheet and sheet_record(each.sheet), "problem": each.problem}
             for each in list_roster()
         ],
-        "styles": found,
+        "styles": listed_styles,
         "style": DEFAULT_STYLE,
         "skill": DEFAULT_SKILL,
         "skills": SKILLS,
@@ -103,12 +111,21 @@ def choices(hall: InHall) -> dict[str, Any]:
 @router.post("/characters")
 def read_pasted(pasted: Pasted) -> list[dict[str, Any]]:
     """Read pasted text: each character in it, with what was assumed, or why it cannot be read."""
-    return [
-        {"name": each.name, "sheet": sheet_record(each.sheet), "assumed": each.assumed}
-        if isinstance(each, Imported)
-        else {"name": each.name, "problem": each.reason}
-        for each in read_characters(pasted.text)
-    ]
+    characters = []
+    for found in read_characters(pasted.text):
+        if isinstance(found, Imported):
+            figures = fullest_figures(found.sheet).model_dump(include={"figures", "details"})
+            sheet = sheet_record(found.sheet)
+            characters.append({"name": found.name, "sheet": sheet, "assumed": found.assumed, **figures})
+        else:
+            characters.append({"name": found.name, "problem": found.reason})
+    return characters
+
+
+@router.post("/matchup")
+def matchup(asked: DuelRequest) -> Matchup:
+    """The set-up form for a game: its rules with their values, and what it reads of both sheets."""
+    return describe_matchup(asked)
 
 
 @router.post("/roster")
@@ -134,17 +151,21 @@ async def odds(asked: OddsRequest, hall: InHall) -> Odds:
 
 @router.post("/explore")
 async def explore(asked: DuelRequest, hall: InHall) -> ValueMap:
-    """The value at every pair of hit points."""
-    duel = await run_in_threadpool(asked.duel)
-    return (await hall.work.result(("map", duel), lambda progress: value_map(duel, progress)))[0]
+    """A map of the duel's value, and the positions that can arise."""
+    found, _ = await _explored(asked, hall)
+    return found
 
 
 @router.post("/explore/cell")
 async def explore_cell(asked: CellRequest, hall: InHall) -> Cell:
     """Both mixes and the stage matrix at one position."""
+    _, solution = await _explored(asked, hall)
+    return await run_in_threadpool(lambda: cell_of(solution, asked.position(solution.duel)))
+
+
+async def _explored(asked: DuelRequest, hall: Hall) -> tuple[ValueMap, Solution]:
     duel = await run_in_threadpool(asked.duel)
-    _, solution = await hall.work.result(("map", duel), lambda progress: value_map(duel, progress))
-    return await run_in_threadpool(cell_of, solution, asked)
+    return await hall.work.result(("map", duel), lambda progress: value_map(duel, progress))
 
 
 @router.get("/duels")

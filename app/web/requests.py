@@ -1,25 +1,37 @@
-"""What a request may say. It names sheets, presets and styles from lists, and never a file or a class."""
+"""What a request may say. It names games, sheets, presets and styles from lists, and never a file."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
 from ...agents.nobles.dial import DEFAULT_SKILL
+from ...games import find_game
 from ...play.npc import Record
 from ...rules import fields
 from ...rules.duel import Duel
-from ...rules.errors import located
-from ...rules.sheet import Sheet
+from ...rules.errors import InputError, located
+from ...rules.position import SIDES, A, B, Position
+from ...rules.sheet import MAX_HP, Sheet
 from ...sheets.loading import load_duel
+from ...sheets.positions import read_position
 from ...sheets.rules_files import presets
 from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record, styles
 from ...sheets.user_roster import roster_file
 from .work import check_size
 
+# The first release promised this game to a request that names none.
+DEFAULT_GAME = "duelist"
+DEFAULT_PRESET = "as-written"
+
 Side = Literal["a", "b"]
 Word = Annotated[StrictStr, Field(min_length=1, max_length=100)]
-Whole = Annotated[StrictInt, Field(ge=0, le=1000)]
+Count = Annotated[StrictInt, Field(ge=0, le=MAX_HP)]
+SheetChoice = Annotated[
+    Word | dict[str, Any] | None,
+    Field(description="A name in the roster, or a sheet's keys. By default, the game's own character."),
+]
 
 
 class _Strict(BaseModel):
@@ -27,54 +39,73 @@ class _Strict(BaseModel):
 
 
 class Pasted(_Strict):
+    """Text to be read as characters."""
+
     text: Annotated[StrictStr, Field(description="A stat block, a Foundry VTT export or TOML.")]
 
 
 class RosterEntry(_Strict):
+    """A sheet for the roster. Without a `name`, it is filed under one made from the character's."""
+
     sheet: dict[str, Any]
     name: Word | None = None
 
 
 class DuelRequest(_Strict):
-    variant: Literal["flurry", "duelist"] = "duelist"
-    a: Annotated[Word | dict[str, Any], Field(description="A name in the roster, or a sheet's keys.")] = (
-        "captain"
-    )
-    b: Word | dict[str, Any] = "baron"
-    preset: Word = "as-written"
+    """A game, two sheets and the rules."""
+
+    variant: Annotated[Word, Field(description="One of the `games` of /api/choices.")] = DEFAULT_GAME
+    a: SheetChoice = None
+    b: SheetChoice = None
+    preset: Word = DEFAULT_PRESET
     rules: Annotated[
         dict[Word, Word | StrictBool | StrictInt], Field(description="As --rule takes them.")
     ] = {}
 
     def duel(self) -> Duel:
-        with located("preset"):
-            preset = presets()[fields.one_of(*presets())(self.preset)]
-        duel = load_duel(self.variant, _sheet("a", self.a), _sheet("b", self.b), preset, self.rules)
+        """The duel that is asked for. Raises InputError if it is wrong, or too large for the page."""
+        duel = load_duel(self.variant, self.sheet(A), self.sheet(B), self.preset_file(), self.rules)
         check_size(duel)
         return duel
 
+    def sheet(self, side: int) -> Sheet:
+        """A side's sheet. Raises InputError if it is not in the roster, or cannot be read."""
+        given = (self.a, self.b)[side]
+        if given is None:
+            given = find_game(self.variant).default_sheets[side]
+        with located(SIDES[side]):
+            return load_sheet(roster_file(given) if isinstance(given, str) else given)
 
-def _sheet(side: str, given: str | dict[str, Any]) -> Sheet:
-    with located(side):
-        return load_sheet(roster_file(given) if isinstance(given, str) else given)
+    def preset_file(self) -> Path:
+        """The file of the preset. Raises InputError if there is none of that name."""
+        known = presets()
+        with located("preset"):
+            return known[fields.one_of(*known)(self.preset)]
 
 
 class OddsRequest(DuelRequest):
+    """A duel against a noble."""
+
     style: Word = DEFAULT_STYLE
     skill: Annotated[StrictInt, Field(ge=0, le=100)] = DEFAULT_SKILL
 
     def loaded_style(self) -> Style:
+        """The noble's style. Raises InputError if there is none of that name, or it cannot be read."""
+        known = styles()
         with located("style"):
-            return load_style(styles()[fields.one_of(*styles())(self.style)])
+            return load_style(known[fields.one_of(*known)(self.style)])
 
 
 class StartRequest(OddsRequest):
+    """A duel to be started and saved."""
+
     opponent: Literal["noble", "ppo", "nash", "random", "person"] = "noble"
     typed: Annotated[list[Side], Field(max_length=2, description="Who rolls real dice.")] = []
     rival: Annotated[StrictBool, Field(description="The noble remembers the player between duels.")] = False
     key: Annotated[Word, Field(description="Any text that is new. Sent again, it starts no second duel.")]
 
     def npc(self) -> Record | None:
+        """The NPC as a saved duel records it, or None if a person plays that side."""
         if self.opponent == "person":
             return None
         dial = {"skill": self.skill, "style": style_record(self.loaded_style())}
@@ -82,22 +113,48 @@ class StartRequest(OddsRequest):
 
 
 class CellRequest(DuelRequest):
-    hp: Annotated[list[Whole], Field(min_length=2, max_length=2, description="As the map's axes give them.")]
-    guesser: Literal["none", "a", "b"] = "none"
-    lead: Annotated[StrictInt, Field(ge=-100, le=100)] = 0
+    """One position of a duel, where both sides choose. What is left out is as at the start."""
+
+    hp: Annotated[
+        Annotated[list[Count], Field(min_length=2, max_length=2)] | None,
+        Field(description="The map's `lowest`, plus the row for A and the column for B."),
+    ] = None
+    guesser: Annotated[Literal["none", "a", "b"], Field(description="Short for that column.")] = "none"
+    lead: Annotated[StrictInt, Field(ge=-100, le=100, description="Short for that column.")] = 0
+    columns: Annotated[
+        dict[Word, Annotated[StrictStr, Field(max_length=200)] | StrictBool | StrictInt],
+        Field(description="A value for any of the map's `columns`, by name."),
+    ] = {}
+
+    def position(self, duel: Duel) -> Position:
+        """The position that is asked for. Raises InputError if it cannot arise in `duel`."""
+        # At their defaults the two short forms say nothing, so a game need not have such columns.
+        short_forms = self.model_dump(include={"guesser", "lead"}, exclude_defaults=True)
+        position = read_position(duel, columns=short_forms | self.columns)
+        if self.hp is not None:
+            if not duel.meter.fields:
+                raise InputError(f"hp: {duel.meter.why_no_hit_points} Give the position by its columns.")
+            position = duel.meter.put(position, self.hp)
+        duel.locate(position)
+        return position
 
 
 class Answer(_Strict):
+    """A choice, a guess or dice."""
+
     turn: Annotated[Word, Field(description="Of the need that this answers. Sent again, it acts once.")]
     text: Annotated[
-        StrictStr, Field(min_length=1, max_length=200, description="A card, a script, a move, dice, or roll.")
+        StrictStr,
+        Field(min_length=1, max_length=200, description="A choice, a move to guess, dice, or roll."),
     ]
 
 
 class Order(_Strict):
+    """An order of the game master's. `side` is whom it is about, and `hp` is the count for `adjust`."""
+
     version: Annotated[
         StrictInt, Field(ge=0, description="Of the view that was seen. Sent again, it acts once.")
     ]
     kind: Literal["undo", "adjust", "yield", "spare", "show", "hide"]
     side: Side = "a"
-    hp: Whole = 0
+    hp: Count = 0

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
 
-from .live import LONGEST_WAIT, Hall
+from .hall import LONGEST_WAIT, Hall
 from .views import Problem, Unfinished
 
 

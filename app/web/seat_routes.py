@@ -9,7 +9,8 @@ from fastapi import APIRouter, HTTPException, Path
 
 from ...play.store import ConflictError, MissingError
 from ...rules.errors import InputError
-from .live import Hall, WrongAnswerError
+from .hall import Hall
+from .live import WrongAnswerError
 from .requests import Answer
 from .routing import REFUSALS, After, InHall, Wait
 from .views import SeatView

@@ -23,7 +23,7 @@ from ...rules.errors import InputError
 from . import gm_routes, seat_routes
 from .access import GM, Access, new_token
 from .guard import Guard
-from .live import Hall
+from .hall import Hall
 from .work import BusyError, UnfinishedError
 
 STATIC = Path(__file__).parent / "static"

@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from ...agents.nobles.habits import beats
-from ...games.duelist import Duelist
-from ...games.flurry import Flurry
+from ...play.game import Game, Need, Played, Ruling
 from ...play.orders import question
-from ...play.playthrough import Need, Played, Playthrough
 from ...play.service import Sitting
 from ...play.story import Passage, closing, present
 from ...rules.duel import Duel
-from ...rules.position import SIDES, A, B, read_side
+from ...rules.position import NOBODY, SIDES, A, B, Position, read_side, winner_of
 from ...rules.rolling import Rolled
+from ...rules.text import capital
 from ...sheets.records import sheet_record
 
 
 class Problem(BaseModel):
+    """Why a request was refused."""
+
     error: str
 
 
@@ -30,31 +30,89 @@ class Unfinished(BaseModel):
 
 
 class MoveView(BaseModel):
+    """One move, with the names of the opponent's moves that it beats."""
+
     name: str
     beats: list[str]
     about: str
 
 
-class Duelling(BaseModel):
+class SlotView(BaseModel):
+    """One part of a choice, which the page shows as a hand of cards."""
+
+    title: str
+    moves: list[MoveView]
+
+
+class WordsView(BaseModel):
+    """What the game calls things."""
+
+    opening: str
+    """The move in the first slot."""
+    beats: str
+    """What a move does to those that it beats."""
+    commit: str
+    """The button that sends a choice."""
+
+
+class TableView(BaseModel):
+    """A table of text, in which each row begins with the name of a move."""
+
+    header: list[str]
+    rows: list[list[str]]
+
+
+class ParagraphView(BaseModel):
+    """One rule in brief."""
+
+    heading: str
+    text: str
+
+
+class Gauge(BaseModel):
+    """A bar that reads "`count` of `most` `words`"."""
+
+    count: int
+    most: int
+    words: str
+
+
+class DuelistView(BaseModel):
+    """One side of the duel."""
+
     name: str
     hp: int
+    """The count of the game's meter. In a game that has none it is 1, as `full` is."""
     full: int
     out_at: int
     spent: list[str]
+    """The moves that the side cannot open with now."""
     sheet: dict[str, Any]
     ready: bool
     """Whether they have chosen in this round."""
+    gauge: Gauge | None
+    """None in a game without a meter, where the view's `tally` tells how the sides stand."""
+    figures: list[str]
+    details: str
+    marks: list[str]
+    barred: dict[str, str]
+    """Each choice that the side may not make now, with the reason."""
 
 
 class NeedView(BaseModel):
+    """Something that the duel is waiting for: a choice, a guess or dice."""
+
     turn: str
     kind: str
     side: str
     question: str
     dice: list[int]
+    """How many sides each die has."""
 
 
 class PassageView(BaseModel):
+    """One round of the story, or one ruling."""
+
     title: str
     before: list[str]
     rolls: list[str]
@@ -62,23 +120,38 @@ class PassageView(BaseModel):
     choices: list[str]
     """A's and B's; empty for a ruling."""
     faces: list[list[int]]
-    """A's and B's dice: the Flurry, or each check's d20. Empty for a ruling."""
+    """A's and B's dice, damage aside. Empty for a ruling."""
+    dice: list[list[int]]
+    """How many sides each of those dice has."""
 
 
 class SeatView(BaseModel):
+    """A duel as one seat may see it."""
+
     version: int
     seat: str
     heading: str
     variant: str
     unit: str
     moves: list[MoveView]
-    duelists: list[Duelling]
+    """Those of the first slot, which are also what a guess may name."""
+    slots: list[SlotView]
+    choices: list[str]
+    """The moves that go together, one from each slot, with slashes between."""
+    words: WordsView
+    move_table: TableView | None
+    rule_summary: list[ParagraphView]
+    duelists: list[DuelistView]
     title: str
+    tally: str
+    """How both sides stand in whatever decides the duel."""
     guesser: str
     lines: list[str]
-    """Of this round so far: Flurry's dice or the guess, and what typed dice have settled."""
+    """Of this round so far: the dice before the choices, the guess, and what typed dice have settled."""
     faces: list[list[int]]
-    """A's and B's dice in this bout's Flurry, once both have rolled."""
+    """A's and B's dice before this round's choices, once both have rolled."""
+    dice: list[list[int]]
+    """How many sides each of those dice has."""
     chosen: str | None
     """This seat's own choice."""
     needs: list[NeedView]
@@ -91,7 +164,7 @@ class SeatView(BaseModel):
     """For the GM alone: it holds the skill, and may name a file."""
     chances: list[float] | None = None
     """A's expected score at the start and after each entry of the story. The last is the score now, so it
-    counts the dice of a Flurry that has been rolled. A player gets these only while they are shown."""
+    counts any dice that have been rolled before the choices. A player gets these only while they are shown."""
 
 
 class AddressView(BaseModel):
@@ -102,6 +175,8 @@ class AddressView(BaseModel):
 
 
 class GmView(SeatView):
+    """A duel with all that the players must not see."""
+
     number: int
     seed: int
     secrets: list[str | None]
@@ -114,105 +189,192 @@ class GmView(SeatView):
     showing: bool
     can_undo: bool
     can_spare: bool
+    adjustable: str | None
+    """The name of what the order `adjust` sets, or None if this duel refuses that order."""
+    has_card: bool
+    """Whether the NPC has a printable card."""
 
 
-def turn_of(game: Playthrough, need: Need) -> str:
-    """It names one need for good: after an undo the same question has another."""
+class _Dice(NamedTuple):
+    """[side, die] The faces that came up, and how many sides each die has."""
+
+    faces: list[list[int]]
+    sides: list[list[int]]
+
+
+class _Unchanging(NamedTuple):
+    """The fields of a view, and of each of its duelists, that are the same all through a duel."""
+
+    view: dict[str, Any]
+    duelists: list[dict[str, Any]]
+
+
+def side_name(side: int) -> str:
+    """A side as the API names it: a, b or none."""
+    return "none" if side == NOBODY else SIDES[side]
+
+
+def turn_of(game: Game, need: Need) -> str:
+    """A name for one need that is never used again: after an undo, the same question has another."""
     undos = sum(event["kind"] == "undo" for event in game.events)
     roll = f"{need.roll.purpose}{need.roll.nth}" if need.roll else "0"
     return f"{game.round}-{undos}-{need.kind}-{SIDES[need.side]}-{roll}"
 
 
-def is_showing(game: Playthrough) -> bool:
+def is_showing(game: Game) -> bool:
+    """Whether the game master has ordered that the players be shown the odds."""
     return next((event["on"] for event in reversed(game.events) if event["kind"] == "show"), False)
 
 
-def moves_of(duel: Duel) -> list[MoveView]:
-    names = duel.guesses or duel.choices
-    if isinstance(duel, Duelist):
-        about = [f"{move.ability.upper()}, {move.nature}, {move.stance}" for move in duel.rules.moves]
-    else:
-        assert isinstance(duel, Flurry)
-        about = [f"+{bonus} if it wins" for bonus in duel.rules.card_bonus]
-    return [
-        MoveView(name=name, beats=[other for other, wins in zip(names, row, strict=True) if wins], about=text)
-        for name, row, text in zip(names, beats(duel), about, strict=True)
-    ]
+def adjustable_name(duel: Duel) -> str | None:
+    """What the game master's form calls the count that may be set, or None if none may."""
+    return capital(duel.meter.noun) if duel.meter.is_adjustable else None
 
 
-@lru_cache(maxsize=256)
-def _unchanging(duel: Duel) -> tuple[str, list[MoveView], list[dict[str, Any]]]:
-    return duel.words.heading(), moves_of(duel), [sheet_record(sheet) for sheet in duel.sheets]
+def passage_view(duel: Duel, entry: Played | Ruling, passage: Passage) -> PassageView:
+    """An entry of the story, with the passage that tells it."""
+    choices, dice = [], _Dice([], [])
+    if isinstance(entry, Played):
+        choices = [duel.choices[choice] for choice in entry.round.choices]
+        dice = _shown_dice(entry.round.all_rolls)
+    return PassageView(**passage._asdict(), choices=choices, faces=dice.faces, dice=dice.sides)
 
 
-def public_view(sitting: Sitting, seat: str, passages: list[Passage]) -> SeatView:
-    """`seat` is a, b or gm."""
-    duel, game = sitting.duel, sitting.playthrough
+def public_view(sitting: Sitting, seat: str, story: list[PassageView]) -> SeatView:
+    """What a seat may see of a duel.
+
+    Args:
+        sitting: The duel as it stands.
+        seat: "a", "b" or "gm". The game master is given both sides' needs, but no secret yet.
+        story: A `passage_view` of each entry of the duel's story.
+    """
+    duel, game = sitting.duel, sitting.game
     side = read_side(seat) if seat in SIDES else None
-    now = present(game) if game.score is None else Passage("", [], [], [])
-    title, moves, sheets = _unchanging(duel)
+    is_over = game.score is not None
+    now = Passage("", [], [], []) if is_over else present(game)
+    has_rolled = game.so_far and game.so_far.rolls and not is_over
+    dice = _shown_dice(game.so_far.rolls) if game.so_far and has_rolled else _Dice([], [])
+    unchanging = _unchanging(duel)
     return SeatView(
+        **unchanging.view,
         version=len(game.events),
         seat=seat,
-        heading=title,
-        variant=duel.variant,
-        unit=duel.meter.unit,
-        moves=moves,
-        duelists=[_duelling(game, each, sheets[each]) for each in (A, B)],
+        duelists=[_duelist(game, each, unchanging.duelists[each]) for each in (A, B)],
         title=now.title,
-        guesser=game.position.guesser if game.score is None else "none",
+        tally=duel.words.tally(game.position),
+        guesser=side_name(game.guesser),
         lines=[line.strip() for line in (*now.before, *now.rolls)],
-        faces=_faces(game.so_far.rolls) if game.so_far and game.so_far.rolls and game.score is None else [],
+        faces=dice.faces,
+        dice=dice.sides,
         chosen=duel.choices[game.chosen[side]] if side in game.chosen else None,
         needs=[_need(game, need, alone=side == A) for need in game.needs if side in (None, need.side)],
         waiting_for=[SIDES[need.side] for need in game.needs],
-        story=[
-            PassageView(
-                **passage._asdict(),
-                choices=[duel.choices[c] for c in entry.round.choices] if isinstance(entry, Played) else [],
-                faces=_faces(entry.round.all_rolls) if isinstance(entry, Played) else [],
-            )
-            for entry, passage in zip(game.story, passages, strict=True)
-        ],
-        winner=None if game.score is None else {1.0: "a", 0.0: "b"}.get(game.score, "draw"),
-        closing=[] if game.score is None else closing(game),
+        story=story,
+        winner=_winner(game.score),
+        closing=closing(game) if is_over else [],
     )
 
 
-def secrets_of(game: Playthrough) -> list[str | None]:
+def secrets_of(game: Game) -> list[str | None]:
+    """For the game master: what each side has committed to in this round, or None where it has not."""
+    if game.score is not None:
+        return [None, None]
     duel, plan = game.duel, game.plan
     secrets = [duel.choices[game.chosen[side]] if side in game.chosen else None for side in (A, B)]
     if plan and plan.guess is not None and secrets[B] is None:
         yes, no = duel.choices[plan.yes], duel.choices[plan.no]
         secrets[B] = f"will ask about {duel.guesses[plan.guess]}: {yes} if yes, {no} if no"
-    return secrets if game.score is None else [None, None]
+    return secrets
 
 
-def _faces(rolls: Sequence[Rolled]) -> list[list[int]]:
-    """Each side's dice, damage aside."""
-    shown = [rolled for rolled in rolls if rolled.roll.damage is None]
-    return [[face for roll, faces in shown if roll.side == side for face in faces] for side in (A, B)]
+@lru_cache(maxsize=256)
+def _unchanging(duel: Duel) -> _Unchanging:
+    words, meter, slots = duel.words, duel.meter, _slots(duel)
+    table = duel.guide.move_table(duel.names)
+    view = {
+        "heading": words.heading(),
+        "variant": duel.variant,
+        "unit": meter.unit,
+        "moves": slots[0].moves,
+        "slots": slots,
+        "choices": list(duel.choices),
+        "words": WordsView(opening=words.opening, beats=words.beats, commit=words.commit),
+        "move_table": TableView(**table._asdict()) if table else None,
+        "rule_summary": [ParagraphView(**paragraph._asdict()) for paragraph in duel.guide.summary()],
+    }
+    duelists = [
+        {
+            "name": duel.names[side],
+            "full": meter.full[side],
+            "out_at": meter.out_at[side],
+            "sheet": sheet_record(duel.sheets[side]),
+            "figures": words.figures(side),
+            "details": words.details(side),
+        }
+        for side in (A, B)
+    ]
+    return _Unchanging(view, duelists)
 
 
-def _duelling(game: Playthrough, side: int, sheet: dict[str, Any]) -> Duelling:
-    duel = game.duel
-    return Duelling(
-        name=duel.names[side],
-        hp=max(game.position.hp[side], 0),
-        full=duel.meter.full[side],
-        out_at=duel.meter.out_at[side],
-        spent=[duel.choices[card] for card in game.position.spent[side]],
-        sheet=sheet,
+def _slots(duel: Duel) -> list[SlotView]:
+    # The moves that one beats are listed in the order of the hands, whatever order the game gave them in.
+    every_name = dict.fromkeys(name for slot in duel.slots for name in slot.names)
+    return [
+        SlotView(
+            title=slot.title,
+            moves=[
+                MoveView(name=move.name, beats=[n for n in every_name if n in move.beats], about=move.about)
+                for move in slot.moves
+            ],
+        )
+        for slot in duel.slots
+    ]
+
+
+def _winner(score: float | None) -> str | None:
+    if score is None:
+        return None
+    winner = winner_of(score)
+    return "draw" if winner == NOBODY else SIDES[winner]
+
+
+def _shown_dice(rolls: Sequence[Rolled]) -> _Dice:
+    """Each side's dice, apart from those for damage."""
+    dice = _Dice([[], []], [[], []])
+    for roll, faces in rolls:
+        if roll.damage is None:
+            dice.faces[roll.side].extend(faces)
+            dice.sides[roll.side].extend(roll.dice)
+    return dice
+
+
+def _duelist(game: Game, side: int, unchanging: dict[str, Any]) -> DuelistView:
+    duel, position = game.duel, game.position
+    counts = duel.meter.read(position)
+    count, most, words = duel.meter.gauge(counts, side)
+    barred = {choice: why for choice in duel.choices if (why := duel.barred(position, side, choice))}
+    return DuelistView(
+        **unchanging,
+        hp=max(counts[side], 0),
+        spent=_closed_openings(duel, position, side) if barred else [],
         ready=side in game.chosen and game.score is None,
+        gauge=Gauge(count=count, most=most, words=words) if duel.meter.fields else None,
+        marks=duel.words.marks(position, side) if game.score is None else [],
+        barred=barred,
     )
 
 
-def _need(game: Playthrough, need: Need, *, alone: bool) -> NeedView:
-    asked = question(game, need, alone=alone)
+def _closed_openings(duel: Duel, position: Position, side: int) -> list[str]:
+    """The moves with which no legal choice opens."""
+    possible = {duel.opening_of(choice) for choice in duel.legal(position, side)}
+    return [name for opening, name in enumerate(duel.openings) if opening not in possible]
+
+
+def _need(game: Game, need: Need, *, alone: bool) -> NeedView:
     return NeedView(
         turn=turn_of(game, need),
         kind=need.kind,
         side=SIDES[need.side],
-        question=asked,
-        dice=[*need.roll.dice] if need.roll else [],
+        question=question(game, need, alone=alone),
+        dice=list(need.roll.dice) if need.roll else [],
     )

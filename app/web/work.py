@@ -14,8 +14,8 @@ from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...solver.equilibrium import Progress
 
+# It allows 200 hit points each in a game of three stages.
 MAX_STATES = 120_000
-"""The Duelist at 200 hit points each."""
 MAX_RUNNING = 2
 MAX_WAITING = 30
 _KEPT = 48
@@ -41,8 +41,8 @@ def check_size(duel: Duel) -> None:
     states = duel.life[0] * duel.life[1] * len(duel.stages)
     if states > MAX_STATES:
         raise InputError(
-            f"this duel has {states:,} states, and the web page takes {MAX_STATES:,}: the Duelist at 200 hit "
-            "points each. Use fewer hit points or dice, or the command line."
+            f"this duel has {states:,} states, and the web page takes {MAX_STATES:,}. "
+            "Make it shorter, by its sheets or its rules, or use the command line."
         )
 
 

@@ -121,8 +121,11 @@ def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _
             for _ in range(moves):
                 time.sleep(rng.uniform(0, 2 * pause))
                 need, place = view["needs"][0], view["version"]
-                count = 2 if (view["variant"], need["kind"]) == ("duelist", "choice") else 1
-                text = "/".join(move["name"] for move in rng.choices(view["moves"], k=count))
+                text = (
+                    rng.choice(view["moves"])["name"]
+                    if need["kind"] == "guess"
+                    else rng.choice(view["choices"])
+                )
                 answer, start = {"turn": need["turn"], "text": text}, time.perf_counter()
                 view = _ask(line, f"{seat}/answers", answer)
                 delays.append(time.perf_counter() - start)

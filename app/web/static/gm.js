@@ -1,13 +1,13 @@
 // The game master's page. The address's hash says what is shown, so that a reload keeps it.
 
-import { reporting, request } from "./api.js";
-import { $, say } from "./dom.js";
-import { openExplore } from "./explore.js";
-import { prepareMatchup } from "./matchup.js";
-import { preparePaste } from "./paste.js";
-import { openSaved } from "./saved.js";
-import { openScreen } from "./screen.js";
-import { openSetUp, prepareSetUp } from "./setup.js";
+import { reporting, request } from "./lib/api.js";
+import { $, say } from "./lib/dom.js";
+import { openExplore } from "./explore/explore.js";
+import { prepareMatchup } from "./planning/matchup.js";
+import { preparePaste } from "./planning/paste.js";
+import { openSaved } from "./planning/saved.js";
+import { openScreen } from "./duel/screen.js";
+import { openSetUp, prepareSetUp } from "./planning/setup.js";
 
 const PAGES = {
   new: { title: "New duel", parts: ["planning", "setup"], open: openSetUp },

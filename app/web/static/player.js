@@ -1,16 +1,17 @@
 // A player's page. The token in its address is the seat.
 
-import { reporting } from "./api.js";
-import { showNeeds } from "./asking.js";
-import { showBoard } from "./board.js";
-import { chanceChart } from "./chart.js";
-import { $, draw, el, say } from "./dom.js";
-import { liveDuel } from "./following.js";
-import { cards } from "./pieces.js";
-import { SIDES } from "./words.js";
+import { reporting } from "./lib/api.js";
+import { showNeeds } from "./duel/asking.js";
+import { isRound, showBoard } from "./duel/board.js";
+import { chanceChart } from "./duel/chart.js";
+import { $, draw, el, say } from "./lib/dom.js";
+import { liveDuel } from "./duel/following.js";
+import { cards } from "./duel/pieces.js";
+import { SIDES } from "./lib/words.js";
 
 const duel = liveDuel(`/api/seats/${location.pathname.split("/")[2]}`, show);
-let told = null;
+/** How many rounds the page has shown, or null before the first view. */
+let roundsShown = null;
 
 function show(view) {
   $("duel").hidden = false;
@@ -22,9 +23,9 @@ function show(view) {
   $("odds-shown").hidden = !view.chances;
   draw($("chances"), view.chances, () => view.chances && chanceChart(view));
   // On a phone the reveal is above the hand, and would go by unseen.
-  const rounds = view.story.filter((passage) => passage.choices.length).length;
-  if (told !== null && rounds > told) $("duelists").scrollIntoView();
-  told = rounds;
+  const rounds = view.story.filter(isRound).length;
+  if (roundsShown !== null && rounds > roundsShown) $("duelists").scrollIntoView();
+  roundsShown = rounds;
 }
 
 // One who plays alone came from the game master's screen, and may go back for the review.
@@ -34,5 +35,6 @@ if (number) {
   $("back").hidden = false;
 }
 
+// Following ends only when the server refuses the link.
 await reporting($("problem"), duel.follow);
 $("duel").hidden = true;

@@ -1,26 +1,27 @@
 // One position of Explore: what each side should play, and the stage matrix.
 
-import { bar, bullets, el, table } from "./dom.js";
+import { bar, bullets, el, table } from "../lib/dom.js";
 import { shade } from "./heatmap.js";
-import { percent, rounded, titled } from "./words.js";
+import { SEPARATOR, SIDES, percent, rounded, titled } from "../lib/words.js";
 
 const inWords = (mix) => Object.entries(mix).map(([choice, chance]) => `${titled(choice)} ${percent(chance)}`).join(", ");
 
-export const mixes = (cell, names, guesser) => [
+/** Both sides' mixes in an answer of /api/explore/cell, and the guesser's plans. */
+export const mixes = (cell, names) => [
   el("div", { class: "two" }, cell.mixes.map((mix, side) =>
     el("div", {}, el("h3", {}, `${names[side]} plays`),
       Object.entries(mix).map(([choice, chance]) =>
         el("div", { class: "odds-line" }, el("span", {}, titled(choice)), bar(chance), el("b", {}, percent(chance))))))),
   cell.guess.length > 0 && [
-    el("h3", {}, `${guesser}'s guess`),
+    el("h3", {}, `${names[SIDES.indexOf(cell.guesser)]}'s guess`),
     bullets(cell.guess.map(({ move, chance, yes, no }) =>
       `Ask about ${titled(move)} ${percent(chance)} of the time. If yes: ${inWords(yes) || "anything"}. If no: ${inWords(no) || "anything"}.`)),
   ],
 ];
 
-/** Unless `isWhole`, only the choices that are played: the Duelist has 36 a side. */
-export function matrix({ choices, matrix: payoffs, mixes: played }, names, isWhole) {
-  const [rows, columns] = played.map((mix) => [...choices.keys()].filter((place) => isWhole || choices[place] in mix));
+/** The stage matrix: with `isWhole` of every legal choice, and otherwise of those that are played. */
+export function matrix({ choices, legal, matrix: payoffs, mixes: played }, names, isWhole) {
+  const [rows, columns] = played.map((mix, side) => legal[side].filter((place) => isWhole || choices[place] in mix));
   const name = (side, place) => titled(choices[place]) + (isWhole && choices[place] in played[side] ? " ★" : "");
   const entry = (value) => {
     const node = el("td", {}, rounded(100 * value, 1));
@@ -31,7 +32,8 @@ export function matrix({ choices, matrix: payoffs, mixes: played }, names, isWho
   return [
     el("p", { class: "quiet" }, `${names[0]}'s score in percent, with ${names[0]}'s choices as rows and ${names[1]}'s as columns.`,
       isWhole && " A ★ marks a choice that is played."),
-    table("The stage matrix", [names[0], ...columns.map((place) => name(1, place).replace("/", "/\u200b"))],
+    // A space of no width lets a heading break between its moves.
+    table("The stage matrix", [names[0], ...columns.map((place) => name(1, place).replaceAll(SEPARATOR, `${SEPARATOR}\u200b`))],
       rows.map((row) => [name(0, row), ...columns.map((column) => entry(payoffs[row][column]))])),
   ];
 }

@@ -1,8 +1,9 @@
 // The players' links and QR codes, at whichever of this computer's addresses the game master picks.
 
-import { $, button, draw, el, kept, say } from "./dom.js";
-import { SIDES } from "./words.js";
+import { $, button, draw, el, kept, say } from "../lib/dom.js";
+import { SIDES } from "../lib/words.js";
 
+/** Show a link for each side that a person plays, from the game master's view. */
 export function showLinks(view) {
   const { addresses, links } = view;
   const picked = addresses.find(({ address }) => address === kept.get("address"))?.address;

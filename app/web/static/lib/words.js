@@ -1,10 +1,11 @@
 // Numbers and names as the page writes them.
 
 export const SIDES = ["a", "b"];
-export const GAMES = { duelist: "The Duelist", flurry: "Flurry" };
+/** It stands between the moves in a choice's name. */
+export const SEPARATOR = "/";
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const titled = (choice) => choice.split("/").map(capital).join("/");
+export const titled = (choice) => choice.split(SEPARATOR).map(capital).join(SEPARATOR);
 export const spaced = (name) => capital(name.replaceAll("-", " "));
 
 /** As `toFixed`, but an exact half goes to the even digit, as it does in the terminal. */
@@ -33,15 +34,8 @@ export function points(change, digits = 1) {
   return Number(size) ? `${change > 0 ? "+" : "−"}${size}` : "0";
 }
 
-/** What a sheet gives the game. */
-export function statistics(sheet, variant) {
-  if (variant === "flurry") return `${sheet.dice}d6 · effort ${sheet.effort}`;
-  const known = [["AC", sheet.ac], ["BtH", sheet.bth], ["damage", sheet.damage]].filter(([, value]) => value != null);
-  return known.map((pair) => pair.join("\u00a0")).join(" · ");
-}
+/** Items as a sentence lists them. */
+export const listed = (items) => (items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`);
 
-export function abilities(sheet) {
-  const scores = Object.entries(sheet.abilities ?? {}).map(
-    ([name, score]) => `${name.toUpperCase()}\u00a0${score}${sheet.primes?.includes(name) ? "*" : ""}`);
-  return scores.join(" ") + (scores.length && sheet.primes?.length ? " (*\u00a0prime)" : "");
-}
+/** A sheet's figures on one line, which breaks only between them. */
+export const figuresLine = (figures) => figures.map((figure) => figure.replaceAll(" ", "\u00a0")).join(" · ");

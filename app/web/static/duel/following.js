@@ -3,7 +3,7 @@
 // A browser opens at most six connections to one server, for all its tabs together. So only the page that was
 // used last holds one open for a long poll. Other visible pages ask now and then, and hidden ones not at all.
 
-import { WAIT_SECONDS, pause, request } from "./api.js";
+import { WAIT_SECONDS, pause, request } from "../lib/api.js";
 
 const GLANCE_MS = 1000;
 /** A finished duel seldom changes, but another screen can still undo its end or spare the loser. */

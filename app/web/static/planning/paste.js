@@ -1,10 +1,11 @@
 // Reading a pasted stat block, and choosing among its characters.
 
-import { reporting, request } from "./api.js";
-import { $, bullets, button, el, fill, say } from "./dom.js";
+import { reporting, request } from "../lib/api.js";
+import { $, bullets, button, el, fill, say } from "../lib/dom.js";
 import { enrol, seat } from "./matchup.js";
-import { abilities, statistics } from "./words.js";
+import { figuresLine } from "../lib/words.js";
 
+/** Make the form for pasted text work. */
 export function preparePaste() {
   $("paste").addEventListener("submit", (event) => {
     event.preventDefault();
@@ -24,7 +25,7 @@ function take(side, sheet) {
   say($("paste-news"), `${sheet.name} is now the ${side === "a" ? "player's character" : "opponent"}.`);
 }
 
-function character({ name, sheet, assumed, problem }) {
+function character({ name, sheet, figures, details, assumed, problem }) {
   if (!sheet) return el("li", {}, el("h3", {}, name), el("p", { class: "problem" }, problem));
   const save = () => reporting($("paste-problem"), async () => {
     const saved = await request("POST", "/api/roster", { sheet });
@@ -33,7 +34,7 @@ function character({ name, sheet, assumed, problem }) {
   });
   return el("li", {},
     el("h3", {}, name),
-    el("p", { class: "quiet" }, `${sheet.hp} hp · ${statistics(sheet, "duelist")}`, el("span", { class: "abilities" }, abilities(sheet))),
+    el("p", { class: "quiet" }, figuresLine(figures), el("span", { class: "details" }, details)),
     assumed.length > 0 && el("div", { class: "quiet" }, el("b", {}, "Assumed"), bullets(assumed)),
     el("div", { class: "row", role: "group", "aria-label": name },
       button("As the opponent", () => take("b", sheet)),

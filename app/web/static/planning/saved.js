@@ -1,9 +1,11 @@
 // The saved duels.
 
-import { reporting, request } from "./api.js";
-import { $, button, el, fill } from "./dom.js";
-import { GAMES, capital } from "./words.js";
+import { reporting, request } from "../lib/api.js";
+import { $, button, el, fill } from "../lib/dom.js";
+import { capital } from "../lib/words.js";
+import { titleOf } from "./matchup.js";
 
+/** List the saved duels, the newest first. */
 export async function openSaved(signal) {
   const duels = await request("GET", "/api/duels", null, { signal });
   fill($("saved-list"), duels.reverse().map((duel) => entry(duel, signal)));
@@ -20,7 +22,7 @@ function entry({ number, started, variant, names, score, result }, signal) {
   });
   const verb = score === null ? "Resume" : "Look back";
   return el("li", {},
-    el("div", {}, el("h3", {}, title), el("p", { class: "quiet" }, [capital(result), GAMES[variant], when].filter(Boolean).join(" · "))),
+    el("div", {}, el("h3", {}, title), el("p", { class: "quiet" }, [capital(result), titleOf(variant), when].filter(Boolean).join(" · "))),
     variant && el("a", { class: "button", href: `#duel/${number}`, "aria-label": `${verb}: ${title}` }, verb),
     button("Delete", remove, { "aria-label": `Delete: ${title}` }));
 }

@@ -1,17 +1,21 @@
 // A's winning chance over the duel.
 
-import { el, svg } from "./dom.js";
-import { percent } from "./words.js";
+import { el, svg } from "../lib/dom.js";
+import { percent } from "../lib/words.js";
+import { isRound } from "./board.js";
 
+/** The edges of the plot, within a drawing of 320 by 130. */
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 310, 10, 110];
 
+/** The chance now, and a line through a view's `chances`. */
 export function chanceChart({ chances, duelists, story }) {
+  // A short duel leaves room for its next rounds.
   const steps = Math.max(chances.length - 1, 4);
   const x = (place) => LEFT + ((RIGHT - LEFT) * place) / steps;
   const y = (chance) => BOTTOM - (BOTTOM - TOP) * chance;
   const line = chances.map((chance, place) => `${x(place)},${y(chance)}`).join(" ");
   let round = 0;
-  const ticks = ["Start", ...story.map((passage) => (passage.choices.length ? String(++round) : "GM"))];
+  const ticks = ["Start", ...story.map((passage) => (isRound(passage) ? String(++round) : "GM"))];
   const every = Math.ceil(steps / 8);
   const label = `The chance over time: ${chances.map((chance) => percent(chance)).join(", ")}`;
   return [

@@ -1,16 +1,17 @@
 // The game master's view of a duel: the board, and all that the players do not see.
 
-import { latest, reporting, request } from "./api.js";
+import { latest, reporting, request } from "../lib/api.js";
 import { showNeeds } from "./asking.js";
-import { faceDown, showBoard } from "./board.js";
+import { showBoard } from "./board.js";
 import { chanceChart } from "./chart.js";
-import { $, bullets, draw, el, fill, kept, once, say } from "./dom.js";
+import { $, bullets, draw, el, fill, kept, once, say } from "../lib/dom.js";
 import { liveDuel } from "./following.js";
 import { showLinks } from "./links.js";
-import { cards } from "./pieces.js";
+import { cards, faceDown } from "./pieces.js";
 import { reviewOf } from "./review.js";
-import { SIDES, capital } from "./words.js";
+import { SIDES, capital } from "../lib/words.js";
 
+/** Show the duel of this number, and follow it until `signal` aborts. */
 export async function openScreen(signal, number) {
   const path = `/api/duels/${number}`;
   const on = (id, type, listener) => $(id).addEventListener(type, listener, { signal });
@@ -61,13 +62,16 @@ export async function openScreen(signal, number) {
 
 const loser = (view) => ({ a: "b", b: "a" })[view.winner];
 
+/** From an agent's name, as in "noble:skill=50". */
+const npcInWords = (name) => capital(name.replace(/[:,]/g, ", ").replaceAll("=", " "));
+
 function showSecrets(view) {
   const isCovered = $("covered").checked;
   const names = view.duelists.map(({ name }) => name);
   const shown = (secret) => {
-    if (isCovered) return faceDown(view);
-    const isChoice = secret.split("/").every((part) => view.moves.some(({ name }) => name === part));
-    return isChoice ? cards(secret) : el("p", {}, `${capital(secret)}.`);
+    if (isCovered) return faceDown(view.slots);
+    // An NPC that holds the guess has a plan in words, and no choice yet.
+    return view.choices.includes(secret) ? cards(secret) : el("p", {}, `${capital(secret)}.`);
   };
   draw($("secrets"), [view.secrets, isCovered, names], () =>
     view.secrets.some(Boolean)
@@ -76,7 +80,7 @@ function showSecrets(view) {
   draw($("tells"), [view.tells, view.noticed, view.npc, view.seed], () => [
     view.tells.length > 0 && [el("h3", {}, "Tells"), bullets(view.tells)],
     view.noticed.length > 0 && [el("h3", {}, `What ${names[1]} noticed`), bullets(view.noticed)],
-    el("p", { class: "quiet" }, `${view.npc ? capital(view.npc.replace(/[:,]/g, ", ").replaceAll("=", " ")) : "Two people"} · seed\u00a0${view.seed}`),
+    el("p", { class: "quiet" }, `${view.npc ? npcInWords(view.npc) : "Two people"} · seed\u00a0${view.seed}`),
   ]);
 }
 
@@ -88,10 +92,10 @@ function showOrders(view) {
   $("yield").disabled = $("set-hp").disabled = Boolean(view.winner);
   $("spare").disabled = Boolean(view.winner) && !view.can_spare;
   if (hadFocus?.disabled) $("orders-title").focus();
-  $("adjust").hidden = view.unit === "bouts";
-  say($("hp-label"), view.unit === "hp" ? "Hit points" : "Touches left");
+  $("adjust").hidden = view.adjustable === null;
+  say($("hp-label"), view.adjustable);
   $("showing").checked = view.showing;
-  $("paper").hidden = !/^(noble|ppo)/.test(view.npc ?? "");
+  $("paper").hidden = !view.has_card;
 }
 
 /** The card may take a solve, so it is asked for first. By then a browser may refuse a new tab. */

@@ -1,9 +1,9 @@
 // The opponent, the odds and the start of a duel.
 
-import { freshKey, latest, reporting, request } from "./api.js";
-import { $, bar, el, fill, kept, offer, say } from "./dom.js";
-import { matchup, onMatchup, sheetOf } from "./matchup.js";
-import { SIDES, capital, percent, spaced } from "./words.js";
+import { freshKey, latest, reporting, request } from "../lib/api.js";
+import { $, bar, el, fill, kept, offer, say } from "../lib/dom.js";
+import { matchup, onMatchup, pickedGame, sheetOf } from "./matchup.js";
+import { SIDES, capital, percent, spaced } from "../lib/words.js";
 
 const form = $("setup");
 const field = form.elements;
@@ -13,13 +13,16 @@ let choices;
 const noble = () => ({ style: field.style.value, skill: Number(field.skill.value) });
 
 const refreshOdds = latest(async (signal) => {
-  const isFresh = await reporting($("odds-problem"), async () =>
-    showOdds(await request("POST", "/api/odds", { ...matchup(), ...noble() }, { signal })));
+  const isFresh = await reporting($("odds-problem"), async () => {
+    const { duel } = await matchup();
+    showOdds(await request("POST", "/api/odds", { ...duel, ...noble() }, { signal }));
+  });
   if (signal.aborted) return;
   if (!isFresh) fill($("odds"));
   $("odds").ariaBusy = "false";
 });
 
+/** Fill the form from the answer of /api/choices, and from what this tab had before a reload. */
 export function prepareSetUp(given) {
   choices = given;
   const styles = choices.styles.filter(({ problem }) => !problem);
@@ -31,13 +34,23 @@ export function prepareSetUp(given) {
   form.addEventListener("submit", start);
 }
 
+/** Keep the odds in step with both forms, until `signal` aborts. */
 export function openSetUp(signal) {
   onMatchup(changed, signal);
   signal.addEventListener("abort", refreshOdds.stop);
   changed();
 }
 
+/** A game without a bundled network says so, and cannot be started against one. */
+function offerNetwork() {
+  const { title, has_network: hasNetwork } = pickedGame();
+  field.opponent.querySelector("[value=ppo]").disabled = !hasNetwork;
+  if (!hasNetwork && field.opponent.value === "ppo") field.opponent.value = "noble";
+  say($("no-network"), hasNetwork ? "" : `${title} has no bundled network. You can train one with touche train.`);
+}
+
 function changed() {
+  offerNetwork();
   const opponent = field.opponent.value;
   const { style, skill } = noble();
   const [rank] = Object.entries(choices.skills).findLast(([, least]) => least <= skill);
@@ -56,7 +69,6 @@ function showOdds(odds) {
   const name = sheetOf("a").name;
   const perfect = el("p", { class: "quiet" }, `If both play perfectly, ${name} scores ${percent(odds.value, 1)}, with a draw as half.`);
   if (field.opponent.value !== "noble") return fill($("odds"), perfect);
-  const rounds = matchup().variant === "flurry" ? "bouts" : "rounds";
   return fill($("odds"),
     el("h3", {}, `How often ${name} wins`),
     Object.entries(odds.wins).map(([kind, chance]) =>
@@ -64,7 +76,7 @@ function showOdds(odds) {
         el("span", {}, `${capital(kind)} player`), bar(chance), el("b", {}, percent(chance)),
         el("small", { class: "quiet" }, `${capital(odds.assumed[kind])}.`))),
     perfect,
-    odds.length && el("p", { class: "quiet" }, `A casual player's duel lasts about ${odds.length.toFixed(1)} ${rounds}.`),
+    odds.length && el("p", { class: "quiet" }, `A casual player's duel lasts about ${odds.length.toFixed(1)} ${odds.rounds}.`),
     odds.remark && el("p", { class: "tell" }, odds.remark));
 }
 
@@ -74,9 +86,10 @@ async function start(event) {
   form.ariaBusy = "true";
   const opponent = field.opponent.value;
   const typed = SIDES.filter((side) => field[`typed-${side}`].checked);
-  const asked = { ...matchup(), ...noble(), opponent, typed, rival: opponent === "noble" && field.rival.checked, key: freshKey() };
+  const asked = { ...noble(), opponent, typed, rival: opponent === "noble" && field.rival.checked, key: freshKey() };
   await reporting($("start-problem"), async () => {
-    const view = await request("POST", "/api/duels", asked);
+    const { duel } = await matchup();
+    const view = await request("POST", "/api/duels", { ...duel, ...asked });
     if (event.submitter === $("alone")) location.assign(`${new URL(view.links.a).pathname}#alone=${view.number}`);
     else location.hash = `duel/${view.number}`;
   });

@@ -1,7 +1,8 @@
 // A duel looked back on.
 
-import { button, el, paragraphs, table } from "./dom.js";
+import { button, el, paragraphs, table } from "../lib/dom.js";
 
+/** The review that the server gives for the duel of this number. */
 export const reviewOf = ({ verdict, header, rows, legend, markdown }, number) => [
   paragraphs(verdict),
   table("Each round's choices and what they cost", header, rows),

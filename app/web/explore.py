@@ -1,0 +1,181 @@
+"""Explore: a map of a duel's value, the positions that can arise, and the stage game of any one."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from ...rules.columns import Column
+from ...rules.duel import Duel
+from ...rules.position import SIDES, A, B, Position
+from ...solver.equilibrium import Progress
+from ...solver.solution import Solution, solve
+from ..remarks import remarks
+from .views import side_name
+
+Grid = list[list[float | None]]
+
+
+class Axis(BaseModel):
+    """One axis of the map."""
+
+    title: str
+    labels: list[str]
+    """For each row or column. An axis with nothing to show has one, which is empty."""
+    column: str | None = None
+    """The name of the position's column that it follows, if it does not follow a life."""
+
+
+class ColumnView(BaseModel):
+    """One field of a position, other than the lives, with each value that it can have."""
+
+    name: str
+    label: str
+    values: list[str]
+    """As a request for a cell takes them."""
+    labels: list[str]
+    """The same in words."""
+    start: int
+    """The place in `values` of the one to show first."""
+
+
+class ValueMap(BaseModel):
+    """A duel's value from many positions."""
+
+    heading: str
+    names: list[str]
+    unit: str
+    lowest: list[int]
+    """The hit points of the first row, and of the first column."""
+    values: list[list[float]]
+    """[A's hit points, B's] A's expected score. A game without lives has only the one at its start."""
+    leads: list[int]
+    """Each result of the dice that come before the choices, if the game has any."""
+    guessers: list[str]
+    remarks: list[str]
+    has_lives: bool
+    axes: list[Axis]
+    """For the rows and for the columns: the two lives, or else two of the position's columns."""
+    grid: Grid | None
+    """Without lives, A's expected score along `axes`, with null where no position can arise.
+
+    A cell that holds several positions has the score of the one that is most like the start.
+    """
+    columns: list[ColumnView]
+    """Any that are axes come first."""
+    stages: list[list[int]]
+    """Each position that can arise, the lives aside, as the place of its value in each of `columns`."""
+
+
+class Cell(BaseModel):
+    """One position's stage game, and perfect play in it."""
+
+    value: float
+    mixes: list[dict[str, float]]
+    guess: list[dict[str, Any]]
+    guesser: str
+    """Who holds the guess: a, b or none."""
+    choices: list[str]
+    legal: list[list[int]]
+    """For A and for B, the places in `choices` of those that the side may make."""
+    matrix: list[list[float]]
+    """[A's choice, B's] A's expected score. It is 0 where a choice is not legal."""
+
+
+def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
+    """Solve a duel, and give its map together with the solution, from which `cell_of` reads."""
+    solution = solve(duel, progress=progress)
+    has_lives = bool(duel.meter.fields)
+    mapped = [] if has_lives else _columns_to_map(duel)
+    columns = [*mapped, *(column for column in duel.columns if column not in mapped)]
+    places = {column.name: _value_places(duel, column) for column in columns}
+    views = [_column_view(duel, column, places[column.name]) for column in columns]
+    stages = [[places[name][getattr(stage, name)] for name in places] for stage in duel.stages]
+
+    if has_lives:
+        axes, grid = [_life_axis(duel, side) for side in (A, B)], None
+    else:
+        axes = [Axis(title=view.label, labels=view.labels, column=view.name) for view in views[: len(mapped)]]
+        axes += [Axis(title="", labels=[""]) for _ in range(2 - len(axes))]
+        grid = _grid(solution, axes, views, stages)
+
+    found = ValueMap(
+        heading=duel.words.heading(),
+        names=list(duel.names),
+        unit=duel.meter.unit,
+        lowest=[out + 1 for out in duel.meter.out_at],
+        # They are not rounded, or a small chance would be shown as none at all.
+        values=solution.values.tolist(),
+        leads=list(solution.leads),
+        guessers=list(dict.fromkeys(side_name(duel.guesser(stage)) for stage in duel.stages)),
+        remarks=remarks(solution),
+        has_lives=has_lives,
+        axes=axes,
+        grid=grid,
+        columns=views,
+        stages=stages,
+    )
+    return found, solution
+
+
+def cell_of(solution: Solution, position: Position) -> Cell:
+    """The stage game at a position where both sides choose."""
+    duel, stage = solution.duel, solution.stage_at(position)
+    return Cell(
+        value=stage.value,
+        mixes=[stage.mix(side) for side in SIDES],
+        guess=[plan._asdict() for plan in stage.guess_plans],
+        guesser=side_name(duel.guesser(position)),
+        choices=list(duel.choices),
+        legal=[duel.legal(position, side) for side in (A, B)],
+        matrix=stage.payoffs.round(6).tolist(),
+    )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
+def _columns_to_map(duel: Duel) -> list[Column]:
+    """Up to two columns, numbers before others. What the opening dice set is no axis: the map is before them."""
+    candidates = [column for column in duel.columns if column.name != duel.drawn]
+    candidates.sort(key=lambda column: not _is_number(getattr(duel.start, column.name)))
+    return candidates[:2]
+
+
+def _value_places(duel: Duel, column: Column) -> dict[Any, int]:
+    """Each value that a column can have, with its place: numbers in rising order, and others as they come."""
+    values = list(dict.fromkeys(getattr(stage, column.name) for stage in duel.stages))
+    if all(map(_is_number, values)):
+        values.sort()
+    return {value: place for place, value in enumerate(values)}
+
+
+def _column_view(duel: Duel, column: Column, places: dict[Any, int]) -> ColumnView:
+    show = column.show or column.write
+    return ColumnView(
+        name=column.name,
+        label=column.label.format(a=duel.names[A], b=duel.names[B]),
+        values=[column.write(value) for value in places],
+        labels=[show(value) for value in places],
+        # The start's own value may be one that the opening dice never give.
+        start=places.get(getattr(duel.start, column.name), 0),
+    )
+
+
+def _life_axis(duel: Duel, side: int) -> Axis:
+    title, numbers = duel.meter.axis(duel.names, side)
+    return Axis(title=title, labels=[str(number) for number in numbers])
+
+
+def _grid(solution: Solution, axes: list[Axis], columns: list[ColumnView], stages: list[list[int]]) -> Grid:
+    """The values of a game without lives, along axes that are the first of its `columns`."""
+
+    def distances_from_start(stage: int) -> list[int]:
+        return [abs(place - column.start) for place, column in zip(stages[stage], columns, strict=True)]
+
+    grid: Grid = [[None] * len(axes[1].labels) for _ in axes[0].labels]
+    for stage in sorted(range(len(stages)), key=distances_from_start):
+        row, column = (stages[stage][place] if axis.column else 0 for place, axis in enumerate(axes))
+        if grid[row][column] is None:
+            grid[row][column] = solution.from_position(solution.duel.stages[stage]).value
+    return grid

@@ -1,0 +1,70 @@
+"""The odds at set-up: how often each kind of player beats a noble."""
+
+from functools import lru_cache
+
+from pydantic import BaseModel
+
+from ...agents.grading.matchup import meet
+from ...agents.nobles.dial import Dial
+from ...agents.nobles.habits import Habits
+from ...agents.nobles.people import KINDS, Person
+from ...rules.duel import Duel
+from ...rules.position import B
+from ...rules.text import plural
+from ...sheets.style_files import Style
+from ...solver.equilibrium import Progress
+from ...solver.solution import solve
+
+# Progress is told in steps. The solve is the first, the dial takes two, and each kind of player one more.
+_STEPS_BEFORE_PLAYERS = 3
+_STEPS = _STEPS_BEFORE_PLAYERS + len(KINDS)
+# A mean of more rounds than this stands for a duel that may never end.
+_ENDLESS_ROUNDS = 1e9
+
+
+class Odds(BaseModel):
+    """The player's chances against one noble."""
+
+    heading: str
+    value: float
+    """A's expected score if both play perfectly."""
+    floor: float
+    """The noble's score against a best reply."""
+    wins: dict[str, float]
+    """A's chance of winning, for each kind of player."""
+    assumed: dict[str, str]
+    """How each kind of player is assumed to play."""
+    length: float | None
+    """The mean number of rounds in a casual player's duel, or None if it may never end."""
+    rounds: str
+    """What the game calls its rounds."""
+    remark: str | None
+
+
+def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
+    """Work out the exact odds of a duel against the noble of this style and skill."""
+    solution = solve(duel, progress=lambda done, total: progress(done, _STEPS * total))
+    dial, people = _dial_and_people(duel, style)
+    noble = dial.player(skill, "noble", quietly=True)
+    meetings = {}
+    for done, (kind, person) in enumerate(people.items(), _STEPS_BEFORE_PLAYERS):
+        progress(done, _STEPS)
+        meetings[kind] = meet(person, noble)
+    length = meetings["casual"].length
+    return Odds(
+        heading=duel.words.heading(),
+        value=solution.value,
+        floor=dial.setting(skill).floor,
+        wins={kind: meeting.win for kind, meeting in meetings.items()},
+        assumed={kind: assumed.described for kind, assumed in KINDS.items()},
+        length=length if length < _ENDLESS_ROUNDS else None,
+        rounds=plural(duel.words.round),
+        remark=dial.remark(skill),
+    )
+
+
+@lru_cache(maxsize=4)
+def _dial_and_people(duel: Duel, style: Style) -> tuple[Dial, dict[str, Person]]:
+    """These do not depend on the skill, so they are kept while the page's slider moves."""
+    dial = Dial(Habits(style, duel, B))
+    return dial, {kind: Person(kind, dial.habits) for kind in KINDS}
