@@ -171,28 +171,28 @@ async def _explored(asked: DuelRequest, hall: Hall) -> tuple[ValueMap, Solution]
 @router.get("/duels")
 def saved_duels(hall: InHall) -> list[dict[str, Any]]:
     """Every saved duel, the oldest first."""
-    return hall.table.summaries()
+    return hall.service.summaries()
 
 
 @router.post("/duels")
 async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
     """Start a duel."""
-    table, key = hall.table, f"key {asked.key!a}"
+    service, key = hall.service, f"key {asked.key!a}"
 
     def start(progress: Progress) -> Live:
-        if earlier := table.store.seat_of(key):
-            return Live(table, table.open(earlier[0] or 0), hall.access, progress)
+        if earlier := service.store.seat_of(key):
+            return Live(service, service.open(earlier[0] or 0), hall.access, progress)
         duel, npc = asked.duel(), asked.npc()
         # Solved first, and held, so that a duel which cannot be solved is never saved.
         _solution = solve(duel, progress=progress)
         typed = [side for side, name in enumerate(SIDES) if name in asked.typed]
         seed = secrets.randbelow(_SEEDS)
-        sitting = table.start(
+        sitting = service.start(
             duel, npc, seed=seed, typed=typed, rival=asked.rival, key=key, progress=progress
         )
-        return Live(table, sitting, hall.access, progress)
+        return Live(service, sitting, hall.access, progress)
 
-    if key not in hall.seating and (earlier := await run_in_threadpool(table.store.seat_of, key)):
+    if key not in hall.seating and (earlier := await run_in_threadpool(service.store.seat_of, key)):
         return await gm_view(earlier[0] or 0, hall)
     live = await hall.seating.result(key, start, keep=False)
     hall.keep(live)
@@ -207,7 +207,7 @@ async def gm_view(number: Number, hall: InHall, after: After = None, wait: Wait 
 
 @router.delete("/duels/{number}", status_code=204)
 async def delete_duel(number: Number, hall: InHall) -> None:
-    await run_in_threadpool(hall.table.store.delete, [number])
+    await run_in_threadpool(hall.service.store.delete, [number])
     hall.drop(number)
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from starlette.concurrency import run_in_threadpool
 
-from ...play.service import Table
+from ...play.service import DuelService
 from ...rules.position import SIDES
 from ...solver.equilibrium import Progress
 from .access import Access
@@ -29,14 +29,14 @@ class Hall:
     """The duels in play, with the queues of solves. Use it from the event loop alone.
 
     Attributes:
-        table: The duel service.
+        service: The duel service.
         access: Who may reach the server.
         work: The queue for odds, maps and cards.
         seating: The queue for starting and resuming duels, so that no duel waits behind the others.
     """
 
-    def __init__(self, table: Table, access: Access) -> None:
-        self.table = table
+    def __init__(self, service: DuelService, access: Access) -> None:
+        self.service = service
         self.access = access
         self.work = Work()
         self.seating = Work()
@@ -58,7 +58,7 @@ class Hall:
             for seat, known in live.tokens.items():
                 if token.isascii() and secrets.compare_digest(token, known):
                     return number, seat
-        number, seat = await run_in_threadpool(self.table.store.seat_of, token) or (None, "")
+        number, seat = await run_in_threadpool(self.service.store.seat_of, token) or (None, "")
         return (number, seat) if number is not None and seat in SIDES else None
 
     async def live(self, number: int) -> Live:
@@ -71,7 +71,7 @@ class Hall:
         if number not in self._live:
 
             def prepare(progress: Progress) -> Live:
-                return Live(self.table, self.table.open(number), self.access, progress)
+                return Live(self.service, self.service.open(number), self.access, progress)
 
             self.keep(await self.seating.result(("live", number), prepare, keep=False))
         self._live.move_to_end(number)

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable
 from functools import cache, partial
 
-from ...play.game import Game, Played, Ruling
 from ...play.orders import read_answer
+from ...play.playthrough import Played, Playthrough, Ruling
 from ...play.review import chance_at, chance_now
-from ...play.service import Sitting, Table
+from ...play.service import DuelService, Sitting
 from ...play.store import ConflictError, Event
 from ...play.story import Chronicle, Passage
 from ...rules.errors import InputError
@@ -51,18 +51,18 @@ class Live:
         changed: The hall sets it when the duel has gone on.
     """
 
-    def __init__(self, table: Table, sitting: Sitting, access: Access, progress: Progress) -> None:
+    def __init__(self, service: DuelService, sitting: Sitting, access: Access, progress: Progress) -> None:
         duel = sitting.duel
         check_size(duel)
         self.sitting = sitting
         self.solution = solve(duel, progress=progress)
         self._npc_name = sitting.npc.prepare(progress).name if sitting.npc else None
         seats = [SIDES[A]] if sitting.npc else SIDES
-        self.tokens = {seat: table.store.token(sitting.number, seat, new_token()) for seat in seats}
+        self.tokens = {seat: service.store.token(sitting.number, seat, new_token()) for seat in seats}
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}
         self.changed = asyncio.Event()
 
-        self._table = table
+        self._service = service
         self._lock = threading.Lock()
         self._addresses = [
             AddressView(address=address, adapter=adapter)
@@ -77,7 +77,7 @@ class Live:
     @property
     def version(self) -> int:
         """How many events the duel had when it was last read."""
-        return len(self.sitting.game.events)
+        return len(self.sitting.playthrough.events)
 
     def current(self) -> Sitting:
         """The duel as it is saved now. Another process may have gone on with it."""
@@ -98,15 +98,19 @@ class Live:
             ConflictError: The duel is not waiting for that answer from that seat.
         """
         with self._lock:
-            game = self._current().game
-            own_needs = {turn_of(game, need): need for need in game.needs if seat in (GM, SIDES[need.side])}
+            playthrough = self._current().playthrough
+            own_needs = {
+                turn_of(playthrough, need): need
+                for need in playthrough.needs
+                if seat in (GM, SIDES[need.side])
+            }
             if need := own_needs.get(answer.turn):
                 try:
-                    action = read_answer(game, need, answer.text)
+                    action = read_answer(playthrough, need, answer.text)
                 except InputError as error:
                     raise WrongAnswerError(str(error)) from None
                 self._act(action | {"turn": answer.turn, "text": answer.text})
-            elif not _was_given(game, seat, answer):
+            elif not _was_given(playthrough, seat, answer):
                 raise ConflictError("the duel is not waiting for that from you now, so nothing was done.")
             return self._view(seat)
 
@@ -119,7 +123,7 @@ class Live:
         """
         action = _event_of(order)
         with self._lock:
-            events = self._current().game.events
+            events = self._current().playthrough.events
             is_repeated = order.version < len(events) and events[order.version] == action
             if order.version == len(events):
                 self._act(action)
@@ -130,13 +134,13 @@ class Live:
     # The methods below need the lock to be held.
 
     def _current(self) -> Sitting:
-        if self._table.store.length(self.sitting.number) != self.version:
-            self.sitting = self._table.open(self.sitting.number, self.sitting.npc)
+        if self._service.store.length(self.sitting.number) != self.version:
+            self.sitting = self._service.open(self.sitting.number, self.sitting.npc)
         return self.sitting
 
     def _act(self, action: Event) -> None:
         try:
-            self.sitting = self._table.act(self.sitting, action)
+            self.sitting = self._service.act(self.sitting, action)
         except ConflictError:
             # The service's own message is written for a terminal.
             raise ConflictError(_GONE_ON) from None
@@ -147,43 +151,43 @@ class Live:
         return self._views[seat]
 
     def _new_view(self, seat: str) -> SeatView:
-        sitting, game = self.sitting, self.sitting.game
+        sitting, playthrough = self.sitting, self.sitting.playthrough
         view = public_view(sitting, seat, self._story())
-        if seat == GM or is_showing(game):
-            view.chances = self._chances(game)
+        if seat == GM or is_showing(playthrough):
+            view.chances = self._chances(playthrough)
         if seat != GM:
             return view
         view.npc = self._npc_name
-        reader = sitting.reader if game.score is not None else None
+        reader = sitting.reader if playthrough.score is not None else None
         return GmView(
             **vars(view),
             number=sitting.number,
             seed=sitting.seed,
-            secrets=secrets_of(game),
+            secrets=secrets_of(playthrough),
             tells=self._tells,
             noticed=reader.noticed() if reader else [],
             links=self.links,
             addresses=self._addresses,
-            showing=is_showing(game),
-            can_undo=bool(game.deeds),
-            can_spare=game.may_spare,
+            showing=is_showing(playthrough),
+            can_undo=bool(playthrough.actions),
+            can_spare=playthrough.may_spare,
             adjustable=adjustable_name(sitting.duel),
             has_card=sitting.style is not None,
         )
 
     def _story(self) -> list[PassageView]:
         """A view of each entry. One is made again only if its passage has been, as after an undo."""
-        duel, story = self.sitting.duel, self.sitting.game.story
+        duel, story = self.sitting.duel, self.sitting.playthrough.story
         passages = self._chronicle.passages(self.sitting)
         for place, (entry, passage) in enumerate(zip(story, passages, strict=True)):
             if place >= len(self._told) or self._told[place][0] is not passage:
                 self._told[place:] = [(passage, passage_view(duel, entry, passage))]
         return [view for _, view in self._told[: len(story)]]
 
-    def _chances(self, game: Game) -> list[float]:
+    def _chances(self, playthrough: Playthrough) -> list[float]:
         """A's expected score at the start and after each entry of the story. The last is as it is now."""
-        chances = [self._chance_at(game.duel.start), *map(self._chance_after, game.story)]
-        chances[-1] = chance_now(self.solution, game)
+        chances = [self._chance_at(playthrough.duel.start), *map(self._chance_after, playthrough.story)]
+        chances[-1] = chance_now(self.solution, playthrough)
         return chances
 
     def _chance_after(self, entry: Played | Ruling) -> float:
@@ -195,14 +199,14 @@ class Live:
         return score_for(1 - entry.side)
 
 
-def _was_given(game: Game, seat: str, answer: Answer) -> bool:
+def _was_given(playthrough: Playthrough, seat: str, answer: Answer) -> bool:
     """Whether this very answer is among the duel's events.
 
     Only the seat's own events count, or the reply would confirm a guess at the other side's choice.
     """
     return any(
         (event.get("turn"), event.get("text")) == (answer.turn, answer.text) and seat in (GM, event["side"])
-        for event in game.events
+        for event in playthrough.events
     )
 
 

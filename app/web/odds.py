@@ -8,6 +8,7 @@ from ...agents.grading.matchup import meet
 from ...agents.nobles.dial import Dial
 from ...agents.nobles.habits import Habits
 from ...agents.nobles.people import KINDS, Person
+from ...play.possibilities import has_dice
 from ...rules.duel import Duel
 from ...rules.position import B
 from ...rules.text import plural
@@ -20,6 +21,9 @@ _STEPS_BEFORE_PLAYERS = 3
 _STEPS = _STEPS_BEFORE_PLAYERS + len(KINDS)
 # A mean of more rounds than this stands for a duel that may never end.
 _ENDLESS_ROUNDS = 1e9
+
+# Finding that a game has no dice means trying all its exchanges, so the answer is kept.
+_has_dice = lru_cache(maxsize=4)(has_dice)
 
 
 class Odds(BaseModel):
@@ -39,6 +43,8 @@ class Odds(BaseModel):
     rounds: str
     """What the game calls its rounds."""
     remark: str | None
+    has_dice: bool
+    """Whether anyone ever rolls, so that a side's dice may be `typed`."""
 
 
 def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
@@ -60,6 +66,7 @@ def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
         length=length if length < _ENDLESS_ROUNDS else None,
         rounds=plural(duel.words.round),
         remark=dial.remark(skill),
+        has_dice=_has_dice(duel),
     )
 
 

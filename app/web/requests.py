@@ -145,7 +145,7 @@ class Answer(_Strict):
     turn: Annotated[Word, Field(description="Of the need that this answers. Sent again, it acts once.")]
     text: Annotated[
         StrictStr,
-        Field(min_length=1, max_length=200, description="A choice, a move to guess, dice, or roll."),
+        Field(min_length=1, max_length=200, description="A choice, a guess, dice, or roll."),
     ]
 
 

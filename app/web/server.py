@@ -53,10 +53,10 @@ class _Assets(StaticFiles):
         return super().file_response(full_path, *rest, **options)
 
 
-def create_app(table: DuelService, access: Access) -> FastAPI:
+def create_app(service: DuelService, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with table.store.writing_ahead():
+        with service.store.writing_ahead():
             yield
             app.state.hall.close()
 
@@ -69,7 +69,7 @@ def create_app(table: DuelService, access: Access) -> FastAPI:
         lifespan=lifespan,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    app.state.hall, app.state.gm_token = Hall(table, access), table.store.token(None, GM, new_token())
+    app.state.hall, app.state.gm_token = Hall(service, access), service.store.token(None, GM, new_token())
     app.add_middleware(Guard, access=access)
     app.include_router(gm_routes.router)
     app.include_router(seat_routes.router)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from ...play.game import Game, Need, Played, Ruling
 from ...play.orders import question
+from ...play.playthrough import Need, Played, Playthrough, Ruling
 from ...play.service import Sitting
 from ...play.story import Passage, closing, present
 from ...rules.duel import Duel
@@ -164,7 +164,7 @@ class SeatView(BaseModel):
     """For the GM alone: it holds the skill, and may name a file."""
     chances: list[float] | None = None
     """A's expected score at the start and after each entry of the story. The last is the score now, so it
-    counts any dice that have been rolled before the choices. A player gets these only while they are shown."""
+    counts any dice that open this round. A player gets these only while they are shown."""
 
 
 class AddressView(BaseModel):
@@ -214,16 +214,16 @@ def side_name(side: int) -> str:
     return "none" if side == NOBODY else SIDES[side]
 
 
-def turn_of(game: Game, need: Need) -> str:
+def turn_of(playthrough: Playthrough, need: Need) -> str:
     """A name for one need that is never used again: after an undo, the same question has another."""
-    undos = sum(event["kind"] == "undo" for event in game.events)
+    undos = sum(event["kind"] == "undo" for event in playthrough.events)
     roll = f"{need.roll.purpose}{need.roll.nth}" if need.roll else "0"
-    return f"{game.round}-{undos}-{need.kind}-{SIDES[need.side]}-{roll}"
+    return f"{playthrough.round}-{undos}-{need.kind}-{SIDES[need.side]}-{roll}"
 
 
-def is_showing(game: Game) -> bool:
+def is_showing(playthrough: Playthrough) -> bool:
     """Whether the game master has ordered that the players be shown the odds."""
-    return next((event["on"] for event in reversed(game.events) if event["kind"] == "show"), False)
+    return next((event["on"] for event in reversed(playthrough.events) if event["kind"] == "show"), False)
 
 
 def adjustable_name(duel: Duel) -> str | None:
@@ -248,39 +248,45 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView]) -> SeatVi
         seat: "a", "b" or "gm". The game master is given both sides' needs, but no secret yet.
         story: A `passage_view` of each entry of the duel's story.
     """
-    duel, game = sitting.duel, sitting.game
+    duel, playthrough = sitting.duel, sitting.playthrough
     side = read_side(seat) if seat in SIDES else None
-    is_over = game.score is not None
-    now = Passage("", [], [], []) if is_over else present(game)
-    has_rolled = game.so_far and game.so_far.rolls and not is_over
-    dice = _shown_dice(game.so_far.rolls) if game.so_far and has_rolled else _Dice([], [])
+    is_over = playthrough.score is not None
+    now = Passage("", [], [], []) if is_over else present(playthrough)
+    opening_rolls = playthrough.so_far.rolls if playthrough.so_far else ()
+    dice = _shown_dice(opening_rolls) if opening_rolls and not is_over else _Dice([], [])
     unchanging = _unchanging(duel)
     return SeatView(
         **unchanging.view,
-        version=len(game.events),
+        version=len(playthrough.events),
         seat=seat,
-        duelists=[_duelist(game, each, unchanging.duelists[each]) for each in (A, B)],
+        duelists=[_duelist(playthrough, each, unchanging.duelists[each]) for each in (A, B)],
         title=now.title,
-        tally=duel.words.tally(game.position),
-        guesser=side_name(game.guesser),
+        tally=duel.words.tally(playthrough.position),
+        guesser=side_name(playthrough.guesser),
         lines=[line.strip() for line in (*now.before, *now.rolls)],
         faces=dice.faces,
         dice=dice.sides,
-        chosen=duel.choices[game.chosen[side]] if side in game.chosen else None,
-        needs=[_need(game, need, alone=side == A) for need in game.needs if side in (None, need.side)],
-        waiting_for=[SIDES[need.side] for need in game.needs],
+        chosen=duel.choices[playthrough.chosen[side]] if side in playthrough.chosen else None,
+        needs=[
+            _need(playthrough, need, alone=side == A)
+            for need in playthrough.needs
+            if side in (None, need.side)
+        ],
+        waiting_for=[SIDES[need.side] for need in playthrough.needs],
         story=story,
-        winner=_winner(game.score),
-        closing=closing(game) if is_over else [],
+        winner=_winner(playthrough.score),
+        closing=closing(playthrough) if is_over else [],
     )
 
 
-def secrets_of(game: Game) -> list[str | None]:
+def secrets_of(playthrough: Playthrough) -> list[str | None]:
     """For the game master: what each side has committed to in this round, or None where it has not."""
-    if game.score is not None:
+    if playthrough.score is not None:
         return [None, None]
-    duel, plan = game.duel, game.plan
-    secrets = [duel.choices[game.chosen[side]] if side in game.chosen else None for side in (A, B)]
+    duel, plan = playthrough.duel, playthrough.plan
+    secrets = [
+        duel.choices[playthrough.chosen[side]] if side in playthrough.chosen else None for side in (A, B)
+    ]
     if plan and plan.guess is not None and secrets[B] is None:
         yes, no = duel.choices[plan.yes], duel.choices[plan.no]
         secrets[B] = f"will ask about {duel.guesses[plan.guess]}: {yes} if yes, {no} if no"
@@ -348,8 +354,8 @@ def _shown_dice(rolls: Sequence[Rolled]) -> _Dice:
     return dice
 
 
-def _duelist(game: Game, side: int, unchanging: dict[str, Any]) -> DuelistView:
-    duel, position = game.duel, game.position
+def _duelist(playthrough: Playthrough, side: int, unchanging: dict[str, Any]) -> DuelistView:
+    duel, position = playthrough.duel, playthrough.position
     counts = duel.meter.read(position)
     count, most, words = duel.meter.gauge(counts, side)
     barred = {choice: why for choice in duel.choices if (why := duel.barred(position, side, choice))}
@@ -357,9 +363,9 @@ def _duelist(game: Game, side: int, unchanging: dict[str, Any]) -> DuelistView:
         **unchanging,
         hp=max(counts[side], 0),
         spent=_closed_openings(duel, position, side) if barred else [],
-        ready=side in game.chosen and game.score is None,
+        ready=side in playthrough.chosen and playthrough.score is None,
         gauge=Gauge(count=count, most=most, words=words) if duel.meter.fields else None,
-        marks=duel.words.marks(position, side) if game.score is None else [],
+        marks=duel.words.marks(position, side) if playthrough.score is None else [],
         barred=barred,
     )
 
@@ -370,11 +376,11 @@ def _closed_openings(duel: Duel, position: Position, side: int) -> list[str]:
     return [name for opening, name in enumerate(duel.openings) if opening not in possible]
 
 
-def _need(game: Game, need: Need, *, alone: bool) -> NeedView:
+def _need(playthrough: Playthrough, need: Need, *, alone: bool) -> NeedView:
     return NeedView(
-        turn=turn_of(game, need),
+        turn=turn_of(playthrough, need),
         kind=need.kind,
         side=SIDES[need.side],
-        question=question(game, need, alone=alone),
+        question=question(playthrough, need, alone=alone),
         dice=list(need.roll.dice) if need.roll else [],
     )

@@ -97,4 +97,4 @@ def order(client, view, kind, **more):
 
 
 def events(client, view):
-    return client.app.state.hall.table.store.read(view["number"]).events
+    return client.app.state.hall.service.store.read(view["number"]).events

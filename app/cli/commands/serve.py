@@ -46,11 +46,11 @@ def serve(
     lan = lan or address is not None
     adapters = lan_addresses() if lan else {}
     addresses = _preferring(address, adapters) if lan else None
-    with open_service() as table, listen(port, lan=lan) as listener:
+    with open_service() as service, listen(port, lan=lan) as listener:
         name = socket.gethostname().lower()
         names = (name, f"{name.removesuffix('.local')}.local") if lan else ()
         access = Access(listener.getsockname()[1], addresses, public_url, names, adapters)
-        app = create_app(table, access)
+        app = create_app(service, access)
         link = f"{access.local_url}/" + f"?token={app.state.gm_token}" * access.is_open
 
         def announce() -> None:

@@ -74,7 +74,7 @@ def test_the_load_benchmark_runs():
 def test_the_load_benchmark_would_notice_a_lost_event():
     with in_process() as client:
         view = start(client, variant="flurry")
-        sent, path = answer(view, "strike"), client.app.state.hall.table.store.path
+        sent, path = answer(view, "strike"), client.app.state.hall.service.store.path
         before, after = view["version"], ask(client, f"{seat(view)}/answers", sent)["version"]
         assert lost_events(path, Told(1, [(before, sent)], [after, after])) == 0
         assert lost_events(path, Told(1, [(before, sent | {"text": "deflect"})], [after, after])) == 1

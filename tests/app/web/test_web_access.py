@@ -258,7 +258,7 @@ def test_a_large_solve_is_refused(client):
         ("duels", {"key": "k"}),
     ):
         assert "takes 120,000" in refusal(send(client, f"/api/{path}", large | more), 422)
-    saved = client.app.state.hall.table.start(load_duel("duelist", hp=(201, 200)), None)
+    saved = client.app.state.hall.service.start(load_duel("duelist", hp=(201, 200)), None)
     assert "takes 120,000" in refusal(send(client, f"/api/duels/{saved.number}"), 422)
 
 
@@ -284,7 +284,7 @@ def test_only_the_game_master_hears_of_the_npcs_files(client, monkeypatch):
 
 def test_only_the_game_master_hears_of_a_damaged_duel(touche_home):
     with in_process() as client:
-        table = client.app.state.hall.table
+        table = client.app.state.hall.service
         number = table.start(load_duel("flurry"), npc_record("random")).number
         table.store.token(number, "a", "mine")
         db = sqlite3.connect(table.store.path)

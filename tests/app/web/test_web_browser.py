@@ -66,7 +66,7 @@ def is_usable(page):
 def set_up(screens, game, *ticks, opponent="noble"):
     gm = screens.open()
     shows(gm, "#sheet-a", "hp")
-    gm.get_by_role("radio", name=game).check()
+    gm.get_by_role("radio", name=re.compile(f"^{game}")).check()
     gm.get_by_label("Played by").select_option(opponent)
     for tick in ticks:
         gm.get_by_label(tick).check()
@@ -167,7 +167,7 @@ def test_a_flurry_against_a_noble(screens):
     phone = screens.seat(gm, "Captain")
     expect(gm.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
     shows(gm, "#tells", "bows to the gallery")
-    expect(phone.locator("#counters tbody tr").first).to_contain_text("StrikeGrappleDeflect")
+    expect(phone.locator("#moves tbody tr").first).to_contain_text("StrikeGrappleDeflect")
 
     for bout in (1, 2):
         shows(phone, ".duelist.a", f"{bout - 1} of 2 bouts won")
@@ -375,7 +375,7 @@ def test_the_chance_follows_the_dice_and_is_written_as_in_the_terminal(screens):
     cases = [(chance, digits) for chance in (*chances, *(n / 32 for n in range(33))) for digits in (0, 1)]
     written = gm.evaluate(
         """async (cases) => {
-            const { percent } = await import("/static/words.js");
+            const { percent } = await import("/static/lib/words.js");
             return cases.map((each) => percent(...each));
         }""",
         cases,

@@ -22,7 +22,7 @@ from web_cases import (
     start,
 )
 
-from touche.app.web import gm_routes, live, work
+from touche.app.web import gm_routes, hall, live, work
 from touche.play import npc
 from touche.play.service import DuelService, open_service
 from touche.rules.text import percent
@@ -53,7 +53,7 @@ def waiting(monkeypatch):
         begun.release()
         return usual(when + 3600)
 
-    monkeypatch.setattr(live.asyncio, "timeout_at", endless)
+    monkeypatch.setattr(hall.asyncio, "timeout_at", endless)
     return begun
 
 
@@ -162,8 +162,8 @@ def test_a_duel_kept_in_play_is_as_if_read_afresh(client):
             view = order(client, view, step)
         else:
             view = ask(client, f"{duel(view)}/answers", answer(view, step))
-        hall = client.app.state.hall
-        afresh = live.Live(hall.table, hall.table.open(view["number"]), hall.access, lambda *_: None)
+        service, access = client.app.state.hall.service, client.app.state.hall.access
+        afresh = live.Live(service, service.open(view["number"]), access, lambda *_: None)
         assert afresh.view("gm").model_dump() == view
 
 
@@ -330,8 +330,8 @@ def test_two_hundred_open_duels_keep_their_npcs(client, built):
 @pytest.mark.parametrize("limit", ["MOST_LIVE", "MOST_LIVE_STATES"])
 def test_past_a_limit_the_duel_unused_for_longest_is_let_go(client, built, monkeypatch, limit):
     first, second = (start(client, **FLURRY, opponent="random") for _ in range(2))
-    states = client.app.state.hall.table.open(first["number"]).duel.odds.states
-    monkeypatch.setattr(live, limit, 2 if limit == "MOST_LIVE" else 2 * states)
+    states = client.app.state.hall.service.open(first["number"]).duel.odds.states
+    monkeypatch.setattr(hall, limit, 2 if limit == "MOST_LIVE" else 2 * states)
     ask(client, seat(first))
     start(client, **FLURRY, opponent="random")
     assert ask(client, duel(first)) == first and len(built) == 3

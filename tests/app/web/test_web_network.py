@@ -210,8 +210,9 @@ def test_every_file_has_its_type_whatever_the_registry_says(monkeypatch):
     for suffix in (*right, "html"):
         monkeypatch.setitem(mimetypes.types_map, f".{suffix}", "text/plain")
     assert mimetypes.guess_type("icon.svg")[0] == "text/plain"
+    files = [file for file in STATIC.rglob("*.*") if file.suffix != ".html"]
     with in_process() as client:
-        paths = [f"/static/{file.name}" for file in STATIC.iterdir() if file.suffix != ".html"]
+        paths = [f"/static/{file.relative_to(STATIC).as_posix()}" for file in files]
         paths += re.findall(r'(?:src|href)="([^"]+)', client.get("/docs").text)
         wanted = {path: right[path.rpartition(".")[2]] for path in paths}
         wanted |= {"/": "text/html", "/play/x": "text/html"}

@@ -23,6 +23,7 @@ def with_examples(schema, view, spare):
     bodies = {
         "/api/characters": {"text": "Kay (HP 8, AC 17, longsword)"},
         "/api/roster": {"sheet": SHEET},
+        "/api/matchup": SMALL,
         "/api/odds": SMALL,
         "/api/explore": SMALL,
         "/api/explore/cell": SMALL | {"hp": [3, 4], "guesser": "a"},
@@ -48,8 +49,8 @@ def test_schemathesis_passes(tmp_path, monkeypatch):
     monkeypatch.setattr(work, "_PATIENCE_SECONDS", 100)  # so that the same answers are checked on any machine
     with on_loopback(is_open=True) as client:
         hall, headers = client.app.state.hall, as_gm(client)
-        usual, append, added = hall.view, hall.table.store.append, []
-        monkeypatch.setattr(hall.table.store, "append", lambda *row: added.extend(row[2]) or append(*row))
+        usual, append, added = hall.view, hall.service.store.append, []
+        monkeypatch.setattr(hall.service.store, "append", lambda *row: added.extend(row[2]) or append(*row))
         monkeypatch.setattr(hall, "view", lambda number, seat, after, _: usual(number, seat, after, 0))
         views = [start(client) for _ in range(3)]
         schema = with_examples(client.get("/openapi.json").json(), *views[:2])

@@ -10,7 +10,9 @@ export function showNeeds(duel) {
   const { view } = duel;
   const holder = $("needs");
   const hadFocus = holder.contains(document.activeElement) || document.activeElement === $("round");
-  const keys = view.needs.map((need) => `${location.pathname}${view.number ?? ""} ${need.turn}`);
+  // A ruling can change what is barred while a need lasts, and its cards must then be dealt again.
+  const barred = (need) => Object.keys(view.duelists[SIDES.indexOf(need.side)].barred);
+  const keys = view.needs.map((need) => `${location.pathname}${view.number ?? ""} ${need.turn} ${barred(need)}`);
   for (const form of [...holder.children]) {
     if (!keys.includes(form.dataset.key)) {
       kept.set(form.dataset.key, null);

@@ -65,7 +65,14 @@ function changed() {
   refreshOdds();
 }
 
+/** A game without dice says so, and nobody can be set to roll them. */
+function offerRealDice(hasDice) {
+  for (const side of SIDES) field[`typed-${side}`].disabled = !hasDice;
+  say($("no-dice"), hasDice ? "" : `${pickedGame().title} has no dice.`);
+}
+
 function showOdds(odds) {
+  offerRealDice(odds.has_dice);
   const name = sheetOf("a").name;
   const perfect = el("p", { class: "quiet" }, `If both play perfectly, ${name} scores ${percent(odds.value, 1)}, with a draw as half.`);
   if (field.opponent.value !== "noble") return fill($("odds"), perfect);
@@ -85,7 +92,7 @@ async function start(event) {
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
   const opponent = field.opponent.value;
-  const typed = SIDES.filter((side) => field[`typed-${side}`].checked);
+  const typed = SIDES.filter((side) => field[`typed-${side}`].matches(":checked:enabled"));
   const asked = { ...noble(), opponent, typed, rival: opponent === "noble" && field.rival.checked, key: freshKey() };
   await reporting($("start-problem"), async () => {
     const { duel } = await matchup();
