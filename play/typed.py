@@ -15,9 +15,9 @@ _SEPARATORS = r"[/,;+>]"
 _MOST_PIECES = 40
 
 
-def _unaccented(text: str) -> str:
-    """A text without accents or curly apostrophes, which many keyboards lack."""
-    letters = unicodedata.normalize("NFD", text.replace("’", "'"))
+def _easily_typed(text: str) -> str:
+    """A text without accents or curly apostrophes, which keyboards lack, and with spaces for hyphens."""
+    letters = unicodedata.normalize("NFD", text.replace("’", "'").replace("-", " "))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
@@ -33,10 +33,10 @@ def read_one(text: str, names: Sequence[str]) -> int:
     numbers = [str(number + 1) for number in range(len(names))]
     if word in numbers:
         return numbers.index(word)
-    typed = _unaccented(word)
-    fits = [name for name in names if _unaccented(name) == typed]
+    typed = _easily_typed(word)
+    fits = [name for name in names if _easily_typed(name) == typed]
     if word and not fits:
-        fits = [name for name in names if _unaccented(name).startswith(typed)]
+        fits = [name for name in names if _easily_typed(name).startswith(typed)]
     if len(fits) > 1:
         raise InputError(
             f"{shown(word)} could be {listed([titled(name) for name in fits], 'or')}. Type more of it."
@@ -79,7 +79,7 @@ def _splits(text: str, duel: Duel) -> list[list[str]]:
         parts = re.split(_SEPARATORS, text)
         return [parts] if len(parts) == count else []
     # One whole move must not be cut up, and read as the beginnings of several.
-    if any(text in slot.names for slot in duel.slots):
+    if _easily_typed(text) in {_easily_typed(name) for slot in duel.slots for name in slot.names}:
         return []
     # A move's name may have spaces or hyphens of its own, so every place to cut is tried.
     for joint, pieces in ((" ", text.split()), ("-", text.split("-"))):

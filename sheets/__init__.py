@@ -1,4 +1,9 @@
-"""Reading sheets and rules files, the roster, and writing files safely."""
+"""Users' files: the characters, rules, styles and studies that they write, and the roster.
+
+`loading` makes a whole duel from them, and `records` turns one back into plain data. The folders are jobs
+apart: `importing` reads characters from other formats, `matrices` reads and writes payoff matrices, `plots`
+saves figures, and `storage` has the data folder and safe reading and writing.
+"""
 
 from .loading import load_duel
 from .rules_files import load_rules

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class _Calling(NamedTuple):
+    """What a class gives a noble: its hit die, its first prime, its usual AC and the weapons that suit it."""
+
     hit_die: int
     prime: str
     armour: int
@@ -38,6 +40,8 @@ _HOUSES = "Ashcombe Belcourt Carrow Darrowmere Everard Falkner Greyle Harcastle 
 
 
 class Noble(NamedTuple):
+    """A generated character's `sheet`, with the `level`, class and `weapon` that it was made from."""
+
     sheet: Sheet
     level: int
     class_name: str
@@ -45,27 +49,41 @@ class Noble(NamedTuple):
 
 
 def noble_of_level(level: int | str, seed: int, class_name: str | None = None) -> Noble:
-    """One seed is one person: at a higher level, only hp, AC and BtH grow."""
+    """Make up a Castles & Crusades noble.
+
+    Args:
+        level: From 1 to MAX_LEVEL.
+        seed: One seed is one person: at a higher level, only hp, AC and BtH grow.
+        class_name: "fighter", "knight", "bard" or "rogue". By default the seed decides.
+
+    Returns:
+        The noble, whose sheet serves every bundled game.
+
+    Raises:
+        InputError: The level or the class is wrong.
+    """
     with located("level"):
         level = fields.whole(1, MAX_LEVEL)(level)
-    draw = Random(seed).random  # the one method whose stream Python keeps from version to version
+    # Only `random()` is sure to give the same numbers in every version of Python.
+    draw = Random(seed).random
 
-    def one(choices: Sequence[T]) -> T:
+    def pick(choices: Sequence[T]) -> T:
         return choices[int(draw() * len(choices))]
 
-    titles, names = one(list(_TITLES.items()))
-    name = f"{one(titles)} {one(names.split())} {one(_HOUSES.split())}"
-    drawn = one(list(CALLINGS))
+    titles, names = pick(list(_TITLES.items()))
+    name = f"{pick(titles)} {pick(names.split())} {pick(_HOUSES.split())}"
+    # A class is drawn even if one is given, so that the later draws stay the same.
+    drawn = pick(list(CALLINGS))
     with located("class"):
         class_name = drawn if class_name is None else fields.one_of(*CALLINGS)(class_name)
     calling = CALLINGS[class_name]
-    # The best three of four d6 for each score, and the best scores for the three primes.
-    rolls = [sum(sorted(one(range(1, 7)) for _ in range(4))[1:]) for _ in ABILITIES]
+    # Each score is the best three of four d6. The class's prime gets the best, and two other primes the next.
+    rolls = [sum(sorted(pick(range(1, 7)) for _ in range(4))[1:]) for _ in ABILITIES]
     order = sorted(ABILITIES, key=lambda ability: (ability != calling.prime, draw()))
     scores = dict(zip(order, sorted(rolls, reverse=True), strict=True))
-    weapon = one(calling.weapons)
+    weapon = pick(calling.weapons)
     dice = parse_dice(WEAPONS[weapon])
-    hit_dice = [calling.hit_die, *(one(range(1, calling.hit_die + 1)) for _ in range(level - 1))]
+    hit_dice = [calling.hit_die, *(pick(range(1, calling.hit_die + 1)) for _ in range(level - 1))]
     sheet = make_sheet(
         name,
         hp=sum(max(face + modifier(scores["con"]), 1) for face in hit_dice),

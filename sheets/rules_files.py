@@ -104,6 +104,7 @@ def _override_layers(game: type[Duel], overrides: Overrides) -> Iterator[_Layer]
 
 
 def _example(game: type[Duel]) -> str:
+    """The end of a sentence that shows one of a game's rules, as in ", such as hit=meet"."""
     for name, key in game.Rules.declared.items():
         for _, value in key.nearby(key.default):
             return f", such as {name}={key.text(value)}"

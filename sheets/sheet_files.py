@@ -25,13 +25,21 @@ BUNDLED_ROSTER = Path(__file__).parent / "roster"
 
 
 class Found(NamedTuple):
+    """The characters of one source.
+
+    Attributes:
+        place: The file, or "standard input", for messages.
+        characters: All that it holds.
+        pick: What followed # in the source, if anything did.
+    """
+
     place: str
     characters: list[Character]
     pick: str | None
-    """What followed # in the source."""
 
 
 def roster_folder() -> Path:
+    """The folder of the user's own sheets. It may not exist yet."""
     return data_folder() / "roster"
 
 
@@ -42,10 +50,17 @@ def roster() -> dict[str, Path]:
 
 
 def load_sheet(source: SheetSource) -> Sheet:
-    """A sheet from a file's path, `-` for standard input, a name in the roster, or a mapping.
+    """Read one character. Whatever had to be assumed is logged as a warning.
 
-    The file is TOML, a stat block or a Foundry export; `FILE#NAME` picks one of several characters.
-    What had to be assumed is logged as a warning.
+    Args:
+        source: A file's path, `-` for standard input, a name in the roster, or a mapping of a sheet's keys.
+            A file is TOML, a stat block or a Foundry export, and `FILE#NAME` picks one of several characters.
+
+    Returns:
+        The sheet, with each value checked.
+
+    Raises:
+        InputError: The source cannot be read, has a wrong value, or does not come to one character.
     """
     if isinstance(source, Sheet):
         return source
@@ -63,7 +78,16 @@ def load_sheet(source: SheetSource) -> Sheet:
 def import_sheet(
     source: str | os.PathLike[str], pick: str | None = None, given: Mapping[str, Any] | None = None
 ) -> Imported:
-    """One character of a source, with what was assumed. `given` replaces values that it has or lacks."""
+    """Read one character, and give what was assumed beside its sheet.
+
+    Args:
+        source: As for `load_sheet`, but not a mapping.
+        pick: Which character, by number or name. If there are several and none is picked, a terminal asks.
+        given: Values that replace those that it has or lacks.
+
+    Raises:
+        InputError: As for `load_sheet`.
+    """
     place, characters, named = find_characters(source, given)
     pick = named if pick is None else pick
     if pick is None and len(characters) > 1 and (ask := ask_which.get()):
@@ -75,9 +99,11 @@ def import_sheet(
 
 
 def find_characters(source: str | os.PathLike[str], given: Mapping[str, Any] | None = None) -> Found:
+    """Every character of a source. The arguments and errors are those of `import_sheet`."""
     file, pick = _without_pick(os.fspath(source))
     if file == "-":
-        place, text, name, toml = "standard input", _piped(sys.stdin), "Duelist", False
+        text = _piped(sys.stdin)
+        place, name, toml = "standard input", "Duelist", False
     else:
         path = find_file(file, roster(), "a name in the roster")
         text = read_text(path, limit=MAX_TEXT, what="sheet")
@@ -87,7 +113,7 @@ def find_characters(source: str | os.PathLike[str], given: Mapping[str, Any] | N
 
 
 def _without_pick(source: str) -> tuple[str, str | None]:
-    """Both a file's name and a character's may hold a # of their own."""
+    """`FILE#NAME` as its two parts. Either may hold a # of its own, so the longest real file wins."""
     parts = source.split("#", 8)
     for cut in range(len(parts), 0, -1):
         file = "#".join(parts[:cut])
@@ -98,7 +124,7 @@ def _without_pick(source: str) -> tuple[str, str | None]:
 
 @lru_cache(maxsize=1)
 def _piped(_stream: object) -> str:
-    """A stream can be read only once, and both sides may name it."""
+    """The text of standard input. It is cached, as it can be read only once and both sides may name it."""
     if sys.stdin is not None and sys.stdin.isatty():
         end = "Ctrl+Z and Enter" if os.name == "nt" else "Ctrl+D"
         logging.getLogger(__name__).warning("Paste the character, then press %s on a new line.", end)

@@ -1,4 +1,4 @@
-"""What sheets and rules files have in common: they are given by path or by name, and have a version."""
+"""What users' TOML files have in common: they are given by path or by name, and have a version."""
 
 import os
 from collections.abc import Mapping
@@ -24,7 +24,16 @@ def named_files(folder: Path) -> dict[str, Path]:
 
 
 def find_file(source: str | os.PathLike[str], named: Mapping[str, Path], kind: str) -> Path:
-    """The file at this path, or else the one of this name. `kind` says what the names are."""
+    """The file at the path `source`, or else the one of that name.
+
+    Args:
+        source: A path or a name.
+        named: The file of each name.
+        kind: What the names are, for the error, such as "a preset".
+
+    Raises:
+        InputError: It is no known name, and does not look like a path.
+    """
     text = os.fspath(source)
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's raises on an unknown ~user)
     with suppress(OSError):
@@ -34,12 +43,17 @@ def find_file(source: str | os.PathLike[str], named: Mapping[str, Path], kind: s
     if name in named:
         return named[name]
     if "\0" not in text and (path.suffix or path.name != text):
-        return path  # plainly meant as a file, whose reader will say what is wrong
+        # It is plainly meant as a file, whose reader will say what is wrong.
+        return path
     raise InputError(f"{shown(text)} is neither a file nor {kind}. {suggestion(name, sorted(named))}")
 
 
 def without_version(entries: Mapping[Any, Any]) -> dict[Any, Any]:
-    """Check `version` before any other key, since a newer file may have keys that are unknown here."""
+    """A file's entries less `version`, which is checked first since a newer file may have unknown keys.
+
+    Raises:
+        InputError: The version is not a number, or is newer than VERSION.
+    """
     rest = {}
     for key, value in entries.items():
         if fields.key_of(key) != "version":

@@ -16,7 +16,14 @@ from .storage.files import read_toml
 
 
 def read_study(path: Path) -> tuple[Duel, list[tuple[str, object]]]:
-    """Files that it names are looked for beside it."""
+    """Read a study's plan. The files that it names are looked for beside it first.
+
+    Returns:
+        The duel that it starts from, and each key under [vary], such as "a.bth", with its values as written.
+
+    Raises:
+        InputError: The file, or a sheet or the rules that it names, cannot be read.
+    """
     entries = read_toml(path, what="study")
     with located(str(path)):
         given = fields.table(without_version(entries), ("variant", "a", "b", "rules", "vary"))
@@ -34,12 +41,17 @@ def _source(folder: Path, key: str, given: object) -> Any:
         return given
     if not isinstance(given, str):
         raise InputError(f"{key}: {shown(given)} is no name, file or table. Give one, and vary it in [vary].")
-    with suppress(OSError):  # a name too long for a file
+    # A name may be too long to be a file's.
+    with suppress(OSError):
         if (folder / given).is_file():
             return folder / given
     return given
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """The values of nested tables under dotted keys, since TOML reads `a.bth = 1` as a table in a table."""
     for key, value in table.items():
-        yield from _flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else [(prefix + key, value)]
+        if isinstance(value, Mapping):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -19,14 +19,16 @@ MAX_HABITS = 12
 
 # The words for a kind of move that the bundled styles use in every game.
 SHARED_TAGS = ("offensive", "defensive", "switch", "physical", "mental")
+# Words for a move by how it follows from the last round.
 ECHOES = ("repeat", "change", "next", "copy", "counter")
-"""Words for a move by how it follows from the last round."""
+# When a habit may apply: by how the duel stands, and by how the last round went.
 POSITIONS = ("always", "hurt", "unhurt", "foe-hurt", "foe-unhurt", "ahead", "behind")
 RESULTS = ("won", "lost", "even", "not-won", "not-lost")
 
 _TOP_KEYS = ("name", "description", "own_moves", "prefers", "second", "habits", "guess", "heeds", "says")
+# The moments for which a style may have lines of narration.
 MOMENTS = ("hits", "misses", "is_hit", "wins", "loses")
-"""For which a style may have lines of narration."""
+# Conditions that never hold together.
 _CLASHES = (
     ("hurt", "unhurt"),
     ("foe-hurt", "foe-unhurt"),
@@ -37,30 +39,53 @@ _CLASHES = (
     ("won", "not-won"),
     ("lost", "not-lost"),
 )
+_WEIGHT = fields.number(0, 1000)
 
+# Tags, each with how much the style likes the moves that have it.
 Weights = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True)
 class Habit:
+    """Something that a noble tends to do.
+
+    Attributes:
+        when: Words from POSITIONS and RESULTS, which must all hold.
+        play: A tag, or one of ECHOES.
+        chance: How often the habit takes over when it applies.
+        tell: What a watchful player may see of it, where {name} stands for the noble.
+    """
+
     when: tuple[str, ...]
-    """All of these must hold."""
     play: str
     chance: float
     tell: str | None = None
 
     def told(self, name: str) -> str:
+        """The tell as a sentence about a noble of this name."""
         text = (self.tell or "").replace("{name}", name)
         return text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True)
 class Style:
+    """A noble's way of fighting. docs/nobles.md explains each key.
+
+    Attributes:
+        name: What it is called.
+        description: One line on it.
+        prefers: Its tastes in the move that opens a choice.
+        second: Its tastes in later moves. If None, they are `prefers`.
+        habits: Its habits, in the file's order.
+        guess: What it names when it holds the guess: "attack" or "any".
+        heeds: How much it acts on the answer to its guess.
+        says: For some of MOMENTS, its lines of narration.
+    """
+
     name: str
     description: str = ""
     prefers: Weights = ()
     second: Weights | None = None
-    """For the second move of a script; left out, it is `prefers`."""
     habits: tuple[Habit, ...] = ()
     guess: str = "attack"
     heeds: float = 4.0
@@ -68,6 +93,7 @@ class Style:
 
     @property
     def tells(self) -> tuple[Habit, ...]:
+        """The habits that have a tell."""
         return tuple(habit for habit in self.habits if habit.tell)
 
 
@@ -92,13 +118,21 @@ def load_all_styles() -> tuple[dict[str, Style], dict[str, str]]:
 
 
 def find_style(source: str | os.PathLike[str]) -> Path:
+    """The file of a style, from its name or its path. Raises InputError if it is neither."""
     known = styles()
     is_name = isinstance(source, str) and _word(source) in known and not Path(source).is_file()
     return known[_word(source)] if is_name else find_file(source, known, "a style")
 
 
 def load_style(source: StyleSource) -> Style:
-    """A style from its name, a file's path, or a mapping with a file's keys."""
+    """Read a style.
+
+    Args:
+        source: Its name, a file's path, or a mapping with a file's keys.
+
+    Raises:
+        InputError: It cannot be read, or has a wrong key or value.
+    """
     if isinstance(source, Style):
         return source
     if isinstance(source, Mapping):
@@ -130,15 +164,17 @@ def _word(value: object) -> str:
     return fields.key_of(value).replace("_", "-")
 
 
+def _top_key(typed: object) -> str:
+    """A key's plain spelling. A single habit is easily headed [[habit]], so that is taken too."""
+    key = fields.key_of(typed)
+    return "habits" if key == "habit" else key
+
+
 def _style(name: str, entries: Mapping[str, Any]) -> Style:
-    given = fields.table(
-        without_version(entries), _TOP_KEYS, lambda key: {"habit": "habits"}.get(k := fields.key_of(key), k)
-    )
+    given = fields.table(without_version(entries), _TOP_KEYS, _top_key)
     with located("own_moves"):
-        words = (
-            *known_tags(),
-            *(_word(fields.line_of_text(move)) for move in fields.items(given.pop("own_moves", ()))),
-        )
+        own_moves = [_word(fields.line_of_text(move)) for move in fields.items(given.pop("own_moves", ()))]
+    words = (*known_tags(), *own_moves)
     readers: Mapping[str, fields.Reader] = {
         "name": fields.line_of_text,
         "description": fields.line_of_text,
@@ -156,10 +192,9 @@ def _style(name: str, entries: Mapping[str, Any]) -> Style:
 
 
 def style_record(style: Style) -> dict[str, Any]:
-    """With the keys of its file, for a duel that keeps its own copy."""
-    words = {word for word, _ in (*style.prefers, *(style.second or ()))} | {
-        habit.play for habit in style.habits
-    }
+    """A style as plain data with the keys of its file, for a duel that keeps its own copy."""
+    words = {word for word, _ in (*style.prefers, *(style.second or ()))}
+    words |= {habit.play for habit in style.habits}
     habits = [
         {key: value for key, value in vars(habit).items() if value is not None} for habit in style.habits
     ]
@@ -168,25 +203,17 @@ def style_record(style: Style) -> dict[str, Any]:
     return record | {"version": 1, "habits": habits, "own_moves": sorted(words - {*known_tags(), *ECHOES})}
 
 
-_WEIGHT = fields.number(0, 1000)
-
-
 def _lines(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
     lines = []
-    for moment, given in fields.table(value, MOMENTS, _in_its_place).items():
+    for moment, given in fields.table(value, MOMENTS, _key_under_heading).items():
         with located(moment):
-            lines.append(
-                (
-                    moment,
-                    tuple(
-                        map(fields.line_of_text, [given] if isinstance(given, str) else fields.items(given))
-                    ),
-                )
-            )
+            texts = [given] if isinstance(given, str) else fields.items(given)
+            lines.append((moment, tuple(map(fields.line_of_text, texts))))
     return tuple(lines)
 
 
-def _in_its_place(key: object) -> str:
+def _key_under_heading(key: object) -> str:
+    """A key's plain spelling. Raises InputError for one that belongs above every heading."""
     word = fields.key_of(key)
     if word in ("name", "description", "guess", "heeds", "own_moves", "version"):
         raise InputError(f"{word} has fallen under a heading. Move it to the top of the file.")
@@ -194,11 +221,12 @@ def _in_its_place(key: object) -> str:
 
 
 def _known(value: object, words: tuple[str, ...]) -> str:
+    """The one of `words` that a value spells."""
     if isinstance(value, list | tuple):
         raise InputError(f"{shown(value)} is a list. Give one word, and write another habit for the next.")
     word = _word(value) if _word(value) in words else _respelt(_word(value))
     if word not in words:
-        _in_its_place(value)
+        _key_under_heading(value)
         own = "For a move, nature or stance of your own table, list it in own_moves at the top."
         raise InputError(f"{shown(value)} is not known. {suggestion(word, words)} {own}")
     return word
@@ -240,7 +268,7 @@ def _habit(entry: object, words: tuple[str, ...]) -> Habit:
         "chance": fields.chance,
         "tell": fields.line_of_text,
     }
-    given = {"when": "always", "chance": 0.8} | fields.table(entry, readers, _in_its_place)
+    given = {"when": "always", "chance": 0.8} | fields.table(entry, readers, _key_under_heading)
     if "play" not in given:
         raise InputError('play: it is missing. Add a line such as play = "offensive" or play = "repeat".')
     read: dict[str, Any] = {}

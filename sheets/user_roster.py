@@ -16,20 +16,31 @@ from .sources import VERSION
 from .storage.files import written_whole
 
 MAX_NAME = 50
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")  # Windows has no files of these names
+# Windows keeps these names for devices, so no file can have one.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 
 class Entry(NamedTuple):
+    """One name in the roster.
+
+    Attributes:
+        name: What loads it.
+        path: Its file.
+        bundled: Whether it comes with Touché.
+        sheet: Its character, or None if the file cannot be read.
+        problem: Why it cannot be read, or else nothing.
+    """
+
     name: str
     path: Path
     bundled: bool
     sheet: Sheet | None
     problem: str
-    """Why there is no sheet, if the file cannot be read."""
 
 
 def default_name(character: str) -> str:
-    """From "Ser Aldous Venn" to "ser-aldous-venn"."""
+    """The name in the roster that suits a character: "ser-aldous-venn" for "Ser Aldous Venn"."""
+    # Accents are split from their letters and dropped. Other scripts' marks are then joined on again.
     text = unicodedata.normalize("NFKD", re.sub("['’]", "", character[:200]))
     text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", text).lower())
     name = "-".join(re.findall(r"[^\W_]+", text))[:MAX_NAME].strip("-") or "npc"
@@ -37,7 +48,11 @@ def default_name(character: str) -> str:
 
 
 def roster_name(typed: str) -> str:
-    """In lower case, since Windows and macOS take two cases for one file."""
+    """A name as the roster holds it: in lower case, since Windows and macOS take two cases for one file.
+
+    Raises:
+        InputError: It cannot name a file on every system.
+    """
     name = unicodedata.normalize("NFC", typed.strip()[: 4 * MAX_NAME].lower())
     if len(name) > MAX_NAME or not re.fullmatch(r"\w[\w '-]*", name) or _DEVICE.fullmatch(name):
         raise InputError(
@@ -48,7 +63,11 @@ def roster_name(typed: str) -> str:
 
 
 def free_name(typed: str, *, replace: bool = False) -> str:
-    """The name as the roster would hold it. Call it before long work, to refuse early."""
+    """As `roster_name`, for a sheet that is to be added. Call it before long work, to refuse early.
+
+    Raises:
+        InputError: The name is not allowed, or it is taken and `replace` is false.
+    """
     name = roster_name(typed)
     if not replace and (path := roster().get(name)):
         fate = "hide the bundled one" if path.parent == BUNDLED_ROSTER else "replace it"
@@ -59,7 +78,20 @@ def free_name(typed: str, *, replace: bool = False) -> str:
 def add_to_roster(
     sheet: Sheet, name: str | None = None, *, assumed: Iterable[str] = (), replace: bool = False
 ) -> str:
-    """Store a sheet, and give the name that now loads it."""
+    """Store a sheet in the user's roster.
+
+    Args:
+        sheet: The character.
+        name: What is to load it. By default it is made from the character's name.
+        assumed: Sentences to keep in the file as comments.
+        replace: Whether it may replace a sheet of that name, or hide a bundled one.
+
+    Returns:
+        The name that now loads it.
+
+    Raises:
+        InputError: The name is not allowed or is taken, or the file cannot be written.
+    """
     name = free_name(default_name(sheet.name) if name is None else name, replace=replace)
     folder = roster_folder()
     try:
@@ -77,7 +109,7 @@ def add_to_roster(
 
 
 def list_roster() -> list[Entry]:
-    """The user's own first. A damaged file is listed with its problem."""
+    """Every entry of the roster, the user's own first. A damaged file is listed with its problem."""
     entries = []
     for name, path in roster().items():
         try:
@@ -89,7 +121,11 @@ def list_roster() -> list[Entry]:
 
 
 def roster_file(name: str) -> Path:
-    """Only a name in the roster, never a path: safe for a name that a web page sends."""
+    """The file of a name in the roster. A path is never accepted, so a web page may send the name.
+
+    Raises:
+        InputError: The roster has no such name.
+    """
     files, key = roster(), name.strip().lower()
     if key not in files:
         raise InputError(f"{shown(name)} is not in the roster. {suggestion(key, sorted(files))}")
@@ -97,6 +133,7 @@ def roster_file(name: str) -> Path:
 
 
 def remove_from_roster(name: str) -> None:
+    """Delete one of the user's sheets. Raises InputError if it is unknown, bundled or cannot be deleted."""
     path = roster_file(name)
     if path.parent == BUNDLED_ROSTER:
         raise InputError(f"{shown(name)} is bundled and cannot be removed. Name one that you added.")
@@ -107,7 +144,7 @@ def remove_from_roster(name: str) -> None:
 
 
 def sheet_toml(sheet: Sheet, assumed: Iterable[str] = ()) -> str:
-    """A sheet's file, with what was assumed as comments."""
+    """The text of a sheet's TOML file, with what was `assumed` as comments."""
     record: dict[str, Any] = {"version": VERSION, **sheet_record(sheet)}
     tables = {key: value for key, value in record.items() if isinstance(value, dict)}
     lines = ["# Assumed: " + "".join(filter(str.isprintable, note)) for note in assumed]

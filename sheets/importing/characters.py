@@ -13,16 +13,25 @@ MAX_CHARACTERS = 1000
 
 
 class Imported(NamedTuple):
+    """A character that could be read.
+
+    Attributes:
+        sheet: What was read.
+        assumed: A sentence for each assumption. It starts with the key that it is about, as in "bth: ...".
+    """
+
     sheet: Sheet
     assumed: tuple[str, ...]
-    """Each starts with the key that it is about, as in "bth: ..."."""
 
     @property
     def name(self) -> str:
+        """The character's name."""
         return self.sheet.name
 
 
 class Unreadable(NamedTuple):
+    """A character that was found but has no sheet, with the reason."""
+
     name: str
     reason: str
 
@@ -32,32 +41,44 @@ Character = Imported | Unreadable
 
 @dataclass
 class Draft:
-    """A sheet as far as it has been read."""
+    """A sheet as far as it has been read.
+
+    Attributes:
+        values: The values so far, by key.
+        notes: Each assumption, after the key that it is about.
+        problems: For each key that could not be read, why not.
+    """
 
     values: dict[str, Any] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)
     problems: dict[str, str] = field(default_factory=dict)
 
     def take(self, key: str, value: Any, note: str = "") -> None:
+        """Set a key's value, with a note if anything was assumed."""
         self.values[key] = value
         if note:
             self.note(key, note)
 
     def note(self, key: str, note: str) -> None:
+        """Record an assumption about a key."""
         self.notes.append((key, note))
 
     def lacks(self, key: str, cause: str = "none is given") -> None:
+        """Record that a key which is needed cannot be read, and why."""
         self.problems[key] = (
             f"{cause}, and Touché does not invent it. Add it, as in {key.upper()} 15, "
             f"or use touche sheet with --set {key}=15."
         )
 
     def take_scores(self, scores: Mapping[str, int]) -> None:
+        """Set the ability scores, and note those that are left at 10."""
         missing = ", ".join(ability.upper() for ability in ABILITIES if ability not in scores)
-        self.take("abilities", dict(scores), missing and f"10 for each score that is not given: {missing}.")
+        self.take("abilities", dict(scores))
+        if missing:
+            self.note("abilities", f"10 for each score that is not given: {missing}.")
 
     def finish(self, given: Mapping[str, Any]) -> Character:
-        """What the user gives settles every doubt about that key."""
+        """The character, with the user's `given` values, which settle every doubt about their keys."""
         values = self.values | dict(given)
         reason = " ".join(f"{key}: {problem}" for key, problem in self.problems.items() if key not in given)
         if not reason:
@@ -72,16 +93,22 @@ class Draft:
 
 
 def _printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def too_many() -> InputError:
+    """The error for a text with more than MAX_CHARACTERS."""
     return InputError(f"it has over {MAX_CHARACTERS:,} characters' statistics. Give a part of it.")
 
 
 def character_list(characters: Sequence[Character]) -> str:
+    """A numbered list of characters, one to a line, from which a user can pick."""
+
     def line(character: Character) -> str:
         if isinstance(character, Unreadable):
+            # The reason is cut before its advice, which a list has no room for.
             return f"{character.name} (cannot be read: {character.reason.split(', and ')[0]})"
         return f"{character.name} (hp {character.sheet.hp}, AC {character.sheet.ac})"
 
@@ -89,7 +116,19 @@ def character_list(characters: Sequence[Character]) -> str:
 
 
 def pick_character(characters: Sequence[Character], pick: str | None = None, how: str = "1") -> Imported:
-    """By number from 1, by name, or by a part of the name. `how` shows a user how to pick."""
+    """Choose one of a text's characters.
+
+    Args:
+        characters: From `read_characters`.
+        pick: A number from 1, a name or a part of a name. It may be left out if there is only one.
+        how: An example of picking, for the error.
+
+    Returns:
+        Its sheet, with what was assumed.
+
+    Raises:
+        InputError: Not exactly one fits, or that one is unreadable.
+    """
     fits = list(characters) if pick is None else _fitting(characters, pick)
     if len(fits) != 1:
         cause = f"it has {len(characters)} characters"

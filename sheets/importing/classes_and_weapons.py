@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+# Each class's bonus to hit, as a function of its level.
 BTH: dict[str, Callable[[int], int]] = {
     "fighter": lambda level: level,
     **dict.fromkeys(("ranger", "barbarian", "monk", "knight", "paladin", "bard"), lambda level: level - 1),
@@ -10,6 +11,7 @@ BTH: dict[str, Callable[[int], int]] = {
     **dict.fromkeys(("wizard", "illusionist"), lambda level: (level + 2) // 4),
 }
 
+# Each weapon's damage, before any modifier.
 WEAPONS = {
     "dagger": "1d4",
     "main gauche": "1d4+1",
@@ -24,4 +26,5 @@ WEAPONS = {
 
 
 def bonus_to_hit(class_name: str, level: int) -> int:
+    """The BtH of one of the classes in `BTH` at a level."""
     return max(BTH[class_name](level), 0)

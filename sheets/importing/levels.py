@@ -1,13 +1,15 @@
 """A stat block's bonus to hit: stated, or from its class and level, or from its hit dice."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from .characters import Draft
 from .classes_and_weapons import BTH, bonus_to_hit
+from .tidy import text_before
 from .vitals import AC, HD, HP, LINK, hit_dice
 
+# Each class's abbreviations and other names.
 _OTHER_NAMES = {
     "fighter": "ftr fgt",
     "ranger": "rgr rng",
@@ -25,93 +27,117 @@ _OTHER_NAMES = {
 }
 _CLASSES = {word: name for name in BTH for word in (name, *_OTHER_NAMES[name].split())}
 # Abbreviations count only before a number: "ill" and "pal" are words too.
-_WORDS = "|".join(word if len(word) > 3 else rf"{word}(?=\.? ?\d)" for word in _CLASSES)
-CLASS = rf"(?:{_WORDS}|magic[ -]user)s?(?![a-z])"
+_CLASS_WORDS = "|".join(word if len(word) > 3 else rf"{word}(?=\.? ?\d)" for word in _CLASSES)
+CLASS = rf"(?:{_CLASS_WORDS}|magic[ -]user)s?(?![a-z])"
 
-_PLACE = r"\d{1,2}(?: ?(?:st|nd|rd|th))?"
-_LEVELS = rf"{_PLACE}(?:(?: ?[/-] ?|-? to |-? or |-? and ){_PLACE}(?!\w)){{0,3}}"
-_WORD = r"(?:levels?|lvl|lv|lev)"
+# "5" or "5th".
+_NTH = r"\d{1,2}(?: ?(?:st|nd|rd|th))?"
+# One level or several: "5th", "3rd-5th", "4th/5th", "2 to 4".
+_LEVELS = rf"{_NTH}(?:(?: ?[/-] ?|-? to |-? or |-? and ){_NTH}(?!\w)){{0,3}}"
+_LEVEL_WORD = r"(?:levels?|lvl|lv|lev)"
+# "5th level" (the group `before`) or "level 5" (`after`), but not the level of a spell.
 _LEVEL = re.compile(
-    rf"(?<![\w.+-])(?<!hp )(?<!ac )(?<!hd )(?P<before>{_LEVELS})[ -]?{_WORD}\b(?!{LINK}\d)"
+    rf"(?<![\w.+-])(?<!hp )(?<!ac )(?<!hd )(?P<before>{_LEVELS})[ -]?{_LEVEL_WORD}\b(?!{LINK}\d)"
     r"(?! spell| of the)\.?|"
-    rf"\b(?<!spell )(?<!caster )(?<!per )(?:{_WORD}\.?{LINK}|l(?=\d))(?P<after>{_LEVELS})(?![\d]|"
+    rf"\b(?<!spell )(?<!caster )(?<!per )(?:{_LEVEL_WORD}\.?{LINK}|l(?=\d))(?P<after>{_LEVELS})(?![\d]|"
     r" ?\(?d\d| spell)"
 )
 _CLASS = re.compile(rf"\b{CLASS}")
+# "cleric 7" or "cleric (level 7)", where the number does not belong to a statistic.
 _CLASS_AND_LEVEL = re.compile(
-    rf"\b({CLASS})\.? ?\(?(?:{_WORD} )?({_PLACE}(?:-\d{{1,2}})?)(?![\w+-]| ?(?:{HP}|{AC}|{HD})\b(?!{LINK}\d))"
+    rf"\b(?P<class>{CLASS})\.? ?\(?(?:{_LEVEL_WORD} )?(?P<level>{_NTH}(?:-\d{{1,2}})?)"
+    rf"(?![\w+-]| ?(?:{HP}|{AC}|{HD})\b(?!{LINK}\d))"
 )
+# The possessive after a class, unless what is owned is the statistics: "this cleric's vital stats".
 _OWNS = re.compile(r"'s? (?!$|vital|stat|hp|hit|ac\b|prim)")
+# What ends a phrase such as "5th level human knight".
 _END_OF_PHRASE = re.compile(
     r"[.;]|\b(?:who|whose|with|in|of|that|vital|carr\w{1,4}|wear\w{0,3}|wield\w{0,3}|armed|"
     rf"serv\w{{1,3}}|{HP}|{AC}|{HD})\b"
 )
+# What comes before someone else's level: "as a", "serves the".
 _BORROWED = re.compile(r"\b(?:as|like|by|serves?|to|of|for) (?:an?|the|if an?) $|\bas $")
+# "BtH +4", "base attack bonus 4" or "BAB +6/+1".
 _STATED = re.compile(
     r"\b(?:bth|b\.t\.h\.?|bab|(?:base|bonus)[ -]to[ -]hit(?: bonus)?|base attack(?: bonus)?|"
     rf"attack bonus){LINK}"
-    r"([+-]? ?\d{1,4})(?!\w)(/\+?\d{1,2})?"
+    r"(?P<bonus>[+-]? ?\d{1,4})(?!\w)(?P<second>/\+?\d{1,2})?"
 )
-_STATED_AFTER = re.compile(r"(?<![\w-])(\+?\d{1,2})() (?:bth|base to hit)\b")
+# "+4 BtH".
+_STATED_AFTER = re.compile(r"(?<![\w-])(?P<bonus>\+?\d{1,2}) (?:bth|base to hit)\b")
 _TO_HIT = re.compile(r"\+ ?\d{1,2} (?:bonus )?to[ -]?hit")
+_MOST_CLASSES = 4
 
 
 class _Career(NamedTuple):
+    """Levels as the text gives them, such as "4th/5th", and the classes that they are in."""
+
     levels: str
     classes: list[str]
 
 
 def _class_name(word: str) -> str:
+    """The class that a word means, which may be a plural or another name for it."""
     word = re.sub("[ -]", "", word)
     return _CLASSES.get(word) or _CLASSES[word[:-1]]
 
 
 def _classes_in(text: str) -> list[str]:
-    """Without the owner of a thing, as in "thieves' tools" or "a wizard's staff"."""
+    """The classes that a text names, but not as the owner of a thing, as in "a wizard's staff"."""
     return [_class_name(found[0]) for found in _CLASS.finditer(text) if not _OWNS.match(text, found.end())]
 
 
 def _careers(text: str) -> list[_Career]:
-    """The first statement of a level, and those that follow at once, as two classes' do."""
+    """The first statement of a level, and those that follow at once, as a second class's does."""
+    levels = _own_matches(_LEVEL, text)[:_MOST_CLASSES]
+    careers = _careers_with_level_first(text, levels)
+    pairs = _own_matches(_CLASS_AND_LEVEL, text)[:_MOST_CLASSES]
+    if pairs and (not levels or pairs[0].start() < levels[0].start() or not careers[0].classes):
+        return _careers_with_class_first(text, pairs)
+    if careers and not careers[0].classes:
+        # The class has a label of its own, or stands earlier in the level's sentence.
+        earlier = text_before(text, levels[0].start(), 40).rpartition(". ")[2]
+        careers[0].classes.extend(_labelled_classes(text) or _classes_in(earlier))
+    return careers
+
+
+def _careers_with_level_first(text: str, levels: list[re.Match[str]]) -> list[_Career]:
+    """As in "3rd level wizard/6th level fighter"."""
     careers: list[_Career] = []
-    levels = _own(_LEVEL, text)
-    end = 0
-    for found, following in zip(levels[:4], [*levels[1:4], None], strict=False):
-        if careers and found.start() > end:
+    phrase_end = 0
+    for found, following in zip_longest(levels, levels[1:]):
+        if careers and found.start() > phrase_end:
             break
         stop = min(following.start() if following else len(text), found.end() + 90)
         phrase = _END_OF_PHRASE.split(text[found.end() : stop], maxsplit=1)[0]
         careers.append(_Career(found["before"] or found["after"], _classes_in(phrase)))
-        end = found.end() + len(phrase)
-    paired = _own(_CLASS_AND_LEVEL, text)[:4]
-    if paired and (not levels or paired[0].start() < levels[0].start() or not careers[0].classes):
-        chain = paired[:1] + [b for a, b in pairwise(paired) if b.start() - a.end() <= 6]
-        # "fighter/wizard 5/3" gives its levels together.
-        before = re.search(
-            rf"(?:{CLASS} ?/ ?){{1,2}}$", text[max(chain[0].start() - 30, 0) : chain[0].start()]
-        )
-        if before:
-            more = re.match(r"(?:/\d{1,2}){0,2}", text[chain[0].end() : chain[0].end() + 6])
-            return [_Career(chain[0][2] + (more[0] if more else ""), _classes_in(before[0] + chain[0][0]))]
-        return [_Career(found[2], [_class_name(found[1])]) for found in chain]
-    if careers and not careers[0].classes:
-        start = levels[0].start()
-        near = _classes_in(text[max(start - 40, 0) : start].rpartition(". ")[2])
-        careers[0].classes.extend(_labelled_classes(text) or near)
+        phrase_end = found.end() + len(phrase)
     return careers
 
 
-def _own(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    """Without another's level, as in "casts spells as a 5th level wizard"."""
+def _careers_with_class_first(text: str, pairs: list[re.Match[str]]) -> list[_Career]:
+    """As in "wiz 8/ftr 3", or in "fighter/wizard 5/3", which gives its levels together."""
+    first = pairs[0]
+    if other_classes := re.search(rf"(?:{CLASS} ?/ ?){{1,2}}$", text_before(text, first.start(), 30)):
+        other_levels = re.match(r"(?:/\d{1,2}){1,2}", text[first.end() : first.end() + 6])
+        levels = first["level"] + (other_levels[0] if other_levels else "")
+        return [_Career(levels, _classes_in(other_classes[0] + first[0]))]
+    adjoining = [later for earlier, later in pairwise(pairs) if later.start() - earlier.end() <= 6]
+    return [_Career(found["level"], [_class_name(found["class"])]) for found in (first, *adjoining)]
+
+
+def _own_matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    """A pattern's matches, but not those of another's level, as in "casts as a 5th level wizard"."""
     own = []
     for found in pattern.finditer(text):
-        before = text[max(found.start() - 24, 0) : found.start()]
+        before = text_before(text, found.start(), 24)
         if not _BORROWED.search(before) or re.search(rf"{CLASS} of the $", before):
             own.append(found)
     return own
 
 
 def _labelled_classes(text: str) -> list[str]:
+    """The classes that follow "class:" or "is a"."""
     found = re.search(
         r"(?<!armor )(?<!armour )\bclass(?:es)?\b([^.;:]{0,9}:?[^.;:]{1,50})|\bis an? ([^.;]{1,50})", text
     )
@@ -119,21 +145,26 @@ def _labelled_classes(text: str) -> list[str]:
 
 
 def read_bth(text: str, heading: str, draft: Draft) -> None:
+    """Put the BtH in the draft, from a block's plain `text`, or else from its plain `heading`."""
     if stated := _STATED.search(text) or _STATED_AFTER.search(text):
-        bonus = int(stated[1].replace(" ", ""))
-        doubt = stated[2] or stated[0].startswith("attack")
-        return draft.take("bth", bonus, f"took {bonus} from '{stated[0]}'." if doubt else "")
+        bonus = int(stated["bonus"].replace(" ", ""))
+        draft.take("bth", bonus)
+        # An "attack bonus" may include strength, and "+6/+1" is two attacks.
+        if stated.groupdict().get("second") or stated[0].startswith("attack"):
+            draft.note("bth", f"took {bonus} from '{stated[0]}'.")
+        return
     dice = hit_dice(text)
-    careers = _careers(text) or (
-        _careers(heading) if _LEVEL.search(heading) or "," in heading or "(" in heading else []
-    )
+    careers = _careers(text)
+    # In a heading that is only a name, such as "Fighter 2", the number is no level.
+    if not careers and (_LEVEL.search(heading) or "," in heading or "(" in heading):
+        careers = _careers(heading)
     if careers and not careers[0].classes and not dice and (named := _classes_in(heading)):
         careers[0].classes.append(named[-1])
         draft.note("bth", f"took the class, {named[-1]}, from the name.")
     if any(career.classes for career in careers):
         _from_classes(careers, draft)
     elif dice:
-        draft.take("bth", dice[0], f"{dice[0]}, a monster's number of hit dice{dice[1]}.")
+        draft.take("bth", dice.number, f"{dice.number}, a monster's number of hit dice{dice.remark}.")
     elif careers:
         level = _numbers(careers[0].levels)[0]
         draft.take("bth", level // 2, f"no known class is given; took {level // 2}, half of level {level}.")
@@ -151,10 +182,12 @@ def _numbers(levels: str) -> list[int]:
 
 
 def _from_classes(careers: list[_Career], draft: Draft) -> None:
+    """Put in the draft the best BtH that any of these classes has at its level."""
     pairs: list[tuple[str, int]] = []
     for career in careers:
         levels, classes = _numbers(career.levels), list(dict.fromkeys(career.classes))
-        if len(levels) != len(classes) or not re.search("/|and", career.levels):
+        has_level_for_each_class = len(levels) == len(classes) and re.search("/|and", career.levels)
+        if not has_level_for_each_class:
             if len(levels) > 1:
                 draft.note("bth", f"took level {min(levels)}, the lowest of '{career.levels}'.")
             levels = [min(levels)] * len(classes)

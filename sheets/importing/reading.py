@@ -1,4 +1,4 @@
-"""Telling the kinds of text apart."""
+"""Reading the characters in a text of any kind."""
 
 import re
 from collections.abc import Mapping
@@ -18,8 +18,11 @@ from .tidy import tidy
 
 MAX_TEXT = MAX_TOML_BYTES
 
+# What comes before the first bracket of JSON, which may be a Markdown fence.
 _JSON = re.compile(r"\s*+(?:```\w*+\s*+)?(?=(?:\[\s*+)?\{|\[\s*+\]\s*+\Z)")
+# A line that starts with `key =`, or is a [heading].
 _TOML_LINE = re.compile(r"""["']?[\w .-]{1,40}["']?\s*+=|\[[\w ]{1,40}\]$""")
+# "HP = 38, AC = 17" on one line is a stat block, for all its equals signs.
 _STATS_IN_A_ROW = re.compile(r"\b(?:hp|ac|hd) ?= ?\w{1,5}[,;]? (?:hp|ac|hd) ?=", re.IGNORECASE)
 
 
@@ -31,15 +34,25 @@ def given_keys() -> tuple[str, ...]:
 def read_characters(
     text: str, *, name: str = "Duelist", given: Mapping[str, Any] | None = None, likely_toml: bool = False
 ) -> list[Character]:
-    """Every character in a text, each `Imported` or `Unreadable`. A text with none raises InputError.
+    """Read every character in a text.
 
-    `name` is for a character who has none. `given` holds values that replace the text's, such as a
-    missing hp. `likely_toml` decides only what the content leaves open, such as an empty text.
+    Args:
+        text: Stat blocks, a Foundry VTT export or a TOML sheet.
+        name: For a character who has none.
+        given: Values that replace the text's, such as a missing hp.
+        likely_toml: Decides only what the content leaves open, such as an empty text.
+
+    Returns:
+        Each character in order, as `Imported` or as `Unreadable`.
+
+    Raises:
+        InputError: The text has no character, is broken or too long, or a `given` value is wrong.
     """
     if len(text) > MAX_TEXT:
         raise InputError("it is over 1 MB, the limit for one sheet. Shorten it.")
     given = fields.table(given or {}, given_keys())
-    make_sheet(**given)  # so that a wrong value is not blamed on the text
+    # The given values are checked alone first, so that a wrong one is not blamed on the text.
+    make_sheet(**given)
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
     if start := _JSON.match(text):
         drafts = read_actors(text[start.end() :].rstrip().removesuffix("```"), name)
@@ -60,7 +73,7 @@ def read_characters(
 
 
 def _is_toml(text: str, likely: bool) -> bool:
-    """Broken TOML counts too: its own message helps more than a stat block's would."""
+    """Whether a text is meant as TOML. Broken TOML counts, since its own error helps the most."""
     lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
     if not lines:
         return likely

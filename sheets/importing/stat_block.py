@@ -11,6 +11,7 @@ from .tidy import LOST_DASH, labels_first, plain
 from .vitals import AC, HD, HP, read_ac, read_hp
 from .weapons import choose_attack, find_attacks
 
+# Phrases that show a block to be for another game, whose numbers would mean something else.
 _OTHER_GAMES = {
     "fifth-edition D&D": r"passive perception|proficiency bonus|melee weapon attack|"
     r"challenge \d{1,2}(?:/\d)? \(",
@@ -20,6 +21,7 @@ _OTHER_GAMES = {
 
 
 def read_block(block: Block, name: str) -> Draft:
+    """A draft of the character in a block. `name` is for one who has none."""
     draft = Draft()
     draft.take("name", block.name or name, "" if block.name else f"none is given; took {name}.")
     if lost := LOST_DASH.search(block.body):
@@ -43,21 +45,37 @@ def read_block(block: Block, name: str) -> Draft:
 
 
 def _without_companions(body: str, draft: Draft) -> str:
-    """A mount's or a pet's statistics may follow its owner's, in brackets or in sentences of their own."""
-    kept, at = [], 0
-    for start, end in brackets(body):
-        if len(stats_in(body[start:end])) > 1 and stats_in(body[at:start]) | set(kept[:1]):
-            kept.append(body[at:start])
-            at = end
-    own = "".join([*kept, body[at:]])
-    sentences, have, skipping = [], set(), False
-    for sentence in re.split(r"(?<=\.) ", own):
-        stats = stats_in(sentence)
-        skipping = len(stats & have) > 1 or (skipping and not re.match(r"(?:he|she|his|her)\b", sentence))
-        if not skipping:
-            sentences.append(sentence)
-            have |= stats
-    own = " ".join(sentences)
+    """A block without the statistics of a mount or a pet, which may follow its owner's."""
+    own = _without_companions_sentences(_without_companions_brackets(body))
     if own != body:
         draft.note("text", "left out a second set of statistics, as a mount's or a companion's.")
     return own
+
+
+def _without_companions_brackets(body: str) -> str:
+    kept: list[str] = []
+    kept_to = 0
+    for start, end in brackets(body):
+        if len(stats_in(body[start:end])) < 2:
+            continue
+        # Until the owner's statistics have been given, those in brackets are the owner's own.
+        if kept or stats_in(body[:start]):
+            kept.append(body[kept_to:start])
+            kept_to = end
+    return "".join([*kept, body[kept_to:]])
+
+
+def _without_companions_sentences(body: str) -> str:
+    kept: list[str] = []
+    stats_so_far: set[str] = set()
+    is_companions = False
+    for sentence in re.split(r"(?<=\.) ", body):
+        stats = stats_in(sentence)
+        if len(stats & stats_so_far) > 1:
+            is_companions = True
+        elif re.match(r"(?:he|she|his|her)\b", sentence):
+            is_companions = False
+        if not is_companions:
+            kept.append(sentence)
+            stats_so_far |= stats
+    return " ".join(kept)

@@ -2,16 +2,19 @@
 
 import re
 from bisect import bisect_right
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ...rules.dice import Dice, parse_dice
 from ...rules.errors import InputError
 from .characters import Draft
 from .classes_and_weapons import WEAPONS
+from .tidy import text_before
 from .vitals import HD, HP
 
 _UNKNOWN_DICE = "1d6"
 _TWO_HANDED = r"(?:two|2)[ -]?h(?:and(?:ed)?)?"
+# For each of `WEAPONS`, the ways to write it, such as "long sword" and "sword, long".
 _SPELLINGS = {
     "two-handed sword": rf"{_TWO_HANDED} (?:great ?)?sword|sword(?:, | \(){_TWO_HANDED}|great[ -]?sword",
     **{
@@ -22,6 +25,7 @@ _SPELLINGS = {
     "main gauche": r"main[ -]?gauche",
     **{name: name for name in ("dagger", "rapier", "scimitar")},
 }
+# Other attacks, whose dice are not known: hand to hand, at a distance, and by magic or stealth.
 _MELEE = (
     r"(?:battle|hand|pole|war)?[ -]?(?:axe?|hammer)|(?:quarter)?staff|morning ?star|sword|"
     r"sab(?:re|er)|cutlass|"
@@ -34,6 +38,7 @@ _SPECIAL = (
     r"back ?(?:stab|attack)|(?:sneak|death) attack|smite|wand|potion|scroll|trap"
 )
 _NAMES = list(_SPELLINGS)
+# Any attack, with a magic bonus `before` or `after` it. The group `w0` is the first of `_NAMES`, and so on.
 _WEAPON = re.compile(
     r"(?:(?<![\w)])\+(?P<before>\d) (?:[a-z]{3,12}(?<!hit)(?<!and)(?<!with) )??)?\b(?:"
     + "".join(f"(?P<w{place}>{pattern})|" for place, pattern in enumerate(_SPELLINGS.values()))
@@ -42,6 +47,7 @@ _WEAPON = re.compile(
     r",? (?:for )?\d{0,2}d\d))?"
 )
 _DIE = r"\d{0,4}d(?:\d{1,5}|%)"
+# What may be damage: `dice` ("1d8+1"), a `range` ("2-12") or a `flat` number.
 _ROLL = re.compile(
     rf"(?<![^ (\[:;,=/])(?:(?P<dice>(?:{_DIE}|\d{{1,2}} d ?\d{{1,3}})(?: ?[+-] ?(?:{_DIE}|"
     r"\d{1,6}+(?! to[ -]hit))){0,6})|"
@@ -49,11 +55,14 @@ _ROLL = re.compile(
     r"(?P<times> ?x ?\d{1,2})?(?!\w|\.\d)"
 )
 _DAMAGE = r"(?:damage|dmg|dam)"
+# The word "damage" after a roll, or before it.
 _SAYS_AFTER = re.compile(
     rf"\)? ?(?:(?:points?|pts?\.?|{HP}) )?(?:of )?(?:[a-z]{{3,12}} )?{_DAMAGE}\b(?! ?[:=]? ?\d{{0,2}}d?\d)"
 )
 _SAYS_BEFORE = re.compile(rf"\b(?:{_DAMAGE}(?:/attack)?(?: is| of)? ?[:=-]?|d:?) ?[(\[]?$")
+# What often comes before damage, such as a bracket or "for".
 _HINTS_BEFORE = re.compile(r"(?:[(\[]|\b(?:for|deal(?:s|ing)?|do(?:es|ing)?|inflict(?:s|ing)?|hit)[,;:]? )$")
+# What shows a roll to be for something else, before it ("hd", "heals") or after it ("gp", "rounds").
 _OTHER_ROLL = re.compile(
     rf"\b(?:{HD}|{HP}|ac|level|heal\w{{0,3}}|cur(?:es?|ing)|regenerates?|takes?|suffers?|appearing|"
     r"encountered)"
@@ -63,23 +72,38 @@ _OTHER_UNIT = re.compile(
     r"\)? ?(?:[gscpe]p|gold|silver|copper|coins|gems|rounds?|turns?|days?|hours?|f(?:ee)?t|"
     rf"times|{HD}(?![ :]{{1,2}}\d))\b"
 )
+# What comes before damage that is added to a blow's own.
 _EXTRA = re.compile(r"\b(?:plus|extra|additional|another|further) $")
+# "He fights with", where no word such as "carries" follows.
 _WIELDS = re.compile(
     r"\b(?:wield|fight|attack|duel|armed|use|favou?r|prefer|brandish|draw)(?:(?!carr|keep|hid)[^.;]){0,110}$"
 )
+# "+3 damage", soon after a weapon.
 _BONUS = re.compile(rf"[^.]{{0,30}}?\+(\d{{1,2}}) (?:to hit and |to )?{_DAMAGE}\b")
+_WITH = re.compile(r"[a-z ]{0,20} (?:with|from|by) (?:an?|his|her|its|their) ")
+_ATTACKING = re.compile(r"\b(?:attacks?|atk|att|weapons?|deals?|inflicts?|hits|strikes?)\b[^.;]{0,40}$")
 
 
 class Attack(NamedTuple):
+    """One way to deal damage.
+
+    Attributes:
+        name: The weapon, spelt as in `WEAPONS` if it is there.
+        stated: The damage that the text gives for it, which is taken as complete.
+        magic: Its magic bonus.
+        in_melee: Whether it is a hand weapon or a natural one, and not a missile or a spell.
+        wielded: Whether the text says that it is in use, and not just carried.
+        bonus: A stated bonus to damage, which stands for strength and magic together.
+        unread: Damage that is given but is not dice.
+    """
+
     name: str
     stated: Dice | None = None
     magic: int = 0
     in_melee: bool = True
     wielded: bool = False
     bonus: int | None = None
-    """A stated bonus to damage, which stands for strength and magic together."""
     unread: str = ""
-    """Damage that is given but is not dice."""
 
 
 def _attack(found: re.Match[str]) -> Attack:
@@ -90,66 +114,76 @@ def _attack(found: re.Match[str]) -> Attack:
 
 
 def attack_named(name: str) -> Attack:
+    """The attack of a weapon with a plain name such as "sword, long +1"."""
     found = _WEAPON.search(name)
     return _attack(found) if found else Attack(name[:40])
 
 
 def find_attacks(text: str) -> list[Attack]:
-    """Each weapon that a plain text names, and each roll of damage with the weapon that it follows."""
+    """Each weapon that a plain text names, with any stated damage, and each other roll of damage."""
     weapons = list(_WEAPON.finditer(text))
-    attacks: list[Attack] = []
-    for found, following in zip(weapons, [*weapons[1:], None], strict=False):
-        end = min(following.start() if following else len(text), found.end() + 50)
-        bonus = _BONUS.match(text, found.end(), end)
-        wielded = bool(_WIELDS.search(text[max(found.start() - 120, 0) : found.start()]))
-        attacks.append(_attack(found)._replace(wielded=wielded, bonus=int(bonus[1]) if bonus else None))
+    attacks = [
+        _named_attack(text, found, following) for found, following in zip_longest(weapons, weapons[1:])
+    ]
     ends = [found.end() for found in weapons]
     for roll in _ROLL.finditer(text):
-        place = bisect_right(ends, roll.start()) - 1
-        near = place >= 0 and roll.start() - ends[place] <= 70
-        between = text[ends[place] : roll.start()] if near else "."
-        if not _is_damage(text, roll, between):
+        # A roll belongs to the last weapon before it, if that is close by in the same sentence.
+        last = bisect_right(ends, roll.start()) - 1
+        since_weapon = None
+        if last >= 0 and roll.start() - ends[last] <= 70 and "." not in text[ends[last] : roll.start()]:
+            since_weapon = text[ends[last] : roll.start()]
+        if not _is_damage(text, roll, since_weapon):
             continue
-        owner = place if "." not in between else None
-        if place + 1 < len(weapons) and weapons[place + 1].start() - roll.end() < 40:
-            link = text[roll.end() : weapons[place + 1].start()]
-            owner = (
-                place + 1
-                if re.fullmatch(r"[a-z ]{0,20} (?:with|from|by) (?:an?|his|her|its|their) ", link)
-                else owner
-            )
-        extra = bool(_EXTRA.search(text[max(roll.start() - 12, 0) : roll.start()]))
-        if owner is not None and not extra and attacks[owner].stated is None:
+        owner = None if since_weapon is None else last
+        if last + 1 < len(weapons) and _is_dealt_with(text, roll, weapons[last + 1]):
+            owner = last + 1
+
+        is_extra = bool(_EXTRA.search(text_before(text, roll.start(), 12)))
+        if owner is not None and not is_extra and attacks[owner].stated is None:
             attacks[owner] = _with_roll(attacks[owner], roll)
+        elif owner is not None or is_extra:
+            attacks.append(_with_roll(Attack("further damage", in_melee=False, wielded=True), roll))
         else:
-            more = extra or owner is not None
-            attacks.append(
-                _with_roll(Attack("further damage" if more else "attack", None, 0, not more, True), roll)
-            )
+            attacks.append(_with_roll(Attack("attack", wielded=True), roll))
     # Spells and poisons matter only as the owners of rolls that are not a blow's.
     return [attack for attack in attacks if attack.stated or not re.fullmatch(_SPECIAL, attack.name)]
 
 
-def _is_damage(text: str, roll: re.Match[str], since_weapon: str) -> bool:
-    before, after = text[max(roll.start() - 24, 0) : roll.start()], text[roll.end() : roll.end() + 40]
+def _named_attack(text: str, weapon: re.Match[str], following: re.Match[str] | None) -> Attack:
+    """The attack of a weapon, with what the words around it say of its use and its bonus."""
+    end = min(following.start() if following else len(text), weapon.end() + 50)
+    bonus = _BONUS.match(text, weapon.end(), end)
+    wielded = bool(_WIELDS.search(text_before(text, weapon.start(), 120)))
+    return _attack(weapon)._replace(wielded=wielded, bonus=int(bonus[1]) if bonus else None)
+
+
+def _is_dealt_with(text: str, roll: re.Match[str], later_weapon: re.Match[str]) -> bool:
+    """Whether a roll belongs to the weapon after it, as in "3 points of damage with his dagger"."""
+    return bool(_WITH.fullmatch(text, roll.end(), later_weapon.start()))
+
+
+def _is_damage(text: str, roll: re.Match[str], since_weapon: str | None) -> bool:
+    """Whether a roll or a number is damage. `since_weapon` is the text since the weapon before it, if any."""
+    before = text_before(text, roll.start(), 24)
+    after = text[roll.end() : roll.end() + 40]
     if _OTHER_ROLL.search(before) or _OTHER_UNIT.match(after):
         return False
     if _SAYS_BEFORE.search(before) or _SAYS_AFTER.match(after):
-        return not before.endswith(("+ ", "- ")) or not roll["flat"]
+        is_modifier = bool(roll["flat"]) and before.endswith(("+ ", "- "))
+        return not is_modifier
     if roll["flat"]:
-        bracketed = before.endswith(("to hit; ", "to hit, ")) and after.startswith((")", "]"))
-        return bool(bracketed or re.match(r" (?:points?|pts?)\b", after)) and "." not in since_weapon
-    attacking = re.search(
-        r"\b(?:attacks?|atk|att|weapons?|deals?|inflicts?|hits|strikes?)\b[^.;]{0,40}$",
-        text[max(roll.start() - 50, 0) : roll.start()],
-    )
-    if "." not in since_weapon and (len(since_weapon) <= 8 or roll["dice"]):
+        # A bare number needs more proof than dice do: "bite (+2 to hit, 3)" or "bite for 3 points".
+        follows_to_hit = before.endswith(("to hit; ", "to hit, ")) and after.startswith((")", "]"))
+        return since_weapon is not None and bool(follows_to_hit or re.match(r" (?:points?|pts?)\b", after))
+    if since_weapon is not None and len(since_weapon) <= 8:
         return True
-    return bool((attacking or "." not in since_weapon) and (roll["dice"] or _HINTS_BEFORE.search(before)))
+    is_about_attack = since_weapon is not None or _ATTACKING.search(text_before(text, roll.start(), 50))
+    return bool(is_about_attack and (roll["dice"] or _HINTS_BEFORE.search(before)))
 
 
 def _with_roll(attack: Attack, roll: re.Match[str]) -> Attack:
-    if roll["times"]:  # two blows, or a doubled one: one roll is a single blow either way
+    if roll["times"]:
+        # "1d10 x2" is two blows or a doubled one. Either way, one roll is taken as one blow.
         attack = attack._replace(unread=roll["times"].strip())
     try:
         dice = parse_dice(roll["dice"] or roll["flat"] or roll["range"].replace(" to ", "-"))
@@ -168,7 +202,10 @@ def _damage(attack: Attack, strength: int) -> Dice:
 
 
 def choose_attack(attacks: list[Attack], strength: int, draft: Draft) -> None:
-    """A hand weapon before a missile; then one in use, one with stated damage, and the hardest hitter."""
+    """Put in the draft the damage of the attack that suits a duel best. `strength` is the STR modifier.
+
+    It prefers a hand weapon, then known dice, one in use, stated damage, and the hardest hitter.
+    """
     wielded = {attack.name for attack in attacks if attack.wielded}
 
     def rank(attack: Attack) -> tuple[bool, bool, bool, bool, float]:
@@ -178,8 +215,14 @@ def choose_attack(attacks: list[Attack], strength: int, draft: Draft) -> None:
         return attack.in_melee, known, attack.name in wielded, bool(attack.stated), mean
 
     best = max(attacks, key=rank, default=Attack(""))
+    draft.take("damage", _damage(best, strength))
+    _note_source(best, strength, draft)
+    _note_left_out(attacks, best, draft)
+
+
+def _note_source(best: Attack, strength: int, draft: Draft) -> None:
+    """Note how the damage was arrived at, unless the text simply states what is usual."""
     damage = _damage(best, strength)
-    draft.take("damage", damage)
     if not best.stated:
         source = f"the {best.name}'s {WEAPONS.get(best.name)}"
         if best.name not in WEAPONS:
@@ -194,6 +237,9 @@ def choose_attack(attacks: list[Attack], strength: int, draft: Draft) -> None:
         draft.note(
             "damage", f"took the stated {damage}, though a {best.name} usually rolls {WEAPONS[best.name]}."
         )
+
+
+def _note_left_out(attacks: list[Attack], best: Attack, draft: Draft) -> None:
     if unread := next((attack.unread for attack in attacks if attack.unread), ""):
         draft.note("damage", f"left out '{unread[:40]}', which is not dice.")
     others = dict.fromkeys(

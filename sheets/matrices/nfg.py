@@ -142,7 +142,10 @@ def _strategies(tokens: _Tokens, *, are_columns: bool = False) -> tuple[str, ...
         raise tokens.unexpected("a number of strategies, or a list of their names,")
     if not count:
         raise InputError("a player has no strategies. Give each at least one.")
-    check_size(*((0, count) if are_columns else (count, 0)))
+    if are_columns:
+        check_size(0, count)
+    else:
+        check_size(count, 0)
     if not names:
         return numbered(count)
     return tuple(name or number for name, number in zip(names, numbered(count), strict=True))

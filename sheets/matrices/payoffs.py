@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ...rules.errors import InputError, shown
 from ..storage.cells import GROUPED, Row, number_in
 
+# Tells a cell of payoffs from a label or a title. It is `is_number` or `is_pair`.
 IsPayoff = Callable[[str], bool]
-"""Tells a cell of payoffs from a label or a title: `is_number` or `is_pair`."""
 
 # What a slip of the finger or a failed formula makes of a number.
 _BROKEN = re.compile(r"[^\w#]*\d[\W\dOolI]*|[-+]?(?i:nan|inf|infinity|\u221e)|#[A-Z/0]{3,}[!?]?")
@@ -110,6 +110,7 @@ def _decimal_mark(body: list[Row], usual: str) -> str:
     proven = [mark for mark in ".," if any(not doubtful(mark, cell) for _, cell in cells_with(mark))]
     if len(proven) == 1:
         return proven[0]
+    # With no proof, the usual mark is the decimal one and the other is in doubt. With both, either is.
     for mark in proven or ".,".replace(usual, ""):
         for line, cell in cells_with(mark):
             if doubtful(mark, cell):

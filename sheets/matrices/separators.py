@@ -20,16 +20,19 @@ _QUOTED_OR_BRACKETED = re.compile(r'"[^"]*"|(\([^()"\n]{1,80}\))')
 
 
 class Fit(NamedTuple):
-    """How well a separator suits a text. A row of payoffs has two cells or more, and at most one label."""
+    """How well a separator suits a text. A row of payoffs has two cells or more, and at most one label.
+
+    Attributes:
+        in_rows: The payoffs that it finds in rows of payoffs.
+        in_all: The payoffs that it finds anywhere.
+        rows: The rows of payoffs that it finds.
+        wide_rows: Those of them that have two payoffs or more.
+    """
 
     in_rows: int
-    """The payoffs that it finds in rows of payoffs."""
     in_all: int
-    """The payoffs that it finds anywhere."""
     rows: int
-    """The rows of payoffs that it finds."""
     wide_rows: int
-    """Those of them that have two payoffs or more."""
 
 
 def choose_separator(text: str, is_payoff: IsPayoff, *, spaces: bool) -> tuple[str, Fit]:

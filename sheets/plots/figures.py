@@ -1,6 +1,7 @@
 """What all plots share. They are drawn without pyplot, so they need no screen and touch no global state."""
 
 import logging
+import math
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,8 +12,8 @@ from ..storage.files import writable, written_whole
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+# Most colour-blind readers can tell these apart, and LINES tell them apart for the rest.
 COLOURS = ("#222222", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#999999")
-"""Told apart by most colour-blind readers; LINES tell them apart for the rest."""
 LINES = ("-", "--", "-.", ":") * 2
 _FORMATS = (".png", ".svg", ".pdf")
 
@@ -38,7 +39,7 @@ def new_figure(count: int, title: str = "", *, columns: int = 3, **shared: Any) 
     from matplotlib.figure import Figure
 
     columns = min(count, columns)
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     figure = Figure(figsize=(max(3.5 * columns, 6.4), 2.9 * rows + 0.9), layout="constrained")
     panels = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
     for panel in panels:

@@ -1,1 +1,1 @@
-"""Where the user's data is kept, and reading and writing whole files safely."""
+"""Where the user's data is kept, reading and writing whole files safely, and the cells of a CSV file."""

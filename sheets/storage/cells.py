@@ -11,7 +11,9 @@ from ...rules.errors import InputError
 
 _LINE = re.compile(r".+\n?|\n")
 _SEP_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
+# The dashes, slashes, spaces and apostrophes that typesetting puts in numbers, each with its plain form.
 _SIGNS = str.maketrans("\u2212\u2013\u2010\u2011\u2044\u00a0\u202f\u2009\u2019", "----/   '")
+# For each mark, a number whose thousands it could be separating, such as "1,234.5" for the comma.
 GROUPED = {
     mark: re.compile(rf"[^\d.,]*[1-9]\d{{0,2}}([{mark}]\d{{3}})+((?![{mark}])[.,]\d*)?[^\d.,]*")
     for mark in ".,' "
@@ -19,6 +21,8 @@ GROUPED = {
 
 
 class Row(NamedTuple):
+    """The `cells` of one row, and the number of its `line` in the file."""
+
     line: int
     cells: list[str]
 
@@ -30,7 +34,7 @@ def declared_separator(text: str) -> tuple[str | None, str]:
 
 
 def csv_rows(text: str, separator: str) -> Iterator[Row]:
-    """The lines that hold anything, without their trailing empty cells."""
+    """The rows that hold anything, less their last empty cells. Raises InputError for broken quoting."""
     lines = (line[0] for line in _LINE.finditer(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
@@ -46,7 +50,7 @@ def csv_rows(text: str, separator: str) -> Iterator[Row]:
 
 @lru_cache(maxsize=2**14)
 def number_in(cell: str, mark: str) -> float | None:
-    """The finite number in a cell, or None."""
+    """The finite number, fraction or percentage in a cell whose decimal mark is `mark`, or else None."""
     text = cell if cell.isascii() else cell.translate(_SIGNS)
     try:
         if "/" in text:
@@ -65,6 +69,7 @@ def _decimal(text: str, mark: str) -> float:
         if group != mark and group in text[1:] and GROUPED[group].fullmatch(text):
             text = text.replace(group, "")
     value = float(text.replace(",", "."))
-    if "_" in text or not math.isfinite(value):  # float() takes 1_0 and inf
+    # float() also takes "1_0" and "inf", which are no numbers here.
+    if "_" in text or not math.isfinite(value):
         raise ValueError(text)
     return value

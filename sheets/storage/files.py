@@ -23,11 +23,24 @@ _QUOTED = (
 )
 _QUOTED_OR_TRUTH = re.compile(rf"{_QUOTED}|(=[ \t]*(?:true|false)\b)", re.DOTALL | re.IGNORECASE)
 _MAX_DOTS = 100
-_MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
 
 
 def read_text(path: Path, *, limit: int, what: str) -> str:
-    """A file's text, with plain line ends. `what` names its kind in messages, such as "sheet"."""
+    """A file's text, with plain line ends.
+
+    Args:
+        path: The file.
+        limit: The most bytes that it may have.
+        what: Its kind, for messages, such as "sheet".
+
+    Raises:
+        InputError: It is missing, unreadable, too long or not text.
+    """
     place = valid_unicode(str(path))
     try:
         if path.is_dir():
@@ -44,25 +57,28 @@ def read_text(path: Path, *, limit: int, what: str) -> str:
 
 
 def read_standard_input(*, limit: int, what: str) -> str:
-    """Read as bytes, since the locale says nothing about what a pipe carries."""
+    """As `read_text`, for standard input. It reads bytes, since the locale says nothing about a pipe."""
     try:
         data = sys.stdin.buffer.read(limit + 1)
     except (AttributeError, OSError, ValueError):
         raise InputError(f"standard input: it cannot be read. Give the {what} as a file.") from None
-    if data[:1] != b"\0" and data[1:2] == b"\0":  # PowerShell may pipe UTF-16 without its mark
+    # PowerShell may pipe UTF-16 without its byte-order mark.
+    if data[:1] != b"\0" and data[1:2] == b"\0":
         data = codecs.BOM_UTF16_LE + data
     return decoded(data, "standard input", limit=limit, what=what)
 
 
 def decoded(data: bytes, path: str, *, limit: int, what: str) -> str:
-    """The text of a file's or an upload's bytes. `path` names it in messages."""
+    """As `read_text`, for the bytes of a file or an upload, which `path` names in messages."""
     if len(data) > limit:
         size = f"{round(limit / 2**20)} MB" if limit >= 10**6 else f"{limit:,} bytes"
         raise InputError(
             f"{path}: it is over {size}, the limit for one {what}. Shorten it, or check the path."
         )
     try:
-        text = data.decode(next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig"))
+        text = data.decode(
+            next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig")
+        )
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
@@ -71,13 +87,18 @@ def decoded(data: bytes, path: str, *, limit: int, what: str) -> str:
 
 
 def read_toml(path: Path, *, what: str) -> dict[str, Any]:
+    """A TOML file's table. Raises InputError, with the line and a likely mend, if it cannot be read."""
     text = read_text(path, limit=MAX_TOML_BYTES, what=what)
     with located(valid_unicode(str(path))):
         return parse_toml(text, what=what)
 
 
 def parse_toml(text: str, *, what: str) -> dict[str, Any]:
-    """A TOML text's table. Beyond strict TOML, it takes `True`, `FALSE` and a web page's no-break spaces."""
+    """A TOML text's table. Beyond strict TOML, it takes `True`, `FALSE` and a web page's no-break spaces.
+
+    Raises:
+        InputError: The text is not TOML. The message names the line.
+    """
     text = re.sub("[\xa0\u202f]", " ", text)
     text = _QUOTED_OR_TRUTH.sub(lambda match: match[0].lower() if match[1] else match[0], text)
     too_deep = InputError(f"it is nested too deeply. Write the {what} as lines of key = value.")
@@ -105,6 +126,7 @@ def _explain(complaint: str, text: str) -> str:
 
 
 def _mend(line: str, cause: str) -> str:
+    """Advice on a line that tomllib refused with this `cause`."""
     key, equals, value = (part.strip() for part in line.partition("#")[0].partition("="))
     if re.search("overwrite|twice|redefine|Duplicate", cause):
         return "It is given twice. Remove one."
@@ -125,12 +147,18 @@ def _mend(line: str, cause: str) -> str:
 
 
 def writable(path: Path) -> Path:
-    """The file that writing to `path` would replace. Call it before long work, to refuse early."""
-    with suppress(OSError):  # the writing itself will name the cause
+    """The file that writing to `path` would replace. Call it before long work, to refuse early.
+
+    Raises:
+        InputError: It is a folder or is read-only, or its folder is missing.
+    """
+    # If the path cannot even be looked at, the writing itself will name the cause.
+    with suppress(OSError):
         if path.exists() and not path.is_file():
             kind = "a folder" if path.is_dir() else "not an ordinary file"
             raise InputError(f"{path}: it is {kind}. Give the name of a file to write.")
-        target = Path(os.path.realpath(path))  # a link is written through, not replaced
+        # A link is written through, and not replaced.
+        target = Path(os.path.realpath(path))
         if not target.parent.is_dir():
             raise InputError(f"{path}: there is no folder {target.parent}. Create it, or choose another.")
         if target.exists() and not os.access(target, os.W_OK):
@@ -165,7 +193,7 @@ def drafted(path: Path) -> Iterator[Path]:
     draft = None
     try:
         target = writable(path)
-        # Not tempfile, whose files only their owner may read.
+        # tempfile is not used, because only their owner may read its files.
         draft = target.with_name(f".touche-{secrets.token_hex(8)}.tmp")
         yield draft
         with suppress(OSError):

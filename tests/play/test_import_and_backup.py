@@ -302,6 +302,7 @@ def places_in(value, place=()):
         yield from places_in(entry, (*place, key))
 
 
+@pytest.mark.slow
 def test_a_log_with_any_one_wrong_value_is_refused_or_else_opens(tmp_path):
     for _ in range(2):
         play("duelist", "--hp", "9,9", "--style", "trickster", "--rival", typed="ss\n")

@@ -31,7 +31,7 @@ def told(playthrough, style):
 
 def hurt(played):
     return tuple(
-        after < before for before, after in zip(played.position.hp, played.result.after.hp, strict=True)
+        after < before for before, after in zip(played.round.position.hp, played.round.after.hp, strict=True)
     )
 
 
@@ -42,7 +42,7 @@ def test_each_line_is_true_of_its_round(games, variant):
     style, seen = load_style({"says": says | {"wins": "<wins>", "loses": "<loses>"}}), set()
     for playthrough in games[variant]:
         for played, (line,) in told(playthrough, style):
-            moments, result = dict(re.findall(r"<(\w+) ?(\w*)>", line)), played.result
+            moments, result = dict(re.findall(r"<(\w+) ?(\w*)>", line)), played.round
             over = played is playthrough.rounds[-1]
             assert ("wins" in moments, "loses" in moments) == (
                 over and playthrough.score == 0,
@@ -50,17 +50,19 @@ def test_each_line_is_true_of_its_round(games, variant):
             )
             assert ("is_hit" in moments) == (hurt(played) == (False, True))
             assert ("hits" in moments) == (hurt(played)[0] and not (over and hurt(played)[1]))
-            if isinstance(result, Round):
-                checks = [[c for each in result.exchanges if (c := each.checks[side])] for side in (0, 1)]
+            if variant == "duelist":
+                by_exchange = [playthrough.duel.words.checks(each) for each in result.exchanges]
+                checks = [[both[side] for both in by_exchange if both[side]] for side in (0, 1)]
                 landed = [[check.move.name for check in side if check.hit] for side in checks]
                 missed = [check.move.name for check in checks[1] if check.move.offensive]
                 assert ("misses" in moments) == (bool(missed) and not any(hurt(played)))
                 assert "Bob stumbles" not in line or not checks[1][0].passed
                 assert "Ann stumbles" not in line or not checks[0][0].passed
             else:
-                cards = [playthrough.duel.choices[card] for card in played.choices]
+                cards = [playthrough.duel.choices[card] for card in result.choices]
+                decision = playthrough.duel.decide(result.position.lead, result.choices)
                 landed, missed = (
-                    [[cards[side]] * (result.decision.card_winner == side) for side in (0, 1)],
+                    [[cards[side]] * (decision.card_winner == side) for side in (0, 1)],
                     [],
                 )
             for moment, moves in (("is_hit", landed[0]), ("hits", landed[1]), ("misses", missed)):
@@ -86,7 +88,7 @@ def test_narration_is_short_varied_and_in_style(games, variant, name):
 
 
 def first(playthrough, played, side=1):
-    return playthrough.duel.choices[played.choices[side]].partition("/")[0]
+    return playthrough.duel.choices[played.round.choices[side]].partition("/")[0]
 
 
 @each_game
@@ -95,7 +97,9 @@ def test_a_tell_is_true_of_the_round_that_it_follows(games, variant):
     beats |= {"deflect": ("strike",), "parry": ("thrust",), "advance": ("evade",), "thrust": ("advance",)}
     beats |= {"evade": ("strike",), "feint": ("parry",)}
     claims = {
-        "sees red": lambda g, now, last: 2 * now.position.hp_b <= g.duel.life[1] and first(g, now) in attacks,
+        "sees red": lambda g, now, last: (
+            2 * now.round.position.hp_b <= g.duel.life[1] and first(g, now) in attacks
+        ),
         "leans forward": lambda g, now, last: first(g, now) in attacks,
         "bows to": lambda g, now, last: hurt(last) == (True, False) and first(g, now) == first(g, last),
         "Shown up": lambda g, now, last: hurt(last) == (False, True) and first(g, now) == "strike",

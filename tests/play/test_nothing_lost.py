@@ -44,7 +44,7 @@ def assert_kept(shown, number):
     story = [line for line in story if not re.match(r"WHIM|Error|.*(script|card \(.*|\(\d*d\d+\)): ", line)]
     assert "\n".join(story).strip() in output("duels", "replay", number)
     playthrough = stored(number).playthrough
-    kept = [played.choices[1] for played in playthrough.rounds] + (
+    kept = [played.round.choices[1] for played in playthrough.rounds] + (
         [playthrough.plan.yes] if playthrough.plan else []
     )
     asked, drawn, place = 0, None, None
@@ -60,6 +60,7 @@ def assert_kept(shown, number):
 
 
 @posix
+@pytest.mark.slow
 def test_a_kill_at_any_of_100_moments_loses_nothing(tmp_path):
     # "11" is a script, a d20 and a d12, and "1" a card and a d6, so one line suits every prompt.
     giant = saved(tmp_path, "giant.toml", 'hp = 900\nac = 12\nbth = 2\ndamage = "1d12"\nprimes = ["str"]')
@@ -115,6 +116,7 @@ def test_a_kill_inside_a_transaction_leaves_none_of_it():
     assert stored().playthrough.events == events and database_path().read_bytes() == content
 
 
+@pytest.mark.slow
 def test_whole_processes_are_killed_and_resumed():
     play(*LONG, typed="s\n" * 40, seed=4)
     for command, prompts in ((("play", *LONG, "--npc", "random", "--seed", "4"), 3), (("resume",), 2)):
@@ -145,7 +147,9 @@ def test_two_processes_cannot_fork_one_duel():
         assert sorted(codes) == [0, 2]
         refused = (one, two)[codes.index(2)].shown.rpartition("Your card")[2]
         assert "gone on in another window" in refused and "hits" not in refused
-        assert [played.choices[0] for played in stored().playthrough.rounds[bout - 1 :]] == [codes.index(0)]
+        assert [played.round.choices[0] for played in stored().playthrough.rounds[bout - 1 :]] == [
+            codes.index(0)
+        ]
 
 
 @posix
@@ -176,7 +180,7 @@ def test_a_full_disk_stops_the_duel_and_spoils_nothing(room):
     assert f"Bout {stored().playthrough.round + 1}:" in output("resume", typed="s\n")
 
 
-def test_a_full_database_takes_the_same_deed_once_there_is_room():
+def test_a_full_database_takes_the_same_action_once_there_is_room():
     with open_service() as service:
         seated = Seated(small("flurry", {"bouts": 99}), "reader", service=service, rival=True)
         service.store._db.execute("PRAGMA max_page_count = 1")

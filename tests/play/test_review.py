@@ -16,8 +16,9 @@ DUELS = {
     "touches": small("duelist", {"end": "touches", "touches": 2}),
     "flurry": small("flurry", {"bouts": 5, "card_bonus": "3,2,1"}),
     "spent": small("flurry", {"end": "hp", "cards": "spent"}, hp=8),
+    "joust": small("joust"),
 }
-each_game = pytest.mark.parametrize("playthrough", DUELS)
+each_game = pytest.mark.parametrize("name", DUELS)
 
 
 def exactly(value):
@@ -25,10 +26,10 @@ def exactly(value):
 
 
 @each_game
-def test_the_parts_add_up_to_the_result(playthrough):
-    solution = solve(DUELS[playthrough])
+def test_the_parts_add_up_to_the_result(name):
+    solution = solve(DUELS[name])
     for seed in range(6):
-        played = Seated(DUELS[playthrough], None, seed=seed).finish(Random(seed))
+        played = Seated(DUELS[name], None, seed=seed).finish(Random(seed))
         review = review_of(played, solution)
         chance = solution.value
         for turn in review.turns:
@@ -47,6 +48,23 @@ def test_rulings_are_counted_apart():
     yielded = review_of(seated.type("yield"), solution)
     assert (yielded.now, yielded.rulings) == (0, exactly(review.rulings - review.now))
     assert "the game master's rulings -" in next(verdict(duel, yielded))
+
+
+def test_dice_that_open_an_unfinished_round_are_counted():
+    duel = small("flurry", {"bouts": 1})
+    solution, seated = solve(duel), Seated(duel, typed=(0, 1))
+    assert review_of(seated.type("111"), solution).now == exactly(0.5)
+    review = review_of(seated.type("666"), solution)
+    assert (review.now, review.dice, review.rulings, review.turns) == (exactly(0), exactly(-0.5), 0, [])
+    assert "from 50% to 0%. In points, the dice gave -50.00" in next(verdict(duel, review))
+
+
+def test_a_ruling_is_not_credited_with_the_dice_of_an_unfinished_round():
+    duel = small("flurry", {"end": "hp"}, hp=8)
+    solution = solve(duel)
+    review = review_of(Seated(duel, typed=(0, 1)).type("hp b 3", "111", "666"), solution)
+    assert review.rulings == exactly(solution.at((8, 3)).value - solution.value)
+    assert review.dice < 0 and review.start + review.rulings + review.dice == exactly(review.now)
 
 
 def test_the_dice_of_a_flurry_average_nothing_and_even_cards_cost_nothing():
@@ -73,16 +91,17 @@ def test_costs_are_those_of_touche_solve(flags, typed):
     play(*flags, typed=typed, seed=3)
     turns, duel, dearest = json.loads(output("review", "--json"))["turns"], stored().duel, 0
     for turn, played in zip(turns, stored().playthrough.rounds, strict=True):
-        at = played.position
+        at = played.round.position
         where = ["--at", f"{at.hp_a},{at.hp_b}"] if duel.meter.unit == "hp" else []
         where = where or ["--score", f"{duel.life[1] - at.hp_b},{duel.life[0] - at.hp_a}"]
-        where += ["--guesser", at.guesser, "--lead", at.lead]
-        if at.spent_a:
+        guesser = getattr(at, "guesser", "none")
+        where += ["--guesser", guesser] if duel.variant == "duelist" else ["--lead", at.lead]
+        if duel.variant == "flurry" and at.spent_a:
             where += ["--spent", ",".join("+".join(duel.choices[n] for n in hand) for hand in at.spent)]
         solved = json.loads(output("solve", *flags, *where, "--json"))
         assert turn["before"] == exactly(solved["value"])
         for side, choice, cost in zip("ab", turn["choices"], turn["costs"], strict=True):
-            if side != at.guesser:  # solve's are for a guesser who ignores the answer
+            if side != guesser:  # solve's are for a guesser who ignores the answer
                 assert cost == exactly(solved["costs"][side][choice])
                 dearest = max(dearest, cost)
     assert dearest > 0.005
@@ -158,7 +177,8 @@ def test_markdown_keeps_names_as_text(name):
 
 def test_a_review_is_printed_or_written(tmp_path):
     play("flurry", typed="")
-    assert "from 50% to 50%" in output("review")
+    now = solve("flurry").stage_at(stored().playthrough.position).value
+    assert f"from 50% to {now:.0%}" in output("review")
     output("resume", typed="s\n" * 30)
     shown = output("review", 1)
     assert "of it was dice" in shown and shown.count("Strike") >= len(stored().playthrough.rounds)

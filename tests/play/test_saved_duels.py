@@ -100,7 +100,9 @@ def test_the_npcs_plan_is_saved_before_each_prompt(monkeypatch, variant):
 
     monkeypatch.setattr("builtins.input", asked)
     play(variant, *rules("guess=off" if variant == "duelist" else "bouts=9"))
-    assert [played.choices[1] for played in stored().playthrough.rounds] == [plan.yes for plan in plans[:2]]
+    assert [played.round.choices[1] for played in stored().playthrough.rounds] == [
+        plan.yes for plan in plans[:2]
+    ]
     assert plans[2] is not None
 
 
@@ -148,9 +150,9 @@ def test_every_style_survives_the_record():
 
 def test_a_duel_whose_agent_has_gone_can_still_be_read(tmp_path):
     output("solve", "flurry", "--policy", policy := tmp_path / "policy.csv")
-    play("flurry", "--npc", f"service:path={policy}", typed="s\n")
+    play("flurry", "--npc", f"table:path={policy}", typed="s\n")
     policy.unlink()
-    with pytest.raises(InputError, match=r"agent service: .*policy\.csv"):
+    with pytest.raises(InputError, match=r"agent table: .*policy\.csv"):
         output("resume")
     assert "Bout 2" in output("duels", "replay") and "Strike" in output("review")
 
@@ -167,7 +169,7 @@ def test_a_rival_learns_from_duel_to_duel_until_it_is_cleared():
     def deflects(seed):
         level = "222\n222\ns\n" * 3  # so that the cards decide
         play(*LONG, "--npc", "reader:risk=1", "--rival", "--dice", "both", typed=level, seed=seed)
-        return sum(played.choices[1] == 2 for played in stored(len(listed())).playthrough.rounds)
+        return sum(played.round.choices[1] == 2 for played in stored(len(listed())).playthrough.rounds)
 
     assert "No rival remembers anyone" in output("rivals")
     assert sum([deflects(seed) for seed in range(9)][4:]) >= 13

@@ -8,7 +8,6 @@ from commands import output
 from touche import load_duel, make_agent
 from touche.agents.grading.matchup import roll_duel
 from touche.envs import parallel_env
-from touche.training import DuelVecEnv
 
 LOG = []
 DUELS = {"flurry": load_duel("flurry"), "duelist": load_duel("duelist", hp=(40, 40))}
@@ -24,6 +23,14 @@ class Spy:
 
     def observe(self, view, reveal):
         LOG.append(("observe", reveal))
+
+
+def vec_env(*arguments, **options):
+    """Stable-Baselines3's kind of environment. It is imported late, because that imports torch."""
+    pytest.importorskip("stable_baselines3")
+    from touche.training import DuelVecEnv
+
+    return DuelVecEnv(*arguments, **options)
 
 
 def in_terminal(duel, choices):
@@ -59,7 +66,7 @@ def in_vector(duel, choices):
 
 
 def in_vec_env(duel, choices):
-    env = DuelVecEnv(duel.variant, duels=duel, opponent=Spy)
+    env = vec_env(duel.variant, duels=duel, opponent=Spy)
     env.seed(3)
     env.reset()
     for choice in choices:
@@ -67,7 +74,10 @@ def in_vec_env(duel, choices):
 
 
 @each_game
-@pytest.mark.parametrize("arena", [in_terminal, in_rolled_duel, in_single, in_vector, in_vec_env])
+@pytest.mark.parametrize(
+    "arena",
+    [in_terminal, in_rolled_duel, in_single, in_vector, pytest.param(in_vec_env, marks=pytest.mark.slow)],
+)
 def test_an_agent_learns_a_choice_only_from_the_reveal(arena, variant):
     def told(second):
         """Up to the second reveal, and both reveals."""
@@ -118,7 +128,7 @@ def after_guess_in_parallel(guesser, guess, script):
 
 
 def after_guess_in_self_play(guesser, guess, script):
-    env, side = DuelVecEnv("duelist", 2, duels=DUELS["duelist"], opponent="self", history=2), guesser == "b"
+    env, side = vec_env("duelist", 2, duels=DUELS["duelist"], opponent="self", history=2), guesser == "b"
     env.seed(0)
     env.reset()
     while not env.view(int(side)).naming:
@@ -128,7 +138,9 @@ def after_guess_in_self_play(guesser, guess, script):
 
 
 @pytest.mark.parametrize("guesser", "ab")
-@pytest.mark.parametrize("after_guess", [after_guess_in_parallel, after_guess_in_self_play])
+@pytest.mark.parametrize(
+    "after_guess", [after_guess_in_parallel, pytest.param(after_guess_in_self_play, marks=pytest.mark.slow)]
+)
 def test_a_guesser_learns_the_answer_and_no_more(after_guess, guesser):
     seen = [after_guess(guesser, NAME_PARRY, script) for script in range(36)]
     yes, no = seen[6][0], seen[0][0]

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from touche.rules.errors import InputError
-from touche.rules.sheet import Sheet
 from touche.sheets.importing import Imported, pick_character, read_characters
+from touche.sheets.sheet_keys import make_sheet
 
 
 def weapon(name, damage):
@@ -62,8 +62,12 @@ def read(actor):
 
 
 def test_a_character_and_an_older_monster():
-    assert read(HERO).sheet == Sheet("Éowen", 20, 16, 3, "1d8+1", ("str",), {"str": 16, "dex": 9})
-    assert read(MONSTER).sheet == Sheet("Troll", 31, 16, 6, "2d6", ("str", "dex", "con"))
+    assert read(HERO).sheet == make_sheet(
+        "Éowen", hp=20, ac=16, bth=3, damage="1d8+1", primes=("str",), abilities={"str": 16, "dex": 9}
+    )
+    assert read(MONSTER).sheet == make_sheet(
+        "Troll", hp=31, ac=16, bth=6, damage="2d6", primes=("str", "dex", "con")
+    )
 
 
 @pytest.mark.parametrize(
@@ -125,6 +129,7 @@ anything = st.recursive(
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(st.sampled_from([(actor, path) for actor in (HERO, MONSTER) for path in paths(actor)]), anything)
+@pytest.mark.slow
 def test_any_value_in_any_field_gives_a_sheet_or_a_refusal(place, value):
     (one,) = read_characters(json.dumps(changed(*place, value)))
     assert one.sheet.hp if isinstance(one, Imported) else one.reason

@@ -1,4 +1,4 @@
-"""Duels through the service, for the tests of the service."""
+"""Duels through the service, for tests of play at the table."""
 
 from random import Random
 
@@ -34,6 +34,7 @@ def fighter(name, **changes):
 
 
 def small(variant, rules=None, **changes):
+    """A duel of Ann against Bob, who are both a `fighter` with these changes."""
     return load_duel(variant, fighter("Ann", **changes), fighter("Bob", **changes), rules)
 
 
@@ -49,10 +50,12 @@ class Seated:
         return self.sitting.playthrough
 
     def do(self, action):
+        """Hand in one event, and give the playthrough after it."""
         self.sitting = self.service.act(self.sitting, action)
         return self.playthrough
 
     def type(self, *lines):
+        """Type each line as an order, or else as the answer to the first need."""
         for text in lines:
             self.do(
                 read_order(self.playthrough, text)
@@ -71,16 +74,46 @@ class Seated:
         return self.do(action | {"choice": rng.choice(duel.legal(self.playthrough.position, need.side))})
 
     def finish(self, rng):
+        """Meet needs at random until the duel is over."""
         while self.playthrough.score is None:
             self.step(rng)
         return self.playthrough
 
 
 def play(*arguments, typed="", seed=1):
+    """What `touche play` prints. The NPC is `random` unless the arguments choose one."""
     npc = () if {"--npc", "--style", "--skill"} & set(arguments) else ("--npc", "random")
     return output("play", *arguments, *npc, "--seed", seed, typed=typed)
 
 
 def stored(number=1):
+    """A duel as the user's database has it."""
     with open_service() as service:
         return service.open(number)
+
+
+GAMES = {
+    "duelist": small("duelist"),
+    "touches": small("duelist", {"end": "touches", "touches": 4}),
+    "yield": small("duelist", yield_at=8, damage="1d6-1d4+2"),
+    "flurry": small("flurry", {"bouts": 7, "damage": "effort"}),
+    "spent": small("flurry", {"end": "hp", "cards": "spent"}, effort="2d4"),
+    "joust": small("joust"),
+}
+
+
+WITH_DICE = [name for name in GAMES if name != "joust"]
+
+
+def state(playthrough):
+    """All that an undo must put back."""
+    return (
+        playthrough.story,
+        playthrough.position,
+        playthrough.score,
+        playthrough.needs,
+        playthrough.plan,
+        playthrough.chosen,
+        playthrough.guess,
+        playthrough.so_far,
+    )

@@ -1,0 +1,91 @@
+"""A game with no dice and no lives, through all that saved duels offer."""
+
+import json
+import re
+from random import Random
+
+import pytest
+from commands import output, rules
+from table_cases import Seated, play, small, stored
+
+from touche.games.joust import results
+from touche.play.narration import Narrator
+from touche.play.orders import orders_of
+from touche.play.story import passages
+from touche.rules.errors import InputError
+from touche.sheets.style_files import load_style
+
+# When both knights choose this, each lance only glances.
+QUIET = "sinister-fess shield-high"
+
+
+def test_a_joust_is_played_resumed_undone_exported_imported_and_reviewed(tmp_path):
+    play("joust", "--style", "berserker", "--skill", 0, typed="helm steady\nundo\n")
+    output("resume", typed="undo\n")
+    assert stored().playthrough.result == "ride 1 to play"
+    output("resume", typed="fess-pale steady\n" * 3)
+    score = stored().playthrough.score
+    assert score is not None
+
+    output("duels", "export", 1, tmp_path / "joust.json")
+    output("duels", "import", tmp_path / "joust.json")
+    assert "Captain's Fess-pale meets Baron's" in output("duels", "replay", 1) == output("duels", "replay", 2)
+    review = json.loads(output("review", 2, "--json"))
+    assert (review["start"], review["now"]) == (pytest.approx(0.5), score)
+    assert review["dice"] == pytest.approx(0, abs=1e-12)
+
+
+def test_a_rival_remembers_jousts():
+    for seed in range(6):
+        play("joust", *rules("rides=1"), "--npc", "reader", "--rival", typed="base steady\n", seed=seed)
+    assert len(stored(6).reader.notes) == 6
+    (rival,) = json.loads(output("rivals", "--json"))["rivals"]
+    assert (rival["rival"], rival["player"], rival["rounds"]) == ("Baron", "Captain", 6)
+
+
+def test_a_broken_lance_bars_every_seat_but_the_steady_one():
+    seated = Seated(small("joust"), None)
+    seated.type("dexter-fess shield-high", "sinister-fess steady")
+    with pytest.raises(InputError, match="the seat must be Steady-seat"):
+        seated.type(QUIET)
+    assert seated.type("base steady").chosen
+
+
+def test_typed_dice_are_refused_and_nothing_is_saved():
+    with pytest.raises(InputError, match="no dice"):
+        play("joust", "--dice", "both")
+    assert "No duel is saved" in output("duels")
+
+
+def test_only_the_orders_that_work_are_offered():
+    assert "hp" not in orders_of(small("joust")) and "hp NAME" in orders_of(small("duelist"))
+
+
+def test_a_drawn_joust_is_not_told_as_a_double_fall():
+    seated = Seated(small("joust"), None)
+    assert seated.type(*[QUIET] * 6).result == "drawn"
+    assert passages(seated.sitting)[-1].narration[0].endswith(" Honours are even.")
+
+
+def test_each_line_is_true_of_its_ride():
+    claims = {
+        (False, True): "Bob has the better of the ride|The ride goes to Bob|Ann comes off worse",
+        (True, False): "Ann has the better of the ride|The ride goes to Ann|Bob comes off worse",
+        (True, True): "Each scores against the other|Neither comes through the ride untouched",
+        (False, False): "Neither makes the ride tell|Neither gains much by|There is little between them",
+    }
+    endings = {0: "Ann is beaten.", 0.5: "Honours are even.", 1: "Bob is beaten."}
+    duel, style, seen = small("joust"), load_style("fencer"), set()
+    for seed in range(40):
+        playthrough = Seated(duel, None).finish(Random(seed))
+        narrator = Narrator(duel, style, seed, tells=False)
+        for played in playthrough.rounds:
+            (line,) = narrator.tell(played)
+            # A lance scores by taking off a helm or by unhorsing.
+            scored = tuple(
+                bool(set(letters) & set("HU")) for letters in results(played.round.exchanges[0].moves)
+            )
+            assert re.match(claims[scored], line), line
+            assert line.endswith(endings[playthrough.score]) == (played is playthrough.rounds[-1])
+            seen.add(scored)
+    assert seen == set(claims)
