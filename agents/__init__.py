@@ -1,4 +1,10 @@
-"""Agents: perfect play, users' own, and the exact grade of any of them."""
+"""Agents: whatever can play a side of a duel, and the exact grade of any of them.
+
+The modules here hold what all agents share: what they see (`view`, `observations`), their interface
+(`player`, `seat`) and their names (`specs`), with the simplest kinds (`basic`, `user`, `policy_table`).
+The folders hold the rest: `nobles`, `reading`, `networks`, `paper` and `grading`. `even_match` finds
+a fair opponent for a character.
+"""
 
 from ..rules.match import Reveal
 from .grading.grade import Grade, grade, head_to_head

@@ -21,7 +21,7 @@ class Nash(RowPlayer):
 
 
 class Random(RowPlayer):
-    """Every legal choice equally likely, guesses too; answers are ignored."""
+    """Every legal choice is equally likely, and so is every guess. It ignores the answers."""
 
     def __init__(self, duel: Duel, side: int) -> None:
         super().__init__("random", duel, side)

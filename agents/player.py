@@ -1,7 +1,7 @@
 """An agent in its seat. Play, grading and the environments all ask it the same question: what is your mix?
 
 There are two forms of the answer. `mix_batch` gives the chance of each choice at one moment, as users' agents
-and networks do. `plans` gives the whole round at once, a guess and both of its answers included, as the solver
+and networks do. `plans` gives the whole round at once, with any guess and both of its answers, as the solver
 needs it. A subclass gives one, and the other is worked out from it.
 """
 
@@ -203,7 +203,8 @@ class PlanPlayer(Player):
     """An agent that makes a whole round's plan at once."""
 
     @abstractmethod
-    def plans(self, views: Views) -> Mixes: ...
+    def plans(self, views: Views) -> Mixes:
+        """Its whole plan for each view's round."""
 
     def mix_batch(self, views: Views) -> Floats:
         plans = self.plans(views)
@@ -225,7 +226,8 @@ class RowPlayer(PlanPlayer):
     """An agent that is a table of plans, held or made a row at a time. Its memory is a table too."""
 
     @abstractmethod
-    def row(self, life_a: int) -> Mixes: ...
+    def row(self, life_a: int) -> Mixes:
+        """Its plans wherever A has this life, in the order of `row_views`."""
 
     def remember(self, memory: int, reveal: Reveal) -> int:
         return int(self.next_memory[(memory, *map(int, reveal))])

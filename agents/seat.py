@@ -11,13 +11,23 @@ from .view import View
 
 
 class Seat:
+    """One agent in one duel, which begins when this is made.
+
+    Attributes:
+        player: The agent.
+        memory: The state of its finite memory.
+        drawn_from: The mix from which its last plan was drawn.
+    """
+
     def __init__(self, player: Player, rng: Random) -> None:
-        self.player, self._rng, self.memory = player, rng, 0
+        self.player = player
+        self.memory = 0
         self.drawn_from: list[Entry] = []
-        """The entries of the last plan."""
+        self._rng = rng
         player.new_duel()
 
     def view(self, position: Position) -> View:
+        """What the agent knows in this position, before any guess."""
         return View(self.player.duel, self.player.side, position, memory=self.memory)
 
     def commit(self, position: Position) -> Plan:
@@ -34,7 +44,7 @@ class Seat:
         return Plan(guess, yes.choice, no.choice)
 
     def learn(self, position: Position, reveal: Reveal) -> None:
-        """`position` is where the round began."""
+        """Tell the agent how the round that began in `position` was played."""
         self.player.observe(self.view(position), reveal)
         self.memory = self.player.remember(self.memory, reveal)
 

@@ -20,11 +20,13 @@ from .player import Player
 from .policy_table import Table
 from .user import Agent, from_module, from_object
 
+# A name such as "nash", an agent from `make_agent`, or a user's class, instance or function.
 AgentSource = str | Player | Agent | Callable[..., Any]
-"""A name such as "nash", an agent from `make_agent`, or a user's class, instance or function."""
 
 
-class _Order(NamedTuple):
+class _Request(NamedTuple):
+    """All that the maker of an agent is given."""
+
     options: Mapping[str, str]
     duel: Duel
     side: int
@@ -36,25 +38,26 @@ class _Order(NamedTuple):
         return self.options[key]
 
 
-def _table(order: _Order) -> Player:
-    path = os.path.expanduser(order.needed("path", "table:path=FILE.csv"))  # noqa: PTH111
-    return Table(Path(path), order.duel, order.side)
+def _table(request: _Request) -> Player:
+    path = os.path.expanduser(request.needed("path", "table:path=FILE.csv"))  # noqa: PTH111
+    return Table(Path(path), request.duel, request.side)
 
 
-def _best_reply(order: _Order) -> Player:
-    spec = order.needed("to", "best-reply:to=AGENT")
-    target = make_agent(spec, order.duel, 1 - order.side, progress=order.progress)
+def _best_reply(request: _Request) -> Player:
+    spec = request.needed("to", "best-reply:to=AGENT")
+    target = make_agent(spec, request.duel, 1 - request.side, progress=request.progress)
     if not target.gradable:
         raise InputError(f"to: {target.name} has too large a memory for a best reply. Name another agent.")
-    return BestReply(target, order.progress)
+    return BestReply(target, request.progress)
 
 
-_KINDS: Mapping[str, tuple[Callable[[_Order], Player], tuple[str, ...]]] = {
-    "nash": (lambda order: Nash(order.duel, order.side, order.progress), ()),
-    "random": (lambda order: Random(order.duel, order.side), ()),
-    "noble": (lambda order: make_noble(*order), NOBLE_KEYS),
-    "reader": (lambda order: make_reader(*order), READER_KEYS),
-    "ppo": (lambda order: make_ppo(*order), PPO_KEYS),
+# For each agent's name, its maker and the keys of its options.
+_KINDS: Mapping[str, tuple[Callable[[_Request], Player], tuple[str, ...]]] = {
+    "nash": (lambda request: Nash(request.duel, request.side, request.progress), ()),
+    "random": (lambda request: Random(request.duel, request.side), ()),
+    "noble": (lambda request: make_noble(*request), NOBLE_KEYS),
+    "reader": (lambda request: make_reader(*request), READER_KEYS),
+    "ppo": (lambda request: make_ppo(*request), PPO_KEYS),
     "table": (_table, ("path",)),
     "best-reply": (_best_reply, ("to",)),
 }
@@ -63,7 +66,18 @@ _KINDS: Mapping[str, tuple[Callable[[_Order], Player], tuple[str, ...]]] = {
 def make_agent(
     agent: AgentSource, duel: Duel, seat: str | int = "b", *, progress: Progress | None = None
 ) -> Player:
-    """Seat an agent on one side of a duel."""
+    """Seat an agent on one side of a duel.
+
+    Args:
+        agent: A name with any options, such as "noble:skill=40", or a user's class, instance or function. An
+            agent that is already seated there is given back as it is.
+        duel: What it is to play, from `load_duel`.
+        seat: "a" or "b".
+        progress: Is told how far any solving has come.
+
+    Raises:
+        InputError: The name, an option or the seat is wrong. It is an AgentError if a user's agent fails.
+    """
     with located("seat"):
         side = read_side(seat)
     if isinstance(agent, Player):
@@ -79,7 +93,11 @@ def make_agent(
 
 
 def read_agent(agent: str) -> tuple[str, dict[str, str]]:
-    """Its name and its options. For `python`, the class is the option without a key."""
+    """Split `NAME:key=value,...` into the name and the options. For `python`, the class has the key "".
+
+    Raises:
+        InputError: There is no such agent, or it has no such option.
+    """
     name, _, rest = agent.strip().partition(":")
     with located("agent"):
         if name.lower() not in (*_KINDS, "python") and (meant := _agent_in_file(agent.strip())):
@@ -94,6 +112,7 @@ def read_agent(agent: str) -> tuple[str, dict[str, str]]:
 
 
 def _agent_in_file(path: str) -> str | None:
+    """How to name the agent in a file, for a user who gave the file's name alone."""
     file = PureWindowsPath(path)  # it knows both separators
     return {
         ".py": f"python:{file.stem}.Class, with the name of your class, in the file's folder.",
@@ -105,14 +124,19 @@ def _agent_in_file(path: str) -> str | None:
 def build_agent(
     name: str, options: Mapping[str, Any], duel: Duel, side: int, progress: Progress | None
 ) -> Player:
+    """Seat the agent whose name and options `read_agent` gave. Raises InputError if a value is wrong."""
     if name == "python":
         return from_module(options[""], {key: value for key, value in options.items() if key}, duel, side)
     with located(f"agent {name}"):
-        return _KINDS[fields.one_of(*_KINDS)(name)][0](_Order(options, duel, side, progress))
+        return _KINDS[fields.one_of(*_KINDS)(name)][0](_Request(options, duel, side, progress))
 
 
 def with_options(agent: str, **options: str | None) -> str:
-    """An agent's name with more options, from flags of the same names."""
+    """An agent's name with more options, from flags of the same names. Those that are None are left out.
+
+    Raises:
+        InputError: The agent has no such option.
+    """
     name, _, rest = agent.strip().partition(":")
     given = {key: value for key, value in options.items() if value is not None}
     for key in given:

@@ -13,19 +13,28 @@ from ..player import Player, RowPlayer
 
 
 class BestReply(RowPlayer):
-    """It sits in the other seat, and keeps track of the target's finite memory from what is revealed."""
+    """The best reply to an agent, in the other seat. It tracks that agent's memory from what is revealed.
+
+    Args:
+        target: An agent that is `gradable`.
+        progress: Is told how far the work has come.
+
+    Attributes:
+        method: The solver's method for the duel, with the target's memory in it.
+        odds: That method's odds.
+        floor: The target's score against this reply.
+    """
 
     def __init__(self, target: Player, progress: Progress | None = None) -> None:
         super().__init__(f"best-reply:to={target.name}", target.duel, 1 - target.side)
-        self.target, self.memories = target, target.memories
-        changes = target.next_memory if target.side == A else mirrored(target.next_memory)
-        self.method = method_for(self.duel.odds).with_memory(changes)
+        self.target = target
+        self.memories = target.memories
+        as_a_sees_it = target.next_memory if target.side == A else mirrored(target.next_memory)
+        self.method = method_for(self.duel.odds).with_memory(as_a_sees_it)
         self.odds = self.method.odds
-        """The duel with the target's memory in it."""
         values, self._row = self.method.best_reply(self.side, target.row, progress)
-        score = float(values[-1, 0, -1])
-        self.floor = score if target.side == A else 1 - score
-        """The target's score against it."""
+        score_of_a = float(values[-1, 0, -1])
+        self.floor = score_of_a if target.side == A else 1 - score_of_a
 
     def row(self, life_a: int) -> Mixes:
         return self._row(life_a)
@@ -34,7 +43,7 @@ class BestReply(RowPlayer):
         return self.target.remember(memory, reveal.mirrored())
 
     def both_rows(self, life_a: int) -> tuple[Mixes, Mixes]:
-        """A's and B's."""
+        """A's mixes and B's, wherever A has this life."""
         mine, theirs = self.row(life_a), self.target.row(life_a)
         return (mine, theirs) if self.side == A else (theirs, mine)
 

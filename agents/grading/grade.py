@@ -20,8 +20,8 @@ from .leaks import Leak, find_leaks
 from .matchup import DUELS, Matchup, meet, read_duels, rolled
 from .shadow import Shadow
 
+# A standard normal variable is below this 99 times in 100.
 _Z_99 = 2.326
-"""A normal variable is below this 99 times in 100."""
 
 
 class Sample(NamedTuple):
@@ -34,20 +34,26 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grade:
-    """All scores are the agent's own."""
+    """How good an agent is. All scores are the agent's own.
+
+    Attributes:
+        agent: What was graded.
+        value: The score of its seat under perfect play.
+        floor: Its score against its best reply. If not `exact`, this is an upper bound, with 99% confidence.
+        best_reply: An agent for the other seat. If not `exact`, it is only the hardest that was tried.
+        sample: The rolled duels, if it is not `exact`.
+    """
 
     agent: Player
     value: float
-    """Under perfect play."""
     floor: float
-    """Against its best reply. If not `exact`, this is an upper bound, with 99% confidence."""
     best_reply: Player
-    """An agent for the other seat. If not `exact`, it is only the hardest that was tried."""
     sample: Sample | None
     _equilibrium: Equilibrium
 
     @property
     def exact(self) -> bool:
+        """Whether the floor was worked out, and not bounded from rolled duels."""
         return self.sample is None
 
     @property
@@ -61,7 +67,10 @@ class Grade:
         return self.agent.assured if isinstance(self.agent, Reader) else None
 
     def leaks(self, most: int | None = 5) -> list[Leak]:
-        """The positions where it gives most away, weighted by how often they arise. Empty if not `exact`."""
+        """The `most` positions where it gives most away, counting how often they arise.
+
+        With None it lists all of them, the negative too. It is empty if the grade is not `exact`.
+        """
         reply = self.best_reply
         return find_leaks(reply, self._equilibrium, most) if isinstance(reply, BestReply) else []
 
@@ -83,7 +92,22 @@ def grade(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Grade:
-    """Grade an agent by a best reply over the whole duel. `duels` and `seed` serve if it must be sampled."""
+    """Grade an agent by a best reply over the whole duel, or by rolled duels if its memory is too large.
+
+    Args:
+        agent: Anything that `make_agent` takes.
+        variant: The game's name, or a duel from `load_duel`, which needs none of the next three.
+        a: A's sheet, as `load_duel` takes it.
+        b: B's sheet.
+        rules: The rules.
+        seat: The agent's side, "a" or "b".
+        duels: How many duels to roll, if the answer cannot be exact.
+        seed: Fixes those duels.
+        progress: Is told how far the work has come.
+
+    Raises:
+        InputError: An argument is wrong. It is an AgentError if a user's agent fails.
+    """
     duel, duels = load_duel(variant, a, b, rules), read_duels(duels)
     player = make_agent(agent, duel, seat, progress=progress)
     equilibrium = equilibrium_of(duel, progress)
@@ -118,7 +142,22 @@ def head_to_head(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Matchup:
-    """A's result: exact if both agents' memories are small, and from so many rolled `duels` if not."""
+    """A's result against B: exact if both agents' memories are small, and from rolled duels if not.
+
+    Args:
+        agent_a: The agent in seat A, as anything that `make_agent` takes.
+        agent_b: The agent in seat B.
+        variant: The game's name, or a duel from `load_duel`, which needs none of the next three.
+        a: A's sheet, as `load_duel` takes it.
+        b: B's sheet.
+        rules: The rules.
+        duels: How many duels to roll, if the answer cannot be exact.
+        seed: Fixes those duels.
+        progress: Is told how far the work has come.
+
+    Raises:
+        InputError: An argument is wrong. It is an AgentError if a user's agent fails.
+    """
     duel = load_duel(variant, a, b, rules)
     first = make_agent(agent_a, duel, A, progress=progress)
     return meet(first, make_agent(agent_b, duel, B, progress=progress), duels, seed, progress)

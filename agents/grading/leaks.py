@@ -15,30 +15,39 @@ from ...solver.stage import meeting_odds
 from ..view import View
 from .best_reply import BestReply
 
+# A position with fewer visits than this is passed over.
 _RARE = 1e-12
-_NOTHING = 1e-9
+# A leak no larger than this is only rounding.
+_ROUNDING = 1e-9
 
 
 class Leak(NamedTuple):
+    """A position in which an agent gives something away.
+
+    Attributes:
+        view: The position, as the agent sees it.
+        visits: How many times a duel it arises.
+        cost: The score that is given away each time.
+    """
+
     view: View
-    """The position, as the graded agent sees it."""
     visits: float
-    """How many times a duel it arises."""
     cost: float
-    """The score that is given away each time."""
 
     @property
     def total(self) -> float:
+        """Its share of the exploitability."""
         return self.visits * self.cost
 
 
 def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int | None) -> list[Leak]:
-    """The largest, by their total. With `most` as None, all of them, the negative too."""
+    """The `most` largest leaks of a reply's target, by total. With None, all of them, the negative too."""
     target, odds = reply.target, reply.duel.odds
     payoffs = equilibrium.payoffs()
     leaks: list[Leak] = []
     for life_a in np.flatnonzero(reply.flow.visits.max(axis=(1, 2)) > _RARE).tolist():
         views, rows = target.row_views(life_a), reply.both_rows(life_a)
+        # [state of the row] The visits to its phase, times the chance of its stage.
         visits = (reply.flow.visits[life_a, reply.odds.phase, 1:].T * reply.odds.chance).ravel()
         costs = np.zeros_like(visits)
         for stage in np.unique(views.stage[visits > _RARE]).tolist():
@@ -49,11 +58,10 @@ def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int | None) -> 
                 row.take(cells * odds.stages + stage).dense(odds) for row in equilibrium.rows[life_a - 1]
             ]
             change = meeting_odds(solved[A], solved[B]) - played
-            costs[states] = (1 - 2 * target.side) * np.einsum(
-                "nab,nab->n", change, payoffs.matrices(life_a, stage, cells)
-            )
+            cost_to_a = np.einsum("nab,nab->n", change, payoffs.matrices(life_a, stage, cells))
+            costs[states] = cost_to_a if target.side == A else -cost_to_a
         totals = visits * costs
-        shown = abs(totals) > _RARE if most is None else totals > _NOTHING
+        shown = abs(totals) > _RARE if most is None else totals > _ROUNDING
         best = [state for state in np.argsort(-totals, kind="stable")[:most] if shown[state]]
         leaks += [Leak(views[state], float(visits[state]), float(costs[state])) for state in best]
         leaks = sorted(leaks, key=lambda leak: -leak.total)[:most]

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ...rules.match import Reveal
 from ...rules.position import A
+from ...solver.branches import NO_GUESS
 from ...solver.mixes import Mixes, plan_mixes
 from ...solver.solution import equilibrium_of
 from ...solver.stage import best_plan
@@ -21,20 +24,22 @@ class Shadow(PlanPlayer):
 
     def __init__(self, target: Player) -> None:
         super().__init__(f"shadow of {target.name}", target.duel, 1 - target.side)
-        self._target, self._copy, self._memory = target, target.fresh(), 0
+        self._target = target
+        self._copy = target.fresh()
+        self._memory = 0
         self._equilibrium = equilibrium_of(self.duel)
 
     def plans(self, views: Views) -> Mixes:
-        odds, stage_games, replies = self.duel.odds, self._equilibrium.payoffs(), []
-        theirs = replace(
-            views, side=1 - self.side, memory=0 * views.memory + self._memory, branch=0 * views.branch
-        )
+        odds, stage_games = self.duel.odds, self._equilibrium.payoffs()
+        memory, branch = np.full(len(views), self._memory), np.full(len(views), NO_GUESS)
+        theirs = replace(views, side=1 - self.side, memory=memory, branch=branch)
         guessing = odds.guesser[views.stage] == self.side
-        for n, plan in enumerate(self._copy.plans(theirs).dense(odds)):
-            payoffs = stage_games.at(views.life_a[n], views.life_b[n], views.stage[n])
-            replies.append(
-                best_plan(payoffs if self.side == A else -payoffs.T, plan, views.legal[n], guessing[n])[1]
-            )
+        replies = []
+        for n, their_mix in enumerate(self._copy.plans(theirs).dense(odds)):
+            of_a = stage_games.at(views.life_a[n], views.life_b[n], views.stage[n])
+            payoffs = of_a if self.side == A else -of_a.T
+            _, reply = best_plan(payoffs, their_mix, views.legal[n], guessing[n])
+            replies.append(reply)
         return plan_mixes(replies, guessing)
 
     def observe(self, view: View, reveal: Reveal) -> None:

@@ -1,4 +1,15 @@
-"""A style mixed with strong play, position by position."""
+"""A style mixed with strong play, position by position.
+
+At the weight w, a state's mix is
+
+    w * strong + (1 - w) * tilted,    tilted[choice] ~ style[choice] * exp(-CARE * w * cost[choice] / WORST)
+
+where `cost` ranks the state's choices from 0, the best, to WORST. The tilted mix is scaled to add up, on each
+branch, to the style's own chance of that branch, so that both answers to a guess keep the same chance.
+
+A row's states are in the order cell (B's life less 1), memory, stage. Strong play has no memory, so its rows
+are in the order cell, stage. Each state gets the style's entries and then those of strong play.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +23,17 @@ from ..player import Player
 from .habits import Habits
 from .styled import Styled
 
+# At a weight of w, the style's worst choice in a state is made exp(CARE * w) times rarer than its best.
 CARE = 3.0
-"""At a weight of w, the style's worst choice in a state is made exp(CARE * w) times rarer than its best."""
 
+# [life of A - 1, cell, stage, choice] Each choice's cost, as `ranked_costs` gives it.
 Costs = NDArray[np.uint8]
 
 
 class Blend(Styled):
     """It plays as `strong` does with the chance `weight`, and otherwise in its style.
 
-    With `costs`, the style's dearer mistakes also grow rarer with the weight. When `wary`, it plays only
+    With `costs`, the style's costlier mistakes also grow rarer with the weight. When `wary`, it plays only
     as `strong` does while the other side holds the guess, since a guesser may wait there for a mistake.
     """
 
@@ -29,10 +41,12 @@ class Blend(Styled):
         self, name: str, habits: Habits, strong: Player, costs: Costs | None, weight: float, wary: bool
     ) -> None:
         super().__init__(name, habits)
-        self._strong, self._costs = strong, costs
+        self._strong = strong
+        self._costs = costs
         self._weights = np.where(wary & (self.duel.odds.guesser == 1 - self.side), 1.0, weight)
         self._tilt = np.exp(-CARE * weight * np.arange(WORST + 1) / WORST)
         self._plans = np.ascontiguousarray(habits.plans)
+        # The chance of a guess depends on neither the mood nor the memory.
         self._shares = self._plans[0, 0].sum(axis=2)
 
     def row(self, life_a: int) -> Mixes:
@@ -40,6 +54,7 @@ class Blend(Styled):
         cells = odds.life[B]
         shape = cells, odds.stages, odds.choices
         costs = np.zeros(shape, dtype=np.uint8) if self._costs is None else self._costs[life_a - 1]
+        # This is the most entries that the states of one memory can have.
         most = cells * int(np.count_nonzero(self._shares)) * odds.choices + len(strong.chance)
         row = Mixes.empty(cells * self.memories * odds.stages, self.memories * most)
         moods = self.habits.moods(life_a)
@@ -58,7 +73,18 @@ def _blend_row(
     strong: Mixes,
     row: Mixes,
 ) -> None:
-    """`shares[stage, branch]` is the chance of the guess that a branch belongs to."""
+    """Fill `row` with the blend.
+
+    Args:
+        plans: [mood, memory, stage, branch, choice] The style's mix.
+        shares: [stage, branch] The chance of the guess that a branch belongs to.
+        moods: [cell] Its mood.
+        costs: [cell, stage, choice] Its cost.
+        tilt: [cost] The factor on a choice with that cost.
+        weights: [stage] The weight of strong play.
+        strong: The row of strong play.
+        row: Room for the result.
+    """
     _, memories, stages, branches, choices = plans.shape
     state = end = 0
     for cell in range(len(moods)):
@@ -76,14 +102,14 @@ def _blend_row(
                         )
                         set_entry(row, end, branch, choice, chance)
                         total += chance
+                        # An entry without a chance is written over by the next.
                         end += chance > 0
                     scale = (1 - weight) * shares[stage, branch] / total
                     for entry in range(first, end):
                         row.chance[entry] *= scale
                 if weight > 0:
-                    for entry in range(
-                        strong.start[cell * stages + stage], strong.start[cell * stages + stage + 1]
-                    ):
+                    strong_state = cell * stages + stage
+                    for entry in range(strong.start[strong_state], strong.start[strong_state + 1]):
                         copy_entry(strong, entry, row, end, weight)
                         end += 1
                 state += 1

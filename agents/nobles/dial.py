@@ -1,4 +1,8 @@
-"""The skill dial: at skill S, the floor is S% of the way from the pure style's to that of strong play."""
+"""The skill dial: at skill S, the floor is S% of the way from the pure style's to that of strong play.
+
+The dial blends the style with strong play, and searches for the weight that gives that floor. Each trial of a
+weight takes one best reply over the whole duel, so the search is by false position, which needs few.
+"""
 
 import logging
 import math
@@ -25,17 +29,20 @@ from .habits import Habits
 SKILLS = {"novice": 0, "apprentice": 20, "competent": 40, "veteran": 60, "expert": 80, "master": 100}
 DEFAULT_SKILL = 60
 
+# How near a floor must come, in points of skill. It is under a half, so whole skills cannot change places.
 TOLERANCE = 0.45
-"""In points of skill. It is under a half, so that the floors of whole skills cannot change places."""
+# Floors that are this near each other are the same.
 NO_ROOM = 1e-11
+# From this skill up, a wary blend is tried first.
 WARY_FROM = 50
+
 _MOST_TRIALS = 40
+# Weights this near each other, with floors that still differ, are on either side of a jump.
 _JUMP = 1e-7
-"""Weights this near each other, with floors that still differ, are on either side of a jump."""
 
 
 def read_skill(value: object) -> int:
-    """A word, or a number from 0 to 100, which is rounded to a whole one."""
+    """A skill from a word or a number from 0 to 100, rounded. Raises InputError for anything else."""
     word = str(value).strip().lower().removesuffix("%")
     try:
         return SKILLS[word] if word in SKILLS else round(fields.number(0, 100)(word))
@@ -45,18 +52,35 @@ def read_skill(value: object) -> int:
 
 
 class Setting(NamedTuple):
+    """A `Blend`'s weight and wariness, with the floor that they give."""
+
     weight: float
     wary: bool
     floor: float
 
 
+class _End(NamedTuple):
+    """One end of the range in which a weight is sought. `error` is the probit of its floor less the aim's."""
+
+    weight: float
+    error: float
+
+
 class Dial:
-    """One style on one side of one duel. Without a `strong` agent, its top is the equilibrium."""
+    """One style on one side of one duel, at every skill.
+
+    Args:
+        habits: The style, with the duel and the side.
+        strong: How it plays at skill 100. By default, the equilibrium.
+        progress: Is told how far each solve has come.
+    """
 
     def __init__(
         self, habits: Habits, strong: Player | None = None, progress: Progress | None = None
     ) -> None:
-        self.habits, self.duel, self.side = habits, habits.duel, habits.side
+        self.habits = habits
+        self.duel = habits.duel
+        self.side = habits.side
         self._progress = progress
         self._equilibrium = None if strong else equilibrium_of(self.duel, progress)
         self._strong = strong or Nash(self.duel, self.side)
@@ -64,6 +88,7 @@ class Dial:
 
     @property
     def style(self) -> Style:
+        """The style at skill 0."""
         return self.habits.style
 
     @property
@@ -81,19 +106,24 @@ class Dial:
 
     @property
     def has_room(self) -> bool:
+        """Whether strong play has a higher floor than the style, so that skill means something."""
         return self.highest - self.lowest > NO_ROOM
 
     def skill_of(self, floor: float) -> float:
+        """The skill that this floor amounts to. The dial must have room."""
         return 100 * (floor - self.lowest) / (self.highest - self.lowest)
 
     def setting(self, skill: int) -> Setting:
-        """The nearest to this skill that can be reached."""
-        if skill in (0, 100):
-            return Setting(1.0, False, self.highest) if skill else self._trial(0.0, False)
+        """The setting whose floor is the nearest to this skill's that can be reached."""
+        if skill == 0:
+            return self._trial(0.0, False)
+        if skill == 100:
+            return Setting(1.0, False, self.highest)
         if not self.has_room:
             # Where the style is the better of the two, more skill must not lower the floor.
             return self._trial(skill / 100 if self.highest - self.lowest > -NO_ROOM else 0.0, False)
-        reached = self.skill_of((best := self._nearest(skill)).floor)
+        best = self._nearest(skill)
+        reached = self.skill_of(best.floor)
         if abs(reached - skill) <= TOLERANCE:
             return best
         # Each search finds a slightly different edge of a jump. So that the floor cannot fall, the skills
@@ -102,11 +132,13 @@ class Dial:
         return min(map(self._nearest, around), key=lambda each: abs(self.skill_of(each.floor) - skill))
 
     def _nearest(self, skill: int) -> Setting:
-        found = [self.setting(0), self.setting(100)]
         if skill in (0, 100):
-            return found[skill // 100]
-        guessed_at = (self.duel.odds.guesser == 1 - self.side).any()
-        for wary in (skill >= WARY_FROM, skill < WARY_FROM) if guessed_at else (False,):
+            return self.setting(skill)
+        found = [self.setting(0), self.setting(100)]
+        # Wariness changes nothing unless the other side can hold the guess.
+        faces_guess = (self.duel.odds.guesser == 1 - self.side).any()
+        wary_first = skill >= WARY_FROM
+        for wary in (wary_first, not wary_first) if faces_guess else (False,):
             found += self._search(skill, wary)
             if abs(self.skill_of(found[-1].floor) - skill) <= TOLERANCE:
                 return found[-1]
@@ -142,33 +174,30 @@ class Dial:
         return self._blend(weight, wary, name)
 
     def floors(self, player: Player) -> Floats:
-        """[life of A, phase of `odds`, life of B] A's score when one of its agents meets a best reply."""
+        """The value grid, with the style's memory, when an agent from `player` meets its best reply."""
         return self.method.reply_values(1 - self.side, player.row, self._progress)
 
     def _search(self, skill: int, wary: bool) -> list[Setting]:
         """The settings that were tried, by false position, with the last the answer if there is one."""
         aim = _probit(self.lowest + (self.highest - self.lowest) * skill / 100)
-        # Each is [weight, error]. They are only guesses: wariness lifts the low end, and a jump the high.
-        ends = [[0.0, _probit(self.lowest) - aim], [1.0, _probit(self.highest) - aim]]
+        # These errors are only estimates: wariness lifts the low end's floor, and a jump the high end's.
+        low, high = _End(0.0, _probit(self.lowest) - aim), _End(1.0, _probit(self.highest) - aim)
         tried: list[Setting] = []
         misses: list[float] = []
-        while len(tried) < _MOST_TRIALS and ends[1][0] - ends[0][0] > 2 * _JUMP:
-            (low, under), (high, over) = ends
-            weight = low + (high - low) * (under / (under - over) if under < over else 0.5)
-            # When stuck, try the far end itself, or else halve.
-            if len(tried) > 2 and abs(misses[-1]) > abs(misses[-3]) / 3:
-                far = high if misses[-1] < 0 else low
-                weight = abs(far - _JUMP) if far in (0, 1) else (low + high) / 2
+        while len(tried) < _MOST_TRIALS and high.weight - low.weight > 2 * _JUMP:
+            weight = _next_weight(low, high, misses)
             tried.append(self._trial(weight, wary))
             misses.append(self.skill_of(tried[-1].floor) - skill)
             if abs(misses[-1]) <= TOLERANCE:
                 break
-            end, error = int(misses[-1] > 0), _probit(tried[-1].floor) - aim
-            if len(tried) > 1 and (misses[-2] > 0) == end:
-                # Anderson and Björck's step, which keeps the other end from sticking.
-                shrink = 1 - error / ends[end][1] if ends[end][1] else 0
-                ends[1 - end][1] *= shrink if shrink > 0 else 0.5
-            ends[end] = [weight, error]
+            new = _End(weight, _probit(tried[-1].floor) - aim)
+            is_over = misses[-1] > 0
+            replaced, kept = (high, low) if is_over else (low, high)
+            if len(misses) > 1 and (misses[-2] > 0) == is_over:
+                # The same end has moved twice. Anderson and Björck's step keeps the other from sticking.
+                shrink = 1 - new.error / replaced.error if replaced.error else 0
+                kept = kept._replace(error=kept.error * (shrink if shrink > 0 else 0.5))
+            low, high = (kept, new) if is_over else (new, kept)
         return tried
 
     def _try(self, weight: float, wary: bool) -> Setting:
@@ -178,22 +207,41 @@ class Dial:
         return Blend(name, self.habits, self._strong, self._costs if 0 < weight < 1 else None, weight, wary)
 
     def _own(self, values: Floats) -> float:
+        """The dial's own side's score at the start, from a value grid."""
         return float(values[-1, 0, -1] if self.side == A else 1 - values[-1, 0, -1])
 
     @cached_property
     def _costs(self) -> Costs | None:
-        return self._equilibrium and ranked_costs(self.duel.odds, self._equilibrium, self.side)
+        if self._equilibrium is None:
+            return None
+        return ranked_costs(self.duel.odds, self._equilibrium, self.side)
 
     @cached_property
     def method(self) -> Method:
         """The solver's method for the duel with the style's memory in it."""
-        changes = self.habits.next_memory
-        return method_for(self.duel.odds).with_memory(changes if self.side == A else mirrored(changes))
+        next_memory = self.habits.next_memory
+        return method_for(self.duel.odds).with_memory(
+            next_memory if self.side == A else mirrored(next_memory)
+        )
 
     @property
     def odds(self) -> Odds:
         """The duel with the style's memory in it."""
         return self.method.odds
+
+
+def _next_weight(low: _End, high: _End, misses: list[float]) -> float:
+    """The weight to try between two ends, after trials that missed by so many points of skill."""
+    is_stuck = len(misses) > 2 and abs(misses[-1]) > abs(misses[-3]) / 3
+    if not is_stuck:
+        share = low.error / (low.error - high.error) if low.error < high.error else 0.5
+        return low.weight + (high.weight - low.weight) * share
+    # The floor may jump at the very end of the dial. So try just inside an end that has not moved, or bisect.
+    if misses[-1] < 0 and high.weight == 1:
+        return 1 - _JUMP
+    if misses[-1] >= 0 and low.weight == 0:
+        return _JUMP
+    return (low.weight + high.weight) / 2
 
 
 def _probit(floor: float) -> float:

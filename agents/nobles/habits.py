@@ -4,7 +4,7 @@ A style's habits and tastes pick the **opening**, which is the move in the first
 pick the rest of the choice, among the legal choices that open so.
 
 The two lives put a position in one of twelve **moods**: whether each side has half of its life or less, and
-who has the larger share left. The **memory** holds only what the habits need of the last round, so it is small.
+who has the larger share left. The **memory** holds only what the habits need of the last round.
 """
 
 from functools import cached_property
@@ -55,7 +55,9 @@ def beats(duel: Duel) -> Bools:
 
 def result_of(reveal: Reveal) -> str:
     """What a style calls a round: "won" if only they were hit, "lost" if only I was, and otherwise "even"."""
-    return _result(reveal.dealt, reveal.taken)
+    if reveal.dealt == reveal.taken:
+        return "even"
+    return "won" if reveal.dealt else "lost"
 
 
 def counters_of(duel: Duel) -> list[tuple[int, ...]]:
@@ -130,7 +132,7 @@ class Habits:
 
     @cached_property
     def openings(self) -> Floats:
-        """[mood, memory, stage, opening] Its chance. Each habit in turn may decide, and otherwise taste does."""
+        """[mood, memory, stage, opening] Its chance. Each habit in turn may decide, and then taste."""
         taste = _taste(self.style.prefers, self._opening_tags)
         shape = len(_MOODS), len(self.recalls), *self._legal_openings.shape
         chances, undecided = np.zeros(shape), np.ones((*shape[:3], 1))
@@ -143,7 +145,7 @@ class Habits:
 
     @cached_property
     def plans(self) -> Floats:
-        """[mood, memory, stage, branch, choice] The style's whole mix. Without the guess there is one branch."""
+        """[mood, memory, stage, branch, choice] The style's mix. Without the guess there is one branch."""
         duel = self.duel
         *states, moves = self.openings.shape
         by_branch = np.zeros((*states, branch_count(len(duel.guesses)), moves))
@@ -215,7 +217,7 @@ class Habits:
         return "no habit is stirred"
 
     def _number_recalls(self, numbers: dict[Recall, int]) -> Ints:
-        """[my choice, their choice, dealt, taken] The memory after a round. New ones are added to `numbers`."""
+        """[my choice, their choice, dealt, taken] The next memory. New ones are added to `numbers`."""
         duel = self.duel
         opening = duel.choice_moves[:, 0]
         # Habits cannot tell apart choices of theirs with the same opening and counters, so each kind is
@@ -227,7 +229,9 @@ class Habits:
         ]
         table = np.zeros((len(duel.openings), len(kinds), 2, 2), dtype=np.int64)
         for mine, (theirs, kind), dealt, taken in product(range(len(table)), kinds.items(), (0, 1), (0, 1)):
-            recall = self._recall(_LastRound(mine, *theirs), _result(bool(dealt), bool(taken)))
+            last = _LastRound(mine, *theirs)
+            result = result_of(Reveal(mine, last.their_opening, bool(dealt), bool(taken)))
+            recall = self._recall(last, result)
             table[mine, kind, dealt, taken] = numbers.setdefault(recall, len(numbers))
         return table[opening][:, kind_of]
 
@@ -251,12 +255,6 @@ class Habits:
             "copy": (last.their_opening,),
             "counter": last.counters,
         }[habit.play]
-
-
-def _result(dealt: bool, taken: bool) -> str:
-    if dealt == taken:
-        return "even"
-    return "won" if dealt else "lost"
 
 
 def _taste(weights: Weights, tags_by_move: list[set[str]]) -> Floats:

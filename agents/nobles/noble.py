@@ -26,7 +26,14 @@ NOBLE_KEYS = ("skill", "style", "reads", *READER_KEYS)
 def dial_options(
     options: Mapping[str, str], duel: Duel, side: int, skill: int, style: str
 ) -> tuple[int, Habits]:
-    """The options `skill` and `style`, with these defaults."""
+    """Read an agent's options `skill` and `style`, whose defaults are the arguments of those names.
+
+    Returns:
+        The skill, and the style's habits for this side of this duel.
+
+    Raises:
+        InputError: One of the two is wrong.
+    """
     with located("skill"):
         skill = read_skill(options.get("skill", skill))
     with located("style"):
@@ -34,10 +41,12 @@ def dial_options(
 
 
 def make_noble(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
+    """Seat the agent `noble`, whose options are NOBLE_KEYS. Raises InputError if one is wrong."""
     skill, habits = dial_options(options, duel, side, DEFAULT_SKILL, DEFAULT_STYLE)
+    has_reading_options = any(key in options for key in READER_KEYS)
     with located("reads"):
-        reads = fields.truth(options.get("reads", any(key in options for key in READER_KEYS)))
-    if not reads and any(key in options for key in READER_KEYS):
+        reads = fields.truth(options.get("reads", has_reading_options))
+    if has_reading_options and not reads:
         raise InputError("reads: risk and memory belong to reading. Write reads=true, or remove them.")
     reading = _reading(options) if reads else None
     dial = Dial(habits, progress=progress)
@@ -48,22 +57,23 @@ def make_noble(options: Mapping[str, str], duel: Duel, side: int, progress: Prog
 
 
 def make_reader(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
-    reading, found = _reading(options), equilibrium_of(duel, progress)
-    return Reader(
-        "reader",
-        Nash(duel, side),
-        Floors(found.method, found.lowest if side == A else found.highest),
-        *reading,
-    )
+    """Seat the agent `reader`, whose options are READER_KEYS. Raises InputError if one is wrong."""
+    reading = _reading(options)
+    equilibrium = equilibrium_of(duel, progress)
+    floors = Floors(equilibrium.method, equilibrium.lowest if side == A else equilibrium.highest)
+    return Reader("reader", Nash(duel, side), floors, *reading)
 
 
 def _reading(options: Mapping[str, str]) -> tuple[float, Notes, Path | None]:
+    """The reader's risk, its notes, and the file that they are kept in."""
     with located("risk"):
         risk = fields.chance(options.get("risk", DEFAULT_RISK))
     if "memory" not in options:
         return risk, Notes(), None
     with located("memory"):
         path = Path(os.path.expanduser(options["memory"]))  # noqa: PTH111
-        if not path.is_file():
-            writable(path)
-        return risk, Notes.load(path) if path.is_file() else Notes(), path
+        if path.is_file():
+            return risk, Notes.load(path), path
+        # A file that could not be saved is refused now, and not after the duel.
+        writable(path)
+        return risk, Notes(), path

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...rules.odds import Floats, Ints
 from ...rules.position import NOBODY, A, B
@@ -15,14 +16,23 @@ from ...solver.solution import equilibrium_of
 from ..player import RowPlayer
 from .habits import Habits
 
-_NOTHING = 1e-12
+# A gain no larger than this is only rounding.
+_ROUNDING = 1e-12
+# Stands for the choice, where no tell gives a reason to leave perfect play.
+_NO_REPLY = -1
 
 
 class Kind(NamedTuple):
+    """A kind of player, who plays the equilibrium in the rounds that these shares leave over.
+
+    Attributes:
+        watching: The share of rounds in which they act on a tell, if one applies.
+        careless: The share in which they choose at random.
+        described: The same in words.
+    """
+
     watching: float
-    """The share of rounds in which they act on a tell, if one applies."""
     careless: float
-    """The share in which they choose at random."""
     described: str
 
 
@@ -36,15 +46,21 @@ KINDS = {
 
 
 class Person(RowPlayer):
-    """Faces a noble with these habits. `tells` are the numbers of the habits that they know; by default,
-    all that have a tell. While they hold the guess they play the equilibrium."""
+    """A player who faces a noble. While they hold the guess they play the equilibrium.
+
+    Args:
+        kind: One of `KINDS`.
+        habits: The noble's.
+        tells: The numbers of the habits that they know. By default, all that have a tell.
+    """
 
     def __init__(self, kind: str, habits: Habits, tells: Sequence[int] | None = None) -> None:
         super().__init__(f"{kind} player", habits.duel, 1 - habits.side)
-        self._kind, self._habits = KINDS[kind], habits
-        self._tells = (
-            [n for n, habit in enumerate(habits.style.habits) if habit.tell] if tells is None else tells
-        )
+        self._kind = KINDS[kind]
+        self._habits = habits
+        if tells is None:
+            tells = [number for number, habit in enumerate(habits.style.habits) if habit.tell]
+        self._tells = tells
         self._equilibrium = equilibrium_of(self.duel)
         self.memories = len(habits.recalls)
 
@@ -54,6 +70,7 @@ class Person(RowPlayer):
 
     def row(self, life_a: int) -> Mixes:
         odds, views, kind = self.duel.odds, self.row_views(life_a), self._kind
+        # Perfect and even play have no memory, so their rows are numbered without it.
         states = (views.life_b - 1) * odds.stages + views.stage
         parts = []
         if kind.careless:
@@ -61,12 +78,13 @@ class Person(RowPlayer):
         if kind.watching:
             replies = self._replies[life_a - 1].ravel().astype(np.int64)
             choices = np.maximum(replies, 0)
-            parts.append((plain_mixes(choices), kind.watching * (replies >= 0)))
+            parts.append((plain_mixes(choices), kind.watching * (replies != _NO_REPLY)))
         rest = np.ones(len(views)) - sum(weight for _, weight in parts)
         return blended([*parts, (self._equilibrium.rows[life_a - 1][self.side].take(states), rest)])
 
     @cached_property
     def _even(self) -> Mixes:
+        """A row of even play, with no entries where they hold the guess."""
         even = even_mixes(self.duel.odds, self.side)
         plain = even.branch == NO_GUESS
         return Mixes.of(
@@ -77,6 +95,7 @@ class Person(RowPlayer):
     def _claims(self) -> Floats:
         """[mood, memory, stage, move] What the first tell that applies promises of the noble's opening."""
         claims = np.zeros(self._habits.openings.shape)
+        # Earlier tells come later here, so that they overwrite the others.
         for number in reversed(self._tells):
             urges = self._habits.urges(number)
             count = urges.sum(axis=3, keepdims=True)
@@ -86,27 +105,29 @@ class Person(RowPlayer):
         return claims
 
     @cached_property
-    def _replies(self) -> np.ndarray:
-        """[life of A - 1, life of B - 1, memory, stage] The best choice if the tell is true, or -1."""
-        odds, found, me = self.duel.odds, self._equilibrium, self.side
-        stage_games = found.payoffs()
-        replies = np.full((*odds.life, self.memories, odds.stages), -1, dtype=np.int16)
+    def _replies(self) -> NDArray[np.int16]:
+        """[life of A - 1, life of B - 1, memory, stage] The best choice if the tell is true, or _NO_REPLY."""
+        odds, me = self.duel.odds, self.side
+        stage_games = self._equilibrium.payoffs()
+        replies = np.full((*odds.life, self.memories, odds.stages), _NO_REPLY, dtype=np.int16)
         cells = np.arange(odds.life[B])
-        for life_a, rows in enumerate(found.rows, 1):
+        for life_a, rows in enumerate(self._equilibrium.rows, 1):
             claims = self._claims[self._habits.moods(life_a)]
             for stage in np.flatnonzero(odds.guesser == NOBODY).tolist():
                 matrices = stage_games.matrices(life_a, stage)
                 payoffs = matrices if me == A else -matrices.transpose(0, 2, 1)
+                # [cell, 1, choice] Each side's equilibrium mix, on the branch NO_GUESS.
                 mine, theirs = (
                     rows[side].take(cells * odds.stages + stage).dense(odds)[:, :1] for side in (me, 1 - me)
                 )
                 believed = self._believed(claims[:, :, stage], theirs, stage)
+                # [cell, memory, my choice] What each choice scores if they are right.
                 gains = believed @ payoffs.transpose(0, 2, 1)
                 best = np.where(odds.legal[me, stage], gains, -np.inf)
                 pays = claims[:, :, stage].any(axis=2) & (
-                    best.max(axis=2) - (gains * mine).sum(axis=2) > _NOTHING
+                    best.max(axis=2) - (gains * mine).sum(axis=2) > _ROUNDING
                 )
-                replies[life_a - 1, :, :, stage] = np.where(pays, best.argmax(axis=2), -1)
+                replies[life_a - 1, :, :, stage] = np.where(pays, best.argmax(axis=2), _NO_REPLY)
         return replies
 
     def _believed(self, claims: Floats, perfect: Floats, stage: int) -> Floats:

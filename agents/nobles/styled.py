@@ -8,9 +8,12 @@ from .habits import Habits
 
 
 class Styled(RowPlayer):
+    """An agent whose duel, side and memory are those of its `habits`."""
+
     def __init__(self, name: str, habits: Habits) -> None:
         super().__init__(name, habits.duel, habits.side)
-        self.habits, self.memories = habits, len(habits.recalls)
+        self.habits = habits
+        self.memories = len(habits.recalls)
 
     @cached_property
     def next_memory(self) -> Ints:

@@ -3,6 +3,20 @@
 Card c is the point exp(2πic/3) of the complex plane, and three chances are their mean point. So a clue is one
 complex number, longer when it is surer, and "the card that beats it" is a third of a turn away.
 
+There are three kinds of clue, in this order:
+
+1. **Habits.** A sum of the recent cards, modulo 3, such as "their last card" or "what beats my last".
+2. **Means.** For each context (some of the recent cards) and decay, the mean point of what they played after
+   it, and of what I did. A mean is shrunk towards 0, which is even play, while the context is new.
+3. **Matches.** For each stream, what they and I played after the longest earlier run like the present one.
+
+The kernels keep three arrays:
+
+    tallies[slot, decay, 3]   the sum of their points, the sum of mine, and the visits; a slot is one
+                              context with one value of its cards
+    streams[stream, throw]    the history, as one symbol for each throw
+    runs[stream, throw]       how many symbols before that throw are the same as the latest ones
+
 The weights in card_prior.json follow the order of the clues. Refit them after any change here.
 """
 
@@ -20,48 +34,58 @@ POINTS: Points = np.exp(2j * np.pi * np.arange(3) / 3)
 
 # The recent cards are listed latest first, theirs before mine: theirs, mine, theirs before that, and so on.
 _RECENT = 12
+# Contexts, as places among those cards. A relative one counts every card from its first, the origin.
 _ABSOLUTE = [(), (0,), (1,), (0, 1), (0, 2), (1, 3), (0, 1, 2, 3), (0, 2, 4), (1, 3, 5), (0, 1, 2, 3, 4, 5)]
 _RELATIVE = [(0,), (1,), (0, 1), (0, 2), (1, 3), (0, 1, 2, 3), (0, 2, 4), (0, 1, 2, 3, 4, 5)]
-"""Contexts, as places among the recent cards. A relative one counts every card from its first, the origin."""
 _FIRST_RELATIVE = len(_ABSOLUTE)
+# [context, index] Its places, and then -1.
 _PLACES = np.array([[*places, *[-1] * (_RECENT - len(places))] for places in _ABSOLUTE + _RELATIVE])
+# [context] How many slots it has, and where they start among the tallies.
 _SLOTS = [3 ** len(places) for places in _ABSOLUTE] + [3 ** (len(places) - 1) for places in _RELATIVE]
 _STARTS = np.cumsum([0, *_SLOTS])
 _DECAYS = np.array([1.0, 0.9, 0.5])
+# Each slot starts as if it had had so many visits of even play.
 _DOUBT = 2.0
-"""Visits of even play with which each context starts."""
 
-# Runs are matched in their cards, in mine, in both, and in both counted from their card before.
+# The streams: their cards, mine, both, and both as steps, which are counted from their card before.
 _THEIRS, _MINE, _BOTH, _STEPS = range(4)
 _STREAMS = 4
 _LONGEST_MATCH = 24
+# The first throw has no step. This symbol matches none of the nine that are steps.
+_NO_STEP = 9
 
-# Sums of recent cards that turn as the cards do. Those of the last two throws span every such habit.
+# [habit, place] How many times each recent card counts in a sum. The times add up to 1 modulo 3, so that the
+# sum turns by one when every card does. All such sums of the last two throws are here, and then single cards.
 _SUMS = np.array(
     [(*times, *[0] * (_RECENT - 4)) for times in product(range(3), repeat=4) if sum(times) % 3 == 1]
     + np.eye(_RECENT, dtype=int)[4:].tolist()
 )
 
+# The first so many clues are fixed by the recent cards. The rest are learned from this opponent.
 HABITS = len(_SUMS)
-"""The first so many clues are fixed by the recent cards. The rest are learned from this opponent."""
 CLUES = HABITS + 2 * len(_PLACES) * len(_DECAYS) + 2 * _STREAMS
 
 
 class Clues:
-    """Turn all the cards by one, and every clue turns with them: no card is special."""
+    """The clues to one opponent. If every card were turned by one, so would every clue be.
+
+    Attributes:
+        now: [clue] Those to the next throw.
+    """
 
     def __init__(self) -> None:
         self.now: Points = np.zeros(CLUES, dtype=complex)
         self._throws = 0
-        # For each slot and decay: the sum of their points, the sum of mine, and the visits.
         self._tallies = np.zeros((_STARTS[-1], len(_DECAYS), 3), dtype=complex)
-        # For each stream and throw: its symbol, and how long a run before it is like the present one.
         self._streams = np.zeros((_STREAMS, 64), dtype=np.uint8)
         self._runs = np.zeros_like(self._streams)
 
     def add(self, mine: int, theirs: int) -> None:
+        """Take in one throw, and make `now` a new array of the clues to the next."""
         if self._throws == self._streams.shape[1]:
-            self._streams, self._runs = (np.hstack((old, 0 * old)) for old in (self._streams, self._runs))
+            self._streams, self._runs = (
+                np.hstack((old, np.zeros_like(old))) for old in (self._streams, self._runs)
+            )
         self.now = np.zeros(CLUES, dtype=complex)
         _add(mine, theirs, self._throws, self._tallies, self._streams, self._runs, self.now)
         self._throws += 1
@@ -71,6 +95,7 @@ class Clues:
 def _add(
     mine: int, theirs: int, throws: int, tallies: Points, streams: Bytes, runs: Bytes, now: Points
 ) -> None:
+    """Count a throw, which has `throws` before it, and write the clues to the next into `now`."""
     for context in range(len(_PLACES)):
         slot, origin = _slot(context, streams, throws)
         if slot >= 0:
@@ -81,7 +106,7 @@ def _add(
                 tallies[slot, decay, 1] += POINTS[mine - origin]
                 tallies[slot, decay, 2] += 1
 
-    step = (theirs - streams[_THEIRS, throws - 1]) % 3 * 3 + (mine - theirs) % 3 if throws else 9
+    step = (theirs - streams[_THEIRS, throws - 1]) % 3 * 3 + (mine - theirs) % 3 if throws else _NO_STEP
     streams[_THEIRS, throws], streams[_MINE, throws] = theirs, mine
     streams[_BOTH, throws], streams[_STEPS, throws] = 3 * mine + theirs, step
     _habits(streams, throws + 1, now)
@@ -108,6 +133,7 @@ def _slot(context: int, streams: Bytes, throws: int) -> tuple[int, int]:
 
 @inner
 def _habits(streams: Bytes, throws: int, now: Points) -> None:
+    """Write each habit's sum, unless it needs a card from before the first throw."""
     for habit in range(HABITS):
         total, known = 0, True
         for place in range(_RECENT):

@@ -1,6 +1,24 @@
 """From the clues to a forecast of the opponent's card, and to a card of our own.
 
-Five advisers each give a point. Two weigh all the clues, and three follow whichever clues have been right.
+Five **advisers** each give a forecast, as a point like those of `card_clues.py`:
+
+- Two **weighers** give the sum of w[clue] * clue. They learn the complex weights by least mean squares:
+  w += rate * (point played - forecast) * conj(clue). A weight's size is how far its clue is trusted, and its
+  angle turns the clue towards another card.
+- Three **followers** give a mean of the learned clues and the weighers' points, each turned by 0, 1 and 2
+  cards, with exponential weights on how well each has agreed with play. They forget at different speeds.
+
+The chance of card c under the point z is (1 + 2 Re(z / POINTS[c])) / 3. `predict` uses a learned blend of the
+five points. `mix` is the best reply to one adviser, the **leader**.
+
+The kernels keep these arrays:
+
+    weights[weigher, clue]             followed[source]            scores[follower, source, turn]
+    advice[adviser]                    replies[adviser, card]      records[adviser], blend[adviser]
+
+A **source** is a learned clue or a weigher, and `followed` has its last point, at a length of about 1.
+`replies` has each adviser's best reply, and `records` its recent wins less losses. Card c - 1 beats card c,
+and c - 2 loses to it; negative indices count from the end, which takes them modulo 3.
 """
 
 import json
@@ -17,46 +35,51 @@ Reals = NDArray[np.float64]
 
 PRIOR_FILE = "card_prior.json"
 
-# The slow weigher starts from people in general, and the fast one from nothing.
+# [weigher, clue] Learning rates. The slow weigher starts from people in general, and the fast one from nothing.
 _RATES = np.outer((0.0015, 0.02), [1 / 6] * HABITS + [1] * (CLUES - HABITS))
 _WEIGHERS = len(_RATES)
 _FOLLOWED = CLUES - HABITS + _WEIGHERS
+# [follower] What is left of a score after each throw.
 _HORIZONS = np.array([0.998, 0.97, 0.85])
+# What one throw's full agreement adds to the logarithm of a source's weight.
 _SHARPNESS = 0.5
 _ADVISERS = _WEIGHERS + len(_HORIZONS)
 
 _RECORD_DECAY = 0.99
+# The lead in wins that another adviser needs over the slow weigher, which reads people best.
 _HEAD_START = 4.0
-"""In wins, the lead that another adviser needs over the slow weigher, which reads people best."""
+# Its form is the leader's recent wins less losses. While that is under _LOSING, it plays evenly.
 _FORM_DECAY = 0.98
 _LOSING = -6.0
-"""Below this recent net of the advice that was picked, play evenly."""
+# An opponent who knows the mix could fake a return to form. So losses are also paid from a purse, which has
+# this income at each throw, and it plays evenly while the purse is empty.
 _PURSE, _ALLOWANCE = 30.0, 0.03
-"""Losses come from a purse with this income a throw, as one who knows the mix can fake a return to form."""
 _BLEND_RATE = 0.02
+# No card is forecast at much less than this.
 _LEAST_CHANCE = 0.01
 _TIE = 1e-9
 
 
 @cache
 def people_in_general() -> Points:
-    """A weight for each clue."""
+    """[clue] The weights that were fitted to recorded games of people."""
     prior = json.loads(files("touche.agents.reading").joinpath(PRIOR_FILE).read_text(encoding="utf-8"))
     return np.array(prior["real"]) + 1j * np.array(prior["imaginary"])
 
 
 @cache
 def load_kernels() -> None:
-    """So that the wait comes when the first reader is made, and not in the middle of a duel."""
+    """Load the compiled code now, so that the wait does not come in the middle of a duel."""
     Forecast().learn(0)
 
 
 class Forecast:
+    """The advisers' state against one opponent."""
+
     def __init__(self) -> None:
         self._clues = Clues()
         self._weights = np.zeros((_WEIGHERS, CLUES), dtype=complex)
         self._weights[0] = people_in_general()
-        # Each is scored as it is, and turned for an opponent who is one or two steps ahead of it.
         self._followed = np.zeros(_FOLLOWED, dtype=complex)
         self._scores = np.zeros((len(_HORIZONS), _FOLLOWED, 3))
         self._advice = np.zeros(_ADVISERS, dtype=complex)
@@ -64,21 +87,27 @@ class Forecast:
         self._records = np.zeros(_ADVISERS)
         self._blend = np.zeros(_ADVISERS)
         self._blend[0] = 1
-        self._leader, self._form, self._purse = 0, 0.0, _PURSE
+        self._leader = 0
+        self._form = 0.0
+        self._purse = _PURSE
 
     def mix(self) -> Reals:
+        """The chance of each card of our own."""
         return self._replies[self._leader].copy() if self._betting() else np.full(3, 1 / 3)
 
     def predict(self) -> Reals:
+        """The chance of each card of the opponent's."""
         point = complex(self._advice.dot(self._blend))
         chances = [max((1 + 2 * (point / card).real) / 3, _LEAST_CHANCE) for card in POINTS.tolist()]
         return np.array(chances) / sum(chances)
 
     def learn(self, throw: int) -> None:
-        """Advice is scored as if it had been taken, since `mine` may have come from elsewhere."""
+        """Take in a throw, given as 3 * my card + theirs."""
         mine, theirs = divmod(throw, 3)
+        # The advice is scored as if it had been taken, since my card may have come from elsewhere.
         gain = self._replies.item(self._leader, theirs - 1) - self._replies.item(self._leader, theirs - 2)
-        self._purse = min(self._purse + gain * self._betting() + _ALLOWANCE, _PURSE)
+        winnings = gain if self._betting() else 0.0
+        self._purse = min(self._purse + winnings + _ALLOWANCE, _PURSE)
         self._form = _FORM_DECAY * self._form + gain
         before = self._clues.now
         self._clues.add(mine, theirs)
@@ -131,6 +160,7 @@ def _reblend(played: complex, advice: Points, blend: Reals) -> None:
 
 @inner
 def _weigh(played: complex, before: Points, now: Points, weights: Points, advice: Points) -> None:
+    """A step of least mean squares on the clues `before`, and then each weigher's advice from `now`."""
     for weigher in range(_WEIGHERS):
         miss, point = played - advice[weigher], 0j
         for clue in range(CLUES):
@@ -163,7 +193,7 @@ def _follow(theirs: int, now: Points, followed: Points, scores: Reals, advice: P
 
 @inner
 def _best_reply(point: complex, mix: Reals) -> None:
-    """Even among the best cards, so that no card is special."""
+    """Write into `mix` the best reply to a forecast. Ties share it evenly, so that no card is special."""
     best, count = 0.0, 0
     for card in range(3):
         mix[card] = (point * POINTS[-card]).imag

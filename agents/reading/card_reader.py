@@ -11,15 +11,19 @@ from ...rules.errors import InputError, located, shown
 from .card_forecast import Forecast, load_kernels
 
 FORMAT = 1
+# A reader that has MOST_THROWS and sees another starts again from the latest KEPT_THROWS.
 MOST_THROWS = 3000
 KEPT_THROWS = 1000
-"""A reader that has MOST_THROWS and sees another starts again from this many of the latest."""
 
 _card = fields.whole(0, 2)
 
 
 class CardReader:
-    """Cards are 0 strike, 1 grapple and 2 deflect. It is a function of the throws that it remembers."""
+    """A player of rock-paper-scissors that learns its opponent's habits.
+
+    The cards are 0 strike, 1 grapple and 2 deflect, and each beats the next. A **throw** is one card from
+    each side. What the reader does depends only on the throws that it remembers.
+    """
 
     def __init__(self) -> None:
         load_kernels()
@@ -35,7 +39,7 @@ class CardReader:
         return self._forecast.predict()
 
     def observe(self, mine: int, theirs: int) -> None:
-        """Learn from one throw. `mine` need not have come from `mix`."""
+        """Learn from one throw. `mine` need not have come from `mix`. A wrong card raises InputError."""
         throw = 3 * _read_card("mine", mine) + _read_card("theirs", theirs)
         self._throws.append(throw)
         if len(self._throws) > MOST_THROWS:
@@ -53,7 +57,7 @@ class CardReader:
 
     @classmethod
     def restore(cls, state: Mapping[str, Any]) -> Self:
-        """The reader that gave this `state`."""
+        """The reader that gave this `state`. Raises InputError if it is damaged, or from a later release."""
         with located("card reader's state"):
             throws = _read_state(state)
         reader = cls()

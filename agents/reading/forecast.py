@@ -109,7 +109,7 @@ class PlayerForecast:
 
 
 def _places_by_origin(duel: Duel) -> Ints:
-    """[origin, choice] A choice's place in a tally whose openings are counted round from the move `origin`."""
+    """[origin, choice] A choice's place in a tally that counts openings from the move `origin`."""
     numbers: dict[tuple[int, ...], int] = {}
     rest = [numbers.setdefault(tuple(moves[1:]), len(numbers)) for moves in duel.choice_moves.tolist()]
     origins = np.arange(len(duel.openings))[:, None]

@@ -151,7 +151,7 @@ def _actions(duel: Duel) -> Iterator[_Action]:
         changes = follows(lambda move, last: move != opening[last.theirs])
         yield _Action(f"changes {noun}", 1 - even.min(), changes)
     elif len(even) > 1:
-        # Where a move can be barred, as a card just played is, a change is no habit, and the rest are likelier.
+        # Where a move can be barred, as a spent card is, a change is no habit, and the rest are likelier.
         even = even / (1 - even.max())
 
     copies = follows(lambda move, last: move == opening[last.mine])
