@@ -1,4 +1,10 @@
-"""Stable-Baselines3: the only floor that imports torch. It needs the extra `train`."""
+"""Reinforcement learning with Stable-Baselines3, for any game. It needs the extra `train`.
+
+`vec_env` is the environment, and `grading` grades any model exactly while it learns. `trainer` is
+`touche train` as Python: it takes `settings` and `tuning`, and uses `runs` and `learning`.
+
+Names are imported when first used, so that importing this package does not import torch.
+"""
 
 from typing import TYPE_CHECKING, Any
 

@@ -6,10 +6,11 @@ from ..rules.errors import InputError
 
 
 class MissingExtraError(InputError, ImportError):
-    pass
+    """A library that training needs is not installed."""
 
 
 def require_training(*more: str) -> None:
+    """Raise MissingExtraError unless torch, Stable-Baselines3 and the modules in `more` are installed."""
     missing = [name for name in ("torch", "stable_baselines3", *more) if find_spec(name) is None]
     if missing:
         raise MissingExtraError(

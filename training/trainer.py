@@ -25,14 +25,34 @@ def train(
     report: "Report | None" = None,
     **settings: Any,
 ) -> "Graded":
-    """Train on a duel, or a pool of them, in a new folder. Gives the grade of the model that is kept there.
+    """Train a network, grading it exactly as it goes, and keep its best checkpoint.
 
-    `settings` are the fields of `Settings`. `report(grade, best)` is called after each interval.
+    Args:
+        duel: A duel from `load_duel`, or a list of them to train one network on many.
+        out: A new or empty folder for the run.
+        tensorboard: Whether to write TensorBoard logs there too.
+        report: It is called as `report(grade, best)` after each interval.
+
+    Keyword Args:
+        algorithm: "ppo" (the default), "a2c" or "dqn".
+        method: How it plays itself: "magnet", "average", "reply" or "plain".
+        opponents: The names of agents to train against. By default it plays itself.
+        seats: Against opponents, the sides that it learns. By default, both.
+        steps: How long to train, such as 500000 or "20M". The default suits the duel.
+        history: Against opponents, how many past rounds it sees. By default, none.
+        seed: The same seed repeats a run. By default, 0.
+        width: The size of each of the two hidden layers. By default, 32.
+        intervals: How many times it is graded and saved. By default, 40.
+
+    Returns:
+        The grade of the model that is kept in `out`.
+
+    Raises:
+        InputError: A setting is wrong, the folder cannot be used, or the extra `train` is not installed.
     """
     duels = pool("duel", duel)
-    return run_in(
-        RunFolder.new(Path(out), Settings(duels[0].variant, **settings), duels), tensorboard, report
-    )
+    folder = RunFolder.new(Path(out), Settings(duels[0].variant, **settings), duels)
+    return run_in(folder, tensorboard, report)
 
 
 def resume(
@@ -42,7 +62,20 @@ def resume(
     tensorboard: bool = False,
     report: "Report | None" = None,
 ) -> "Graded":
-    """Go on with a run from its last interval. `steps` gives it a new total."""
+    """Go on with a run from its last interval.
+
+    Args:
+        out: The run's folder.
+        steps: A new total, in place of the one that it began with.
+        tensorboard: Whether to write TensorBoard logs too.
+        report: It is called as `report(grade, best)` after each interval.
+
+    Returns:
+        The grade of the model that is kept in `out`.
+
+    Raises:
+        InputError: The folder holds no run, is damaged, or is in use.
+    """
     folder = RunFolder.resumed(Path(out))
     if steps is not None:
         folder.change(steps=steps)
@@ -51,7 +84,10 @@ def resume(
 
 def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None", prune: float = 0.0) -> "Graded":
     """Train the folder's run to its end, and return the kept model's grade. `prune` is as for `Run`."""
-    require_training(*["tensorboard"] * tensorboard)
+    if tensorboard:
+        require_training("tensorboard")
+    else:
+        require_training()
     import torch
 
     from .runs.run import Run
@@ -60,7 +96,7 @@ def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None", prune:
     # These networks are too small to gain from more threads, and with one a seed repeats a run exactly.
     torch.set_num_threads(1)
     try:
-        run = Run(folder.settings, folder.duels, folder, report, prune)
+        run = Run(folder, report, prune)
         run.learn(tensorboard)
     finally:
         folder.end()

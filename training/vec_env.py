@@ -23,11 +23,17 @@ from .settings import SELF
 class DuelVecEnv(VecEnv):
     """Each environment is as in `DuelEnv`, and restarts on the same step on which it ends.
 
-    With `opponent="self"` both seats learn: environment 2k is A and 2k + 1 is B of the same duel.
+    Args:
+        variant: The game's name.
+        num_envs: How many environments there are.
+        opponent: As for `DuelEnv`, or "self". Then both seats learn: environment 2k is A and 2k + 1 is B of
+            the same duel, so `num_envs` must be even.
+
+    The other keywords, and the errors, are those of `DuelEnv`.
     """
 
+    # Some libraries ask for this. It is None for any environment that `gym.make` did not make.
     spec = None
-    """As for any Gymnasium environment that `gym.make` did not make."""
 
     def __init__(
         self,
@@ -39,16 +45,18 @@ class DuelVecEnv(VecEnv):
         render_mode: str | None = None,
         **options: Unpack[DuelOptions],
     ) -> None:
-        both = isinstance(opponent, str) and opponent.strip().lower() == SELF
+        plays_itself = isinstance(opponent, str) and opponent.strip().lower() == SELF
         with located("num_envs"):
             num_envs = fields.whole(1, MAX_DUELS)(num_envs)
-        if both and num_envs % 2:
+        if plays_itself and num_envs % 2:
             raise InputError(f"num_envs: in self-play each duel takes two. Give {num_envs + 1}.")
         self.render_mode = read_render_mode(render_mode)
-        count, facing = (num_envs // 2, None) if both else (num_envs, (seat, opponent))
-        self.engine = make_engine(variant, count, facing, options)
+        if plays_itself:
+            self.engine = make_engine(variant, num_envs // 2, None, options)
+        else:
+            self.engine = make_engine(variant, num_envs, (seat, opponent), options)
         self.observation_names = self.engine.observation_names
-        self._actions = np.zeros((count, self.engine.learners), dtype=np.int64)
+        self._actions = np.zeros((self.engine.count, self.engine.learners), dtype=np.int64)
         self._lengths = np.zeros(num_envs, dtype=np.int64)
         super().__init__(num_envs, self.engine.observation_space(), self.engine.action_space())
         self.metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
@@ -60,11 +68,14 @@ class DuelVecEnv(VecEnv):
         self.observation_space = self.engine.observation_space()
 
     def view(self, index: int) -> View:
-        """The learner's position in one environment, as an agent's `mix` takes it."""
-        return self.engine.view(index) if self.engine.learners == 1 else self.engine.view(*divmod(index, 2))
+        """The learner's position in the environment at `index`, as `DuelEnv.view` gives it."""
+        if self.engine.learners == 1:
+            return self.engine.view(index)
+        place, side = divmod(index, 2)
+        return self.engine.view(place, side)
 
     def action_masks(self) -> Bools:
-        """[environment, action] False for a spent card."""
+        """[environment, action] False for a choice that is barred."""
         return self.engine.action_masks().reshape(self.num_envs, -1)
 
     def reset(self) -> Singles:
@@ -78,29 +89,41 @@ class DuelVecEnv(VecEnv):
         return self.engine.reset().reshape(self.num_envs, -1)
 
     def step_async(self, actions: np.ndarray) -> None:
+        """Take an action for each environment. Raises ActionError unless they are whole numbers."""
         self._actions = self.engine.read_actions(actions, (self.num_envs,))
 
     def step_wait(self) -> VecEnvStepReturn:
+        """Play the actions, and return the observations, rewards, ends and infos.
+
+        Raises:
+            ActionError: An action is outside the space. No duel is stepped.
+        """
         step = self.engine.step(self._actions)
-        observations, rewards = step.observations.reshape(self.num_envs, -1), step.rewards.ravel()
-        over = step.terminated | step.truncated
-        dones, cut_short = over.repeat(self.engine.learners), step.truncated.repeat(self.engine.learners)
+        observations = step.observations.reshape(self.num_envs, -1)
+        rewards = step.rewards.ravel()
+        is_over = step.terminated | step.truncated
+        dones = is_over.repeat(self.engine.learners)
+        truncated = step.truncated.repeat(self.engine.learners)
         self._lengths += 1
+
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         ended = np.flatnonzero(dones)
-        columns = ended, rewards[ended], self._lengths[ended], cut_short[ended]
-        for last, index, reward, length, truncated in zip(
-            observations[ended], *(c.tolist() for c in columns), strict=True
+        for index, last_observation, was_truncated, reward, length in zip(
+            ended.tolist(),
+            observations[ended],
+            truncated[ended].tolist(),
+            rewards[ended].tolist(),
+            self._lengths[ended].tolist(),
+            strict=True,
         ):
-            episode = {"r": reward, "l": length}
             infos[index] = {
-                "terminal_observation": last,
-                "TimeLimit.truncated": truncated,
-                "episode": episode,
+                "terminal_observation": last_observation,
+                "TimeLimit.truncated": was_truncated,
+                "episode": {"r": reward, "l": length},
             }
         if len(ended):
             self._lengths[ended] = 0
-            observations = self.engine.reset(over).reshape(self.num_envs, -1)
+            observations = self.engine.reset(is_over).reshape(self.num_envs, -1)
         return observations, rewards, dones, infos
 
     def render(self, mode: str | None = None) -> Any:
@@ -113,18 +136,20 @@ class DuelVecEnv(VecEnv):
         return [rendered(self.engine, "rgb_array", duel) for duel in duels]
 
     def close(self) -> None:
-        pass
+        """Do nothing, since nothing is held open."""
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """The attribute once for each of `indices`, since the environments share their attributes."""
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """The environments share their attributes."""
+        """Set an attribute for all the environments, whatever `indices` are."""
         setattr(self, attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
+        """Call "action_masks", "view" or "trace" for each of `indices`. Any other raises AttributeError."""
         if method_name == "action_masks":
             return list(self.action_masks()[list(self._get_indices(indices))])
         if method_name == "view":
@@ -138,5 +163,5 @@ class DuelVecEnv(VecEnv):
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None
     ) -> list[bool]:  # pyright: ignore[reportMissingTypeArgument]
-        """It reports its episodes as a `Monitor` would."""
+        """True for `Monitor` alone, since episodes are reported as it would report them."""
         return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]

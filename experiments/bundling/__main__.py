@@ -1,6 +1,7 @@
 """Retrain and measure the bundled networks, and compare the methods of training."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,18 @@ def _chosen(given: list[str] | None, known: tuple[str, ...]) -> list[str]:
     return [fields.one_of(*known)(each) for each in given or known]
 
 
+def _progress_in_tenths(name: str) -> Callable[[int, int], None]:
+    told: set[int] = set()
+
+    def progress(done: int, total: int) -> None:
+        tenths = 10 * done // total
+        if tenths not in told:
+            told.add(tenths)
+            print(f"{name}: {10 * tenths}%", file=sys.stderr, flush=True)
+
+    return progress
+
+
 @app.command()
 def retrain(
     out: Annotated[Path, typer.Option(help="By default, in place of the bundled ones.")] = BUNDLED_MODELS,
@@ -37,14 +50,9 @@ def retrain(
 
     for variant in _chosen(game, tuple(DRAWS)):
         for name in _chosen(model, MODELS):
-            folder, told = out / f"{variant}-{name}", set[int]()
-
-            def progress(done: int, total: int, folder: Path = folder, told: set[int] = told) -> None:
-                if (tenths := 10 * done // total) not in told:
-                    told.add(tenths)
-                    print(f"{folder.name}: {10 * tenths}%", file=sys.stderr, flush=True)
-
-            (reinforced if name == "rl" else taught)(variant, scale, progress).save(folder)
+            folder = out / f"{variant}-{name}"
+            recipe = reinforced if name == "rl" else taught
+            recipe(variant, scale, _progress_in_tenths(folder.name)).save(folder)
 
 
 @app.command()

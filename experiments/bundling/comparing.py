@@ -6,6 +6,7 @@ Every network here is pruned as the bundled ones are.
 import csv
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
@@ -35,18 +36,25 @@ _ROLLED = 200_000
 
 
 class Trial(NamedTuple):
+    """One run of one method.
+
+    Attributes:
+        a: The kept model's exploitability in points, as A.
+        b: Its exploitability as B.
+        seconds: The processor time that the run took.
+        curve: For each grade, the steps and the exploitability in the worse seat.
+    """
+
     method: str
     seed: int
     a: float
-    """The kept model's exploitability in points, as A."""
     b: float
     seconds: float
-    """Of processor time."""
     curve: list[tuple[int, float]]
-    """Steps, and the exploitability in the worse seat."""
 
 
 def yardstick(variant: str) -> Duel:
+    """The duel of a game on which the methods are compared."""
     if variant == "flurry":
         return load_duel(variant, rules={"card_bonus": "3,2,1"})
     return load_duel(variant, "knight", "count", hp=(20, 20))
@@ -58,6 +66,7 @@ def _train(duel: Duel, out: str, **settings: Any) -> "Graded":
 
 
 def try_method(variant: str, method: str, seed: int, steps: str | None) -> Trial:
+    """Train on a game's yardstick by one method, for so many steps or else the usual number."""
     with tempfile.TemporaryDirectory() as folder:
         start = time.process_time()
         best = _train(yardstick(variant), folder, method=method, seed=seed, steps=steps, intervals=20)
@@ -71,15 +80,16 @@ def try_method(variant: str, method: str, seed: int, steps: str | None) -> Trial
 
 
 def medians(trials: Sequence[Trial]) -> dict[str, tuple[float, ...]]:
-    """For each method: as A, as B, at the last step in the worse seat, and seconds."""
-    figures = {
-        trial.method: [(t.a, t.b, t.curve[-1][1], t.seconds) for t in trials if t.method == trial.method]
-        for trial in trials
-    }
+    """For each method, the medians of: as A, as B, the last grade in the worse seat, and the seconds."""
+    figures = defaultdict(list)
+    for trial in trials:
+        _, last = trial.curve[-1]
+        figures[trial.method].append((trial.a, trial.b, last, trial.seconds))
     return {method: tuple(map(median, zip(*rows, strict=True))) for method, rows in figures.items()}
 
 
 def plot_trials(trials: dict[str, list[Trial]], path: Path) -> None:
+    """Draw the curves of each game's trials at `path`. Raises InputError if it cannot be written."""
     figure, panels = new_figure(len(trials), "Exploitability in the worse seat; a line for each seed")
     for panel, (variant, runs) in zip(panels, trials.items(), strict=True):
         for method, colour, line in zip(medians(runs), COLOURS, LINES, strict=False):
@@ -99,23 +109,28 @@ def plot_trials(trials: dict[str, list[Trial]], path: Path) -> None:
 
 
 class Reading(NamedTuple):
+    """How one agent does against the styles.
+
+    Attributes:
+        error: The standard error of its score, or 0 where that is exact.
+        gives_away: Its exploitability in points. With history, that is only a lower bound.
+    """
+
     agent: str
     score: float
     error: float
-    """The standard error; 0 where the score is exact."""
     gives_away: float
-    """Exploitability in points; with history, a lower bound."""
 
 
 def learn_to_read(variant: str, steps: str) -> Iterator[Reading]:
-    """As B in the default duel, against every bundled style at a low skill."""
+    """Yield how `nash`, and networks without history and with it, do as B against every style at low skill."""
     duel = load_duel(variant)
     pool = [f"noble:skill={POOL_SKILL},style={style}" for style in named_files(BUNDLED_STYLES)]
     yield Reading("nash", 1 - sum(head_to_head(each, "nash", duel).score for each in pool) / len(pool), 0, 0)
     for history in (0, HISTORY):
         with tempfile.TemporaryDirectory() as folder:
             _train(duel, folder, opponents=pool, seats="b", history=history, steps=steps, intervals=5)
-            # Other dice than those that chose the checkpoint.
+            # The seed gives other dice than those that chose the checkpoint.
             setups = against([duel], "b", pool)
             score, error = sampled_score(Network.load(folder), setups, _ROLLED, seed=1, prune=BUNDLED_PRUNE)
             lost = 100 * grade(f"ppo:path={folder},prune={BUNDLED_PRUNE}", duel).exploitability

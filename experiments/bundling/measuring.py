@@ -12,7 +12,7 @@ from .pairs import contests
 
 
 def given_away(variant: str, agents: Sequence[str], pairs: int, purpose: str = "test") -> Floats:
-    """[agent, pair, seat] Exact exploitability, in points."""
+    """[agent, pair, seat] Exact exploitability in points, on the first so many `contests` of a purpose."""
     table = [
         [[100 * grade(agent, duel, seat=seat).exploitability for seat in SIDES] for agent in agents]
         for duel, _ in islice(contests(variant, purpose), pairs)

@@ -12,13 +12,23 @@ from ...games.flurry import Flurry
 from ...games.flurry.keys import FlurryRules
 from ...rules.duel import Duel
 from ...rules.sheet import Sheet
+from ...sheets.sheet_keys import make_sheet
 from ...solver.equilibrium import Equilibrium
 from ...solver.solution import equilibrium_of
 
-BTH, AC, HP, DICE, BONUS, BOUTS = (0, 15), (10, 25), (3, 60), (1, 8), (0, 5), 9
+# The least and the most of each.
+BTH = (0, 15)
+AC = (10, 25)
+HP = (3, 60)
+DICE = (1, 8)
+BONUS = (0, 5)
+# The most of each in Flurry.
+BOUTS = 9
 FLURRY_HP = 30
+# A contest is a duel whose value is between these.
 CONTEST = (0.1, 0.9)
 
+# What the networks say that they were trained for. A rule that is left out was at its default.
 RANGES: dict[str, dict[str, list[Any]]] = {
     "duelist": {
         "bth": [*BTH],
@@ -47,7 +57,6 @@ RANGES: dict[str, dict[str, list[Any]]] = {
         "cards": ["reusable", "spent"],
     },
 }
-"""What the networks say that they were trained for. A rule that is left out was at its default."""
 
 
 def _damage(rng: Random) -> str:
@@ -57,11 +66,13 @@ def _damage(rng: Random) -> str:
 
 
 def draw_duelist(rng: Random, most_hp: int = HP[1]) -> Duelist:
-    level, is_matched = rng.randint(*BTH), rng.random() < 0.5
+    """A random duel of the Duelist with up to `most_hp` a side. In half, both have nearly the same BtH."""
+    level = rng.randint(*BTH)
+    is_matched = rng.random() < 0.5
 
     def sheet(name: str) -> Sheet:
         scores = rng.choice(((3, 18), (3, 18), (8, 18), (1, 25)))
-        return Sheet(
+        return make_sheet(
             name=name,
             hp=rng.randint(HP[0], most_hp),
             ac=rng.randint(*AC),
@@ -81,9 +92,11 @@ def draw_duelist(rng: Random, most_hp: int = HP[1]) -> Duelist:
 
 
 def draw_flurry(rng: Random, most_hp: int = FLURRY_HP) -> Flurry:
-    dice, end = rng.choice((3, 3, rng.randint(*DICE))), rng.choice(("bouts", "bouts", "hp"))
+    """A random Flurry with up to `most_hp` a side, in which both roll about as many dice."""
+    dice = rng.choice((3, 3, rng.randint(*DICE)))
+    end = rng.choice(("bouts", "bouts", "hp"))
     a, b = (
-        Sheet(
+        make_sheet(
             name=name,
             hp=rng.randint(HP[0], min(most_hp, FLURRY_HP)),
             dice=min(max(dice + rng.choice((0, 0, 0, 1, -1, 2, -2)), DICE[0]), DICE[1]),

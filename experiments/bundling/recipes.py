@@ -1,4 +1,4 @@
-"""How each bundled network is made. Only this module needs torch."""
+"""How each bundled network is made."""
 
 from collections.abc import Iterator
 from itertools import count, islice
@@ -13,8 +13,8 @@ from ...agents.networks.network import Network
 from ...games.duelist import Duelist
 from ...games.flurry import Flurry
 from ...rules.duel import Duel
+from ...rules.features import mean_damage
 from ...rules.position import A, B
-from ...rules.sheet import MAX_HP
 from ...solver.equilibrium import Progress
 from ...training.learning.policies import network_of
 from .pairs import DRAWS, RANGES
@@ -25,19 +25,28 @@ from .teaching.symmetry import with_cards_turned
 
 
 class Recipe(NamedTuple):
+    """The size of one network and of its training.
+
+    Attributes:
+        duels: How many duels are drawn from the whole range.
+        hard_duels: How many more are drawn of the kinds in which networks give most away.
+        hard_hp: The most hit points in those.
+        positions: How many lessons each duel gives.
+        widths: The sizes of the hidden layers.
+        steps: How many steps of descent are taken.
+        decay: The weight decay.
+    """
+
     duels: int
     hard_duels: int
-    """Further ones, of the kinds in which networks give most away."""
     hard_hp: int
-    """The most in those."""
     positions: int
-    """In each duel."""
     widths: tuple[int, ...]
     steps: int
     decay: float = 0.06
-    """Of the weights."""
 
     def scaled(self, scale: float) -> "Recipe":
+        """The same recipe with this share of the duels and the steps."""
         duels, steps = (max(round(each * scale), _LEAST) for each in (self.duels, self.steps))
         return self._replace(duels=duels, hard_duels=round(self.hard_duels * scale), steps=steps)
 
@@ -51,13 +60,19 @@ REINFORCED = {
     "flurry": Recipe(800, 400, 30, 100, (96,) * 4, 3000),
 }
 GENERATIONS = 10
+# However far a recipe is scaled down, it has so many duels and steps.
 _LEAST = 4
+# In a hard duel, each side needs at least so many blows to win.
+_HARD_BLOWS = 2.5
 
 
 def taught(variant: str, scale: float, progress: Progress) -> Network:
-    """From the solver's values. `scale` shortens the work."""
+    """Make a game's network `ppo` from the solver's values, doing the share `scale` of the usual work."""
     torch.set_num_threads(1)
-    recipe, names, parts = TAUGHT[variant].scaled(scale), _names(variant), []
+    recipe = TAUGHT[variant].scaled(scale)
+    names = _names(variant)
+    parts = []
+    # Solving the duels counts as the first half of the progress, and learning as the second.
     for number, duel in enumerate(_duels(variant, "lessons", recipe)):
         parts.append(lessons_of(Inputs(duel), solved_values(duel), recipe.positions, default_rng(number)))
         progress(number + 1, 2 * (recipe.duels + recipe.hard_duels))
@@ -69,20 +84,25 @@ def taught(variant: str, scale: float, progress: Progress) -> Network:
 
 
 def reinforced(variant: str, scale: float, progress: Progress) -> Network:
-    """By policy iteration: each generation's lessons are valued by the network's own play so far."""
+    """Make a game's network `ppo:model=rl`, doing the share `scale` of the usual work.
+
+    This is policy iteration: each generation's lessons are valued by the network's own play so far.
+    """
     torch.set_num_threads(1)
-    share, names = REINFORCED[variant].scaled(scale / GENERATIONS), _names(variant)
+    share = REINFORCED[variant].scaled(scale / GENERATIONS)
+    names = _names(variant)
     steps = GENERATIONS * share.steps
     choices = len(DRAWS[variant](Random(0)).choices)
     at_random = np.zeros((choices, len(names)), np.float32), np.zeros(choices, np.float32)
-    network, descent, generations = Network(variant, tuple(names), (at_random,)), None, []
+    network = Network(variant, tuple(names), (at_random,))
+    descent = None
+    parts = []
     for generation in range(GENERATIONS):
-        rng, parts = default_rng(generation), []
+        rng = default_rng(generation)
         for inputs in map(Inputs, _duels(variant, f"self-play {generation}", share)):
             parts.append(lessons_of(inputs, self_play_values(network, inputs, rng), share.positions, rng))
-        generations += parts
-        # The first third were valued by a weaker player.
-        lessons = _joined(variant, generations[len(generations) // 3 :])
+        # The oldest third of the lessons are dropped, since a weaker player valued them.
+        lessons = _joined(variant, parts[len(parts) // 3 :])
         descent = descent or Descent(lessons, names, share.widths, steps, share.decay)
         for done in descent.study(lessons, share.steps):
             progress(done, steps)
@@ -103,23 +123,17 @@ def _duels(variant: str, purpose: str, recipe: Recipe) -> Iterator[Duel]:
     draw = DRAWS[variant]
     for number in range(recipe.duels):
         rng = Random(f"{purpose} {number}")
-        yield draw(rng, rng.choice((20, 35, 60, 60)))  # small duels are quicker, and teach as much
+        # Many are small, since those are quicker and teach as much.
+        yield draw(rng, rng.choice((20, 35, 60, 60)))
     seeds = (Random(f"hard {purpose} {number}") for number in count())
     yield from islice(filter(_is_hard, (draw(rng, recipe.hard_hp) for rng in seeds)), recipe.hard_duels)
 
 
 def _is_hard(duel: Duel) -> bool:
-    """Long, and likely to be mixed in every round. It takes no solve to see."""
+    """Whether a duel is long, and likely to be mixed in every round. It takes no solve to see."""
+    is_long = all(duel.life[1 - side] / mean_damage(duel.blow(side)) >= _HARD_BLOWS for side in (A, B))
     if isinstance(duel, Flurry):
-        return duel.rules.end == "hp" and min(_blows_to_win(duel, side) for side in (A, B)) >= 2.5
+        return is_long and duel.rules.end == "hp"
     assert isinstance(duel, Duelist)
-    return (
-        (duel.rules.hit_needs_pass or duel.rules.counter_blocks)
-        and sum(fighter.bth for fighter in duel.stats) >= 13
-        and min(_blows_to_win(duel, side) for side in (A, B)) >= 2.5
-    )
-
-
-def _blows_to_win(duel: Duel, side: int) -> float:
-    odds = duel.blow(side).damage_odds(MAX_HP)
-    return duel.life[1 - side] / float(odds @ np.arange(len(odds)))
+    can_guard = duel.rules.hit_needs_pass or duel.rules.counter_blocks
+    return is_long and can_guard and sum(stats.bth for stats in duel.stats) >= 13

@@ -21,11 +21,18 @@ from .wrapper_check import WrapperCheck
 
 @dataclass(frozen=True)
 class Graded:
+    """The grade of a policy at one point of its training.
+
+    Attributes:
+        steps: How many steps it had been trained for.
+        exploitability: For each seat, the share of score that it gives away to a best reply, as a mean over
+            the duels. It is empty for a policy with history.
+        score: Its mean score against the opponents of a `touche train` run, if that has any.
+    """
+
     steps: int
     exploitability: dict[str, float]
-    """For each seat, as a share of score; the mean over the duels. Empty for a policy with history."""
     score: float | None = None
-    """Against the opponents of a `touche train` run, if it has any."""
 
     @property
     def loss(self) -> float:
@@ -69,7 +76,8 @@ class GradingCallback(BaseCallback):
         self.grades: list[Graded] = []
         self.best: Graded | None = None
         self.best_network: Network | None = None
-        self._equilibria = [equilibrium_of(each) for each in self.duels]
+        # Each duel's value to A at its start, which is at both full lives in phase 0.
+        self._values = [float(equilibrium_of(each).values[-1, 0, -1]) for each in self.duels]
         self._wrapper_check: WrapperCheck | None = None
 
     def network(self) -> Network:
@@ -81,14 +89,17 @@ class GradingCallback(BaseCallback):
         return Learned("the policy", network, duel, side)
 
     def measure(self, network: Network) -> Graded:
-        def given_away(side: int) -> float:
-            values = (float(found.values[-1, 0, -1]) for found in self._equilibria)
-            floors = (BestReply(self.player(network, duel, side)).floor for duel in self.duels)
-            return max(fmean(value if side == A else 1 - value for value in values) - fmean(floors), 0.0)
+        """Return the grade of a network, at the model's present step."""
+        exploitability = {SIDES[side]: self._exploitability(network, side) for side in self.sides}
+        return Graded(self.model.num_timesteps, exploitability)
 
-        return Graded(self.model.num_timesteps, {SIDES[side]: given_away(side) for side in self.sides})
+    def _exploitability(self, network: Network, side: int) -> float:
+        value = fmean(each if side == A else 1 - each for each in self._values)
+        floor = fmean(BestReply(self.player(network, duel, side)).floor for duel in self.duels)
+        return max(value - floor, 0.0)
 
     def grade_now(self) -> Graded:
+        """Grade the policy as it is, add that to `grades`, and return it."""
         network = self.network()
         grade = self.measure(network)
         self.grades.append(grade)

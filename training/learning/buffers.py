@@ -10,7 +10,7 @@ from torch import Tensor
 class RoundBuffer(RolloutBuffer):
     """One-step advantages, which have the least dice in them, but carried across a step of waiting.
 
-    A seat that waits for the guesser does not see its own script, so a value there cannot judge it.
+    A seat that waits for the guesser does not see its own choice, so a value there cannot judge it.
     """
 
     def __init__(self, *args: Any, waiting: int, **kwargs: Any) -> None:
@@ -19,8 +19,10 @@ class RoundBuffer(RolloutBuffer):
         self._waiting = waiting
 
     def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
+        """Add each waiting step's advantage to the step before it, whose choice earned it."""
         super().compute_returns_and_advantage(last_values, dones)
         waiting = self.observations[:, :, self._waiting] > 0
         self.advantages[:-1] += self.advantages[1:] * waiting[1:]
         self.returns = self.advantages + self.values
+        # The action of a waiting step is ignored, so there is nothing to learn about it.
         self.advantages[waiting] = 0

@@ -27,18 +27,23 @@ class Standardised(BaseFeaturesExtractor):
 
     def __init__(self, observation_space: spaces.Space[Any], sample: Singles) -> None:
         super().__init__(observation_space, sample.shape[1])
-        self.register_buffer("centre", torch.tensor(sample.mean(axis=0, dtype=float), dtype=torch.float32))
-        # A feature that hardly varies here must not grow huge for other sheets.
-        self.register_buffer(
-            "scale", torch.tensor(1 / (sample.std(axis=0, dtype=float) + 0.1), dtype=torch.float32)
-        )
+        centre = sample.mean(axis=0, dtype=float)
+        # The 0.1 keeps a feature that hardly varies in the sample from growing huge for other sheets.
+        scale = 1 / (sample.std(axis=0, dtype=float) + 0.1)
+        self.register_buffer("centre", torch.tensor(centre, dtype=torch.float32))
+        self.register_buffer("scale", torch.tensor(scale, dtype=torch.float32))
 
     def forward(self, observations: Tensor) -> Tensor:
+        """Return the observations, centred and scaled."""
         return (observations - self.centre) * self.scale
 
 
 def actor_of(policy: BasePolicy) -> nn.Sequential:
-    """The modules from an observation to the logits or action values. They are shared, not copied."""
+    """The modules from an observation to the logits or action values. They are shared, not copied.
+
+    Raises:
+        InputError: The policy is not of PPO, A2C or DQN.
+    """
     if isinstance(policy, DQNPolicy):
         return nn.Sequential(policy.q_net.features_extractor, *policy.q_net.q_net)
     if isinstance(policy, ActorCriticPolicy):
@@ -58,12 +63,13 @@ def network_of(
     if isinstance(source, BaseAlgorithm):
         described.setdefault("greedy", isinstance(source.policy, DQNPolicy))
         source = actor_of(source.policy)
-    first, *rest = source
-    if not isinstance(first, FlattenExtractor | Standardised):
+    extractor, *rest = source
+    if not isinstance(extractor, FlattenExtractor | Standardised):
         raise InputError(
-            f"the features extractor {type(first).__name__} cannot be graded. "
+            f"the features extractor {type(extractor).__name__} cannot be graded. "
             f"Use MlpPolicy's own. {OWN_AGENT}"
         )
+    # Linear layers and activations must alternate, starting and ending with a linear one.
     kinds = {_ACTIVATIONS.get(type(module)) for module in rest[1::2]}  # pyright: ignore[reportArgumentType]
     linear = [module for module in rest[::2] if isinstance(module, nn.Linear) and module.bias is not None]
     if None in kinds or len(kinds) > 1 or 2 * len(linear) - 1 != len(rest):
@@ -73,9 +79,10 @@ def network_of(
             f"Tanh or ReLU between them. {OWN_AGENT}"
         )
     layers = [(layer.weight.detach().cpu().double(), layer.bias.detach().cpu().double()) for layer in linear]
-    if isinstance(first, Standardised):
-        weights = layers[0][0] * first.scale
-        layers[0] = weights, layers[0][1] - weights @ first.centre.double()
+    if isinstance(extractor, Standardised):
+        weights, biases = layers[0]
+        weights = weights * extractor.scale
+        layers[0] = weights, biases - weights @ extractor.centre.double()
     arrays = tuple((weights.float().numpy(), biases.float().numpy()) for weights, biases in layers)
     activation = next(iter(kinds), None) or "tanh"  # A policy with no hidden layer has none.
     return Network(variant, tuple(features), arrays, activation, history_in(features), **described)
@@ -85,16 +92,19 @@ class QuickPolicy(ActorCriticPolicy):
     """MlpPolicy without torch's distributions, whose checks and sampling cost as much as the network."""
 
     def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
-        logs = actor_of(self)(obs).log_softmax(dim=1)
-        rising = logs.exp().cumsum(dim=1)
-        drawn = torch.searchsorted(rising, torch.rand(len(obs), 1) * rising[:, -1:])
-        actions = logs.argmax(dim=1, keepdim=True) if deterministic else drawn
-        return actions.flatten(), self.predict_values(obs), logs.gather(1, actions).flatten()
+        """Choose an action for each observation. Return the actions, the values and the log chances."""
+        log_chances = actor_of(self)(obs).log_softmax(dim=1)
+        cumulative = log_chances.exp().cumsum(dim=1)
+        drawn = torch.searchsorted(cumulative, torch.rand(len(obs), 1) * cumulative[:, -1:])
+        actions = log_chances.argmax(dim=1, keepdim=True) if deterministic else drawn
+        return actions.flatten(), self.predict_values(obs), log_chances.gather(1, actions).flatten()
 
     def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        logs = actor_of(self)(obs).log_softmax(dim=1)
-        entropy = (logs.exp() * (self._reference(obs) - logs)).sum(dim=1)
-        return self.predict_values(obs), logs.gather(1, actions.long().view(-1, 1)).flatten(), entropy
+        """Return the values, the log chances of `actions`, and the entropies."""
+        log_chances = actor_of(self)(obs).log_softmax(dim=1)
+        entropy = (log_chances.exp() * (self._reference(obs) - log_chances)).sum(dim=1)
+        of_actions = log_chances.gather(1, actions.long().view(-1, 1)).flatten()
+        return self.predict_values(obs), of_actions, entropy
 
     def _reference(self, obs: Tensor) -> Tensor | float:
         """The logarithms of the mix from which entropy is measured."""
@@ -105,22 +115,25 @@ class MagnetPolicy(QuickPolicy):
     """Magnetic mirror descent (Sokota and others, 2023): a pull to a slowly moving copy of the policy.
 
     Entropy is measured from that copy, so the algorithm's `ent_coef` is the strength of the pull.
+
+    Attributes:
+        magnet: The copy.
+        mean: A still slower mean of the weights, without the noise of the dice. It is the model that is kept.
+        evenness: The share of the pull that is towards even play instead, which keeps every choice in use.
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.magnet = copy.deepcopy(actor_of(self)).requires_grad_(False)
         self.mean = copy.deepcopy(self.magnet)
-        """A still slower mean of the weights, without the noise of the dice. It is what is kept."""
         self.evenness = 0.0
-        """How much of the pull is to even play instead, which keeps every choice in use."""
 
     def _reference(self, obs: Tensor) -> Tensor:
         return (1 - self.evenness) * self.magnet(obs).log_softmax(dim=1)
 
     @torch.no_grad()
     def follow(self, magnet_share: float, mean_share: float) -> None:
-        """Move the magnet and the mean so far towards the policy."""
+        """Move the magnet and the mean towards the policy, each by its share of the way."""
         for follower, share in ((self.magnet, magnet_share), (self.mean, mean_share)):
             for slow, quick in zip(follower.parameters(), actor_of(self).parameters(), strict=True):
                 slow.lerp_(quick, share)

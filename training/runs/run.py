@@ -32,56 +32,66 @@ from ..vec_env import DuelVecEnv
 from .checkpoints import load_tensors, save_tensors
 from .folder import RunFolder
 
+# Of a pool of duels, only the first so many are graded.
 _MOST_GRADED = 8
-"""Of a pool of duels, so many are graded."""
-_EXPLORING = 0.3
-"""In self-play, so many duels start anywhere. Good play never reaches much that an exploiter would."""
-_REPLIES = 8
-"""The method `reply` plays against the best replies to so many of its latest policies."""
-_REPLIES_A_RUN = 120
+# The share of self-play duels that start anywhere. Good play never reaches much that an exploiter would.
+_EXPLORING_STARTS = 0.3
+# The method `reply` plays against the best replies to so many of its latest policies, and finds a new one so
+# many times in a run.
+_KEPT_REPLIES = 8
+_REPLIES_IN_A_RUN = 120
+# A score that cannot be exact is taken from so many duels. An opponent that watches is far slower.
 _SAMPLED_DUELS = 20_000
+_SAMPLED_DUELS_WITH_WATCHERS = 200
 
+# It is told each grade, and the best so far.
 Report = Callable[[Graded, Graded], None]
-"""Is told each grade, and the best so far."""
 
 
 class Run(GradingCallback):
-    """Trains, grades and saves. With `prune`, networks are graded as with the agent's option of that name."""
+    """Trains a model, and as its callback grades and saves it at each interval.
 
-    def __init__(
-        self,
-        settings: Settings,
-        duels: Sequence[Duel],
-        folder: RunFolder,
-        report: Report | None = None,
-        prune: float = 0.0,
-    ) -> None:
+    Args:
+        folder: It has the run's settings and duels.
+        report: It is called after each interval.
+        prune: Networks are graded as with the option of that name of the agent `ppo`.
+
+    Raises:
+        InputError: An opponent is not known, or the run needs a feature that this release lacks.
+    """
+
+    def __init__(self, folder: RunFolder, report: Report | None = None, prune: float = 0.0) -> None:
+        settings, duels = folder.settings, folder.duels
         self._steps = settings.steps or 0
         super().__init__(duels[:_MOST_GRADED], max(self._steps // settings.intervals, 1), settings.seats)
-        self._settings, self._pool, self._folder, self._report = settings, duels, folder, report
+        self._settings = settings
+        self._folder = folder
+        self._report = report
+        self._tuning = tuning_for(duels[0])
         self._ranges = ranges_of((duel, read_side(seat)) for duel in duels for seat in settings.seats)
-        opponent = (
-            "random" if settings.method == "reply" else SELF if settings.plays_itself else settings.opponents
-        )
         self._env = DuelVecEnv(
             settings.variant,
             environments_at_once(settings),
             duels=list(duels),
             seat=settings.seats,
-            opponent=opponent,
+            opponent=_first_opponent(settings),
             history=settings.history,
-            exploring_starts=_EXPLORING * settings.plays_itself,
+            exploring_starts=_EXPLORING_STARTS if settings.plays_itself else 0.0,
         )
         if folder.features:
             with located(str(folder.path)):
                 self._env.keep_features(folder.features)
         self._prune = prune
-        self._replies: deque[list[Setup]] = deque(maxlen=_REPLIES)
+        self._replies: deque[list[Setup]] = deque(maxlen=_KEPT_REPLIES)
         self._replied_at = -self._steps
         self._average: Average | None = None
 
     def learn(self, tensorboard: bool = False) -> None:
-        """Train to the end, from the folder's checkpoint if it has one."""
+        """Train to the end, from the folder's checkpoint if it has one.
+
+        Raises:
+            InputError: The folder cannot be written, is in use, or has a damaged checkpoint.
+        """
         folder, settings = self._folder, self._settings
         folder.begin(self._env.observation_names)
         rows, tensors = load_tensors(folder.checkpoint) if folder.checkpoint.exists() else ([], {})
@@ -93,7 +103,10 @@ class Run(GradingCallback):
         self._average = Average(model.policy) if settings.method == "average" else None
         if rows:
             self._restore(tensors)
-        model.num_timesteps, self._began = done, time.monotonic() - (self._seconds or [0])[-1]
+        model.num_timesteps = done
+        seconds_before = self._seconds[-1] if rows else 0
+        self._began = time.monotonic() - seconds_before
+
         outputs = [make_output_format("tensorboard", str(folder.path / "tensorboard"))] if tensorboard else []
         model.set_logger(Logger(None, outputs))
         try:
@@ -133,49 +146,43 @@ class Run(GradingCallback):
         self.best = replace(self.measure(kept), steps=int(steps))
 
     def player(self, network: Network, duel: Duel, side: int) -> Learned:
+        """Return the agent that is graded for this network, pruned if the run asks for that."""
         return Learned("the policy", network, duel, side, self._prune)
 
     def network(self) -> Network:
-        policy, described = self.model.policy, (self._settings.variant, self._env.observation_names)
-        source = (
-            self._average.student
-            if self._average
-            else policy.mean
-            if isinstance(policy, MagnetPolicy)
-            else self.model
-        )
-        return network_of(source, *described, trained_for=self._ranges)
+        """Return the network that the method would keep now, which need not be the one that is playing."""
+        if self._average:
+            source = self._average.student
+        elif isinstance(self.model.policy, MagnetPolicy):
+            source = self.model.policy.mean
+        else:
+            source = self.model
+        features = self._env.observation_names
+        return network_of(source, self._settings.variant, features, trained_for=self._ranges)
 
     def measure(self, network: Network) -> Graded:
+        """Return a network's exploitability unless it has history, and its score if there are opponents."""
         grade = Graded(self.model.num_timesteps, {}) if network.history else super().measure(network)
         if self._settings.plays_itself:
             return grade
+        return replace(grade, score=self._score(network))
+
+    def _score(self, network: Network) -> float:
         setups = [setup for setup in self._env.engine.setups if setup.duel in self.duels]
-        if network.history or not all(setup.opponent and setup.opponent.gradable for setup in setups):
-            watched = not all(setup.opponent and setup.opponent.gradable for setup in setups)
-            duels = _SAMPLED_DUELS // (100 if watched else 1)
-            return replace(grade, score=sampled_score(network, setups, duels, prune=self._prune)[0])
-        scores = (_exact_score(self.player(network, s.duel, s.learner), s) for s in setups)
-        return replace(grade, score=fmean(scores))
+        has_watchers = any(setup.has_watcher for setup in setups)
+        if network.history or has_watchers:
+            duels = _SAMPLED_DUELS_WITH_WATCHERS if has_watchers else _SAMPLED_DUELS
+            score, _ = sampled_score(network, setups, duels, prune=self._prune)
+            return score
+        return fmean(_exact_score(self.player(network, setup.duel, setup.learner), setup) for setup in setups)
 
     def grade_now(self) -> Graded:
+        """Grade the model, save it, report the grade, and return it."""
         if self._average:
             self._average.absorb(len(self.grades))
         grade = super().grade_now()
         self._seconds.append(round(time.monotonic() - self._began, 1))
-        rows = [
-            vars(each) | {"seconds": seconds}
-            for each, seconds in zip(self.grades, self._seconds, strict=True)
-        ]
-        if self.best is grade and self.best_network:
-            self.best_network.save(self._folder.path)
-        state = {
-            "modules": self._modules().state_dict(),
-            "optimiser": self.model.policy.optimizer.state_dict()["state"],
-            "best_steps": torch.tensor((self.best or grade).steps),
-        }
-        save_tensors(self._folder.checkpoint, rows, state)
-        self._folder.write_curve(self.grades, self._seconds)
+        self._save(grade)
         if grade.score is not None:
             self.logger.record("grade/score", grade.score)
         self.logger.dump(grade.steps)
@@ -183,10 +190,26 @@ class Run(GradingCallback):
             self._report(grade, self.best)
         return grade
 
+    def _save(self, latest: Graded) -> None:
+        if self.best is latest and self.best_network:
+            self.best_network.save(self._folder.path)
+        rows = [
+            vars(grade) | {"seconds": seconds}
+            for grade, seconds in zip(self.grades, self._seconds, strict=True)
+        ]
+        state = {
+            "modules": self._modules().state_dict(),
+            "optimiser": self.model.policy.optimizer.state_dict()["state"],
+            "best_steps": torch.tensor((self.best or latest).steps),
+        }
+        save_tensors(self._folder.checkpoint, rows, state)
+        self._folder.write_curve(self.grades, self._seconds)
+
     def _modules(self) -> torch.nn.ModuleDict:
-        return torch.nn.ModuleDict(
-            {"policy": self.model.policy} | ({"average": self._average.student} if self._average else {})
-        )
+        modules = torch.nn.ModuleDict({"policy": self.model.policy})
+        if self._average:
+            modules["average"] = self._average.student
+        return modules
 
     def _on_training_start(self) -> None:
         # The run made its own environment, so there are no wrappers to check.
@@ -196,29 +219,35 @@ class Run(GradingCallback):
     def _on_rollout_start(self) -> None:
         super()._on_rollout_start()
         model: Any = self.model
-        anneal(model, self._settings, tuning_for(self._pool[0]))
+        anneal(model, self._settings, self._tuning)
         if self._average:
-            steps = model.n_envs * (
-                model.n_steps if hasattr(model, "n_steps") else model.train_freq.frequency
-            )
-            self._average.note(model._last_obs, max(self.every // steps, 1))
-        if (
-            self._settings.method == "reply"
-            and model.num_timesteps - self._replied_at >= self._steps / _REPLIES_A_RUN
-        ):
+            rollout_steps = model.train_freq.frequency if self._settings.algorithm == "dqn" else model.n_steps
+            rollouts = max(self.every // (model.n_envs * rollout_steps), 1)
+            self._average.note(model._last_obs, rollouts)
+        is_reply_due = model.num_timesteps - self._replied_at >= self._steps / _REPLIES_IN_A_RUN
+        if self._settings.method == "reply" and is_reply_due:
             self._face_best_replies(model)
 
     def _face_best_replies(self, model: Any) -> None:
+        """Add the best replies to the present policy to the opponents, and start every duel again."""
         network = network_of(model, self._settings.variant, self._env.observation_names)
-        players = (self.player(network, duel, side) for duel in self._pool for side in self.sides)
+        players = (self.player(network, duel, side) for duel in self._folder.duels for side in self.sides)
         self._replies.append([Setup(player.duel, player.side, BestReply(player)) for player in players])
         self._env.engine.use([setup for setups in self._replies for setup in setups])
-        model._last_obs, model._last_episode_starts = self._env.reset(), np.ones(model.n_envs, dtype=bool)
+        model._last_obs = self._env.reset()
+        model._last_episode_starts = np.ones(model.n_envs, dtype=bool)
         self._replied_at = model.num_timesteps
+
+
+def _first_opponent(settings: Settings) -> str | Sequence[str]:
+    if settings.method == "reply":
+        # Best replies take its place before the first rollout.
+        return "random"
+    return SELF if settings.plays_itself else settings.opponents
 
 
 def _exact_score(player: Learned, setup: Setup) -> float:
     assert setup.opponent is not None
-    return (
-        meet(player, setup.opponent).score if setup.learner == A else 1 - meet(setup.opponent, player).score
-    )
+    if setup.learner == A:
+        return meet(player, setup.opponent).score
+    return 1 - meet(setup.opponent, player).score

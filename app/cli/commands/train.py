@@ -52,12 +52,21 @@ def train(
     from ....training.trainer import run_in
 
     duel = duel_from(variant, a, b, rules, rule, hp)
-    given = {"algorithm": algorithm, "method": method, "opponents": opponent or None, "seats": seat}
-    given |= {"history": history, "steps": steps, "intervals": intervals, "width": width, "seed": seed}
+    given = {
+        "algorithm": algorithm,
+        "method": method,
+        "opponents": opponent or None,
+        "seats": seat,
+        "history": history,
+        "steps": steps,
+        "intervals": intervals,
+        "width": width,
+        "seed": seed,
+    }
     given = {key: value for key, value in given.items() if value is not None}
     if resume:
         folder = RunFolder.resumed(out)
-        names_a_duel = any(each for each in (a, b, rule, rules, hp))
+        names_a_duel = any((a, b, rule, rules, hp))
         if duel.variant != folder.settings.variant or (names_a_duel and [duel] != folder.duels):
             raise InputError(f"{out}: its run is of another duel. Give the same one, or only the game.")
         folder.change(**given)
@@ -66,7 +75,8 @@ def train(
 
     def report(grade: "Graded", best: "Graded") -> None:
         done = min(grade.steps / (folder.settings.steps or 1), 1)
-        warn(f"{done:4.0%} {grade.steps:>12,} steps: {_described(grade)}{'  (best)' * (grade is best)}")
+        mark = "  (best)" if grade is best else ""
+        warn(f"{done:4.0%} {grade.steps:>12,} steps: {_described(grade)}{mark}")
 
     try:
         best = run_in(folder, tensorboard, report)
@@ -82,9 +92,10 @@ def train(
 
 
 def _described(grade: "Graded") -> str:
-    lost = ", ".join(f"{points(lost)} as {seat.upper()}" for seat, lost in grade.exploitability.items())
-    parts = [
-        f"score {grade.score:.4f}" if grade.score is not None else "",
-        lost and f"exploitability in points {lost}",
-    ]
-    return "; ".join(filter(None, parts))
+    parts = []
+    if grade.score is not None:
+        parts.append(f"score {grade.score:.4f}")
+    if grade.exploitability:
+        by_seat = (f"{points(lost)} as {seat.upper()}" for seat, lost in grade.exploitability.items())
+        parts.append(f"exploitability in points {', '.join(by_seat)}")
+    return "; ".join(parts)

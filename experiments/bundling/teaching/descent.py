@@ -22,38 +22,64 @@ from .replies import guessed_at_scores, guessing_scores, plain_scores
 from .soap import Soap
 from .symmetry import mirrored_layers
 
-_LESSONS, _GUESSED_AT, _GUESSING = 640, 224, 48
-"""In a step: the lessons, and how many of their seats are played again with the guess on either side."""
-_GUESSING_WEIGHT, _UNNAMED = 3.0, 0.05
-"""The second is the weight of the answers to a guess that is never named, or it never would be."""
-_RATE = 4e-3
-_SOFTNESS = (0.04, 0.003)
-"""Of the best reply: a part that fades and one that stays, as shares of the mean payoff."""
-_REVIVAL = (0.03, 0.001)
-"""Likewise. A good choice is raised as if it had so much more chance, or once dead it would stay dead."""
-_REDRAW = 100
-"""The steps between weighings of the lessons."""
-_EASY = 0.5
-"""The weight of a lesson in which nothing is given away. What is given away adds 1 on average."""
+# In one step: the lessons, how many of them are played again with the guess against the network, and how many
+# with the guess for it.
+_BATCH = 640
+_GUESSED_AT = 224
+_GUESSING = 48
+# The weight of a lesson in which the network guesses.
+_GUESSING_WEIGHT = 3.0
+# This is added to the weight of the choices after each guess. A guess that is never named would otherwise
+# never learn what to do next, and so would never be worth naming.
+_UNNAMED_WEIGHT = 0.05
+
+_LEARNING_RATE = 4e-3
+_WARM_UP_STEPS = 100
+# The temperature of the best reply, as a share of the mean payoff: a part that fades, and one that stays.
+_FADING_SOFTNESS = 0.04
+_LASTING_SOFTNESS = 0.003
+# This is added to a good choice's probability in the gradient, so that a choice near 0 can recover.
+_FADING_GRADIENT_FLOOR = 0.03
+_LASTING_GRADIENT_FLOOR = 0.001
+
+# Lessons are drawn by weights, which are worked out again after so many steps.
+_WEIGHING_INTERVAL = 100
+# The weight of a lesson in which nothing is given away. What is given away adds 1 on average, and 8 at most.
+_BASE_WEIGHT = 0.5
+_MOST_ADDED_WEIGHT = 8
 
 
-class _Rows(NamedTuple):
+class _Replays(NamedTuple):
+    """Some of a batch's lessons, played again with the guess: their places in the batch, and the inputs."""
+
     places: Tensor
-    """Of their lessons, in the batch."""
     inputs: Tensor
 
 
 class Descent:
-    """A network in training. `steps` is the length of all its studies together."""
+    """A network in training.
+
+    Args:
+        first: Lessons by which its inputs are scaled.
+        names: The names of its inputs.
+        widths: The sizes of its hidden layers.
+        steps: The length of all its calls of `study` together.
+        decay: The weight decay.
+    """
 
     def __init__(
         self, first: Lessons, names: Sequence[str], widths: Sequence[int], steps: int, decay: float
     ) -> None:
         torch.manual_seed(0)
-        self._names, self._steps, self._decay, self._done = list(names), steps, decay, 0
+        self._names = list(names)
+        self._steps = steps
+        self._decay = decay
+        self._done = 0
         self._sizes = (len(names), *widths, first.legal.shape[2])
-        sample = first.inputs[:: len(first.inputs) // 50_000 + 1].reshape(-1, len(names)).astype("float32")
         self._has_guess = "guess" in names
+
+        stride = len(first.inputs) // 50_000 + 1
+        sample = first.inputs[::stride].reshape(-1, len(names)).astype("float32")
         if self._has_guess:
             self._layers = mirrored_layers(names, widths)
             self._moments = _moments(names)
@@ -63,78 +89,109 @@ class Descent:
             self._layers = [nn.Linear(*pair) for pair in pairwise(self._sizes)]
         self._standardised = Standardised(spaces.Box(-1, 1, (len(names),)), sample)
         self._actor = self._stacked(self._layers)
-        self._optimiser, self._lengths = Soap(self._actor.parameters()), Lengths(names)
+        self._optimiser = Soap(self._actor.parameters())
+        self._lengths = Lengths(names)
 
     def _stacked(self, layers: Sequence[nn.Module]) -> nn.Sequential:
-        return nn.Sequential(self._standardised, *[m for layer in layers for m in (layer, nn.ReLU())][:-1])
+        stack = nn.Sequential(self._standardised, layers[0])
+        for layer in layers[1:]:
+            stack.extend([nn.ReLU(), layer])
+        return stack
 
     @torch.no_grad()
     def actor(self) -> nn.Sequential:
         """The network as it stands, in plain layers."""
         plain = [nn.Linear(*pair) for pair in pairwise(self._sizes)]
+        # Any linear layer is known by what it makes of zero and of each unit vector.
         for twin, layer in zip(plain, self._layers, strict=True):
             twin.bias[:] = layer(torch.zeros(1, twin.in_features))[0]
             twin.weight[:] = (layer(torch.eye(twin.in_features)) - twin.bias).T
         return self._stacked(plain)
 
     def study(self, lessons: Lessons, steps: int) -> Iterator[int]:
-        """Yields the steps done so far. Lessons where it gives most away are drawn most, to cut the worst."""
-        data = Lessons(*map(torch.as_tensor, lessons))
-        length = self._lengths.by_the_sheets(data.inputs[:, A])
-        unit = float(data.payoffs[:: len(data.payoffs) // 2000 + 1].float().abs().mean())
-        gaps = torch.full((len(length),), torch.nan)
-        for start in range(0, steps, _REDRAW):
-            lost = gaps * length
-            lost = (lost / lost.nanmean()).nan_to_num(1).clamp(0, 8)
-            rising = (length * (_EASY + lost)).double().cumsum(dim=0)
-            draws = torch.rand(min(_REDRAW, steps - start), _LESSONS, dtype=torch.float64)
-            for batch in torch.searchsorted(rising, rising[-1] * draws):
-                gap, length[batch] = self._step(Lessons(*(array[batch] for array in data)), unit)
-                gaps[batch] = torch.where(gaps[batch].isnan(), gap, (gaps[batch] + gap) / 2)
+        """Learn from `lessons` for so many steps. After each, yield how many it has taken in all.
+
+        Lessons in which it gives most away are drawn most, which cuts its worst cases.
+        """
+        lessons = Lessons(*map(torch.as_tensor, lessons))
+        lengths = self._lengths.by_the_sheets(lessons.inputs[:, A])
+        stride = len(lessons.payoffs) // 2000 + 1
+        mean_payoff = float(lessons.payoffs[::stride].float().abs().mean())
+        # A running mean of what is given away in each lesson. It is NaN until the lesson is first drawn.
+        gaps = torch.full((len(lengths),), torch.nan)
+
+        for start in range(0, steps, _WEIGHING_INTERVAL):
+            lost = gaps * lengths
+            added_weight = (lost / lost.nanmean()).nan_to_num(1).clamp(0, _MOST_ADDED_WEIGHT)
+            cumulative = (lengths * (_BASE_WEIGHT + added_weight)).double().cumsum(dim=0)
+            draws = torch.rand(min(_WEIGHING_INTERVAL, steps - start), _BATCH, dtype=torch.float64)
+            for drawn in torch.searchsorted(cumulative, cumulative[-1] * draws):
+                batch = Lessons(*(tensor[drawn] for tensor in lessons))
+                gap, lengths[drawn] = self._step(batch, mean_payoff)
+                gaps[drawn] = torch.where(gaps[drawn].isnan(), gap, (gaps[drawn] + gap) / 2)
                 yield self._done
 
-    def _step(self, batch: Lessons, unit: float) -> tuple[Tensor, Tensor]:
-        """Gives what both sides together gave away in each lesson, and its length."""
-        left = 1 - self._done / self._steps
-        softness = unit * (_SOFTNESS[1] + _SOFTNESS[0] * left)
-        inputs, legal, for_a = batch.inputs.float().unbind(1), batch.legal.unbind(1), batch.payoffs.float()
-        payoffs, side = (for_a, -for_a.mT), self._done % 2
-        guessed_at, guessing = self._with_guess(inputs[side])
-        rows = [*inputs, guessed_at.inputs, guessing.inputs]
-        logs = self._actor(torch.cat(rows)).log_softmax(dim=1)
+    def _step(self, batch: Lessons, mean_payoff: float) -> tuple[Tensor, Tensor]:
+        """Take one step. Give what both sides together gave away in each lesson, and its length."""
+        share_left = 1 - self._done / self._steps
+        softness = mean_payoff * (_LASTING_SOFTNESS + _FADING_SOFTNESS * share_left)
+        inputs = batch.inputs.float().unbind(1)
+        legal = batch.legal.unbind(1)
+        payoffs_a = batch.payoffs.float()
+        payoffs = payoffs_a, -payoffs_a.mT
+
+        # The sides take turns to be replayed with the guess. All the rows go through the network at once.
+        replayed = self._done % 2
+        guessed_at, guessing = self._replays(inputs[replayed])
+        parts = [inputs[A], inputs[B], guessed_at.inputs, guessing.inputs]
+        log_chances = self._actor(torch.cat(parts)).log_softmax(dim=1)
+
         with torch.no_grad():
-            mixes = logs.clamp(min=-30).exp()
-            own = mixes.split([len(part) for part in rows])
+            chances = log_chances.clamp(min=-30).exp()
+            *mixes, guessed_at_mixes, guessing_mixes = chances.split([len(part) for part in parts])
             if self._has_guess:
                 # A reply that draws the duel out collects its gain more often.
-                length, stretch = self._lengths.in_play(inputs[A], own[A], own[B])
+                lengths, stretch = self._lengths.in_play(inputs[A], mixes[A], mixes[B])
             else:
-                length, stretch = self._lengths.by_the_sheets(inputs[A]), (1.0, 1.0)
+                lengths, stretch = self._lengths.by_the_sheets(inputs[A]), (1.0, 1.0)
             scores = [
-                plain_scores(own[s], payoffs[s], legal[s], legal[1 - s], softness, stretch[s]) for s in (A, B)
+                plain_scores(
+                    mixes[side], payoffs[side], legal[side], legal[1 - side], softness, stretch[side]
+                )
+                for side in (A, B)
             ]
-            gaps = -(own[A] * scores[A] + own[B] * scores[B]).sum(dim=1)
-            if count := len(guessing.places):
-                scores.append(guessed_at_scores(own[2], payoffs[side][guessed_at.places], softness))
-                plans = own[3].unflatten(0, (count, -1))
-                planned, chance = guessing_scores(plans, payoffs[side][guessing.places], softness)
-                scores.append((planned * _GUESSING_WEIGHT * (chance[..., None] + _UNNAMED)).flatten(0, 1))
-            gains = torch.cat(scores)
-            gains -= (mixes * gains).sum(dim=1, keepdim=True)
-            pull = mixes * gains + (_REVIVAL[1] + _REVIVAL[0] * left**2) * gains.relu()
-        logs.backward(-pull / (unit * _LESSONS))
-        self._optimiser.step(_RATE * min(self._done / 100, 1, 1.3 * left), self._decay)
-        self._done += 1
-        return gaps, length
+            gaps = -(mixes[A] * scores[A] + mixes[B] * scores[B]).sum(dim=1)
 
-    def _with_guess(self, inputs: Tensor) -> tuple[_Rows, _Rows]:
+            if len(guessing.places):
+                own = payoffs[replayed]
+                scores.append(guessed_at_scores(guessed_at_mixes, own[guessed_at.places], softness))
+                plans = guessing_mixes.unflatten(0, (len(guessing.places), -1))
+                of_plans, named = guessing_scores(plans, own[guessing.places], softness)
+                weighted = of_plans * _GUESSING_WEIGHT * (named[..., None] + _UNNAMED_WEIGHT)
+                scores.append(weighted.flatten(0, 1))
+
+            advantages = torch.cat(scores)
+            advantages -= (chances * advantages).sum(dim=1, keepdim=True)
+            floor = _LASTING_GRADIENT_FLOOR + _FADING_GRADIENT_FLOOR * share_left**2
+            ascent = chances * advantages + floor * advantages.relu()
+
+        log_chances.backward(-ascent / (mean_payoff * _BATCH))
+        # The rate warms up, holds, and then falls to 0.
+        rate = _LEARNING_RATE * min(self._done / _WARM_UP_STEPS, 1, 1.3 * share_left)
+        self._optimiser.step(rate, self._decay)
+        self._done += 1
+        return gaps, lengths
+
+    def _replays(self, inputs: Tensor) -> tuple[_Replays, _Replays]:
         """Some of these lessons again with the guess against me, and fewer with each branch of my own."""
         if not self._has_guess:
-            return _Rows(torch.arange(0), inputs[:0]), _Rows(torch.arange(0), inputs[:0])
-        theirs = inputs[:, self._names.index("guess")].nonzero()[:_GUESSED_AT, 0]
+            nothing = _Replays(torch.arange(0), inputs[:0])
+            return nothing, nothing
+        allows_guess = inputs[:, self._names.index("guess")]
+        theirs = allows_guess.nonzero()[:_GUESSED_AT, 0]
         mine = theirs[:_GUESSING]
         branches = (inputs[mine, None] + self._moments[1:]).flatten(0, 1)
-        return _Rows(theirs, inputs[theirs] + self._moments[0]), _Rows(mine, branches)
+        return _Replays(theirs, inputs[theirs] + self._moments[0]), _Replays(mine, branches)
 
 
 def _moments(names: Sequence[str]) -> Tensor:

@@ -13,22 +13,29 @@ from ....rules.odds import Floats, Ints
 from ....rules.position import NOBODY, A, B
 from ....solver.dispatch import method_for
 
-_CLOSE = 0.02
-"""A duel is of use if some position's value times 1 less that value is above this."""
+# A duel is of use only if some position is this open. A position of value v has the openness v * (1 - v).
+_LEAST_OPENNESS = 0.02
+# A wide margin is rare, and as the unit of payoffs it would make the usual round look petty.
+_BLOWS_AT_STAKE = 2
+_MOST_PAYOFF = 8
 
 
 class Lessons(NamedTuple):
-    """Nobody holds the guess in them. The matrix is the same when somebody does."""
+    """Positions in which nobody holds the guess, as arrays or tensors. The guess would not change a payoff.
+
+    Attributes:
+        inputs: [lesson, side, feature]
+        legal: [lesson, side, choice]
+        payoffs: [lesson, A's choice, B's choice] A's score less the value, as a share of what is at stake.
+    """
 
     inputs: Any
-    """[lesson, side, feature]"""
     legal: Any
-    """[lesson, side, choice]"""
     payoffs: Any
-    """[lesson, A's choice, B's choice] A's score less the value, as shares of what is at stake."""
 
     @classmethod
     def joined(cls, parts: Iterable["Lessons | None"]) -> "Lessons":
+        """The lessons of all the parts that are not None."""
         return cls(*map(np.concatenate, zip(*filter(None, parts), strict=True)))
 
 
@@ -36,29 +43,35 @@ class Inputs:
     """What a bundled network is given in one duel."""
 
     def __init__(self, duel: Duel) -> None:
-        self.duel, self._observer = duel, Observer(duel)
+        self.duel = duel
+        self._observer = Observer(duel)
         self._extras = OddsFeatures(duel, A), OddsFeatures(duel, B)
 
     @property
     def names(self) -> list[str]:
+        """The name of each input."""
         return [*self._observer.names(), *self._extras[A].names]
 
     def of(self, views: Views) -> Singles:
-        """[view, feature]"""
+        """[view, feature] The inputs for some views."""
         return np.hstack([self._observer.observe(views), self._extras[views.side].observe(views)])
 
 
 def solved_values(duel: Duel) -> Floats:
-    """[life of A, phase, life of B] The solve skips its proof."""
+    """[life of A, phase, life of B] The values of perfect play, found without their proof."""
     return method_for(duel.odds).values()
 
 
 def open_positions(duel: Duel, values: Floats, count: int, rng: np.random.Generator) -> Sequence[Ints]:
-    """A's life, the stage and B's life, drawn by how open the result is; nothing if it is never open."""
+    """Draw `count` positions without the guess, favouring those whose result is open by `values`.
+
+    Returns:
+        Arrays of A's life, the stage and B's life, or nothing if the duel is never open.
+    """
     odds = duel.odds
     plain = np.flatnonzero(odds.guesser == NOBODY)
     openness = (values * (1 - values))[:, odds.phase[plain]]
-    if openness.max() < _CLOSE:
+    if openness.max() < _LEAST_OPENNESS:
         return ()
     weights = (openness * odds.chance[plain, None]).ravel()
     drawn = rng.choice(weights.size, count, p=weights / weights.sum())
@@ -67,21 +80,32 @@ def open_positions(duel: Duel, values: Floats, count: int, rng: np.random.Genera
 
 
 def lessons_of(inputs: Inputs, values: Floats, count: int, rng: np.random.Generator) -> Lessons | None:
-    """So many positions of a duel, if `values[life of A, phase, life of B]` hold after the round."""
+    """`count` lessons from a duel in which `values` hold after the round, or None if it is never open."""
     duel, odds = inputs.duel, inputs.duel.odds
     if not (positions := open_positions(duel, values, count, rng)):
         return None
     life_a, stage, life_b = positions
     payoffs = method_for(odds).payoffs(values)
-    matrices, stake = np.zeros((count, odds.choices, odds.choices)), np.zeros(count)
+    matrices = np.zeros((count, odds.choices, odds.choices))
+    stakes = np.zeros(count)
     for life in set(life_a.tolist()):
-        # A wide margin is rare, and as a unit it would make the usual bout look petty.
-        stakes = payoffs.stakes(life, most_blows=2)
-        for n in np.flatnonzero(life_a == life).tolist():
-            matrices[n] = payoffs.matrices(life, stage[n], life_b[[n]] - 1)[0]
-            stake[n] = max(stakes[life_b[n] - 1], 1e-9)
-    matrices = (matrices - values[life_a, odds.phase[stage], life_b][:, None, None]) / stake[:, None, None]
+        stakes_in_row = payoffs.stakes(life, most_blows=_BLOWS_AT_STAKE)
+        for lesson in np.flatnonzero(life_a == life).tolist():
+            matrices[lesson] = payoffs.matrices(life, stage[lesson], life_b[[lesson]] - 1)[0]
+            stakes[lesson] = max(stakes_in_row[life_b[lesson] - 1], 1e-9)
+
+    matrices -= values[life_a, odds.phase[stage], life_b][:, None, None]
+    matrices /= stakes[:, None, None]
     legal = odds.legal[:, stage].transpose(1, 0, 2)
-    seen = [inputs.of(Views(duel, side, life_a, life_b, stage, 0 * stage, 0 * stage)) for side in (A, B)]
     matrices *= legal[:, A, :, None] & legal[:, B, None]
-    return Lessons(np.stack(seen, axis=1).astype(np.float16), legal, matrices.clip(-8, 8).astype(np.float16))
+
+    zeros = np.zeros_like(stage)
+    seen = [
+        inputs.of(Views(duel, side, life_a, life_b, stage, memory=zeros, branch=zeros)) for side in (A, B)
+    ]
+    # Half precision lets a million lessons fit in memory.
+    return Lessons(
+        inputs=np.stack(seen, axis=1).astype(np.float16),
+        legal=legal,
+        payoffs=matrices.clip(-_MOST_PAYOFF, _MOST_PAYOFF).astype(np.float16),
+    )

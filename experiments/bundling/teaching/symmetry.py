@@ -14,7 +14,7 @@ from .lessons import Lessons
 
 
 def _renamed(names: Sequence[str], words: Sequence[str], step: int) -> list[int]:
-    """For each name, the place of the one that has each word so many further round."""
+    """For each name, the place of the name in which each of `words` is `step` further round their circle."""
     onward = {word: words[(n + step) % len(words)] for n, word in enumerate(words)}
     return [names.index(re.sub("|".join(words), lambda found: onward[found[0]], name)) for name in names]
 
@@ -32,7 +32,10 @@ def with_cards_turned(lessons: Lessons, names: Sequence[str]) -> Lessons:
 
 
 def mirrored_layers(names: Sequence[str], widths: Sequence[int]) -> list[nn.Module]:
-    """Linear layers that play the Duelist alike with mind for body, at half the cost of plain ones."""
+    """Linear layers that play the Duelist the same if each physical move is swapped with its mental twin.
+
+    `names` are the inputs, and `widths` the hidden layers. They cost half as much as plain layers.
+    """
     moves = [move.name for move in MOVES]
     scripts = [f"{first}/{second}" for first in moves for second in moves]
     inputs, outputs = (_pairs(_renamed(each, moves, len(moves) // 2)) for each in (names, scripts))
@@ -46,11 +49,13 @@ def mirrored_layers(names: Sequence[str], widths: Sequence[int]) -> list[nn.Modu
 
 
 def _pairs(twins: list[int]) -> Tensor:
-    """[2, pair] A place that is its own twin is in both rows."""
+    """[2, pair] Each place over its twin. A place that is its own twin is in both rows."""
     return torch.tensor([(place, twin) for place, twin in enumerate(twins) if place <= twin]).T
 
 
 class _Columns(nn.Module):
+    """Picks some columns of its input, in a given order."""
+
     def __init__(self, places: Tensor) -> None:
         super().__init__()
         self._places = places
@@ -60,11 +65,12 @@ class _Columns(nn.Module):
 
 
 class _Mirrored(nn.Module):
-    """Swapping the halves of its input swaps those of its output."""
+    """A linear layer in which swapping the halves of the input swaps those of the output."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.sums, self.differences = nn.Linear(inputs, outputs), nn.Linear(inputs, outputs, bias=False)
+        self.sums = nn.Linear(inputs, outputs)
+        self.differences = nn.Linear(inputs, outputs, bias=False)
 
     def forward(self, values: Tensor) -> Tensor:
         left, right = values.chunk(2, dim=1)
