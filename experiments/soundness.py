@@ -3,7 +3,8 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import suppress
+from functools import cache
 from random import Random
 from typing import Annotated
 
@@ -11,23 +12,37 @@ import numpy as np
 import typer
 
 from ..agents.grading.grade import grade
+from ..agents.networks.learned import has_bundled_network
 from ..agents.nobles.dial import Dial
-from ..agents.nobles.noble import dial_options
-from ..games.duelist import Duelist
+from ..agents.nobles.habits import Habits
+from ..games import all_games
 from ..rules.dice import MAX_DICE, MAX_MODIFIER, MAX_SIDES
 from ..rules.duel import Duel
-from ..rules.position import SIDES
+from ..rules.errors import InputError
+from ..rules.keys import DiceKey, Number
+from ..rules.position import DRAW, SIDES, A, B
 from ..rules.sheet import MAX_HP
 from ..sheets.sources import named_files
-from ..sheets.style_files import BUNDLED_STYLES
+from ..sheets.style_files import BUNDLED_STYLES, load_style
 from ..solver.plain import DISCOUNT, solve_plainly
 from ..solver.solution import Solution, equilibrium_of, solve
+from .arena.suite import cases
 from .quiet import agents_quiet
 from .random_duels import random_duel
 
+# The largest gap that is allowed, and that where a side can stall for more than so many rounds.
 GAP, STALLING_GAP = 1e-7, 1e-4
 _STALLING_ROUNDS = 1000
+_ROUNDING = 1e-9
+# The plain solver is slow, so it checks only duels with up to so many states.
 _SMALL_STATES = 60
+
+# The most life that a duel may have, each with how many duels in a hundred get that limit.
+_LIVES = {3: 20, 12: 68, 30: 11, 100: 1}
+_USUAL_LIFE, _LONG_LIFE = 12, 30
+_MOST_STATES = 100_000
+# The share of duels that get each twist.
+_WILD_DICE_SHARE, _MOST_HP_SHARE, _NEAR_HARD_SHARE = 0.05, 0.02, 0.1
 _WILD_DICE = (
     f"{MAX_DICE}d{MAX_SIDES}",
     f"1d{MAX_SIDES}",
@@ -37,51 +52,77 @@ _WILD_DICE = (
     "1d100-50",
 )
 
+# A check gives each fault that it finds, in words. So a comparison that is false for NaN is written `not <`.
 Check = Callable[[Solution, Random], Iterator[str]]
-"""Gives each fault that it finds."""
 
 
 def drawn(seed: int) -> Duel:
-    """Most are short. Some are long, have wild dice or the most hit points, or are likely to stall."""
+    """The duel of one seed, of any registered game.
+
+    Most are short. Some are long, have wild dice or the most hit points, or are likely to stall.
+    """
     rng = Random(f"soundness {seed}")
-    size = rng.choices((3, 12, 30, 100), (20, 68, 11, 1))[0]
-    duel = (
-        random_duel("duelist", seed, size)
-        if rng.random() < 0.75
-        else random_duel("flurry", seed, min(size, 30))
-    )
-    side, sheet, twist = *rng.choice(list(zip(SIDES, duel.sheets, strict=True))), rng.random()
-    if twist < 0.05:
-        sheet = sheet.changed(**dict.fromkeys(("damage", "effort"), rng.choice(_WILD_DICE)))
-    elif twist < 0.07 and size <= 12:
-        sheet = sheet.changed(hp=MAX_HP)
-    elif twist < 0.2 and isinstance(duel, Duelist):
-        a, b = (each.changed(bth=rng.randint(11, 18), ac=rng.randint(18, 27)) for each in duel.sheets)
-        return Duelist(a, b, duel.rules.changed(guess="confirm", hit_needs_pass=True, naturals=False))
-    return replace(duel, **{side: sheet})
+    if rng.random() < _NEAR_HARD_SHARE:
+        return _near_a_hard_duel(rng)
+
+    # A game with more keys has more kinds of duel, and so it is drawn more often.
+    games = all_games()
+    weights = [1 + len(game.Rules.declared) + len(game.Stats.declared) for game in games.values()]
+    (variant,) = rng.choices(list(games), weights)
+    (most_life,) = rng.choices(list(_LIVES), list(_LIVES.values()))
+    duel = random_duel(variant, seed, most_life)
+    if most_life > _LONG_LIFE and duel.odds.states > _MOST_STATES:
+        duel = random_duel(variant, seed, _LONG_LIFE)
+
+    side, twist = rng.choice((A, B)), rng.random()
+    if twist < _WILD_DICE_SHARE:
+        dice_keys = [name for name, key in duel.Stats.declared.items() if isinstance(key, DiceKey)]
+        return duel.with_stats(side, **dict.fromkeys(dice_keys, rng.choice(_WILD_DICE)))
+    if twist < _WILD_DICE_SHARE + _MOST_HP_SHARE and duel.meter.is_on_sheet and most_life <= _USUAL_LIFE:
+        limits = duel.Stats.declared[duel.meter.field].limits
+        return duel.with_stats(side, **{duel.meter.field: limits[-1] if limits else MAX_HP})
+    return duel
+
+
+@cache
+def _hard_duels() -> list[Duel]:
+    return [case.duel for case in cases() if case.kind in ("stalling", "guess-heavy")]
+
+
+def _near_a_hard_duel(rng: Random) -> Duel:
+    """One of the suite's hard duels, with about half of the numbers on its sheets moved a little."""
+    duel = rng.choice(_hard_duels())
+    for side in (A, B):
+        for name, key in duel.Stats.declared.items():
+            if isinstance(key, Number) and rng.random() < 0.5:
+                _, value = rng.choice(list(key.nearby(getattr(duel.stats[side], name))))
+                with suppress(InputError):  # The new value clashes with another.
+                    duel = duel.with_stats(side, **{name: value})
+    return duel
 
 
 def proof_faults(solution: Solution, _: Random) -> Iterator[str]:
-    """The gap is checked in every state, not only at the start."""
+    """Check the gap in every state, each value against its proof, and the value against playing it out."""
     found = equilibrium_of(solution.duel)
     gaps = abs(found.highest - found.lowest)
-    life_a, phase, life_b = map(int, np.unravel_index(gaps.argmax(), gaps.shape))
     if not gaps.max() < GAP:
+        life_a, phase, life_b = map(int, np.unravel_index(gaps.argmax(), gaps.shape))
         stage = int(np.searchsorted(solution.duel.odds.phase, phase))
-        stalls = (
-            solution.from_position(solution.duel.position(life_a, life_b, stage)).length > _STALLING_ROUNDS
-        )
-        if not (stalls and gaps.max() < STALLING_GAP):
+        worst = solution.from_position(solution.duel.position(life_a, life_b, stage))
+        if not (worst.length > _STALLING_ROUNDS and gaps.max() < STALLING_GAP):
             yield f"a gap of {gaps.max():.1e} at lives {life_a} and {life_b}"
-    if not np.abs(np.clip(found.values, found.lowest, found.highest) - found.values).max() < 1e-9:
+    outside = np.abs(np.clip(found.values, found.lowest, found.highest) - found.values)
+    if not outside.max() < _ROUNDING:
         yield "a value is outside its proof"
-    if not abs(solution.win + solution.draw / 2 - solution.value) < 1e-9 + solution.gap:
+    if not abs(solution.win + DRAW * solution.draw - solution.value) < _ROUNDING + solution.gap:
         yield f"the value is {solution.value}, but play wins {solution.win} and draws {solution.draw}"
 
 
 def plain_faults(solution: Solution, _: Random) -> Iterator[str]:
-    odds, values = solution.duel.odds, equilibrium_of(solution.duel).values
-    error = np.abs((plain := solve_plainly(odds)) - values).max()
+    """Check the value of every state against the plain solver's."""
+    odds = solution.duel.odds
+    plain = solve_plainly(odds)
+    error = np.abs(plain - equilibrium_of(solution.duel).values).max()
     if not error < GAP:
         # Where a side can stall, the plain solver's own answer moves with its discount.
         is_unsure = np.abs(solve_plainly(odds, 10 * DISCOUNT) - plain).max() > GAP
@@ -90,27 +131,31 @@ def plain_faults(solution: Solution, _: Random) -> Iterator[str]:
 
 
 def agent_faults(solution: Solution, rng: Random) -> Iterator[str]:
-    duel, side, skill = solution.duel, rng.randrange(2), rng.randint(1, 99)
-    style, value = rng.choice(sorted(named_files(BUNDLED_STYLES))), abs(side - solution.value)
-    dial = Dial(dial_options({"style": style}, duel, side, skill, style)[1])
-    floors = {
-        agent: grade(agent, duel, seat=SIDES[side]).floor
-        for agent in (f"noble:skill={skill},style={style}", "ppo")
-    }
+    """Check that a random noble has the skill that it claims, and that no floor is above the value."""
+    duel, side, skill = solution.duel, rng.choice((A, B)), rng.randint(1, 99)
+    style = rng.choice(sorted(named_files(BUNDLED_STYLES)))
+    noble = f"noble:skill={skill},style={style}"
+    agents = [noble, "ppo"] if has_bundled_network(duel.variant) else [noble]
+    floors = {agent: grade(agent, duel, seat=SIDES[side]).floor for agent in agents}
+
+    value = solution.value if side == A else 1 - solution.value
     for agent, floor in floors.items():
-        if not -1e-12 <= floor <= value + solution.gap + 1e-9:
+        if not -1e-12 <= floor <= value + solution.gap + _ROUNDING:
             yield f"{agent} has a floor of {floor}, where the value is {value}"
-    noble, _ = floors.values()
-    if dial.has_room and not dial.remark(skill) and not abs(dial.skill_of(noble) - skill) <= 1:
-        yield f"{style} at skill {skill} plays at {dial.skill_of(noble):.1f}, and does not say so"
+    dial = Dial(Habits(load_style(style), duel, side))
+    if dial.has_room and not dial.remark(skill):
+        true_skill = dial.skill_of(floors[noble])
+        if not abs(true_skill - skill) <= 1:
+            yield f"{style} at skill {skill} plays at {true_skill:.1f}, and does not say so"
 
 
 def main(
-    pairs: Annotated[int, typer.Option(min=1)] = 10_000,
+    pairs: Annotated[int, typer.Option(min=1, help="How many duels to solve.")] = 10_000,
     first: Annotated[int, typer.Option(help="The first seed.")] = 0,
     plain: Annotated[int, typer.Option(help="Check so many small ones against the plain solver.")] = 200,
     agents: Annotated[int, typer.Option(help="Grade the dial and the network on so many.")] = 500,
 ) -> None:
+    """Solve random duels of every game, and print each fault. The status is 1 if there was any."""
     counts, worst_gap, slowest = Counter[str](), 0.0, 0.0
     for seed in range(first, first + pairs):
         duel, start = drawn(seed), time.process_time()
@@ -119,23 +164,25 @@ def main(
             checks["checked by the plain solver"] = plain_faults
         if counts["played by the agents"] < agents:
             checks["played by the agents"] = agent_faults
-        counts.update(checks.keys())
+        counts.update([*checks, f"of {duel.title}"])
         try:
             solution = solve(duel)
-            worst_gap, slowest = max(worst_gap, solution.gap), max(slowest, time.process_time() - start)
+            worst_gap = max(worst_gap, solution.gap)
+            slowest = max(slowest, time.process_time() - start)
             counts["may never end"] += solution.endless > 0
-            counts["are hopeless"] += not 1e-9 < solution.value < 1 - 1e-9
+            counts["are hopeless"] += not _ROUNDING < solution.value < 1 - _ROUNDING
             counts.update(f"needed the method {method}" for method in equilibrium_of(duel).hard_cells)
             with agents_quiet():
                 faults = [fault for check in checks.values() for fault in check(solution, Random(seed))]
-        except Exception as error:
+        except Exception as error:  # A crash is a fault too, and must not hide those of later seeds.
             faults = [repr(error)]
         counts["had a fault"] += bool(faults)
         for fault in faults:
             print(f"Seed {seed}: {fault}", flush=True)
-    print(*(f"{count:,} {what}" for what, count in counts.items()), sep="\n")
+    for what, count in counts.items():
+        print(f"{count:,} {what}")
     print(f"The largest gap at a start was {worst_gap:.1e}, and the slowest solve took {slowest:.1f} s.")
-    raise typer.Exit(bool(counts["had a fault"]))
+    raise typer.Exit(1 if counts["had a fault"] else 0)
 
 
 if __name__ == "__main__":

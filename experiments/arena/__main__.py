@@ -9,12 +9,12 @@ from pathlib import Path
 from ...rules.errors import InputError
 from ...sheets.storage.files import read_text, written_whole
 from .entrants import bundled_agents
-from .suite import KINDS, cases, take_suite
+from .suite import KINDS, cases, games_of, take_suite
 
-_GAMES = ("duelist", "flurry")
-_COLUMNS = ("agent", "score", *_GAMES, *KINDS)
+_COLUMNS = ("agent", "score", *games_of(cases()), *KINDS)
 HEADER = f"| {' | '.join(map(str.capitalize, _COLUMNS))} |\n|---|{'--:|' * (len(_COLUMNS) - 1)}\n"
 _BOUNDS_HEADER = HEADER.replace("Agent", "Not ranked")
+# A pattern for the rows of a Markdown table.
 _ROWS = r"(?:\|.*\n)*"
 _AT_LEAST = "≥ "
 
@@ -43,17 +43,21 @@ def refresh_table(page: Path, agents: Sequence[str]) -> None:
     tables = re.search(rf"{re.escape(HEADER)}{_ROWS}(?:\n{re.escape(_BOUNDS_HEADER)}{_ROWS})?", text)
     if tables is None:
         raise InputError(f"{page}: it has no table of the suite. Add these lines:\n{HEADER}")
+    # An agent's row opens with its name in backquotes.
     rows = {row.split("`")[1]: row for row in tables[0].splitlines(keepends=True) if "`" in row}
     rows |= {agent: table_row(agent) for agent in agents}
     bounds = sorted(row for row in rows.values() if _AT_LEAST in row)
-    exact = sorted(
-        (row for row in rows.values() if row not in bounds), key=lambda row: float(row.split("|")[2])
-    )
+    exact = sorted((row for row in rows.values() if row not in bounds), key=_score_in)
     lines = [HEADER, *exact]
     if bounds:
         lines += ["\n", _BOUNDS_HEADER, *bounds]
     with written_whole(page) as file:
         file.write(text[: tables.start()] + "".join(lines) + text[tables.end() :])
+
+
+def _score_in(row: str) -> float:
+    _, _agent, score, *_ = row.split("|")
+    return float(score)
 
 
 if __name__ == "__main__":

@@ -11,24 +11,34 @@ from .sampling import Sampler
 
 
 class Floor(NamedTuple):
-    """All are the agent's own scores."""
+    """How an agent does in one seat against an opponent who knows it. All the scores are the agent's own.
+
+    Attributes:
+        value: What perfect play would score.
+        score: The floor. If not `exact`, the score against one hard opponent, which the floor cannot exceed.
+        error: The standard error of `score`.
+        proven: The floor is at least this.
+        exact: Whether `score` is the floor itself.
+    """
 
     value: float
-    """Under perfect play."""
     score: float
-    """The floor. If not `exact`, the score against one hard opponent, which the floor cannot exceed."""
     error: float
     proven: float
-    """The floor is at least this."""
     exact: bool
 
 
 def find_floor(player: Player, sampler: Sampler) -> Floor:
+    """The floor of a `player` in its seat. The `sampler` rolls its duels if it cannot be graded exactly."""
     if player.gradable:
-        found = grade(player, player.duel, seat=SIDES[player.side])
-        return Floor(found.value, found.floor, 0.0, found.floor, True)
-    shadow, value = Shadow(player), sampler.solution.value
-    score, error, _ = sampler.sample(player, shadow) if player.side == A else sampler.sample(shadow, player)
-    value, score = (value, score) if player.side == A else (1 - value, 1 - score)
+        graded = grade(player, player.duel, seat=SIDES[player.side])
+        return Floor(graded.value, graded.floor, error=0.0, proven=graded.floor, exact=True)
+
+    if player.side == A:
+        sampled = sampler.sample(player, Shadow(player))
+        value, score = sampler.solution.value, sampled.score
+    else:
+        sampled = sampler.sample(Shadow(player), player)
+        value, score = 1 - sampler.solution.value, 1 - sampled.score
     proven = player.assured if isinstance(player, Reader) else 0.0
-    return Floor(value, min(max(score, proven), value), error, proven, False)
+    return Floor(value, min(max(score, proven), value), sampled.error, proven, exact=False)

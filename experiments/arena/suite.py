@@ -9,9 +9,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ...agents.specs import AgentSource, make_agent
+from ...games import find_game
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.position import SIDES
+from ...rules.text import listed
 from ...sheets.records import read_duel_record
 from ...solver.solution import solve
 from ..quiet import agents_quiet
@@ -20,8 +22,8 @@ from .sampling import Sampler
 
 VERSION = 1
 KINDS = ("mixed", "pure", "lopsided", "guess-heavy", "stalling")
+# So many are rolled in each seat of each matchup, for an agent that cannot be graded exactly.
 DUELS = 40
-"""Rolled in each seat of each matchup, for an agent that cannot be graded exactly."""
 
 
 class Case(NamedTuple):
@@ -33,13 +35,21 @@ class Case(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """An agent's result on one matchup."""
+    """An agent's result on one matchup.
+
+    Attributes:
+        name: The matchup's name.
+        kind: Which of KINDS it is.
+        variant: Its game.
+        exploitability: In points, as A and as B.
+        errors: The standard errors of those.
+        exact: If not, `exploitability` is what one hard opponent took, and the truth is no less.
+    """
 
     name: str
     kind: str
     variant: str
     exploitability: tuple[float, float]
-    """In points, as A and as B. If not `exact`, what one hard opponent took: the truth is no less."""
     errors: tuple[float, float]
     exact: bool
 
@@ -86,10 +96,32 @@ class Result:
         return {group: _mean(marks) for group, marks in groups.items() if group not in incomplete}
 
 
-def cases() -> list[Case]:
-    """The suite's matchups. A key that was added to sheets or rules since has its default, which is off."""
+def cases(variant: str | None = None) -> list[Case]:
+    """The suite's matchups. A key that was added to sheets or rules since has its default, which is off.
+
+    Args:
+        variant: The one game whose matchups are wanted. By default, all are.
+
+    Raises:
+        InputError: There is no such game, or the suite has no matchup of it.
+    """
     text = (Path(__file__).parent / f"suite-{VERSION}.json").read_text(encoding="utf-8")
-    return [Case(case["name"], case["kind"], read_duel_record(case)) for case in json.loads(text)]
+    every = [Case(case["name"], case["kind"], read_duel_record(case)) for case in json.loads(text)]
+    if variant is None:
+        return every
+    game = find_game(variant)
+    chosen = [case for case in every if case.duel.variant == game.variant]
+    if not chosen:
+        raise InputError(
+            f"suite {VERSION} is frozen, and has no matchup of {game.title}, only of {listed(games_of(every))}. "
+            f"To compare agents at it, run touche arena {game.variant}."
+        )
+    return chosen
+
+
+def games_of(chosen: Sequence[Case]) -> list[str]:
+    """The names of these matchups' games, once each."""
+    return list(dict.fromkeys(case.duel.variant for case in chosen))
 
 
 def mark(agent: AgentSource, case: Case) -> Mark:

@@ -18,41 +18,49 @@ from ...rules.position import SIDES, A, B
 from ...solver.equilibrium import Progress
 from ...solver.memory import joint_memory
 from ...solver.solution import solve
-from .floors import find_floor
+from .floors import Floor, find_floor
 from .meta import Standing, stand
 from .sampling import Sampled, Sampler
 
 MAX_AGENTS = 100
 DUELS = 200
+# Ratings that are the same to so many decimals tie.
 DIGITS = 3
-"""Ratings that are the same to so many decimals tie."""
+# A standard error below this is only rounding.
 NO_ERROR = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
 class Tournament:
-    """Whatever concerns an agent that failed is NaN."""
+    """The results of every agent against every other. Whatever concerns an agent that failed is NaN.
+
+    Attributes:
+        agents: Their names, as given.
+        scores: [agent as A, agent as B] A's score.
+        errors: The standard errors of `scores`, which are 0 where a score is exact.
+        floors: [agent, seat] The floor, or if it is not `exact` the sampled score against one hard opponent.
+        floor_errors: The standard errors of `floors`.
+        proven: [agent] The mean of its two floors is at least this.
+        exact: [agent] Whether its floors are exact in both seats.
+        failures: What went wrong, by the number of each agent that failed.
+        variance_cut: How many times smaller the sampled scores' variance is than by counting wins.
+        standing: The meta-game of the `survivors`, in their order.
+    """
 
     agents: Sequence[str]
     scores: Floats
-    """[agent as A, agent as B] A's score."""
     errors: Floats
-    """Standard errors; 0 where the score is exact."""
     floors: Floats
-    """[agent, seat] For an agent that is not `exact`, its sampled score against one hard opponent."""
     floor_errors: Floats
     proven: Floats
-    """[agent] The mean of its two floors is at least this."""
     exact: Sequence[bool]
-    """[agent] Whether its floors are exact in both seats."""
     failures: dict[int, str]
     variance_cut: float | None
-    """How many times smaller the sampled scores' variance is than by counting wins."""
     standing: Standing
-    """Of the `survivors`, in their order."""
 
     @property
     def survivors(self) -> list[int]:
+        """The numbers of the agents that did not fail."""
         return [agent for agent in range(len(self.agents)) if agent not in self.failures]
 
     @property
@@ -74,6 +82,21 @@ def hold_tournament(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Tournament:
+    """Find each agent's floors, play every pair in both seats, and rank them.
+
+    An agent that cannot be loaded, or that raises, is left out, and the rest goes on.
+
+    Args:
+        duel: What they play.
+        agents: Their names, as `--agent` takes them.
+        duels: How many are rolled for a pair that cannot be scored exactly.
+        series: An agent that learns keeps its memory for so many duels.
+        seed: For those rolls.
+        progress: Is told how many agents and pairs are done.
+
+    Raises:
+        InputError: A name or number is wrong, or every agent failed.
+    """
     if not 1 <= len(agents) <= MAX_AGENTS:
         raise InputError(f"there are {len(agents)} agents. Give 1 to {MAX_AGENTS}.")
     with located("series"):
@@ -81,46 +104,65 @@ def hold_tournament(
         if duels < 2 * series:
             raise InputError(f"an error needs two series. Give --duels {2 * series} or more.")
     for agent in agents:
-        read_agent(agent)  # a typo is refused before the long work
-    count, solution = len(agents), solve(duel)
-    sampler, failures = Sampler(solution, duels, series, seed), {}
+        read_agent(agent)  # A typo is refused before the long work.
+
+    count = len(agents)
+    steps, report = count + count**2, progress or (lambda done, total: None)
+    sampler = Sampler(solve(duel), duels, series, seed)
     players: dict[int, list[Player]] = {}
-    is_exact: dict[int, bool] = {}
-    floors, (scores, errors, plain) = np.full((count, 2, 3), np.nan), np.full((3, count, count), np.nan)
-    report = progress or (lambda done, total: None)
-    report(0, count + count**2)
+    floors: dict[int, list[Floor]] = {}
+    meetings: dict[tuple[int, int], Sampled] = {}
+    failures: dict[int, str] = {}
+
+    report(0, steps)
     for number, agent in enumerate(agents):
         try:
-            seated = _seated(agent, duel)
-            found = [find_floor(player, sampler) for player in seated]
-            floors[number] = [(floor.score, floor.error, floor.proven) for floor in found]
-            is_exact[number] = all(floor.exact for floor in found)
-            players[number] = seated
+            players[number] = _seated(agent, duel)
+            floors[number] = [find_floor(player, sampler) for player in players[number]]
         except InputError as error:
             failures[number] = str(error)
-        report(number + 1, count + count**2)
-    for done, (i, j) in enumerate(product(range(count), repeat=2), count + 1):
-        if i not in failures and j not in failures:
-            a, b = players[i][A], players[j][B]
+        report(number + 1, steps)
+    for done, (as_a, as_b) in enumerate(product(range(count), repeat=2), count + 1):
+        if as_a not in failures and as_b not in failures:
+            a, b = players[as_a][A], players[as_b][B]
             try:
-                scores[i, j], errors[i, j], plain[i, j] = _score(a, b, sampler)
+                meetings[as_a, as_b] = _score(a, b, sampler)
             except InputError as error:
-                failures[j if f"agent {b.name}: " in str(error) else i] = str(error)
-        report(done, count + count**2)
+                # An agent's error names that agent.
+                culprit = as_b if f"agent {b.name}: " in str(error) else as_a
+                failures[culprit] = str(error)
+        report(done, steps)
     if len(failures) == count:
         raise InputError(f"every agent failed. The first: {failures[0]}")
-    for table in (scores, errors, plain):
-        table[[*failures]] = table[:, [*failures]] = np.nan
-    floors[[*failures]] = np.nan
-    alive = [number for number in range(count) if number not in failures]
+    return _tabulated(agents, floors, meetings, failures)
+
+
+def _tabulated(
+    agents: Sequence[str],
+    floors: dict[int, list[Floor]],
+    meetings: dict[tuple[int, int], Sampled],
+    failures: dict[int, str],
+) -> Tournament:
+    count = len(agents)
+    survivors = [number for number in range(count) if number not in failures]
+    scores, errors, plain_errors = np.full((3, count, count), np.nan)
+    for pair in product(survivors, repeat=2):
+        scores[pair], errors[pair], plain_errors[pair] = meetings[pair]
+
+    floor_scores, floor_errors = np.full((2, count, len(SIDES)), np.nan)
+    proven, exact = np.full(count, np.nan), [False] * count
+    for number in survivors:
+        floor_scores[number] = [floor.score for floor in floors[number]]
+        floor_errors[number] = [floor.error for floor in floors[number]]
+        proven[number] = np.mean([floor.proven for floor in floors[number]])
+        exact[number] = all(floor.exact for floor in floors[number])
+
     # Pairs that the solver's values leave with no error at all would flatter the cut.
     noisy = errors > NO_ERROR
-    cut = float((plain[noisy] ** 2).sum() / (errors[noisy] ** 2).sum()) if noisy.any() else None
-    exact = [number in alive and is_exact[number] for number in range(count)]
-    proven = floors[..., 2].mean(axis=1)
-    standing = stand(scores[np.ix_(alive, alive)], proven[alive])
+    cut = float((plain_errors[noisy] ** 2).sum() / (errors[noisy] ** 2).sum()) if noisy.any() else None
+    standing = stand(scores[np.ix_(survivors, survivors)], proven[survivors])
     return Tournament(
-        agents, scores, errors, floors[..., 0], floors[..., 1], proven, exact, failures, cut, standing
+        agents, scores, errors, floor_scores, floor_errors, proven, exact, failures, cut, standing
     )
 
 
@@ -128,11 +170,12 @@ def _seated(agent: str, duel: Duel) -> list[Player]:
     seated = [make_agent(agent, duel, seat) for seat in SIDES]
     for player in seated:
         if isinstance(player, UserPlayer):
-            player.name = agent  # with its options, so that an error tells it from others of its class
+            # With its options in its name, an error tells it from other agents of its class.
+            player.name = agent
     return seated
 
 
 def _score(a: Player, b: Player, sampler: Sampler) -> Sampled:
     if a.gradable and b.gradable and joint_memory(a.next_memory, b.next_memory) is not None:
-        return Sampled(meet(a, b).score, 0, 0)
+        return Sampled(meet(a, b).score, error=0, plain_error=0)
     return sampler.sample(a, b)

@@ -126,7 +126,14 @@ def _guess(survey: Survey) -> Iterator[str]:
 def _abilities(survey: Survey) -> Iterator[str]:
     gains = np.array(
         [
-            np.mean([[*sensitivity(duel, side).values()] for duel in survey.duels(bth) for side in (A, B)], 0)
+            np.mean(
+                [
+                    [*sensitivity(duel, side, "abilities").values()]
+                    for duel in survey.duels(bth)
+                    for side in (A, B)
+                ],
+                0,
+            )
             for bth in survey.few_levels
         ]
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...solver.solution import Solution, solve
-from ..study.measures import by_move
+from ..study.moves import by_move
 from .openings import ALWAYS_ATTACK, given_away
 from .page import listed, points, prose, rule_name, table
 from .survey import Survey, flurry, preset

@@ -1,79 +1,149 @@
-"""One axis of a study, from what a user typed: a key, and its values in their plain spelling."""
+"""One axis of a study, from what a user typed: the key that it varies, and its values in plain spelling.
+
+An axis is named by a rule key, as in `naturals`, or by a side and a field of its sheet, as in `a.bth`,
+`b.str` or `both.hp`. A field is a sheet key, one part of a sheet key that is a table, or the name.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...games import find_game
-from ...games.duelist.abilities import ABILITIES, short_ability
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, shown, suggestion
-from ...sheets.sheet_keys import changed_sheet
+from ...rules.keys import Key
+from ...rules.position import A, B
+
+Value = str | int | bool
 
 MAX_VALUES = 1000
-_SHEET_FIELDS = {
-    "duelist": ("name", "hp", "ac", "bth", "damage", "primes", "yield_at", *ABILITIES),
-    "flurry": ("name", "hp", "dice", "effort"),
-}
+NAME = "name"
+
+_SIDES = {"a": (A,), "b": (B,), "both": (A, B)}
+_NAME_KEY = Key("Name", None, fields.line_of_text)
 _RANGE = re.compile(r"\s*(-?\d{1,18})\s*(?:\.{2,3}|…)\s*(-?\d{1,18})\s*(?::\s*(\d{1,18}))?\s*")
-_LISTS = ("card_bonus", "primes")
+_MISWRITTEN_RANGE = re.compile(r"(\d{1,4}) ?(?:-|–|to) ?(\d{1,4})")
 
 
-def read_key(variant: str, typed: str) -> str:
-    """A rule, or a sheet's field after `a.`, `b.` or `both.`."""
+class Axis(NamedTuple):
+    """What one axis of a study varies.
+
+    Attributes:
+        name: Its plain spelling, which heads its column in the results.
+        key: The declaration of the rule key or sheet key.
+        field: The key's name, or that of the one part of it that is varied.
+        sides: Whose sheets it changes. It is empty for a rule.
+    """
+
+    name: str
+    key: Key[Any]
+    field: str
+    sides: tuple[int, ...] = ()
+
+    @property
+    def is_part(self) -> bool:
+        """Whether it varies one part of a table, and not a whole key."""
+        return self.field in self.key.parts
+
+    def read(self, given: object) -> Value:
+        """A value in its plain spelling, so that `yes` and `true` are one. InputError if it is wrong."""
+        if self.is_part:
+            return self.key.record(self.key.read({self.field: given}))[self.field]
+        return plain_value(self.key, self.key.read(given))
+
+
+def plain_value(key: Key[Any], value: object) -> Value:
+    """A key's value as a study stores it: a number, a truth or text."""
+    return value if isinstance(value, int | str) else key.text(value)
+
+
+def spelled(value: object) -> str:
+    """A plain value as a user would type it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def read_axis(game: type[Duel], typed: str) -> Axis:
+    """The axis that a user names.
+
+    Args:
+        game: The game whose keys may be named.
+        typed: A rule, or a sheet's field. That is of both sheets, unless `a.` or `b.` comes before it.
+
+    Raises:
+        InputError: The game has no such key, or the side is wrong.
+    """
     whose, _, field = (fields.key_of(part) for part in typed.rpartition("."))
-    field, rules = short_ability(field), [key for key in find_game(variant).Rules.declared if key != "moves"]
+    rules = {name: key for name, key in game.Rules.declared.items() if key.is_one_line}
     if whose in ("", "rules") and field in rules:
-        return field
-    if field in rules and field not in _SHEET_FIELDS[variant]:
-        raise InputError(f"a rule is the same for both sides. Write {field} alone.")
-    if field not in _SHEET_FIELDS[variant]:
-        known = [*rules, *_SHEET_FIELDS[variant]]
+        return Axis(field, rules[field], field)
+
+    sheet_fields = _sheet_fields(game)
+    for key in sheet_fields.values():
+        if key.part_named(field) in key.parts:
+            field = key.part_named(field)
+    if field not in sheet_fields:
+        if field in rules:
+            raise InputError(f"a rule is the same for both sides. Write {field} alone.")
+        known = [*rules, *sheet_fields]
         raise InputError(f"it is no rule or field that this game uses. {suggestion(field, known)}")
-    whose = whose.removesuffix("abilities").rstrip(".") or "both"
-    if whose not in ("a", "b", "both"):
+
+    key = sheet_fields[field]
+    if key.parts:
+        # A part may be named in full, as in a.abilities.str.
+        whose = whose.removesuffix(key.name).rstrip(".")
+    whose = whose or "both"
+    if whose not in _SIDES:
         raise InputError(f"{shown(whose)} is no side. Write a.{field}, b.{field} or both.{field}.")
-    return f"{whose}.{field}"
+    return Axis(f"{whose}.{field}", key, field, _SIDES[whose])
 
 
-def list_values(key: str, given: object) -> list[Any]:
-    """A list, or text: `1..10`, `0..15:3` or `1d6,1d8`. Values with commas in them go between slashes."""
+def _sheet_fields(game: type[Duel]) -> dict[str, Key[Any]]:
+    """Each field of a sheet that can be varied, with the key that it belongs to."""
+    found: dict[str, Key[Any]] = {NAME: _NAME_KEY}
+    for name, key in game.Stats.declared.items():
+        if key.is_one_line:
+            found[name] = key
+        found |= dict.fromkeys(key.parts, key)
+    return found
+
+
+def list_values(key: Key[Any], given: object) -> list[Any]:
+    """The values that a user lists for a key, with ranges written out. They are not checked yet.
+
+    Args:
+        key: The key that they are for.
+        given: A list, one value, or text such as `1..10`, `0..15:3` or `1d6,1d8`. Values that have commas in
+            them go between slashes.
+
+    Raises:
+        InputError: There are none or too many, or a range is wrongly written.
+    """
     if isinstance(given, str):
-        separator = "[/;]" if key.endswith(_LISTS) or re.search("[/;]", given) else ","
-        given = [part.strip() for part in re.split(separator, given) if part.strip()]
-    elif key == "card_bonus" and isinstance(given, list) and all(isinstance(n, int) for n in given):
-        given = [given]
-    values = list(islice(_expanded(given if isinstance(given, list) else [given]), MAX_VALUES + 1))
+        separator = "[/;]" if key.is_list or re.search("[/;]", given) else ","
+        items = [item.strip() for item in re.split(separator, given) if item.strip()]
+    elif not isinstance(given, list):
+        items = [given]
+    elif key.is_list and given and all(isinstance(item, int) for item in given):
+        # In a study's file, [3, 2, 2] is one value of such a key.
+        items = [given]
+    else:
+        items = given
+    values = list(islice(_with_ranges_written_out(items), MAX_VALUES + 1))
     if not 0 < len(values) <= MAX_VALUES:
         raise InputError(f"give 1 to {MAX_VALUES:,} values, as in 1..10, 0..15:3 or true,false.")
     return values
 
 
-def _expanded(parts: list[Any]) -> Iterator[Any]:
-    for part in parts:
-        if span := isinstance(part, str) and _RANGE.fullmatch(part):
+def _with_ranges_written_out(items: list[Any]) -> Iterator[Any]:
+    for item in items:
+        text = item if isinstance(item, str) else ""
+        if span := _RANGE.fullmatch(text):
             first, last, step = int(span[1]), int(span[2]), int(span[3] or 1)
             if first > last or step == 0:
-                raise InputError(f"{shown(part)} is empty. Write LOW..HIGH, or LOW..HIGH:STEP from step 1.")
+                raise InputError(f"{shown(item)} is empty. Write LOW..HIGH, or LOW..HIGH:STEP from step 1.")
             yield from range(first, last + 1, step)
-        elif isinstance(part, str) and (dashed := re.fullmatch(r"(\d{1,4}) ?(?:-|–|to) ?(\d{1,4})", part)):
-            raise InputError(f"{shown(part)} is no value. Write a range as {dashed[1]}..{dashed[2]}")
+        elif span := _MISWRITTEN_RANGE.fullmatch(text):
+            raise InputError(f"{shown(item)} is no value. Write a range as {span[1]}..{span[2]}")
         else:
-            yield part
-
-
-def read_value(duel: Duel, key: str, given: object) -> str | int | bool:
-    """So that `yes` and `true` are one value, and a file and the flags make the same study."""
-    field = key.rpartition(".")[2]
-    if field == key:
-        value = duel.Rules.declared[key].read(given)
-    elif field in ABILITIES:
-        value = getattr(changed_sheet(duel.a, abilities={field: given}).abilities, field)
-    else:
-        # Without hit points, as whether `yield_at` is below them depends on the point.
-        value = getattr(changed_sheet(duel.a, **{"hp": None, "yield_at": 0, field: given}), field)
-    if field in _LISTS:
-        return ",".join(map(str, value))
-    return value if isinstance(value, int) else str(value)
+            yield item

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from ...rules.errors import InputError, shown
 from ..quiet import logging_from
 
-_PATIENCE = 10  # seconds
+# How many seconds to wait for the scheduler, or for a worker to join.
+_PATIENCE = 10
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -20,7 +21,20 @@ class ClusterError(InputError):
 
 
 def on_cluster(scheduler: str, work: Callable[[Task], Result], tasks: Iterator[Task]) -> Iterator[Result]:
-    """The results as they finish. Workers may come and go: two tasks are kept out for each thread."""
+    """Do tasks on a cluster. Two are kept out for each thread that it has, so workers may come and go.
+
+    Args:
+        scheduler: The cluster's address.
+        work: Does one task. Each worker must be able to import it.
+        tasks: What it is called with.
+
+    Yields:
+        The results, as they finish.
+
+    Raises:
+        InputError: Dask is not installed, or the scheduler does not answer.
+        ClusterError: The cluster has no workers, or failed during the work.
+    """
     client = _connected(scheduler)
     # Dask logs a lost scheduler as pages of tracebacks.
     with logging_from(logging.CRITICAL, "distributed.client"), client:
@@ -71,7 +85,7 @@ def _threads(client: Any, scheduler: str) -> int:
 
 
 def _finished(running: set[Any]) -> set[Any]:
-    """None after a while, so that the caller can see whether any worker is left."""
+    """The futures that are done. It gives up after a while, so that the caller can look for lost workers."""
     from distributed import wait
 
     try:

@@ -1,68 +1,113 @@
-"""The changes that a search for a house rule may make."""
+"""The changes that a search for a house rule may make. They come from the keys that the game declares.
 
-from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import Any
+A **lever** is a list of changes that exclude each other, such as the other values of one key.
+"""
 
-from ...games.flurry.keys import MAX_DICE as MAX_FLURRY_DICE
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
 from ...rules.duel import Duel
+from ...rules.errors import InputError
+from ...rules.keys import Key, Number
 from ...rules.position import SIDES
-from ...sheets.records import duel_record
-
-Settings = dict[str, Any]
-"""As `Plan.duel` takes them."""
-Lever = list[tuple[float, Settings]]
-"""One rule's other values, each after the size of that change."""
-
-_MOST_YIELDS = 24
-_HP_A_STEP = 3
+from .axes import plain_value
+from .needs import is_below_life, rules_needed
+from .plan import Settings
 
 
-def rule_levers(duel: Duel) -> Iterator[Lever]:
-    now = duel_record(duel)["rules"]
+class Change(NamedTuple):
+    """Some new `settings`, and the `size` of that change. A rule's next value is a change of size 1."""
 
-    def others(key: str, values: Sequence[Any]) -> Lever:
-        return [(1, {key: value}) for value in values if value != now[key]]
+    size: float
+    settings: Settings
 
-    def steps(key: str, values: Sequence[int], unit: int = 1) -> Lever:
-        return [(abs(value - now[key]) / unit, {key: value}) for value in values if value != now[key]]
 
-    if duel.variant == "flurry":
-        yield from (others("fumbles", ("each", "once", "net")), others("ties", ("replay", "cards")))
-        yield others("cards", ("reusable", "spent"))
-        if duel.meter.unit == "bouts":
-            ends: Lever = [(2, {"end": "hp", "damage": damage}) for damage in ("effort", "margin")]
-            yield steps("bouts", range(1, 22, 2), 2) + ends
-        else:
-            yield others("damage", ("effort", "margin")) + [
-                (2, {"end": "bouts", "bouts": bouts}) for bouts in range(1, 22, 2)
-            ]
-        yield [*_card_bonuses(now["card_bonus"])]
+Lever = list[Change]
+
+# The size of a change to a rule on which others depend, such as how the duel ends.
+_DEEP_CHANGE = 2
+# How many steps the search may move a rule that sets the lives. An aim of length can need many.
+_LIFE_STEPS = 9
+# How many values are tried of a sheet key that lies below the life, and how much life is one step of it.
+_MOST_THRESHOLDS = 24
+_LIFE_PER_STEP = 3
+
+
+def rule_levers(duel: Duel) -> list[Lever]:
+    """A lever for each rule key. A key that needs another shares that one's lever."""
+    levers: dict[str, Lever] = {}
+    for name, key in duel.Rules.declared.items():
+        lever = levers.setdefault(next(iter(key.needs), name), [])
+        if key.is_one_line:
+            lever += _changes_of(duel, key) if duel.rules.applies(name) else _changes_that_enable(duel, key)
+    return [lever for lever in levers.values() if lever]
+
+
+def _changes_of(duel: Duel, key: Key[Any]) -> Iterator[Change]:
+    """The other values of a rule that is in effect."""
+    needed_values = [
+        other.needs[key.name] for other in duel.Rules.declared.values() if key.name in other.needs
+    ]
+    for size, value in _other_values(duel, key):
+        # A value that another key needs is tried with each of that key's values instead.
+        if value not in needed_values:
+            yield Change(_DEEP_CHANGE if needed_values else size, {key.name: plain_value(key, value)})
+
+
+def _changes_that_enable(duel: Duel, key: Key[Any]) -> Iterator[Change]:
+    """The values of a rule that is not in effect, each with the rules that it needs."""
+    declared = duel.Rules.declared
+    needs = {name: plain_value(declared[name], value) for name, value in key.needs.items()}
+    # The other rules are left at their defaults here, as they might clash with what this one needs.
+    enabled = type(duel)(duel.a, duel.b, duel.Rules(**key.needs, **{key.name: getattr(duel.rules, key.name)}))
+    values = [getattr(duel.rules, key.name), *(value for _, value in _other_values(enabled, key))]
+    for value in values:
+        yield Change(_DEEP_CHANGE, needs | {key.name: plain_value(key, value)})
+
+
+def _other_values(duel: Duel, key: Key[Any]) -> list[tuple[float, Any]]:
+    present = getattr(duel.rules, key.name)
+    nearby = list(key.nearby(present))
+    if not isinstance(key, Number) or not any(_changes_life(duel, key, value) for _, value in nearby):
+        return nearby
+    values = {steps: present + steps * key.usual.step for steps in range(-_LIFE_STEPS, _LIFE_STEPS + 1)}
+    return [(abs(steps), value) for steps, value in values.items() if steps and value in (key.limits or ())]
+
+
+def _changes_life(duel: Duel, key: Key[Any], value: object) -> bool:
+    try:
+        return duel.with_rules(**{key.name: value}).life != duel.life
+    except InputError:
+        return False
+
+
+def sheet_levers(duel: Duel) -> list[Lever]:
+    """For each side, a lever for each house rule that a sheet turns on. They alone can favour one side.
+
+    Such a rule is a number that a sheet may leave out, other than its life.
+    """
+    keys = [key for key in duel.Stats.declared.values() if _is_house_rule_in_effect(duel, key)]
+    levers = [
+        [Change(size, {f"{name}.{key.name}": value}) for size, value in _other_sheet_values(duel, side, key)]
+        for side, name in enumerate(SIDES)
+        for key in keys
+    ]
+    return [lever for lever in levers if lever]
+
+
+def _is_house_rule_in_effect(duel: Duel, key: Key[Any]) -> bool:
+    if not isinstance(key, Number) or key.default is None or key.name == duel.meter.field:
+        return False
+    return all(getattr(duel.rules, rule) == value for rule, value in rules_needed(duel, key).items())
+
+
+def _other_sheet_values(duel: Duel, side: int, key: Key[Any]) -> Iterator[tuple[float, int]]:
+    present = getattr(duel.stats[side], key.name)
+    if not is_below_life(key, duel.meter):
+        yield from key.nearby(present)
         return
-    yield from (others(key, (False, True)) for key in ("counter_blocks", "hit_needs_pass", "naturals"))
-    yield from (others("hit", ("exceed", "meet")), others("guess", ("confirm", "off")))
-    if duel.meter.unit == "hp":
-        yield [(2, {"end": "touches", "touches": touches}) for touches in range(1, 9)]
-    else:
-        yield [*steps("touches", range(max(now["touches"] - 8, 1), now["touches"] + 9)), (2, {"end": "hp"})]
-    for key in ("prime_base", "other_base"):
-        yield steps(key, [base for base in range(now[key] - 6, now[key] + 7, 2) if base >= 0], 2)
-
-
-def _card_bonuses(now: Sequence[int]) -> Iterator[tuple[float, Settings]]:
-    for change in product(range(2, -3, -1), repeat=3):
-        size, bonuses = sum(map(abs, change)), [a + b for a, b in zip(now, change, strict=True)]
-        if 0 < size <= 2 and min(bonuses) >= 0:
-            yield size, {"card_bonus": ",".join(map(str, bonuses))}
-
-
-def sheet_levers(duel: Duel) -> Iterator[Lever]:
-    """The house rules that a sheet turns on. They alone can favour one side."""
-    for side, (name, sheet) in enumerate(zip(SIDES, duel.sheets, strict=True)):
-        if duel.variant == "flurry":
-            dice = range(max(sheet.dice - 3, 1), min(sheet.dice + 3, MAX_FLURRY_DICE) + 1)
-            yield [(abs(n - sheet.dice), {f"{name}.dice": n}) for n in dice if n != sheet.dice]
-        elif duel.meter.unit == "hp":
-            hp, now = duel.meter.full[side], duel.meter.out_at[side]
-            points = range(0, hp, -(-hp // _MOST_YIELDS))
-            yield [(1 + abs(at - now) / _HP_A_STEP, {f"{name}.yield_at": at}) for at in points if at != now]
+    full = duel.meter.full[side]
+    for value in range(0, full, math.ceil(full / _MOST_THRESHOLDS)):
+        if value != present:
+            yield 1 + abs(value - present) / _LIFE_PER_STEP, value

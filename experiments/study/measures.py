@@ -1,85 +1,94 @@
-"""What is measured of one duel."""
+"""What is measured of one duel. docs/study.md says what each column means."""
 
 import math
 from typing import Any
 
-import numpy as np
-
-from ...games.duelist.abilities import ABILITIES, modifier
 from ...rules.duel import Duel
-from ...rules.odds import Floats
-from ...rules.position import SIDES, A, B
-from ...solver.solution import solve
+from ...rules.position import SIDES, A, B, Position
+from ...solver.solution import Solution, solve
 from .dead import find_alive
+from .moves import by_move, move_groups, moves_of
 
+# A move counts as used when it makes up this share of one side's play.
 USED = 0.01
-"""A move counts as used when it makes up this share of one side's play."""
 
-
-def moves_of(duel: Duel) -> tuple[str, ...]:
-    return duel.guesses or duel.choices
-
-
-def by_move(duel: Duel, choices: Floats) -> Floats:
-    """[..., move] From [..., script]: a script counts half for each of its moves. Cards stay as they are."""
-    if not duel.guesses:
-        return choices
-    scripts = choices.reshape(*choices.shape[:-1], len(duel.guesses), -1)
-    return (scripts.sum(axis=-1) + scripts.sum(axis=-2)) / 2
+# A value for each column of a study's results.
+Row = dict[str, Any]
 
 
 def columns(duel: Duel) -> list[str]:
-    """The keys of `measure`, which are the same for every point of a study."""
-    guess = [f"guess_{what}_{side}" for what in ("earned", "worth") for side in SIDES if duel.guesses]
-    uses = [f"use_{side}_{move}" for side in SIDES for move in moves_of(duel)]
-    return [
-        "value",
-        "win",
-        "draw",
-        "loss",
-        "gap",
-        "length",
-        "mixed",
-        "skill",
-        *guess,
-        *uses,
-        "dead_a",
-        "dead_b",
-        *(f"dead_first_{side}" for side in SIDES if duel.guesses),
-    ]
-
-
-def measure(duel: Duel) -> dict[str, Any]:
-    solution = solve(duel)
-    usage, moves = solution.usage, moves_of(duel)
-    found: dict[str, Any] = {key: getattr(solution, key) for key in ("value", "win", "draw", "loss", "gap")}
-    found |= {"length": solution.length if math.isfinite(solution.length) else None, "mixed": usage.mixed}
-    found["skill"] = max(sum(solution.even_play_losses), 0.0)
+    """The keys of `measure`, in the order in which a table has them."""
+    names = ["value", "win", "draw", "loss", "gap", "length", "mixed", "skill"]
     if duel.guesses:
-        held = (
-            [solution.at(guesser=side).value for side in SIDES]
-            if duel.odds.stages > 1
-            else [solution.value] * 2
-        )
-        found |= {f"guess_earned_{side}": rounds for side, rounds in zip(SIDES, usage.guesses, strict=True)}
-        found |= {"guess_worth_a": held[A] - solution.value, "guess_worth_b": solution.value - held[B]}
-    uses, alive = by_move(duel, usage.choices), find_alive(duel)
-    dead = {"dead": ~alive.played} | ({"dead_first": ~alive.first} if duel.guesses else {})
+        names += ["guess_earned_a", "guess_earned_b", "guess_worth_a", "guess_worth_b"]
+    names += [f"use_{side}_{move}" for side in SIDES for move in moves_of(duel)]
+    names += ["dead_a", "dead_b"]
+    if _openings_may_come_later(duel):
+        names += ["dead_first_a", "dead_first_b"]
+    return names
+
+
+def measure(duel: Duel) -> Row:
+    """Solve a duel, and give a value for each of its `columns`. Raises InputError if it is too large."""
+    solution = solve(duel)
+    row: Row = {name: getattr(solution, name) for name in ("value", "win", "draw", "loss", "gap")}
+    row["length"] = solution.length if math.isfinite(solution.length) else None
+    row["mixed"] = solution.usage.mixed
+    row["skill"] = max(sum(solution.even_play_losses), 0.0)
+    if duel.guesses:
+        row["guess_earned_a"], row["guess_earned_b"] = solution.usage.guesses
+        row["guess_worth_a"] = _value_with_guess(solution, A) - solution.value
+        row["guess_worth_b"] = solution.value - _value_with_guess(solution, B)
+
+    moves, uses, alive = moves_of(duel), by_move(duel, solution.usage.choices), find_alive(duel)
     for side, name in enumerate(SIDES):
-        found |= {f"use_{name}_{move}": float(use) for move, use in zip(moves, uses[side], strict=True)}
-        for key, flags in dead.items():
-            found[f"{key}_{name}"] = ",".join(moves[move] for move in np.flatnonzero(flags[side]))
-    return found
+        row |= {f"use_{name}_{move}": float(use) for move, use in zip(moves, uses[side], strict=True)}
+        row[f"dead_{name}"] = _dead_names(moves, alive.played[side])
+        if _openings_may_come_later(duel):
+            row[f"dead_first_{name}"] = _dead_names(duel.openings, alive.first[side])
+    return row
 
 
-def sensitivity(duel: Duel, side: int) -> dict[str, float]:
-    """What a side gains from a modifier one higher; or if it has the highest, loses from one lower."""
-    sheet, value, gains = duel.sheets[side], solve(duel).value, {}
-    scores = {modifier(score): score for score in range(1, 26)}
-    for ability in ABILITIES:
-        step = 1 if duel.stats[side].modifier(ability) + 1 in scores else -1
-        abilities = {key: getattr(sheet.abilities, key) for key in ABILITIES}
-        abilities[ability] = scores[duel.stats[side].modifier(ability) + step]
-        changed = duel.with_stats(side, abilities=abilities)
-        gains[ability] = (solve(changed).value - value) * step * (1 - 2 * side)
+def mean_uses(row: Row, moves: tuple[str, ...]) -> list[float]:
+    """The share of play of each of these `moves` in a row, as the mean of both sides."""
+    return [(row.get(f"use_a_{move}", 0) + row.get(f"use_b_{move}", 0)) / 2 for move in moves]
+
+
+def _openings_may_come_later(duel: Duel) -> bool:
+    return len(move_groups(duel)[0].slots) > 1
+
+
+def _dead_names(moves: tuple[str, ...], alive: Any) -> str:
+    return ",".join(move for move, is_alive in zip(moves, alive, strict=True) if not is_alive)
+
+
+def _value_with_guess(solution: Solution, side: int) -> float:
+    """The value of the position most like the start in which a side holds the guess, if there is one."""
+    duel = solution.duel
+    lives = duel.meter.read(duel.start)
+    positions = [duel.meter.put(phase, lives) for phase in duel.phases]
+    holding = [position for position in positions if duel.guesser(position) == side]
+
+    def differences(position: Position) -> int:
+        return sum(here != at_start for here, at_start in zip(position, duel.start, strict=True))
+
+    return solution.from_position(min(holding, key=differences, default=duel.start)).value
+
+
+def sensitivity(duel: Duel, side: int, key: str) -> dict[str, float]:
+    """What each part of a sheet key is worth, such as each of the abilities.
+
+    Args:
+        duel: The duel as it is.
+        side: Whose sheet is changed.
+        key: The name of a sheet key that has parts.
+
+    Returns:
+        For each part, the score that the side gains with it one step higher. Where it can go no higher, the
+        score that the side loses with it one step lower.
+    """
+    value, gains = solve(duel).value, {}
+    for part, step, changed in duel.Stats.declared[key].part_steps(getattr(duel.stats[side], key)):
+        gain_for_a = step * (solve(duel.with_stats(side, **{key: changed})).value - value)
+        gains[part] = gain_for_a if side == A else -gain_for_a
     return gains

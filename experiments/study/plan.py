@@ -1,88 +1,132 @@
 """What a study sweeps. Its points are numbered and made on demand, so a large one takes no more memory."""
 
-import copy
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ...games.duelist.abilities import ABILITIES
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located, shown
+from ...rules.position import SIDES, A, B
 from ...sheets.records import duel_record, read_duel_record
-from .axes import list_values, read_key, read_value
+from .axes import NAME, Axis, list_values, plain_value, read_axis, spelled
+from .needs import rules_needed
 
 MAX_POINTS = 1_000_000
-_ONLY_WITH_END = {"hp": "hp", "yield_at": "hp", "effort": "hp", "touches": "touches", "bouts": "bouts"}
+
+# A value for each of some axes, by the axis's name.
+Settings = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Plain data, so that it can be saved and sent to workers."""
+    """A duel, and the axes along which it is varied. A **point** is one combination of their values.
+
+    It is plain data, so that it can be saved and sent to workers.
+
+    Attributes:
+        base: The duel that the study starts from, as `duel_record` gives it.
+        axes: The values of each axis, by its name.
+    """
 
     base: dict[str, Any]
-    """As `duel_record` gives it."""
     axes: dict[str, list[Any]]
-    """The values of each key: a rule's, or a sheet's field after `a.`, `b.` or `both.`."""
 
     @property
     def size(self) -> int:
+        """How many points there are."""
         return math.prod(map(len, self.axes.values()))
 
     @property
     def shape(self) -> str:
-        return " x ".join(f"{len(values):,} of {key}" for key, values in self.axes.items())
+        """How many values each axis has, in words."""
+        return " x ".join(f"{len(values):,} of {name}" for name, values in self.axes.items())
 
     def places(self, point: int) -> list[int]:
-        """On each axis. The last changes fastest."""
+        """The number of a point's value on each axis. The last axis changes fastest."""
         places = []
         for values in reversed(self.axes.values()):
             point, place = divmod(point, len(values))
             places.append(place)
         return places[::-1]
 
-    def settings(self, point: int) -> dict[str, Any]:
-        return {
-            key: values[place]
-            for (key, values), place in zip(self.axes.items(), self.places(point), strict=True)
-        }
+    def settings(self, point: int) -> Settings:
+        """A point's value on each axis."""
+        places = self.places(point)
+        return {name: self.axes[name][place] for name, place in zip(self.axes, places, strict=True)}
 
     def duel(self, settings: Mapping[str, Any]) -> Duel:
-        record = copy.deepcopy(self.base)
-        rules = record["rules"]
-        if "end" in settings and rules.get("damage") == ("effort" if rules["end"] == "hp" else "none"):
-            del rules["damage"]  # a default, which must follow `end`
-        for key, value in settings.items():
-            whose, _, field = key.rpartition(".")
-            for side in {"": "", "both": "ab"}.get(whose, whose):
-                (record[side]["abilities"] if field in ABILITIES else record[side])[field] = value
-            rules |= {} if whose else {key: value}
-        return read_duel_record(record)
+        """The base duel with these settings. Raises InputError if they clash."""
+        return with_settings(read_duel_record(self.base), settings)
+
+
+def with_settings(duel: Duel, settings: Mapping[str, Any]) -> Duel:
+    """A duel with other values on some axes. Raises InputError if they clash."""
+    values = [(read_axis(type(duel), name), value) for name, value in settings.items()]
+    duel = duel.with_rules(**{axis.field: value for axis, value in values if not axis.sides})
+    for side in (A, B):
+        if own := [(axis, value) for axis, value in values if side in axis.sides]:
+            duel = _with_sheet_values(duel, side, own)
+    return duel
+
+
+def _with_sheet_values(duel: Duel, side: int, values: list[tuple[Axis, Any]]) -> Duel:
+    # The changes are made together, since one alone might clash with a value that another replaces.
+    changes: dict[str, Any] = {}
+    for axis, value in values:
+        if axis.is_part:
+            table = axis.key.record(getattr(duel.stats[side], axis.key.name))
+            changes.setdefault(axis.key.name, table)[axis.field] = value
+        else:
+            changes[axis.field] = value
+    if NAME in changes:
+        renamed = duel.sheets[side].changed(name=changes.pop(NAME))
+        duel = replace(duel, **{SIDES[side]: renamed})
+    return duel.with_stats(side, **changes)
 
 
 def plan_study(duel: Duel, vary: Sequence[tuple[str, object]]) -> Plan:
-    """Its size is checked first, and then each value by itself, so that nothing wrong waits on long work."""
+    """Check what a user wants varied, so that nothing wrong waits on long work.
+
+    Args:
+        duel: The duel that the study starts from.
+        vary: Each axis and its values, as typed.
+
+    Raises:
+        InputError: An axis is unknown, repeated or could change nothing, a value is wrong, or there are too
+            many points.
+    """
     plan = Plan(duel_record(duel), {})
+    axes: list[Axis] = []
     for typed, given in vary:
         with located(f"vary {shown(typed)}"):
-            key = read_key(duel.variant, typed)
-            field = key.rpartition(".")[2]
-            for other in plan.axes:
-                if other == key or (other.endswith(f".{field}") and f"both.{field}" in (key, other)):
-                    raise InputError(f"{other} varies it already. List all its values once.")
-            plan.axes[key] = list_values(key, given)
+            axis = read_axis(type(duel), typed)
+            _check_is_new(axis, axes)
+            plan.axes[axis.name] = list_values(axis.key, given)
+        axes.append(axis)
     if plan.size > MAX_POINTS:
         raise InputError(f"the study has over {MAX_POINTS:,} points ({plan.shape}). Vary less.")
-    for key, values in plan.axes.items():
-        with located(f"vary {key}"):
-            plan.axes[key] = list(dict.fromkeys(read_value(duel, key, value) for value in values))
-    for key in plan.axes:
-        end = _ONLY_WITH_END.get(key.rpartition(".")[2])
-        if end and end not in plan.axes.get("end", [duel.meter.unit]):
-            raise InputError(f"vary {key}: it changes nothing without the rule end={end}. Add that rule.")
+
+    for axis in axes:
+        with located(f"vary {axis.name}"):
+            plan.axes[axis.name] = list(dict.fromkeys(map(axis.read, plan.axes[axis.name])))
+    for axis in axes:
+        with located(f"vary {axis.name}"):
+            _check_has_effect(axis, duel, plan)
     return plan
 
 
-def spelled(value: object) -> str:
-    """A setting as a user would type it."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def _check_is_new(axis: Axis, earlier: list[Axis]) -> None:
+    for other in earlier:
+        shares_a_sheet = not set(axis.sides).isdisjoint(other.sides)
+        if other.name == axis.name or (other.field == axis.field and shares_a_sheet):
+            raise InputError(f"{other.name} varies it already. List all its values once.")
+
+
+def _check_has_effect(axis: Axis, duel: Duel, plan: Plan) -> None:
+    for rule, value in rules_needed(duel, axis.key).items():
+        key = duel.Rules.declared[rule]
+        needed = plain_value(key, value)
+        studied = plan.axes.get(rule, [plain_value(key, getattr(duel.rules, rule))])
+        if needed not in studied:
+            raise InputError(f"it changes nothing without the rule {rule}={spelled(needed)}. Add that rule.")

@@ -14,19 +14,21 @@ from ..progress import progress_shown
 
 if TYPE_CHECKING:
     from ....experiments.study.plan import Plan
+    from ....experiments.study.results import Results
     from ....rules.duel import Duel
 
 
 def study(
     variant: Annotated[
-        str, typer.Argument(metavar="VARIANT", help="flurry, duelist, or a study's FILE.toml.")
+        str, typer.Argument(metavar="VARIANT", help="A game (see touche games), or a study's FILE.toml.")
     ],
     a: SheetA = None,
     b: SheetB = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="KEY=VALUES", help="As in a.bth=0..10, hp=10..40:10 or naturals=true,false. Repeat it."
+            metavar="KEY=VALUES",
+            help="As in a.hp=5..20, hp=10..40:10 or RULE=true,false. Repeat it.",
         ),
     ] = None,
     aim: Annotated[
@@ -63,10 +65,7 @@ def study(
         duel, axes = read_study(Path(variant))
     else:
         duel, axes = duel_from(variant, a, b, rules, rule, hp), []
-    for text in vary or ():
-        if "=" not in text:
-            raise InputError(f"--vary {shown(text)}: it has no values. Write KEY=VALUES, as in a.hp=5..20")
-        axes.append((text.partition("=")[0], text.partition("=")[2]))
+    axes += [_read_vary(text) for text in vary or ()]
     if aim and axes:
         raise InputError("--aim: a search chooses what to vary. Leave out --vary and [vary].")
     if aim and (jobs not in (None, 1) or scheduler):
@@ -74,33 +73,29 @@ def study(
     if aim:
         _search(duel, aim, tries, as_json)
         return
+    # An error names the study's file only if every axis came from it.
     with located(variant) if in_file and not vary else nullcontext():
         plan = plan_study(duel, axes)
     _sweep(duel, plan, out, jobs, scheduler, plots, as_json)
 
 
+def _read_vary(text: str) -> tuple[str, str]:
+    key, equals, values = text.partition("=")
+    if not equals:
+        raise InputError(f"--vary {shown(text)}: it has no values. Write KEY=VALUES, as in a.hp=5..20")
+    return key, values
+
+
 def _sweep(
     duel: "Duel", plan: "Plan", out: Path, jobs: int | None, scheduler: str | None, plots: bool, as_json: bool
 ) -> None:
-    from ....experiments.study.charts import plot_duel, plot_sweep
+    from ....experiments.study.duel_charts import plot_duel
     from ....experiments.study.results import open_results
-    from ....experiments.study.running import RESUME, run_points
+    from ....experiments.study.sweep_charts import plot_sweep
     from ..reports.study import MOST_SHOWN, print_study, summarise
 
     with open_results(out, plan) as results:
-        done = results.done
-        details = f" ({plan.shape})" * bool(plan.axes) + f"; {done:,} done already" * bool(done)
-        warn(f"This study has {counted(plan.size, 'point')}{details}.")
-        try:
-            if done < plan.size:
-                batches = run_points(plan, results.missing(), plan.size - done, jobs, scheduler)
-                with progress_shown("Studying") as progress, closing(batches):
-                    for rows in batches:
-                        results.add(rows)
-                        progress(done := done + len(rows), plan.size)
-        except KeyboardInterrupt:
-            warn(f"Stopped at {done:,} of {plan.size:,}. {RESUME}")
-            raise
+        _measure_missing_points(results, jobs, scheduler)
         results.write_tables()
         if plots:
             plot_sweep(results)
@@ -115,6 +110,27 @@ def _sweep(
         return
     print_study(duel, plan, summary)
     say(f"In {out}: {', '.join(file.name for file in files)}.")
+
+
+def _measure_missing_points(results: "Results", jobs: int | None, scheduler: str | None) -> None:
+    from ....experiments.study.running import RESUME, run_points
+
+    plan, done = results.plan, results.done
+    shape = f" ({plan.shape})" if plan.axes else ""
+    resumed = f"; {done:,} done already" if done else ""
+    warn(f"This study has {counted(plan.size, 'point')}{shape}{resumed}.")
+    if done == plan.size:
+        return
+    batches = run_points(plan, results.missing(), plan.size - done, jobs, scheduler)
+    try:
+        with progress_shown("Studying") as progress, closing(batches):
+            for rows in batches:
+                results.add(rows)
+                done += len(rows)
+                progress(done, plan.size)
+    except KeyboardInterrupt:
+        warn(f"Stopped at {done:,} of {plan.size:,}. {RESUME}")
+        raise
 
 
 def _search(duel: "Duel", aims: list[str], tries: int, as_json: bool) -> None:
