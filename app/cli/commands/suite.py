@@ -24,18 +24,9 @@ def suite(
     from ....agents.specs import read_agent
     from ....experiments.arena.entrants import bundled_agents
     from ....experiments.arena.suite import VERSION, cases, take_suite
-    from ....games import find_game
     from ..reports.suite import failure, print_suite, skip_warnings, suite_json
 
-    matchups = cases()
-    if variant is not None:
-        game = find_game(variant)
-        matchups = [case for case in matchups if case.duel.variant == game.variant]
-        if not matchups:
-            raise InputError(
-                f"suite {VERSION} is frozen, and has no matchup of {game.title}. "
-                f"Use touche grade {game.variant}, or touche arena {game.variant}."
-            )
+    matchups = cases(variant)
     agents = agents or bundled_agents()
     # A misspelt agent is refused before the long work.
     for agent in agents:
