@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..play.possibilities import can_be_won
 from ..rules.duel import Duel
 from ..rules.position import DRAW, NOBODY, A, B, Position
 from ..rules.text import percent, plural, points, titled
@@ -84,12 +85,7 @@ def _is_in_doubt(solution: Solution) -> bool:
     """Whether the result still depends on the play: nobody is sure to win, and somebody can."""
     if not _ROUNDING < solution.value < 1 - _ROUNDING:
         return False
-    if solution.endless < 1 - _ROUNDING:
-        return True
-    # The duel service is slow to import, and only a duel that never ends needs it.
-    from ..play.service import can_be_won
-
-    return can_be_won(solution.duel)
+    return solution.endless < 1 - _ROUNDING or can_be_won(solution.duel)
 
 
 # How much the choices matter.

@@ -3,11 +3,11 @@
 import sys
 from functools import cached_property
 
+from ...play.events import Event
 from ...play.orders import ORDERS, question, read_answer, read_order, undone
 from ...play.playthrough import Need, Playthrough, Ruling
 from ...play.review import chance_now
 from ...play.service import DuelService, Sitting
-from ...play.store import Event
 from ...play.story import closing, passages, present
 from ...rules.errors import InputError
 from ...rules.position import A, B

@@ -100,6 +100,12 @@ def test_a_readers_notes():
     assert len(notes) == 3 and as_json(notes.state()) == json.loads(text("notes-1.json"))
 
 
+def test_a_readers_notes_on_a_later_game():
+    notes = Notes.load("notes-2.json")
+    assert as_json(notes.state()) == json.loads(text("notes-2.json"))
+    assert [len(notes.rounds(touche.load_duel(game))) for game in ("joust", "duelist")] == [2, 1]
+
+
 def test_a_card_readers_state():
     state, twin = json.loads(text("card-reader-1.json")), CardReader()
     for mine, theirs in ((0, 2), (0, 2), (1, 1), (2, 2)):

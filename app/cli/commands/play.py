@@ -56,7 +56,8 @@ def play(
 ) -> None:
     """Duel an NPC in the terminal. You are A."""
     from ....play.npc import npc_record
-    from ....play.service import can_be_won, open_service
+    from ....play.possibilities import can_be_won
+    from ....play.service import open_service
     from ..opponent import opponent_named
     from ..terminal_duel import TerminalDuel
 

@@ -164,6 +164,7 @@ def test_endings(tmp_path):
 
 def test_a_duel_in_which_nobody_can_be_hit_is_drawn_at_once():
     assert play("duelist", STATUE, STATUE, typed=SCRIPTS).endswith("would never end: it is a draw.\n")
+    assert "No duel is saved" in output("duels")
 
 
 @pytest.mark.parametrize("count", [2, 8])
