@@ -1,13 +1,19 @@
+import json
 from dataclasses import replace
 from random import Random
 
 import pytest
 import typer
+from commands import ROOT
 from solver_cases import duelist
 
 from touche import solve
 from touche.experiments import soundness
+from touche.sheets.records import read_duel_record
 from touche.solver import solution as solutions
+
+# Duels that once left values outside their proof. They are stored whole, as what a seed draws may change.
+SMALL_STEP_DUELS = ROOT / "tests" / "data" / "small-newton-step-duels.json"
 
 
 def test_a_sample_of_random_duels_is_sound(capsys):
@@ -20,9 +26,9 @@ def test_a_sample_of_random_duels_is_sound(capsys):
     assert "needed the method patient" in report
 
 
-@pytest.mark.parametrize("seed", [5001, 8446, 8859])
-def test_flurrys_values_are_within_their_proof_when_newtons_last_step_is_small(seed):
-    assert list(soundness.proof_faults(solve(soundness.drawn(seed)), Random(0))) == []
+@pytest.mark.parametrize("record", json.loads(SMALL_STEP_DUELS.read_text(encoding="utf-8")))
+def test_flurrys_values_are_within_their_proof_when_newtons_last_step_is_small(record):
+    assert list(soundness.proof_faults(solve(read_duel_record(record)), Random(0))) == []
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,13 @@ from public_face import PAGE, TABLES, lost, refreshed
 import touche.sheets
 from touche.solver import Solution
 
-pytest.importorskip("stable_baselines3")
+pytestmark = pytest.mark.slow
 LISTED = PAGE.read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
 def actual():
+    pytest.importorskip("stable_baselines3")
     return refreshed(LISTED)
 
 
@@ -37,6 +38,7 @@ def test_a_lost_flag_route_or_argument_is_noticed(old, new, gone):
 
 
 def test_a_lost_name_or_member_is_noticed(monkeypatch):
+    pytest.importorskip("stable_baselines3")
     monkeypatch.setattr(touche.sheets, "__all__", ["load_duel", "load_rules"])
     assert "touche.sheets.load_sheet" in lost(LISTED, refreshed(LISTED))
     monkeypatch.delattr(Solution, "gap")

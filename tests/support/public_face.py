@@ -33,10 +33,16 @@ MODULES = (
     "touche.training",
 )
 _VIEWS = "duel side hp their_hp legal lead naming they_guess guess answer memory"
+_DECLARED = (
+    "variant title about Rules Stats Words start slots play score meter columns goes_together barred "
+    "begin drawn guesses guesser struck shaken lead"
+)
 # A member is public only by being named here. The classes in MADE are those that users call.
 MEMBERS = {
     "Agent": "mix",
     "CardReader": "mix predict observe state restore",
+    "Dice": "groups modifier",
+    "Duel": f"{_DECLARED} a b rules stats sheets names choices words with_rules with_stats",
     "DuelEnv": "view action_masks",
     "DuelVecEnv": "view action_masks",
     "DuelVectorEnv": "view action_masks",
@@ -44,19 +50,39 @@ MEMBERS = {
     "Graded": "steps exploitability score",
     "GradingCallback": "grades best best_network",
     "GuessPlan": "move chance yes no",
+    "Keys": "declared changed",
     "Leak": "view visits cost total",
     "Matchup": "score win draw loss length exact error duels",
     "MatrixSolution": "value row column gap",
+    "Meter": "full out_at life",
+    "Move": "name tags beats about",
     "Notes": "load save",
     "Player": "mix mix_batch observe new_duel write_policy",
     "Reader": "noticed assured notes",
     "Reveal": "mine theirs dealt taken",
+    "Roller": "roll damage",
+    "Slot": "name moves label exchange",
     "Solution": "value win draw loss gap states length endless leads opening at stage write_policy",
     "StageGame": "value mix costs guess_plans matrix to_nashpy write",
     "View": f"{_VIEWS} choices position",
     "Views": _VIEWS,
+    "Words": "duel heading standing notes before_choices after_choices ending",
 }
-MADE = {"CardReader", "DuelEnv", "DuelVecEnv", "DuelVectorEnv", "GradingCallback", "Reveal", "View"}
+MADE = {
+    *("CardReader", "DuelEnv", "DuelVecEnv", "DuelVectorEnv", "GradingCallback", "Reveal", "View"),
+    *("Choice", "Column", "Dice", "DiceKey", "Duel", "Key", "Meter", "Move", "Number", "Option", "Slot", "Switch"),
+}
+# The helpers that a released manual imported. They stay listed, even once no example uses them.
+ONCE_SHOWN = {
+    "touche.agents.even_match": "even_match",
+    "touche.agents.observations": "Observer",
+    "touche.app.paper.page": "make_card",
+    "touche.sheets.generated": "noble_of_level",
+    "touche.sheets.importing": "pick_character read_characters",
+    "touche.sheets.matrices": "Matrix read_matrix write_matrix",
+    "touche.sheets.user_roster": "add_to_roster list_roster remove_from_roster",
+    "touche.solver.bimatrix": "find_equilibria",
+}
 _KEYWORDS = {
     "options": list(DuelOptions.__annotations__),
     "settings": [field.name for field in fields(Settings) if field.name != "variant"],
@@ -68,7 +94,9 @@ def call(name, function):
     """Such as `solve(variant, a=None, *, hp=None)`."""
     signature = inspect.signature(function)
     kept = [p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"]
-    return f"{name}{signature.replace(parameters=kept, return_annotation=signature.empty)}"
+    text = f"{name}{signature.replace(parameters=kept, return_annotation=signature.empty)}"
+    # A default that is a function or a class is given by its name.
+    return re.sub(r"<(?:class '|(?:built-in )?function )([\w.]+).*?>", r"\1", text)
 
 
 @cache
@@ -97,6 +125,9 @@ def names():
     for module in map(import_module, MODULES):
         for name in module.__all__:
             thing, full = getattr(module, name), f"{module.__name__}.{name}"
+            if not callable(thing):  # It is a constant.
+                yield full, []
+                continue
             if thing in seen:
                 yield full, [seen[thing]]
                 continue
@@ -149,14 +180,17 @@ def routes():
 
 
 def unpromised():
-    """What the manual's examples import from elsewhere."""
-    found = {}
+    """What the manual's examples import from elsewhere, or once did."""
+    found = {module: set(helpers.split()) for module, helpers in ONCE_SHOWN.items()}
     for page in sorted(PAGE.parent.glob("*.md")):
         text = page.read_text(encoding="utf-8")
         for module, imported in re.findall(r"^from (touche\S*) import (.*)", text, re.MULTILINE):
             public = import_module(module).__all__ if module in MODULES else ()
             for name in set(imported.split(", ")) - set(public):
                 found.setdefault(module, set()).add(name)
+    for module, helpers in found.items():
+        for name in helpers:
+            assert hasattr(import_module(module), name), f"{module}.{name} is gone"
     return [(module, sorted(found[module])) for module in sorted(found)]
 
 
