@@ -16,18 +16,30 @@ from ..solver.equilibrium import Progress
 
 
 class DialRow(NamedTuple):
+    """What one skill means.
+
+    Attributes:
+        skill: From 0 to 100.
+        floor: The noble's score against its best reply.
+        in_style: The share of its choices that its style makes, in a round without the guess.
+        wins: Each kind of player's chance of winning.
+        remark: Why the noble does not play at this skill, if it does not.
+    """
+
     skill: int
     floor: float
     in_style: float
-    """The share of the noble's choices that its style makes, in a round without the guess."""
     wins: dict[str, float]
-    """Each kind of player's chance of winning."""
     remark: str | None
 
 
 def dial_table(
     duel: Duel, style: Style, skills: Sequence[int], progress: Progress | None = None
 ) -> list[DialRow]:
+    """A row for each of the `skills`, for a noble of this `style` who is B in the `duel`.
+
+    `progress` is told how many rows are done.
+    """
     dial = Dial(Habits(style, duel, B))
     people = {kind: Person(kind, dial.habits) for kind in KINDS}
     rows = []
@@ -41,7 +53,7 @@ def dial_table(
 
 
 def plot_dials(tables: dict[str, list[DialRow]], title: str, path: Path) -> None:
-    """A panel for each style."""
+    """Draw a panel for each style's table in `tables`, under a `title`, and save it at `path`."""
     figure, panels = new_figure(len(tables), title, sharey=True)
     for panel, (style, rows) in zip(panels, tables.items(), strict=True):
         curves = {"Best reply: its score (1 - floor)": [1 - row.floor for row in rows]}

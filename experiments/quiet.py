@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 @contextmanager
 def logging_from(least: int, name: str) -> Iterator[None]:
+    """Within the block, let the logger `name` pass only messages of the level `least` or above."""
     logger = logging.getLogger(name)
     level = logger.level
     logger.setLevel(least)
@@ -17,5 +18,5 @@ def logging_from(least: int, name: str) -> Iterator[None]:
 
 
 def agents_quiet() -> AbstractContextManager[None]:
-    """For experiments that are meant to have cases where a dial has no room, or a network is out of range."""
+    """Hold back the agents' warnings, where a dial without room or a network out of range is expected."""
     return logging_from(logging.ERROR, "touche.agents")

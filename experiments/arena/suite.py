@@ -113,8 +113,8 @@ def cases(variant: str | None = None) -> list[Case]:
     chosen = [case for case in every if case.duel.variant == game.variant]
     if not chosen:
         raise InputError(
-            f"suite {VERSION} is frozen, and has no matchup of {game.title}, only of {listed(games_of(every))}. "
-            f"To compare agents at it, run touche arena {game.variant}."
+            f"suite {VERSION} is frozen, and has no matchup of {game.title}, only of "
+            f"{listed(games_of(every))}. To compare agents at it, run touche arena {game.variant}."
         )
     return chosen
 

@@ -9,6 +9,7 @@ from .measure import Row, Settings, Trial, compare, seconds
 
 
 def vector_steps(settings: Settings) -> Iterator[Row]:
+    """The vector environments of the Duelist and Flurry, against vector CartPole."""
     count, steps = (64, 5) if settings.quick else (4096, 1000)
     peer = _vector_trial("CartPole-v1", count, steps)
     for game in ("Duelist", "Flurry"):
@@ -19,6 +20,7 @@ def vector_steps(settings: Settings) -> Iterator[Row]:
 
 
 def single_steps(settings: Settings) -> Iterator[Row]:
+    """One environment of the Duelist, against one CartPole."""
     steps = 50 if settings.quick else 30_000
     ours, peer = (_single_trial(name, steps) for name in ("touche/Duelist-v0", "CartPole-v1"))
     yield compare(

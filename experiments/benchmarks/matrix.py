@@ -10,6 +10,7 @@ from .solver import knight_count
 
 
 def one_stage(settings: Settings) -> Iterator[Row]:
+    """A row for each peer, in matrix games solved a second."""
     payoffs = solve(knight_count()).stage().matrix.payoffs
     nashpy, pyspiel = import_module("nashpy"), import_module("pyspiel")
     lp_solver = import_module("open_spiel.python.algorithms.lp_solver")

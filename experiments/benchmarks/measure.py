@@ -10,20 +10,37 @@ from typing import Any
 
 import psutil
 
+# A trial does the work once, and gives its rate.
 Trial = Callable[[], float]
-"""Does the work once, and gives its rate."""
 
 
 @dataclass(frozen=True)
 class Settings:
+    """How benchmarks are run.
+
+    Attributes:
+        repeats: How many times each side of a row is timed.
+        quick: Whether to use tiny sizes, which only show that a benchmark runs.
+    """
+
     repeats: int = 5
     quick: bool = False
-    """Tiny sizes, which only show that a benchmark runs."""
 
 
 @dataclass(frozen=True)
 class Row:
-    """More is better. The rates and the ratio are medians over the repeats."""
+    """One comparison with a peer. More is better, and the rates and the ratio are medians over the repeats.
+
+    Attributes:
+        work: What was measured.
+        peer: What it was measured against.
+        unit: The unit of both rates.
+        rate: Our rate.
+        peer_rate: The peer's rate.
+        ratio: Our rate over the peer's.
+        spread: The lowest and the highest ratio of a repeat.
+        target: The ratio to reach, if there is one.
+    """
 
     work: str
     peer: str
@@ -32,30 +49,36 @@ class Row:
     peer_rate: float
     ratio: float
     spread: tuple[float, float]
-    """The lowest and the highest ratio of a repeat."""
     target: float | None
-    """The ratio to reach."""
 
 
 @dataclass(frozen=True)
 class Benchmark:
+    """Some comparisons that are run under one name.
+
+    Attributes:
+        rows: Measures them.
+        needs: For each module that its peers need, the distribution to install.
+        pinned: Whether it runs on one core.
+    """
+
     rows: Callable[[Settings], Iterator[Row]]
     needs: Mapping[str, str] = field(default_factory=dict)
-    """For each module that its peers need, the distribution to install."""
     pinned: bool = True
-    """To one core."""
 
     def missing(self) -> str | None:
-        """If it cannot run, how to mend that."""
+        """Why it cannot run and how to mend that, or None if it can run."""
         absent = [package for module, package in self.needs.items() if find_spec(module) is None]
         return f"its peer is not installed. Run: pip install {' '.join(absent)}" if absent else None
 
     def run(self, settings: Settings) -> list[Row]:
+        """Measure every row with these `settings`."""
         with one_core() if self.pinned else nullcontext():
             return list(self.rows(settings))
 
 
 def seconds(work: Callable[[], object]) -> float:
+    """How long one call of `work` takes, by the wall clock."""
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
@@ -64,7 +87,17 @@ def seconds(work: Callable[[], object]) -> float:
 def compare(
     work: str, ours: Trial, peer: str, theirs: Trial, *, unit: str, target: float | None, settings: Settings
 ) -> Row:
-    """The two take turns, so that a busy spell slows both. Warm both up first: every trial counts."""
+    """Time our trial and the peer's in turns, so that a busy spell slows both.
+
+    Args:
+        work: What is measured, in words.
+        ours: Our trial. Every call counts, so warm it up first.
+        peer: The peer's name.
+        theirs: The peer's trial, also warmed up.
+        unit: The unit of the rates that the trials give.
+        target: The ratio to reach, if there is one.
+        settings: They give the number of repeats.
+    """
     pairs = [(ours(), theirs()) for _ in range(settings.repeats)]
     rate, peer_rate = (median(rates) for rates in zip(*pairs, strict=True))
     ratios = [mine / other for mine, other in pairs]

@@ -17,6 +17,7 @@ _SOLVE, _SOLVE_PEER = ["-m", "touche", "solve", "duelist"], "import numba, scipy
 
 
 def start_up(settings: Settings) -> Iterator[Row]:
+    """A small solve and `--help`, each as a new process with the kernels already compiled."""
     for words, peer, most in ((_SOLVE, _SOLVE_PEER, 2), (["-m", "touche", "--help"], "import numpy", 3)):
         process_seconds(words)
         yield _against_import(
@@ -25,6 +26,8 @@ def start_up(settings: Settings) -> Iterator[Row]:
 
 
 def first_run(settings: Settings) -> Iterator[Row]:
+    """A small solve with an empty cache, so that the kernels are compiled."""
+
     def rate() -> float:
         with tempfile.TemporaryDirectory() as empty:
             return 1 / process_seconds(_SOLVE, NUMBA_CACHE_DIR=empty)
@@ -33,7 +36,7 @@ def first_run(settings: Settings) -> Iterator[Row]:
 
 
 def _against_import(work: str, ours: Trial, peer: str, most: int, settings: Settings) -> Row:
-    """Ours may take `most` times as long."""
+    """Compare with a process that runs the code `peer`. Ours may take `most` times as long."""
 
     def theirs() -> float:
         return 1 / process_seconds(["-c", peer])
@@ -43,13 +46,17 @@ def _against_import(work: str, ours: Trial, peer: str, most: int, settings: Sett
 
 
 def process_seconds(words: Sequence[str], **variables: str) -> float:
-    """Of Python with these arguments."""
+    """How long Python takes with the arguments `words`, on one thread and with these `variables` set.
+
+    Raises:
+        CalledProcessError: The process failed.
+    """
     env = os.environ | _ONE_THREAD | variables
     return seconds(lambda: subprocess.run([sys.executable, *words], env=env, capture_output=True, check=True))
 
 
 def peak_memory(words: Sequence[str]) -> int:
-    """The most bytes that Python with these arguments is seen to hold."""
+    """The most bytes that Python is seen to hold with the arguments `words`. CalledProcessError if it fails."""
     peak, quiet = 0, subprocess.DEVNULL
     with psutil.Popen([sys.executable, *words], stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:

@@ -9,6 +9,7 @@ from .measure import Row, Settings, compare
 
 
 def reader_throws(settings: Settings) -> Iterator[Row]:
+    """The reader's throws a second, against Greenberg's."""
     _rate(reader_seat)
     yield compare(
         "CardReader, mix and observe",
@@ -22,7 +23,7 @@ def reader_throws(settings: Settings) -> Iterator[Row]:
 
 
 def _rate(entrant: Entrant) -> float:
-    """Over a match against random play, counting only the entrant's own turns."""
+    """Throws a second in a match against random play, counting only the entrant's own turns."""
     spent = 0.0
 
     def timed(seed: int) -> Seat:

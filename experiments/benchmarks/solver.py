@@ -20,11 +20,11 @@ from .processes import peak_memory, process_seconds
 
 TARGET, STALLING_TARGET = 5000, 1000
 SMALL_HP, SOLVE_HP, COMMAND_HP = 60, 200, 600
+# The plain solver would need minutes or hours for one duel of the real size.
 PLAIN_HP = 6
-"""The plain solver would need minutes or hours for one duel of the real size."""
 QUICK_HP, QUICK_PLAIN_HP = 30, 1
 
-# By path, so that the user's roster cannot change the work.
+# The sheets are named by path, so that the user's roster cannot change the work.
 _KNIGHT, _COUNT = BUNDLED_ROSTER / "knight.toml", BUNDLED_ROSTER / "count.toml"
 _STALLING = Duelist(
     Sheet(
@@ -47,18 +47,21 @@ _STALLING = Duelist(
     ),
     DuelistRules(hit_needs_pass=True),
 )
-_SHORTEST = 1e-3  # seconds; at a tiny size, noise in the start-up can outweigh the solve
+# The least time in seconds that a solve counts as. At a tiny size, noise in the start-up can outweigh it.
+_SHORTEST = 1e-3
 
 
 def whole_solves(settings: Settings) -> Iterator[Row]:
+    """A solve with its proof, with the guess and without, against the plain solver."""
     hp = QUICK_HP if settings.quick else SOLVE_HP
     for name, duel in (("guess on", knight_count()), ("guess off", knight_count(guess="off"))):
-        _compiled_rate(duel, QUICK_HP)  # loads or compiles the kernels
+        _compiled_rate(duel, QUICK_HP)  # This loads or compiles the kernels.
         work = f"knight count, {name}, {hp} hp"
         yield _against_plain(work, lambda duel=duel: _compiled_rate(duel, hp), duel, TARGET, settings)
 
 
 def stalling_solve(settings: Settings) -> Iterator[Row]:
+    """A solve of two duelists who can stall, which is the hardest kind, against the plain solver."""
     hp = QUICK_HP if settings.quick else SOLVE_HP
     _compiled_rate(_STALLING, QUICK_HP)
     work = f"marshal duchess, stalling, {hp} hp"
@@ -66,6 +69,7 @@ def stalling_solve(settings: Settings) -> Iterator[Row]:
 
 
 def unproved_solve(settings: Settings) -> Iterator[Row]:
+    """The values alone, against induction on QuantEcon. Raises ArithmeticError if the two disagree."""
     from .minmax_induction import minmax_solver
 
     hp, duel = QUICK_HP if settings.quick else SOLVE_HP, knight_count(guess="off")
@@ -88,6 +92,7 @@ def unproved_solve(settings: Settings) -> Iterator[Row]:
 
 
 def two_cores(settings: Settings) -> Iterator[Row]:
+    """A large solve on two cores, against the same on one."""
     hp, duel = QUICK_HP if settings.quick else COMMAND_HP, knight_count()
     _compiled_rate(duel, QUICK_HP)
     yield compare(
@@ -102,7 +107,10 @@ def two_cores(settings: Settings) -> Iterator[Row]:
 
 
 def growth(settings: Settings) -> Iterator[Row]:
-    """A ratio of 1 or more means that time, or memory, grows no faster than the number of states."""
+    """A large solve against a small one, in time and in memory, and the command's peak memory.
+
+    A ratio of 1 or more means that time, or memory, grows no faster than the number of states.
+    """
     small, large = (3, QUICK_HP) if settings.quick else (SMALL_HP, COMMAND_HP)
     duel, peer = knight_count(), f"the same at {small} hp"
     _compiled_rate(duel, QUICK_HP)
@@ -121,10 +129,12 @@ def growth(settings: Settings) -> Iterator[Row]:
 
 
 def knight_count(**rules: str) -> Duel:
+    """The benchmarks' usual duel, whose play is mixed, with these `rules` changed."""
     return load_duel("duelist", _KNIGHT, _COUNT, rules)
 
 
 def solve_command(settings: Settings) -> Iterator[Row]:
+    """`touche solve` as a process, less its start-up, against the plain solver."""
     hp = QUICK_HP if settings.quick else COMMAND_HP
     duel = knight_count()
     states = with_hp(duel, hp).odds.states
@@ -133,31 +143,32 @@ def solve_command(settings: Settings) -> Iterator[Row]:
         start_up = _command_seconds(1)
         return states / max(_command_seconds(hp) - start_up, _SHORTEST)
 
-    _command_seconds(QUICK_HP)  # fills the cache of kernels
+    _command_seconds(QUICK_HP)  # This fills the cache of kernels.
     yield _against_plain(f"touche solve --json, knight count, {hp} hp", rate, duel, TARGET, settings)
 
 
-def _against_plain(work: str, ours: Trial, duel: Duelist, target: int, settings: Settings) -> Row:
+def _against_plain(work: str, ours: Trial, duel: Duel, target: int, settings: Settings) -> Row:
     hp = QUICK_PLAIN_HP if settings.quick else PLAIN_HP
-    _plain_rate(duel, 1)  # imports SciPy
+    _plain_rate(duel, 1)  # This imports SciPy.
     peer = f"plain SciPy, {hp} hp"
     return compare(
         work, ours, peer, lambda: _plain_rate(duel, hp), unit="states/s", target=target, settings=settings
     )
 
 
-def with_hp(duel: Duelist, hp: int) -> Duelist:
-    """A new duel, whose odds are yet to be worked out."""
+def with_hp(duel: Duel, hp: int) -> Duel:
+    """The `duel` with `hp` on each side. It is a new one, whose odds are yet to be worked out."""
     return Duelist(duel.a.changed(hp=hp), duel.b.changed(hp=hp), duel.rules)
 
 
-def _compiled_rate(duel: Duelist, hp: int, cores: int = 1) -> float:
+def _compiled_rate(duel: Duel, hp: int, cores: int = 1) -> float:
     duel = with_hp(duel, hp)
     taken = seconds(lambda: find_equilibrium(duel.odds, cores=cores))
     return duel.odds.states / taken
 
 
-def _density(duel: Duelist, hp: int) -> float:
+def _density(duel: Duel, hp: int) -> float:
+    """How many states a solve fits in a MiB, at its peak."""
     odds = with_hp(duel, hp).odds
     tracemalloc.start()
     try:
@@ -167,8 +178,9 @@ def _density(duel: Duelist, hp: int) -> float:
         tracemalloc.stop()
 
 
-def _plain_rate(duel: Duelist, hp: int) -> float:
-    odds = with_hp(duel, hp).odds  # not timed: in so small a duel it would count unfairly against the peer
+def _plain_rate(duel: Duel, hp: int) -> float:
+    # The odds are not timed, as in so small a duel they would count unfairly against the peer.
+    odds = with_hp(duel, hp).odds
     return odds.states / seconds(lambda: solve_plainly(odds))
 
 

@@ -12,25 +12,29 @@ import psutil
 
 from .measure import Row, Settings
 
+# Memory counts as level if the small study's is at least this share of the large one's.
 _SLACK = 0.9
-"""Memory counts as level if the small study's is at least this share of the large one's."""
 _COMMAND = (sys.executable, "-m", "touche", "study", "duelist", "--hp", "4,4", "--no-plots")
 
 
 def large_study(settings: Settings) -> Iterator[Row]:
-    """Once each, whatever the repeats, as it takes minutes."""
+    """A row for speed and one for memory. Each study runs once, whatever the repeats, as it takes minutes."""
     side = 2 if settings.quick else 10
     (rate, memory), (small_rate, small_memory) = _run(side, side), _run(1, side)
     work, peer = f"{side**4:,} matchups", f"{side**3:,} matchups"
     speed, ratio = rate / small_rate, small_memory / memory
     yield Row(f"A study of {work}", peer, "matchups/s", rate, small_rate, speed, (speed, speed), None)
-    # In the place of rates, so that more is better: how many such studies fit in a gigabyte.
+    # More must be better, so memory is given as how many such studies fit in a gigabyte.
     work, peer = f"Peak memory of {work}: {memory / 1e6:.0f} MB", f"{peer}: {small_memory / 1e6:.0f} MB"
     yield Row(work, peer, "studies/GB", 1e9 / memory, 1e9 / small_memory, ratio, (ratio, ratio), _SLACK)
 
 
 def _run(count: int, side: int) -> tuple[float, int]:
-    """Matchups a second, start-up included, and the peak memory of all its processes."""
+    """Run a study of `count * side**3` matchups.
+
+    Returns:
+        Its matchups a second, start-up included, and the peak memory of all its processes in bytes.
+    """
     axes = f"a.ac=15..{14 + count}", f"b.ac=15..{14 + side}", f"a.bth=0..{side - 1}", f"b.bth=0..{side - 1}"
     with tempfile.TemporaryDirectory() as folder:
         command = [*_COMMAND, "--out", str(Path(folder, "study")), *(f"--vary={axis}" for axis in axes)]

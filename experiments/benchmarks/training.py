@@ -11,7 +11,7 @@ from .solver import knight_count, with_hp
 
 
 def environment_share(settings: Settings) -> Iterator[Row]:
-    """The environment's share is 1 over the ratio."""
+    """The environment's steps a second against the whole run's. Its share of the time is 1 over the ratio."""
     from ...training.trainer import train
     from ...training.vec_env import DuelVecEnv
 

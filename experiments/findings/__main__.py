@@ -13,12 +13,12 @@ from .survey import Survey
 
 
 def write_findings(folder: Path, survey: Survey) -> None:
+    """Solve the duels of a `survey`, and write findings.md and images/ in the `folder`."""
     (images := folder / "images").mkdir(parents=True, exist_ok=True)
     parts = [
         "# Findings",
         prose(
-            "Do the two proposals work? `python -m touche.experiments.findings docs` solves the",
-            "duels exactly",
+            "Do the two proposals work? `python -m touche.experiments.findings docs` solves the duels exactly",
             "and writes this page, so do not edit it. A point is a hundredth of score. [Studies](study.md)",
             "defines the measures, and asks the same of your own sheets.",
         ),
@@ -31,7 +31,8 @@ def write_findings(folder: Path, survey: Survey) -> None:
     ):
         parts.append(part)
         if part.startswith("### "):
-            print(part.lstrip("# "), file=sys.stderr, flush=True)  # as progress
+            # The headings serve as a report of progress.
+            print(part.lstrip("# "), file=sys.stderr, flush=True)
     with written_whole(folder / "findings.md") as file:
         file.write("\n\n".join(parts) + "\n")
 

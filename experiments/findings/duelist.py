@@ -7,6 +7,7 @@ import numpy as np
 
 from ...games.duelist.abilities import ABILITIES
 from ...games.duelist.moves import MOVES
+from ...rules.odds import Floats
 from ...rules.position import SIDES, A, B
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...solver.solution import solve
@@ -17,18 +18,21 @@ from .page import at_levels, listed, points, prose, table
 from .survey import NOBLE_LEVEL, ROSTER_PAIRS, Survey, measured, preset
 
 _NAMES = [move.name for move in MOVES]
+# The guess is seldom held if a duel has fewer rounds with it than this.
 _SELDOM = 0.01
-"""Rounds with the guess, in a duel."""
+# An ability is idle if it is worth less score than this.
 _NEXT_TO_NOTHING = 0.001
 
 
 def sections(survey: Survey, images: Path) -> Iterator[str]:
-    roster = [f"`{a} {b}`" for a, b in ROSTER_PAIRS[: survey.pairs]]
-    made = survey.pairs - len(roster)
+    """The page's blocks on the Duelist, from this `survey`. Their plots are saved in the folder `images`."""
+    pairs = [f"`{a} {b}`" for a, b in ROSTER_PAIRS[: survey.pairs]]
+    if generated := survey.pairs - len(pairs):
+        pairs.append(f"{generated} pairs of generated nobles of level {NOBLE_LEVEL}")
     yield "## The Duelist"
     yield prose(
         "Figures are means over the pairs",
-        listed([*roster, *[f"{made} pairs of generated nobles of level {NOBLE_LEVEL}"] * bool(made)]) + ".",
+        f"{listed(pairs)}.",
         f"Each duelist has {survey.hp} hit points and the BtH shown, which is a fighter's level.",
     )
     yield from _mind_game(survey, images)
@@ -38,6 +42,7 @@ def sections(survey: Survey, images: Path) -> Iterator[str]:
 
 
 def mixed_levels(survey: Survey) -> list[int]:
+    """The `survey`'s levels of BtH at which most rounds need a mix."""
     return [bth for bth in survey.levels if survey.mean("mixed", bth) > 0.5]
 
 
@@ -48,7 +53,8 @@ def _mind_game(survey: Survey, images: Path) -> Iterator[str]:
     yield prose(
         f"**Most rounds need a mix {at_levels(mixed, levels)}.**",
         f"Under {USED:.0%} of them do {at_levels(pure, levels)}: there each side has one best script."
-        * bool(pure),
+        if pure
+        else "",
     )
     figure, (panel,) = new_figure(1, "The Duelist: rounds in which perfect play must mix")
     for rule, colour, line in zip(("", preset("duelist")), COLOURS[1:], LINES, strict=False):
@@ -62,19 +68,15 @@ def _mind_game(survey: Survey, images: Path) -> Iterator[str]:
     yield "![The share of rounds that need a mix, by BtH](images/findings-mixed.png)"
 
 
+def _dead_count(survey: Survey, move: str, bth: int) -> int:
+    """For how many duelists a move is dead, as written."""
+    return sum(move in row[f"dead_{side}"].split(",") for row in measured(survey, bth, "") for side in SIDES)
+
+
 def _dead_moves(survey: Survey, images: Path) -> Iterator[str]:
     levels, duelists = survey.levels, 2 * survey.pairs
-    dead = {
-        move: [
-            sum(
-                move in found[f"dead_{side}"].split(",")
-                for found in measured(survey, bth, "")
-                for side in SIDES
-            )
-            for bth in levels
-        ]
-        for move in _NAMES
-    }
+    dead = {move: [_dead_count(survey, move, bth) for bth in levels] for move in _NAMES}
+    # Moves that are dead for everyone at the same levels are named together.
     alike: dict[str, list[str]] = {}
     for move, counts in dead.items():
         if some := [bth for bth, count in zip(levels, counts, strict=True) if count == duelists]:
@@ -123,27 +125,21 @@ def _guess(survey: Survey) -> Iterator[str]:
     )
 
 
+def _ability_gains(survey: Survey, bth: int) -> Floats:
+    """[ability] The mean score that a duelist gains from a modifier one higher."""
+    gains = [sensitivity(duel, side, "abilities") for duel in survey.duels(bth) for side in (A, B)]
+    return np.mean([list(each.values()) for each in gains], axis=0)
+
+
 def _abilities(survey: Survey) -> Iterator[str]:
-    gains = np.array(
-        [
-            np.mean(
-                [
-                    [*sensitivity(duel, side, "abilities").values()]
-                    for duel in survey.duels(bth)
-                    for side in (A, B)
-                ],
-                0,
-            )
-            for bth in survey.few_levels
-        ]
-    )
+    gains = np.array([_ability_gains(survey, bth) for bth in survey.few_levels])
     overall = dict(zip(map(str.upper, ABILITIES), gains.mean(axis=0), strict=True))
     first, second, *_ = sorted(overall, key=lambda ability: -overall[ability])
     idle = [ability for ability, gain in overall.items() if abs(gain) < _NEXT_TO_NOTHING]
     yield "### Which ability matters most?"
     yield prose(
         f"**{first}, and then {second}.**",
-        f"Worth under {points(_NEXT_TO_NOTHING)} points: {listed(idle)}." * bool(idle),
+        f"Worth under {points(_NEXT_TO_NOTHING)} points: {listed(idle)}." if idle else "",
         "The table has the points that a modifier one higher is worth in the duel's checks and attacks.",
         "What it would add to damage, AC or hit points is left out.",
     )

@@ -17,8 +17,10 @@ _HABITS = f"noble:skill=0,style={BUNDLED_STYLES / DEFAULT_STYLE}.toml"
 
 
 def sections(images: Path) -> Iterator[str]:
+    """The page's blocks on Flurry. Their plot is saved in the folder `images`."""
     found = measure(flurry())
-    lost, dead = found["skill"] / 2, [card.title() for card in found["dead_a"].split(",") if card]
+    lost = found["skill"] / 2
+    dead = [card.title() for card in found["dead_a"].split(",") if card]
     yield "## Flurry"
     yield "### Is Flurry a mind game as written?"
     yield prose(
@@ -36,9 +38,13 @@ def sections(images: Path) -> Iterator[str]:
         f"A fifth adds {points(solve(flurry('', (5, 3))).value - die[3])} more.",
     )
     by_skill, by_dice = reading[5] - reading[3], die[5] - die[3]
+    if by_skill <= 0:
+        verdict = "**No.**"
+    else:
+        verdict = "**Yes, and any other edge too.**" if by_dice > 0 else "**Yes.**"
     yield "### Does best of five favour skill?"
     yield prose(
-        "**No.**" if by_skill <= 0 else "**Yes, and any other edge too.**" if by_dice > 0 else "**Yes.**",
+        verdict,
         f"A player who knows the habits of a {DEFAULT_STYLE} of skill 0 scores {reading[3]:.1%} in best of",
         f"three and {reading[5]:.1%} in best of five, a change of {points(by_skill)} points.",
         f"The fourth die's score changes by {points(by_dice)}.",

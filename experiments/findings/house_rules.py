@@ -16,29 +16,35 @@ from .survey import Survey, flurry, preset
 _FLURRY_RULINGS = ("fumbles=once", "fumbles=net", "ties=cards")
 _DUELIST_RULINGS = ("hit_needs_pass=true",)
 _DUELIST_SWITCHES = ("hit=meet", "naturals=true", "counter_blocks=true", "guess=off")
+# Measures that differ by less than this are equal.
 CLOSE = 0.005
-"""Measures that differ by less are equal."""
 
 
 class Effect(NamedTuple):
-    """Means over the duels. A mind game wants the first three high, and a game master the shift low."""
+    """What a rule does, as means over some duels. A mind game wants the first three high.
+
+    Attributes:
+        mixed: The share of rounds that need a mix.
+        lazy_loss: What the game's obvious strategy gives away.
+        variety: The share of play that is not a side's favourite move.
+        shift: How far the value moves from that as written, either way. A game master wants it low.
+        largest_shift: The most that it moves in any of the duels.
+    """
 
     mixed: float
     lazy_loss: float
-    """What the game's obvious strategy gives away."""
     variety: float
-    """The share of play that is not a side's favourite move."""
     shift: float
-    """Of the value from that as written, either way."""
     largest_shift: float
 
     @property
     def merits(self) -> tuple[float, ...]:
+        """The four means, with signs such that more is better."""
         return self.mixed, self.lazy_loss, self.variety, -self.shift
 
 
 def betters(merits: Sequence[float], others: Sequence[float]) -> bool:
-    """No worse in any, and better in one."""
+    """Whether these `merits` are no worse than the `others` in anything, and better in something."""
     gains = np.subtract(merits, others)
     return bool(gains.min() > -CLOSE and gains.max() > CLOSE)
 
@@ -46,6 +52,7 @@ def betters(merits: Sequence[float], others: Sequence[float]) -> bool:
 def _effects(
     rules: Sequence[str], solved: Callable[[str], list[Solution]], lazy: Callable[[Solution], float]
 ) -> dict[str, Effect]:
+    """Each rule's effect. `solved` gives a rule's duels, and `lazy` what lazy play loses in one."""
     written, effects = np.array([found.value for found in solved("")]), {}
     for rule in dict.fromkeys(("", *rules)):
         found = solved(rule)
@@ -57,6 +64,7 @@ def _effects(
 
 
 def sections(survey: Survey) -> Iterator[str]:
+    """The page's blocks on rulings and house rules, from this `survey`."""
     yield "## Rulings and house rules"
     yield prose(
         "Each rule is judged by four means: the share of rounds or bouts that need a **mix**;",
@@ -143,6 +151,7 @@ def _verdict(chosen: str, effects: Mapping[str, Effect]) -> str:
 
 
 def _deeper(chosen: str, effects: Mapping[str, Effect]) -> list[str]:
+    """The rules that would better the `chosen` one, if the shift did not count."""
     return [
         rule for rule, effect in effects.items() if betters(effect.merits[:3], effects[chosen].merits[:3])
     ]

@@ -16,7 +16,7 @@ from ...solver.mixes import Mixes
 
 
 class Faces(NamedTuple):
-    """How many faces of the die open with each."""
+    """How many faces of the d6 choose each first move."""
 
     better_attack: int
     other_attack: int
@@ -28,12 +28,14 @@ ALWAYS_ATTACK = Faces(6, 0, 0, 0)
 
 
 def _attacks(duel: Duelist, side: int) -> list[DuelistMove]:
-    """The better first. The modifier counts twice, as it serves both the check and the attack."""
+    """A side's attacks, the better first. A modifier counts twice, as it serves the check and the attack."""
     checks = [duel.check(side, move, None, 0) for move in MOVES if move.offensive]
     return [check.move for check in sorted(checks, key=lambda check: check.base - 2 * check.modifier)]
 
 
 class _ByTheDie(Player):
+    """Opens as the die says, and follows with its better attack, in every position."""
+
     def __init__(self, faces: Faces, duel: Duelist, side: int) -> None:
         super().__init__("a rule of thumb", duel, side)
         mine, theirs = _attacks(duel, side), _attacks(duel, 1 - side)
@@ -46,6 +48,7 @@ class _ByTheDie(Player):
         return np.tile(self._mix, (len(views), 1))
 
     def row(self, life_a: int) -> Mixes:
+        # The mix is the same at any life, so one row serves for all.
         return self._row
 
     @cached_property
@@ -54,5 +57,6 @@ class _ByTheDie(Player):
 
 
 def given_away(faces: Faces, duel: Duelist) -> float:
-    """To a best reply: the mean of both seats, whose values add up to 1."""
+    """What the strategy with these `faces` loses to a best reply in the `duel`, as a mean of both seats."""
+    # The two seats' values add up to 1, so their mean is a half.
     return 0.5 - fmean(BestReply(_ByTheDie(faces, duel, side)).floor for side in range(2))

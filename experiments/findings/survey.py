@@ -21,35 +21,44 @@ NOBLE_LEVEL = 5
 
 @dataclass(frozen=True)
 class Survey:
-    """A rule is written as for `--rule`, and several have spaces between them."""
+    """Which duels are solved. A rule is written as for `--rule`, and several have spaces between them.
+
+    Attributes:
+        pairs: How many pairs fight the Duelist: first the roster's, and then generated nobles.
+        hp: Each duelist's hit points.
+        levels: The values of BtH that are tried.
+        few_levels: Those that are tried where each takes many solves.
+        duelist_levers: What the search for a preset tries, beside the rules that are on or off.
+        dice: A's dice and B's in each duel of Flurry.
+        most_bonus: The largest bonus of a card that the search tries.
+    """
 
     pairs: int = 6
-    """The roster's, and then pairs of generated nobles."""
     hp: int = 14
     levels: tuple[int, ...] = (0, 2, 4, 6, 8, 10, 12, 14)
     few_levels: tuple[int, ...] = (2, 4, 8, 12)
-    """For what takes many solves at each."""
     duelist_levers: tuple[str, ...] = (
         *(f"prime_base={base}" for base in (8, 10, 14, 16)),
         *(f"other_base={base}" for base in (12, 15, 21)),
         *(f"end=touches touches={touches}" for touches in (1, 3)),
     )
-    """What the search for a preset tries, beside the rules that are on or off."""
     dice: tuple[tuple[int, int], ...] = ((3, 3), (4, 3), (3, 2), (4, 4), (5, 3))
     most_bonus: int = 5
 
     def duels(self, bth: int, rule: str = "") -> list[Duelist]:
+        """The Duelist for each pair, at this `bth` and under this `rule`."""
         rules, sheets = load_rules("duelist", None, rule.split()), _sheets(self.pairs)
         sheets = [sheet.changed(hp=self.hp, bth=bth) for sheet in sheets]
-        return [Duelist(a, b, rules) for a, b in zip(sheets[::2], sheets[1::2], strict=True)]  # pyright: ignore[reportArgumentType]
+        return [Duelist(a, b, rules) for a, b in zip(sheets[::2], sheets[1::2], strict=True)]
 
     def mean(self, key: str, bth: int, rule: str = "") -> float:
-        """Of a study's column, over the pairs, and over both sides for a key with {side} in it."""
+        """The mean over the pairs of a study's column `key`, and over both sides if it has {side} in it."""
         return fmean(found[key.format(side=side)] for found in measured(self, bth, rule) for side in SIDES)
 
 
 @cache
 def measured(survey: Survey, bth: int, rule: str) -> list[dict[str, Any]]:
+    """A study's measures of each of `survey.duels(bth, rule)`."""
     return [measure(duel) for duel in survey.duels(bth, rule)]
 
 
@@ -60,10 +69,12 @@ def _sheets(pairs: int) -> list[Sheet]:
 
 
 def flurry(rule: str = "", dice: tuple[int, int] = (3, 3)) -> Duel:
+    """A duel of Flurry under this `rule`, in which A and B have so many `dice`."""
     return load_duel(
         "flurry", {"name": "A", "dice": dice[0]}, {"name": "B", "dice": dice[1]}, None, rule.split()
     )
 
 
 def preset(variant: str) -> str:
+    """The rules that a game's `mind-game` preset changes, written as a survey's are."""
     return " ".join(load_duel(variant, rules="mind-game").words.changed_rules())

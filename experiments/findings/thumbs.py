@@ -24,6 +24,7 @@ _MOST_FACES = 3
 
 
 def sections(survey: Survey) -> Iterator[str]:
+    """The page's blocks on rules of thumb, from this `survey`."""
     yield "## Rules of thumb"
     yield "Each gives away so many points to an opponent who knows it and replies perfectly."
     yield "### In Flurry"
@@ -90,11 +91,12 @@ def _best_table(when: str, duels: Sequence[Duelist]) -> str:
     counts = product(range(_MOST_FACES + 1), repeat=len(_OPENINGS))
     tables = [Faces(*faces) for faces in counts if sum(faces) == 6]
     best = min(tables, key=lambda faces: fmean(given_away(faces, duel) for duel in duels))
-    entries = [
-        f"{f'{last - count + 1}–' * (count > 1)}{last} {opening}"
-        for opening, count, last in zip(_OPENINGS, best, accumulate(best), strict=True)
-        if count
-    ]
+    entries = []
+    for opening, count, last in zip(_OPENINGS, best, accumulate(best), strict=True):
+        if count == 1:
+            entries.append(f"{last} {opening}")
+        elif count > 1:
+            entries.append(f"{last - count + 1}–{last} {opening}")
     return (
         f"**{when}, roll a d6 for the first move: {', '.join(entries)}. Follow with your better attack.** "
         + _cost(best, duels)

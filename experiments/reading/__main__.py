@@ -50,13 +50,14 @@ def _fit(path: Path, out: Path, credit: str) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Run with these `arguments`, or the process's own. Gives the exit status, which is 2 for wrong input."""
     parser = ArgumentParser(prog="python -m touche.experiments.reading", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     replay = commands.add_parser("people", help="replay recorded games")
     fit = commands.add_parser("fit", help="fit the starting weights to the tuning half of recorded games")
     for command in (replay, fit):
         command.add_argument("file", type=Path, help="a CSV file with the columns game, person and opponent")
-    fit.add_argument("--out", type=Path, required=True, help="the reader uses agents/card_prior.json")
+    fit.add_argument("--out", type=Path, required=True, help="the reader uses agents/reading/card_prior.json")
     fit.add_argument("--credit", default=people.CREDIT, help="the games' source, if not Brockbank and Vul")
     league = commands.add_parser("bots", help="play OpenSpiel's RoShamBo bots, beside Greenberg")
     league.add_argument("--matches", default="20", help="against each bot (default: 20)")

@@ -14,26 +14,31 @@ import numpy as np
 from ...agents import CardReader
 from ...rules.errors import InputError
 
+# The bots crash in a match of any other length.
 THROWS = 1000
-"""The bots crash in a match of another length."""
 PEER = "greenberg"
 
+# A seat gives its action in an OpenSpiel state. It is asked once a throw.
 Seat = Callable[[Any], int]
-"""Gives its action in an OpenSpiel state. It is asked once a throw."""
+# An entrant makes a fresh seat for the first player, from a seed.
 Entrant = Callable[[int], Seat]
-"""Makes a fresh first player from a seed."""
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Returns are wins minus losses in a match."""
+    """How an entrant did against the bots. A **return** is wins minus losses in a match.
+
+    Attributes:
+        returns: The mean return against each bot.
+        mean: The mean of those.
+        hardest: The bot against which the return is lowest.
+        aggregate: The mean, minus what the hardest bot gets.
+    """
 
     returns: dict[str, float]
-    """The mean against each bot."""
     mean: float
     hardest: str
     aggregate: float
-    """The mean, minus what the hardest bot gets."""
 
 
 @cache
@@ -45,15 +50,17 @@ def _spiel() -> Any:
 
 
 def bot_names() -> list[str]:
+    """The bots' names, in order. Raises InputError if OpenSpiel is not installed."""
     return sorted(_spiel().roshambo_bot_names())
 
 
 def _swap(card: int) -> int:
-    """Between our order and OpenSpiel's, in which each card loses to the next."""
+    """Turn a card's number into OpenSpiel's, in which each card loses to the next, or turn it back."""
     return -card % 3
 
 
 def reader_seat(seed: int) -> Seat:
+    """A fresh `CardReader`, whose draws come from this `seed`."""
     reader, rng = CardReader(), Random(seed)
 
     def step(state: Any) -> int:
@@ -65,13 +72,15 @@ def reader_seat(seed: int) -> Seat:
 
 
 def peer_seat(_seed: int) -> Seat:
+    """A fresh Greenberg, the bot that the reader is compared with."""
     return _spiel().make_roshambo_bot(0, PEER).step
 
 
 def play_match(entrant: Entrant, bot: str, seed: int) -> float:
-    """The entrant's return."""
+    """The `entrant`'s return in one match against the `bot` of that name, with this `seed` for both."""
     if sys.platform != "win32":
-        ctypes.CDLL(None).srandom(seed + 1)  # the bots draw from the C library, to which 0 means 1
+        # The bots draw from the C library, which takes the seed 0 to mean 1.
+        ctypes.CDLL(None).srandom(seed + 1)
     game = _spiel().load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={THROWS})")
     state, ours, theirs = game.new_initial_state(), entrant(seed), _spiel().make_roshambo_bot(1, bot).step
     for _ in range(THROWS):
@@ -80,7 +89,10 @@ def play_match(entrant: Entrant, bot: str, seed: int) -> float:
 
 
 def standing(entrant: Entrant, bots: Sequence[str], matches: int, seed: int = 0) -> Standing:
-    """The aggregate score of Lanctot et al. (2023). Few matches understate it: some bot is always lucky."""
+    """Play so many `matches` against each of the `bots`, for the aggregate score of Lanctot et al. (2023).
+
+    Few matches understate it, since some bot is always lucky.
+    """
     rng = Random(seed)
     returns = {
         bot: float(np.mean([play_match(entrant, bot, rng.getrandbits(30)) for _ in range(matches)]))

@@ -23,29 +23,41 @@ OPENING_ROUNDS = 20
 _COLUMNS = ("game", "person", "opponent")
 _RIDGE = 300.0
 
+# Each round's cards: the opponent's, which the reader takes as its own, and the person's.
 Game = list[tuple[int, int]]
-"""Each round's cards: the opponent's, which the reader takes as its own, and the person's."""
 
 
 @dataclass(frozen=True)
 class Replay:
+    """How the reader would have done against the people in some recorded games.
+
+    Attributes:
+        games: How many there were.
+        net: Its wins minus its losses, a round.
+        net_error: The standard error of that, from the spread between games.
+        opening_net: The same as `net`, over each game's first OPENING_ROUNDS.
+        opening_error: Its standard error.
+        log_loss: That of `predict`, in nats. Even chances lose 1.099.
+        foreseen: The mean chance that `predict` gave its likeliest card.
+        came: How often that card came.
+    """
+
     games: int
     net: float
-    """Wins minus losses, a round."""
     net_error: float
-    """The standard error, from the spread between games."""
     opening_net: float
     opening_error: float
     log_loss: float
-    """Of `predict`, in nats. Even chances lose 1.099."""
     foreseen: float
-    """The mean chance that `predict` gave its likeliest card."""
     came: float
-    """How often that card came."""
 
 
 def read_games(path: Path) -> list[Game]:
-    """From a CSV file whose rows are in the order of play."""
+    """The games of the CSV file at `path`, whose rows are in the order of play.
+
+    Raises:
+        InputError: The file cannot be read, lacks a column, has an unknown card or has under four games.
+    """
     games: dict[str, Game] = {}
     card = fields.one_of(*CARDS)
     with located(str(path)):
@@ -70,12 +82,13 @@ def halves(games: Sequence[Game]) -> tuple[Sequence[Game], Sequence[Game]]:
 
 
 def replay(games: Sequence[Game]) -> Replay:
-    """A fresh reader for each game."""
+    """Score a fresh reader against the person in each of the `games`."""
     nets, forecasts = [], []
     for game in games:
         reader, gains = CardReader(), []
         for mine, theirs in game:
             mix = reader.mix()
+            # The card before theirs in the cycle beats it, and the one before that loses to it.
             gains.append(mix[theirs - 1] - mix[theirs - 2])
             forecasts.append(reader.predict())
             reader.observe(mine, theirs)
@@ -97,7 +110,11 @@ def _mean_and_error(nets: list[list[float]]) -> tuple[float, float]:
 
 
 def fit_prior(games: Sequence[Game]) -> dict[str, Any]:
-    """Ridge regression of the person's card on the clues. These turn with the cards, so it favours none."""
+    """The reader's starting weights, as card_prior.json holds them, fitted to these `games`.
+
+    The fit is a ridge regression of the person's card on the clues. Rotating the cards rotates the clues too,
+    so the weights favour no card.
+    """
     gram, moments = _RIDGE * np.eye(CLUES, dtype=complex), np.zeros(CLUES, dtype=complex)
     for game in games:
         clues, rows = Clues(), []

@@ -274,3 +274,13 @@ def test_a_network_of_one_game_is_scored_on_that_game():
     assert "played 5 of 13 matchups" in text
     with pytest.raises(InputError, match="plays flurry, not duelist"):
         output("suite", "duelist", "--agent", network)
+
+
+def test_the_bundled_networks_enter_only_for_a_game_that_has_them():
+    assert bundled_agents("flurry") == bundled_agents()
+    assert set(bundled_agents()) - set(bundled_agents("joust")) == {"ppo", "ppo:model=rl"}
+
+
+def test_the_suite_says_that_it_has_no_joust():
+    with pytest.raises(InputError, match=r"no matchup of the joust.* touche arena joust"):
+        cases("joust")

@@ -1,6 +1,7 @@
 """Break the rules and the proof in small ways, and see that a test fails for each.
 
-Run `python tests/support/mutations.py [NAME...]`. It works on a copy, and compiles anew for each break of a kernel.
+Run `python tests/support/mutations.py [NAME...]`. It works on a copy, and compiles anew for each
+break of a kernel.
 """
 
 import os

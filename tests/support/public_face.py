@@ -70,7 +70,20 @@ MEMBERS = {
 }
 MADE = {
     *("CardReader", "DuelEnv", "DuelVecEnv", "DuelVectorEnv", "GradingCallback", "Reveal", "View"),
-    *("Choice", "Column", "Dice", "DiceKey", "Duel", "Key", "Meter", "Move", "Number", "Option", "Slot", "Switch"),
+    *(
+        "Choice",
+        "Column",
+        "Dice",
+        "DiceKey",
+        "Duel",
+        "Key",
+        "Meter",
+        "Move",
+        "Number",
+        "Option",
+        "Slot",
+        "Switch",
+    ),
 }
 # The helpers that a released manual imported. They stay listed, even once no example uses them.
 ONCE_SHOWN = {
@@ -102,11 +115,13 @@ def call(name, function):
 @cache
 def attributes(kind):
     """Those that a class declares, or that its methods set."""
-    nodes = ast.walk(ast.parse(inspect.getsource(kind)))
+    source = inspect.getsource(kind)
+    nodes = ast.walk(ast.parse(source))
     assigned = {
         node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
     }
-    return {*inspect.get_annotations(kind), *assigned}
+    set_while_frozen = re.findall(r'object\.__setattr__\(self, "(\w+)"', source)
+    return {*inspect.get_annotations(kind), *assigned, *set_while_frozen}
 
 
 def member(kind, name):

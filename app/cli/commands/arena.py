@@ -38,13 +38,12 @@ def arena(
     from ..reports.arena import plot_survival, print_tournament, tournament_json
 
     duel = duel_from(variant, a, b, rules, rule, hp)
+    agents = agents or bundled_agents(duel.variant)
     if plot:
         check_plot_path(plot)
     # Whatever a user's agent prints must not spoil the report.
     with redirect_stdout(sys.stderr), progress_shown("Playing") as progress:
-        tournament = hold_tournament(
-            duel, agents or bundled_agents(), duels=duels, series=series, seed=seed, progress=progress
-        )
+        tournament = hold_tournament(duel, agents, duels=duels, series=series, seed=seed, progress=progress)
     for number, failure in tournament.failures.items():
         warn(f"{tournament.agents[number]} failed, and is left out: {failure}")
     if plot:
