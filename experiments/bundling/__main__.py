@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ...agents.networks.learned import BUNDLED_MODELS, MODELS
+from ...games import find_game
 from ...rules import fields
 from ...rules.errors import InputError
 from ...training.needs import require_training
@@ -23,6 +24,17 @@ Games = Annotated[list[str] | None, typer.Option("--game", help="flurry or dueli
 
 def _chosen(given: list[str] | None, known: tuple[str, ...]) -> list[str]:
     return [fields.one_of(*known)(each) for each in given or known]
+
+
+def _games(given: list[str] | None) -> list[str]:
+    games = [find_game(name) for name in given or DRAWS]
+    for game in games:
+        if game.variant not in DRAWS:
+            raise InputError(
+                f"{game.title} has no bundled network. "
+                f"Train one with touche train {game.variant} --out FOLDER."
+            )
+    return [game.variant for game in games]
 
 
 def _progress_in_tenths(name: str) -> Callable[[int, int], None]:
@@ -48,7 +60,7 @@ def retrain(
     require_training()
     from .recipes import reinforced, taught
 
-    for variant in _chosen(game, tuple(DRAWS)):
+    for variant in _games(game):
         for name in _chosen(model, MODELS):
             folder = out / f"{variant}-{name}"
             recipe = reinforced if name == "rl" else taught
@@ -59,7 +71,7 @@ def retrain(
 def measure(game: Games = None, pairs: Annotated[int, typer.Option(min=1)] = 60) -> None:
     """Grade them, in both seats, on contests that they never saw."""
     agents = ("ppo", "ppo:model=rl", "random")
-    for variant in _chosen(game, tuple(DRAWS)):
+    for variant in _games(game):
         for agent, lost in zip(agents, given_away(variant, agents, pairs), strict=True):
             over = f"{(lost > 5).sum()} of {lost.size} over 5 points"
             print(f"{variant} {agent}: mean {lost.mean():.2f}, worst {lost.max():.2f}, {over}")
@@ -78,7 +90,7 @@ def compare(
     from .comparing import medians, plot_trials, try_method
 
     trials = {}
-    for variant in _chosen(game, tuple(DRAWS)):
+    for variant in _games(game):
         trials[variant] = [
             try_method(variant, each, seed, steps)
             for each in _chosen(method, METHODS)
@@ -99,7 +111,7 @@ def history(game: Games = None, steps: str = "4M") -> None:
     require_training()
     from .comparing import learn_to_read
 
-    for variant in _chosen(game, tuple(DRAWS)):
+    for variant in _games(game):
         for agent, score, error, lost in learn_to_read(variant, steps):
             print(
                 f"{variant} {agent}: score {score:.4f} +- {error:.4f}, gives away {lost:.1f} points",

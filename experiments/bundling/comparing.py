@@ -123,7 +123,7 @@ class Reading(NamedTuple):
 
 
 def learn_to_read(variant: str, steps: str) -> Iterator[Reading]:
-    """Yield how `nash`, and networks without history and with it, do as B against every style at low skill."""
+    """Yield how `nash`, and networks with and without history, do as B against every style at low skill."""
     duel = load_duel(variant)
     pool = [f"noble:skill={POOL_SKILL},style={style}" for style in named_files(BUNDLED_STYLES)]
     yield Reading("nash", 1 - sum(head_to_head(each, "nash", duel).score for each in pool) / len(pool), 0, 0)

@@ -10,7 +10,6 @@ from agent_cases import FORMS, Echo, Moody, WatchingEcho, all_views, fencer, sly
 from touche import head_to_head, load_duel, make_agent, solve
 from touche.agents.observations import Observer
 from touche.envs import parallel_env
-from touche.training import DuelVecEnv
 
 FEW, MANY = 1500, 4000
 SIGMAS = 4
@@ -90,21 +89,35 @@ def vector(duel, agents, learners, side):
         yield reward * (1 - 2 * side), rounds
 
 
+def stable_baselines_env(*arguments, **options):
+    pytest.importorskip("stable_baselines3")
+    from touche.training import DuelVecEnv
+
+    return DuelVecEnv(*arguments, **options)
+
+
 def vec_env(duel, agents, learners, side):
-    env = DuelVecEnv(duel.variant, MANY // 4, **against(duel, agents, side))
+    env = stable_baselines_env(duel.variant, MANY // 4, **against(duel, agents, side))
     env.seed(2)
     for reward, rounds in in_batch(env.reset(), env.step, [learners[side]], False):
         yield reward * (1 - 2 * side), rounds
 
 
 def self_play(duel, agents, learners, side):
-    env = DuelVecEnv(duel.variant, MANY // 2, duels=duel, opponent="self")
+    env = stable_baselines_env(duel.variant, MANY // 2, duels=duel, opponent="self")
     env.seed(3)
     return in_batch(env.reset(), env.step, learners, False)
 
 
-ONE_LEARNER = [(env, side) for env in (single, vector, vec_env) for side in (0, 1)]
-each_env = pytest.mark.parametrize(("env", "side"), [*ONE_LEARNER, (self_play, None), (pettingzoo, None)])
+def slow(env, side):
+    return pytest.param(env, side, marks=pytest.mark.slow)
+
+
+# All step the same kernel, so the quick tests take only the environment that is quickest and needs no torch.
+ONE_LEARNER = [(vector, 0), (vector, 1), *(slow(env, side) for env in (single, vec_env) for side in (0, 1))]
+each_env = pytest.mark.parametrize(
+    ("env", "side"), [*ONE_LEARNER, slow(self_play, None), slow(pettingzoo, None)]
+)
 
 
 def check(env, side, duel, sources, exact):
@@ -123,6 +136,12 @@ def check(env, side, duel, sources, exact):
 @pytest.mark.parametrize("form", ["flurry", "spent", "margin", "effort", "duelist", "touches", "eight moves"])
 def test_perfect_play_has_the_solved_odds(env, side, form, tmp_path):
     duel = FORMS[form](tmp_path)
+    check(env, side, duel, ("nash", "nash"), solve(duel))
+
+
+@each_env
+def test_a_perfect_joust_has_the_solved_odds(env, side):
+    duel = load_duel("joust")
     check(env, side, duel, ("nash", "nash"), solve(duel))
 
 
@@ -180,7 +199,7 @@ def test_an_opponent_with_a_finite_memory_has_its_exact_odds(env, side, form, tm
     check(env, side, duel, sources, head_to_head(*sources, duel))
 
 
-@pytest.mark.parametrize(("env", "side"), [(single, 0), (vector, 1), (vec_env, 0)])
+@pytest.mark.parametrize(("env", "side"), [slow(single, 0), (vector, 1), slow(vec_env, 0)])
 def test_an_opponent_that_watches_has_the_odds_of_its_finite_twin(env, side):
     duel = load_duel("flurry", rules={"card_bonus": "4,4,4"})
 

@@ -56,6 +56,7 @@ def test_gymnasiums_checker_passes(name, options):
     check_env(gym.make(name, **options).unwrapped)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("imports", ["touche, gymnasium", "gymnasium, touche"])
 def test_importing_registers_and_never_imports_torch(imports):
     code = (

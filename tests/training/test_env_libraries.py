@@ -3,16 +3,19 @@
 import gymnasium as gym
 import numpy as np
 import pytest
-from PIL import ImageColor
+
+pytest.importorskip("stable_baselines3")
+
+from pictures import bar_areas
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
 from touche import InputError
 from touche.envs import parallel_env
-from touche.envs.rendering.picture import HEIGHT, SIDE_COLOURS, WIDTH, draw_duel
+from touche.envs.rendering.picture import HEIGHT, WIDTH
 from touche.training import DuelVecEnv
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]
 
 MAKERS = {
     "single": lambda variant, **options: gym.make(f"touche/{variant.title()}-v0", **options),
@@ -22,10 +25,6 @@ MAKERS = {
 }
 each_kind = pytest.mark.parametrize("kind", MAKERS)
 each_game = pytest.mark.parametrize("variant", ["flurry", "duelist"])
-
-
-def bar_areas(frame):
-    return np.array([(frame == ImageColor.getrgb(colour)).all(axis=2).sum() for colour in SIDE_COLOURS])
 
 
 @each_game
@@ -49,29 +48,6 @@ def test_every_environment_draws_a_picture(kind, variant):
     for frame in frames:
         assert (frame.shape, frame.dtype) == ((HEIGHT, WIDTH, 3), np.uint8)
         assert bar_areas(frame)[0] == bar_areas(frame)[1] > 0
-
-
-@each_game
-def test_the_bars_follow_the_lives_to_the_end(variant):
-    env = MAKERS["single"](variant, render_mode="rgb_array", opponent="random")
-    observation, _ = env.reset(seed=1)
-    places = [env.unwrapped.observation_names.index(name) for name in ("my_life", "their_life")]
-    full, ended = bar_areas(env.render()), False
-    while not ended:
-        observation, _, ended, _, _ = env.step(0)
-        lives = 20 * observation[places] / (1 - observation[places])
-        assert bar_areas(env.render()) / full == pytest.approx(
-            lives / env.unwrapped.view().duel.life, abs=0.01
-        )
-    assert bar_areas(env.render()).min() == 0
-
-
-def test_names_and_text_are_drawn_within_the_margins():
-    plain = draw_duel(["Ann", "Bo"], [1, 1], [2, 2], "Hits are level.\n")
-    assert (plain != draw_duel(["Ann", "Cy"], [1, 1], [2, 2], "Hits are level.\n")).any()
-    assert (plain != draw_duel(["Ann", "Bo"], [1, 1], [2, 2], "Ann leads by 1.\n")).any()
-    crowded = draw_duel(["W" * 80] * 2, [1, 1], [2, 2], ("W" * 200 + "\n") * 3)
-    assert (crowded[:, -20:] == 255).all()
 
 
 @each_kind

@@ -1,11 +1,13 @@
 """The callback grades the policy that really plays, or refuses."""
 
 import json
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
+
+pytest.importorskip("stable_baselines3")
+
 import torch
 from gymnasium import wrappers
 from stable_baselines3 import A2C, DQN, PPO
@@ -16,9 +18,10 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecCheckNan, VecFrameS
 from torch import nn
 
 import touche
-from touche.agents.networks.network import Network
 from touche.agents.observations import Observer
 from touche.training import DuelVecEnv, GradingCallback
+
+pytestmark = pytest.mark.slow
 
 DUEL = touche.load_duel("flurry", rules={"card_bonus": "3,2,1"})
 
@@ -72,13 +75,6 @@ def test_normalisation_is_graded_and_exported(algorithm, settings, tmp_path):
     callback.best_network.save(tmp_path)
     best = touche.grade(f"ppo:path={tmp_path}", DUEL).exploitability
     assert best == pytest.approx(callback.best.exploitability["b"], abs=1e-9)
-
-
-def test_the_stored_sample_of_a_normalised_model_opens():
-    network = Network.load(Path(__file__).parents[1] / "data" / "formats" / "model-2")
-    # Its logits are the normalised lead, 0 and its negative. The lead has mean 0.1, deviation 0.2 and clip 2.
-    chances = network.probabilities(np.array([[0.3], [0.9]], dtype=np.float32))
-    assert np.log(chances[:, 0] / chances[:, 1]) == pytest.approx([1, 2], abs=1e-6)
 
 
 class Bonus(gym.Wrapper):

@@ -1,21 +1,26 @@
 """Released models and runs go on working in a later release, which has more features and rule keys."""
 
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+pytest.importorskip("stable_baselines3")
+
+
 import touche
-from touche.agents import observations
 from touche.agents.networks.learned import Learned
 from touche.agents.networks.network import Network
 from touche.agents.observations import Observer
+from touche.games.duelist import Duelist
 from touche.games.duelist.keys import DuelistRules
-from touche.rules import fields
-from touche.sheets import rules_files
+from touche.games.flurry import Flurry
+from touche.rules.keys import Option, Switch
 from touche.training import resume, train
+
+pytestmark = pytest.mark.slow
 
 SAMPLES = Path(__file__).parents[1] / "data" / "formats"
 
@@ -23,12 +28,18 @@ SAMPLES = Path(__file__).parents[1] / "data" / "formats"
 def sample_duel(**rules):
     sheet = SAMPLES / "sheet-1.toml"
     duel = touche.load_duel("duelist", sheet, sheet, SAMPLES / "rules-1.toml")
-    return replace(duel, rules=replace(duel.rules, **rules))
+    return duel.with_rules(**rules)
 
 
-@dataclass(frozen=True)
 class LaterRules(DuelistRules):
-    second_wind: bool = False
+    second_wind = Switch("Second wind", Option("no"), Option("yes"))
+
+
+def add_weather(monkeypatch):
+    for features in (Duelist.Features, Flurry.Features):
+        monkeypatch.setattr(
+            features, "of_stage", lambda *given, old=features.of_stage: {"weather": 0.7} | old(*given)
+        )
 
 
 @pytest.fixture
@@ -36,11 +47,10 @@ def upgrade(monkeypatch):
     """Calling it adds a rule key, and features that move most of the others to new places."""
 
     def add():
-        changing, damage = Observer._changing, observations._damage
-        monkeypatch.setattr(Observer, "_changing", lambda *given: {"weather": 0.7} | changing(*given))
-        monkeypatch.setattr(observations, "_damage", lambda *given: {"reach": -0.4} | damage(*given))
-        monkeypatch.setitem(rules_files._RULES, "duelist", LaterRules)
-        monkeypatch.setitem(RULE_READERS, "duelist", {**RULE_READERS["duelist"], "second_wind": fields.truth})
+        add_weather(monkeypatch)
+        damage = Observer._damage
+        monkeypatch.setattr(Observer, "_damage", lambda *given: {"reach": -0.4} | damage(*given))
+        monkeypatch.setattr(Duelist, "Rules", LaterRules)
         assert {"weather", "my_reach"} <= set(Observer(sample_duel()).names())
         assert sample_duel().rules.second_wind is False
 
@@ -96,8 +106,7 @@ def test_a_run_resumes_exactly_as_it_would_have(origin, upgrade, tmp_path):
 
 def test_a_later_model_or_run_is_refused_for_the_feature_that_it_needs(monkeypatch, tmp_path):
     with monkeypatch.context() as later:
-        changing = Observer._changing
-        later.setattr(Observer, "_changing", lambda *given: {"weather": 0.7} | changing(*given))
+        add_weather(later)
         train(sample_duel(), tmp_path, steps=64, intervals=1)
     reason = "needs the feature 'weather', which this release of touche does not have. Upgrade"
     with pytest.raises(touche.InputError, match=reason):
@@ -113,7 +122,7 @@ def test_another_table_of_moves_is_still_refused_though_no_feature_is_missing():
 
     usual = touche.load_duel("duelist")
     first, *others = usual.rules.moves
-    altered = replace(usual, rules=replace(usual.rules, moves=(replace(first, ability="cha"), *others)))
+    altered = usual.with_rules(moves=(replace(first, ability="cha"), *others))
     network = touche.make_agent("ppo", usual).network
     with pytest.raises(touche.InputError, match="another table of moves"):
         Learned("the policy", network, altered, 0)

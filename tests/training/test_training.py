@@ -7,6 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+pytest.importorskip("stable_baselines3")
+
 import torch
 from commands import TOUCHE, output, process
 from stable_baselines3 import A2C, DQN, PPO
@@ -21,8 +24,11 @@ from touche.training.learning.algorithms import new_algorithm
 from touche.training.learning.policies import actor_of, network_of
 from touche.training.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 DUELIST = touche.load_duel("duelist", "knight", "count", hp=(6, 6))
 FLURRY = touche.load_duel("flurry", rules={"card_bonus": "3,2,1"})
+JOUST = touche.load_duel("joust")
 SHORT = ["duelist", "knight", "count", "--hp", "6,6", "--intervals", "2"]
 
 
@@ -47,7 +53,9 @@ def stop_at(steps):
     return report
 
 
-@pytest.mark.parametrize(("duel", "most"), [(DUELIST, 0.4), (FLURRY, 0.5)], ids=["duelist", "flurry"])
+@pytest.mark.parametrize(
+    ("duel", "most"), [(DUELIST, 0.4), (FLURRY, 0.5), (JOUST, 0.5)], ids=["duelist", "flurry", "joust"]
+)
 def test_ppo_improves_its_exact_grade_and_keeps_the_best(duel, most, tmp_path):
     best = train(duel, tmp_path, steps="250k", intervals=3)
     worse_seat = [

@@ -1,6 +1,9 @@
 import gymnasium as gym
 import numpy as np
 import pytest
+
+pytest.importorskip("stable_baselines3")
+
 import torch
 from agent_cases import Moody, WatchingEcho
 from commands import STATUE
@@ -14,7 +17,7 @@ from touche import InputError, grade, load_duel
 from touche.agents.observations import Observer
 from touche.training import DuelVecEnv
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]
 each_mode = pytest.mark.parametrize("opponent", ["random", "self"])
 
 
