@@ -7,7 +7,7 @@ come do, and there a bundled agent stands in for one that lived in a file.
 from collections.abc import Mapping
 from typing import Any
 
-from ..agents.networks.learned import MODELS
+from ..agents.networks.learned import MODELS, has_bundled_network
 from ..agents.nobles.dial import read_skill
 from ..agents.reading.notes import Notes
 from ..agents.specs import read_agent
@@ -40,11 +40,18 @@ _PLAIN_OPTIONS: Mapping[str, fields.Reader] = {
 _LONGEST_AGENT = 200
 
 
-def read_npc(value: object) -> tuple[dict[str, Any] | None, list[str]]:
-    """Read a log's `npc`. Return a record that is safe to store, and a sentence for each change to it.
+def read_npc(value: object, variant: str) -> tuple[dict[str, Any] | None, list[str]]:
+    """Read a log's `npc`.
 
-    The record is None for a duel of two people. Raises InputError for an unknown agent or option, or a
-    wrong value.
+    Args:
+        value: What the log has there.
+        variant: The name of the log's game.
+
+    Returns:
+        A record that is safe to store, or None for a duel of two people, and a sentence for each change.
+
+    Raises:
+        InputError: The agent or an option is unknown, or a value is wrong.
     """
     if value is None:
         return None, []
@@ -57,6 +64,8 @@ def read_npc(value: object) -> tuple[dict[str, Any] | None, list[str]]:
         options = fields.table(given.get("options", {}), BUNDLED_AGENTS[agent])
         if agent == "best-reply" and not _is_self_contained(options.get("to")):
             return _stand_in(f"the best reply to {shown(options.get('to'))}")
+        if agent == "ppo" and not has_bundled_network(variant):
+            return _stand_in("a network in a folder")
         changes = _leave_out_files(agent, options)
         _check_plain_options(options)
         if "style" in options:

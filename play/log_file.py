@@ -129,7 +129,7 @@ def _read_setup(value: object) -> tuple[dict[str, Any], list[str]]:
     with located("typed"):
         typed = [_read_side(side) for side in fields.items(given["typed"])]
     with located("npc"):
-        npc, changes = read_npc(given["npc"])
+        npc, changes = read_npc(given["npc"], setup["variant"])
     with located("rival"):
         if fields.truth(given["rival"]):
             changes.append("the NPC was a rival. It keeps what it knew, but your own rivals learn nothing.")

@@ -14,8 +14,6 @@ from .events import Event
 from .playthrough import Need, Playthrough
 from .typed import read_choice, read_one
 
-ORDERS = "undo, hp NAME 7 (or +2, -3), yield NAME, spare NAME, odds, quit"
-
 # What follows `hp`: a duelist, then a number to set or a signed number to add.
 _ADJUSTMENT = re.compile(r"(?P<duelist>.+?)[ =:]*(?P<sign>[+\-−]?) ?(?P<amount>\d{1,6})")
 _SIDE_WORDS = {"a": A, "me": A, "b": B, "npc": B}

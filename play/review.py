@@ -188,7 +188,10 @@ def verdict(duel: Duel, review: Review) -> Iterator[str]:
         f"{a}'s chance went from {percent(review.start, 0)} to {percent(review.now, 0)}. In points, the "
         f"dice gave {gained(review.dice)} and the play {gained(play)}{rulings}."
     )
-    if (swing := abs(review.dice) + abs(play)) > _NEGLIGIBLE:
+    dice_by_round = [review.dice, *(turn.dice for turn in review.turns)]
+    if review.turns and max(map(abs, dice_by_round)) < _NEGLIGIBLE:
+        yield "Dice had no part in it."
+    elif (swing := abs(review.dice) + abs(play)) > _NEGLIGIBLE:
         dice = round(100 * abs(review.dice) / swing)
         yield f"{'Rulings aside,' if rulings else 'So'} {dice}% of it was dice, and {100 - dice}% was play."
     yield (

@@ -4,9 +4,11 @@ import _thread
 import io
 import json
 import math
+import re
 import sys
 import threading
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 _GUTTER = 2
 # Text is never wrapped to fewer columns than this, however deep its indent.
 _LEAST_WIDTH = 20
+# Where a cell may be broken: after a slash between two letters, and at a space or after such a hyphen.
+_BETWEEN_MOVES = re.compile(r"(?<=[^\W\d]/)(?=[^\W\d])")
+_BETWEEN_WORDS = re.compile(r" |(?<=[^\W\d]-)(?=[^\W\d])")
 
 
 def survive_any_encoding() -> None:
@@ -73,6 +78,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: i
     from rich.table import Table
     from rich.text import Text
 
+    header, *rows = _narrowed([header, *rows])
     table = Table(box=None, pad_edge=False, padding=(0, 0, 0, _GUTTER))
     for column, title in enumerate(header):
         table.add_column(Text(title), justify="left" if column < left else "right", overflow="fold")
@@ -83,11 +89,25 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: i
         print("".join(segment.text for segment in line).rstrip(), flush=True)
 
 
+def _narrowed(lines: list[Sequence[str]]) -> Sequence[Sequence[str]]:
+    """A table that is too wide, with line breaks inside its names if that makes it fit.
+
+    Rich breaks a cell only at a space, and otherwise cuts it in the middle of a word.
+    """
+    if table_fits(lines):
+        return lines
+    # The first try puts each move of a choice on its own line. The second also breaks up the headings.
+    header, *rows = [[_BETWEEN_MOVES.sub("\n", cell) for cell in line] for line in lines]
+    tall_header = [_BETWEEN_WORDS.sub("\n", title) for title in header]
+    return next((tried for tried in ([header, *rows], [tall_header, *rows]) if table_fits(tried)), lines)
+
+
 def table_fits(lines: Sequence[Sequence[str]]) -> bool:
     """Whether `print_table` could show these lines without folding a cell."""
     from rich.cells import cell_len
 
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    columns = zip_longest(*lines, fillvalue="")
+    widths = [max(cell_len(part) for cell in column for part in cell.split("\n")) for column in columns]
     return sum(widths) + _GUTTER * (len(widths) - 1) <= console().width
 
 

@@ -4,7 +4,7 @@ import sys
 from functools import cached_property
 
 from ...play.events import Event
-from ...play.orders import ORDERS, question, read_answer, read_order, undone
+from ...play.orders import orders_of, question, read_answer, read_order, undone
 from ...play.playthrough import Need, Playthrough, Ruling
 from ...play.review import chance_now
 from ...play.service import DuelService, Sitting
@@ -176,7 +176,7 @@ class TerminalDuel:
             raise _LeftError
         if word in ("", "?", "h", "help"):
             self._print_help()
-            say(f"The game master may also type: {ORDERS}.")
+            say(f"The game master may also type: {orders_of(self._duel)}.")
             return None
         if word == "odds":
             self._print_odds()

@@ -184,7 +184,7 @@ def test_an_imported_rival_keeps_its_notes_and_teaches_yours_nothing(tmp_path):
         ("noble", {"memory": "theirs.json"}, "noble:skill=60,style=show-off,reads=true"),
         ("best-reply", {"to": "python:theirs.Agent"}, "nash"),
         ("best-reply", {"to": "best_reply:to=PYTHON:theirs.Agent"}, "nash"),
-        ("best-reply", {"to": "service:path=theirs.csv"}, "nash"),
+        ("best-reply", {"to": "table:path=theirs.csv"}, "nash"),
         ("best-reply", {"to": "ppo:skill=9,path=theirs"}, "nash"),
         ("best-reply", {"to": "noble:style=theirs.toml"}, "nash"),
         ("best-reply", {"to": "reader:memory=theirs.json"}, "nash"),

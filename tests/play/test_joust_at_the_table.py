@@ -59,6 +59,33 @@ def test_typed_dice_are_refused_and_nothing_is_saved():
 
 def test_only_the_orders_that_work_are_offered():
     assert "hp" not in orders_of(small("joust")) and "hp NAME" in orders_of(small("duelist"))
+    assert "may also type: undo, yield NAME" in play("joust", "--npc", "nash", typed="?\n")
+
+
+def test_no_name_is_cut_in_the_middle_of_a_word_at_80_columns():
+    shown = play("joust", "--npc", "nash", typed=f"{QUIET}\nyield\n")
+    assert re.search(r"^Sinister-chief +G +M +B +G +G +U +2 4 5 6$", shown, re.MULTILINE)
+    assert re.search(r"^Aim +helm +right +left +seat +high +low +seats$", shown, re.MULTILINE)
+    assert re.search(r"Sinister-fess/ .*\n +Shield-high", output("review"))
+
+
+def test_the_review_gives_the_dice_no_share():
+    play("joust", "--npc", "nash", typed="base steady\n" * 3)
+    shown = output("review")
+    assert "Dice had no part in it." in shown and "of it was dice" not in shown
+
+
+def test_perfect_play_stands_in_for_an_imported_network(tmp_path):
+    file = tmp_path / "joust.json"
+    play("joust", "--npc", "random", typed="")
+    output("duels", "export", 1, file)
+    log = json.loads(file.read_text(encoding="utf-8"))
+    log["setup"]["npc"] = {"agent": "ppo", "options": {"path": "their-run"}}
+    file.write_text(json.dumps(log), encoding="utf-8")
+    output("duels", "import", file)
+    assert stored(2).setup["npc"] == {"agent": "nash", "options": {}}
+    output("resume", 2, typed="base steady\n" * 3)
+    assert stored(2).playthrough.score is not None
 
 
 def test_a_drawn_joust_is_not_told_as_a_double_fall():

@@ -148,7 +148,8 @@ def _how_to_beat(grade: Grade) -> Iterator[str]:
         recalled = f"; {agent.recalled(memory)}" if agent.memories > 1 else ""
         its_plan, reply_plan = (_plan_text(player, position, memory) for player in (agent, reply))
         yield f"  {situation(duel, position)}{recalled}."
-        often = f"{leak.visits:.2g} times a duel"
+        visits = f"{leak.visits:.2g}"
+        often = "once a duel" if visits == "1" else f"{visits} times a duel"
         yield f"    {points(leak.total)} points: {points(leak.cost)} each time, {often}."
         yield f"    {name} {its_plan}; {rival} {reply_plan}."
 
