@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import pytest
 from added_keys import add_keys
 from commands import ROOT, output
 from table_cases import play, stored
@@ -32,6 +33,7 @@ def use_what_the_release_stored(folder):
     return seen
 
 
+@pytest.mark.slow
 def test_released_duels_rivals_and_notes_are_the_same_with_more_keys(tmp_path, monkeypatch):
     before = use_what_the_release_stored(tmp_path)
     add_keys(monkeypatch)

@@ -138,6 +138,7 @@ def test_a_backup_with_no_room_blames_its_own_file_and_leaves_nothing(tmp_path):
         ("flurry", "best-reply:to=best-reply:to=noble:skill=30", ()),
     ],
 )
+@pytest.mark.slow
 def test_an_imported_duel_goes_on_as_the_original_does(tmp_path, variant, npc, typed):
     with open_service() as service:
         duel = small(variant, {"bouts": 9} if variant == "flurry" else None, hp=12)

@@ -20,8 +20,9 @@ QUIET = "sinister-fess shield-high"
 
 
 def test_a_joust_is_played_resumed_undone_exported_imported_and_reviewed(tmp_path):
-    play("joust", "--style", "berserker", "--skill", 0, typed="helm steady\nundo\n")
-    output("resume", typed="undo\n")
+    play("joust", "--style", "berserker", "--skill", 0, typed="helm steady\n")
+    assert len(stored().playthrough.rounds) == 1
+    output("resume", 1, typed="undo\n")
     assert stored().playthrough.result == "ride 1 to play"
     output("resume", typed="fess-pale steady\n" * 3)
     score = stored().playthrough.score

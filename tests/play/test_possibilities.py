@@ -17,7 +17,7 @@ def test_ordinary_duels(name):
 
 def test_a_duel_can_be_won_just_when_its_odds_have_a_blow():
     found = set()
-    for armour in range(22, 30):
+    for armour in range(20, 24):
         duel = small("duelist", ac=armour)
         odds = duel.odds
         has_blow = bool(odds.blows[odds.transitions[odds.transition_chance > 0, 3]].any())

@@ -192,6 +192,7 @@ def test_a_model(folder):
     assert floors == pytest.approx([0.5 - 0.452243] * 2, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_training_run_goes_on():
     pytest.importorskip("stable_baselines3")
     from touche.training import resume

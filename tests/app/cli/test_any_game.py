@@ -64,6 +64,7 @@ def grid(shown, name):
 @pytest.mark.parametrize(
     "command", ["solve", "grade --npc random", "arena --agent nash --agent random", "dial", "advise --lead 0"]
 )
+@pytest.mark.slow
 def test_json_has_the_same_keys_in_every_game(command):
     def keys(found):
         inner = found["leaks"][:1] if "leaks" in found else []
@@ -75,6 +76,7 @@ def test_json_has_the_same_keys_in_every_game(command):
     assert keys(printed(name, "flurry", "--rules", "mind-game", *flags)) == duelist
 
 
+@pytest.mark.slow
 def test_the_jousts_grid_shows_the_json_within_80_columns():
     found, shown = printed("solve", "joust"), output("solve", "joust")
     seats = re.findall(r"\d ([\w-]+)", re.search(r"Columns: .*", shown)[0].lower())
@@ -89,6 +91,7 @@ def test_the_jousts_grid_shows_the_json_within_80_columns():
     assert max(map(len, shown.split("Captain:\n")[1].split("\n\n")[0].splitlines())) <= 80
 
 
+@pytest.mark.slow
 def test_a_barred_choice_has_no_cost_and_is_never_advised():
     _, *rows = grid(output("solve", "joust", *SECOND_RIDE), "Baron")
     assert [sum(cell != "-" for cell in row[1:]) for row in rows] == [1] * 8
@@ -97,6 +100,7 @@ def test_a_barred_choice_has_no_cost_and_is_never_advised():
     assert all(choice.endswith("/steady-seat") for choice in mix)
 
 
+@pytest.mark.slow
 def test_a_leak_names_a_position_that_solve_takes():
     leaks = printed("grade", "joust", "--npc", "random")["leaks"]
     leak = next(leak for leak in leaks if leak["position"]["ride"] != "1")
@@ -104,6 +108,7 @@ def test_a_leak_names_a_position_that_solve_takes():
     assert set(printed("solve", "joust", *flags)["costs"]["b"]) == set(leak["plays"])
 
 
+@pytest.mark.slow
 def test_a_joust_is_played_left_resumed_and_reviewed():
     first = output("play", "joust", "--seed", 1, typed="")
     assert "Ride 1: The points are level." in first

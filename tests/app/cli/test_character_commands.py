@@ -52,6 +52,7 @@ def test_from_a_paste_to_the_first_round(touche_home):
     assert tomllib.loads(text)["version"] == 1 and "# Assumed: bth" in text
 
 
+@pytest.mark.slow
 def test_another_command_takes_a_block_and_warns_once():
     done = process(
         "solve", "flurry", "-", "-", "--json", typed="Łucja (HP 9, AC 14)", PYTHONIOENCODING="cp1252"
@@ -68,6 +69,7 @@ def test_one_of_several(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_a_terminal_is_asked_after_the_paste():
     ours, theirs = os.openpty()
     os.write(ours, TWO.encode() + b"\x04nobody\nguard\n")
@@ -162,6 +164,7 @@ def test_a_game_without_generated_nobles_says_so(flags):
         output("roster", "generate", *flags.split(), "--game", "joust")
 
 
+@pytest.mark.slow
 def test_the_end_of_input_saves_nothing(touche_home):
     done = process("roster", "new", typed="Al\n\n12\n")
     assert (done.returncode, list(touche_home.iterdir())) == (1, [])

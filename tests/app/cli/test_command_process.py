@@ -17,6 +17,7 @@ from commands import TOUCHE, knight_with, output, process
 from touche.app.cli.console import say
 from touche.app.cli.output_guard import guarded_output
 
+pytestmark = pytest.mark.slow
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
 
@@ -33,6 +34,11 @@ def started(*arguments, **options):
         # A test run in the background ignores Ctrl-C, and so would its children.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
+
+
+def notices(error):
+    """Standard error without its lines of progress, which appear or not by how busy the machine is."""
+    return re.sub(r"(?m)^(Solving|Preparing the NPC): \d+%\n", "", error)
 
 
 def imported(*arguments):
@@ -69,7 +75,7 @@ def test_a_name_that_the_console_cannot_show(tmp_path, command, encoding):
     seed = ["--seed", "1"] * (command == "play")  # or one round may end the duel
     done = process(command, "duelist", sheet, *seed, typed="龍\ns s\n", PYTHONIOENCODING=encoding)
     saved_as = "Saved as duel 1. Next: touche resume 1\n" * (command == "play")
-    assert (done.returncode, done.stderr) == (0, saved_as)
+    assert (done.returncode, notices(done.stderr)) == (0, saved_as)
     assert " ? [b] against Baron" in done.stdout
 
 
@@ -80,7 +86,7 @@ def test_a_closed_pipe_is_quiet(line):
     os.close(reader)
     with started(*TOUCHE, *line.split(), stdout=writer) as running:
         os.close(writer)
-        assert running.communicate()[1] == b""
+        assert notices(running.communicate()[1].decode()) == ""
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -133,7 +139,7 @@ def test_ctrl_c_at_a_prompt_leaves_the_duel():
             assert chunk
         running.send_signal(signal.SIGINT)
         out, err = running.communicate()
-    assert (running.returncode, err) == (0, b"Saved as duel 1. Next: touche resume 1\n")
+    assert (running.returncode, notices(err.decode())) == (0, "Saved as duel 1. Next: touche resume 1\n")
     assert b"You leave the duel" in out
 
 
