@@ -66,6 +66,7 @@ def test_exact_scores_and_floors():
 
 
 @pytest.mark.parametrize("variant", ["flurry", "duelist"])
+@pytest.mark.slow
 def test_sampling_is_unbiased_and_its_errors_are_true(variant):
     duel = touche.load_duel(variant, rules="mind-game")
     a, b = touche.make_agent(TRICKSTER, duel, "a"), touche.make_agent(BERSERKER, duel, "b")
@@ -77,6 +78,7 @@ def test_sampling_is_unbiased_and_its_errors_are_true(variant):
     assert errors.mean() < plain.mean() / 2
 
 
+@pytest.mark.slow
 def test_a_reader_is_sampled_and_gains_from_a_series():
     duel = touche.load_duel("flurry")
     once, often = (
@@ -148,6 +150,7 @@ def test_of_unbeaten_agents_the_safest_gets_the_weight():
     assert stand(scores, np.array([0.3, 0.3, 0.4, 0.1])).weights.tolist() == [0, 0, 1, 0]
 
 
+@pytest.mark.slow
 def test_the_text_and_the_plot(tmp_path):
     text = output(
         "arena", "flurry", "--agent", BERSERKER, "--agent", "nash", "--plot", tmp_path / "shares.png"
@@ -162,6 +165,7 @@ def test_the_suite_is_frozen():
     assert hashlib.sha256(json.dumps(cases_of_1).encode()).hexdigest()[:16] == "68f9da2246dfb627"
 
 
+@pytest.mark.slow
 def test_each_matchup_of_the_suite_is_of_its_kind():
     tests = {
         "mixed": lambda solution: solution.usage.mixed > 0.5,
@@ -174,6 +178,7 @@ def test_each_matchup_of_the_suite_is_of_its_kind():
     assert [case.name for case in cases() if not tests[case.kind](touche.solve(case.duel))] == []
 
 
+@pytest.mark.slow
 def test_the_suite_gives_one_score():
     perfect, even = json.loads(output("suite", "--agent", "nash", "--agent", "random", "--json"))["agents"]
     assert perfect["score"] < 1e-4
@@ -185,6 +190,7 @@ def test_the_suite_gives_one_score():
     )
 
 
+@pytest.mark.slow
 def test_the_manual_has_every_bundled_agent_and_a_row_can_be_refreshed(tmp_path):
     manual = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
     assert [agent for agent in bundled_agents() if f"| `{agent}` |" not in manual.split(HEADER)[1]] == []
@@ -228,6 +234,7 @@ def grudges(tmp_path, monkeypatch):
     monkeypatch.chdir(saved(tmp_path, "grudges.py", GRUDGES).parent)
 
 
+@pytest.mark.slow
 def test_the_suite_never_ranks_a_bound(grudges):
     command = ["suite", "flurry", "--agent", OBSERVES, "--agent", REMEMBERS, "--agent", "nash"]
     bound, exact, perfect = json.loads(output(*command, "--json"))["agents"]
@@ -239,6 +246,7 @@ def test_the_suite_never_ranks_a_bound(grudges):
     assert f"{OBSERVES} >={bound['score']:.2f}" in " ".join(apart.split())
 
 
+@pytest.mark.slow
 def test_every_figure_of_a_bound_is_marked(grudges):
     text = output("suite", "flurry", "--agent", OBSERVES)
     assert len(re.findall(r">=\d+\.\d\d", text)) == 5 * 2 + 1
@@ -260,8 +268,9 @@ def test_a_floor_is_exact_only_if_it_is_so_in_both_seats(grudges, monkeypatch):
     assert hold_tournament(touche.load_duel("flurry"), [REMEMBERS], duels=4).exact == [False]
 
 
+@pytest.mark.slow
 def test_a_network_of_one_game_is_scored_on_that_game():
-    network = f"ppo:path={ROOT / 'agents' / 'models' / 'flurry-rl'}"
+    network = f"ppo:path={ROOT / 'agents' / 'networks' / 'models' / 'flurry-rl'}"
     (alone,) = json.loads(output("suite", "flurry", "--agent", network, "--json"))["agents"]
     (both,) = json.loads(output("suite", "--agent", network, "--json"))["agents"]
     assert (both["score"], both["rank"], both["games"]) == (None, None, {"flurry": alone["score"]})

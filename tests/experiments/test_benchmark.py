@@ -31,6 +31,7 @@ def toys(monkeypatch):
     monkeypatch.setattr("touche.experiments.benchmarks.BENCHMARKS", benchmarks)
 
 
+@pytest.mark.slow
 def test_the_solvers_benchmarks_run():
     names = ["solver", "stalling", "command", "cores", "growth", "start"]
     rows = json.loads(run(*names, "--quick", "--repeats", "1", "--json").stdout)["rows"]

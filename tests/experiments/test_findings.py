@@ -16,6 +16,7 @@ SMALL = Survey(
 PUBLISHED = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_findings_are_computed(tmp_path):
     write_findings(tmp_path, SMALL)
     written = (tmp_path / "findings.md").read_text(encoding="utf-8")

@@ -16,6 +16,7 @@ from touche.solver import solution as solutions
 SMALL_STEP_DUELS = ROOT / "tests" / "data" / "small-newton-step-duels.json"
 
 
+@pytest.mark.slow
 def test_a_sample_of_random_duels_is_sound(capsys):
     with pytest.raises(typer.Exit) as ended:
         soundness.main(pairs=60, first=0, plain=3, agents=5)

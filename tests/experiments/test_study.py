@@ -92,6 +92,7 @@ def test_what_is_played_to_earn_the_guess_and_with_it_is_not_dead():
     assert alive.played[used.reshape(2, 6, 6).any(axis=1)].all()
 
 
+@pytest.mark.slow
 def test_a_study_file_and_its_plots(tmp_path):
     saved(tmp_path, "hero.toml", 'name = "$x^{ =Zoë"\ndice = 4\n')
     text = 'variant = "flurry"\na = "hero.toml"\n[vary]\n'
@@ -147,6 +148,7 @@ def test_a_designers_moves_are_studied(tmp_path):
     assert "use_b_riposte élégante" in rows(tmp_path / "a b")[0]
 
 
+@pytest.mark.slow
 def test_a_point_that_clashes_stops_no_other(tmp_path):
     text = output("study", *SMALL, "--vary", "yield_at=0,5", "--out", tmp_path)
     assert "1 point failed. The first, both.yield_at=5" in text
@@ -186,6 +188,7 @@ def start_worker(cluster, folder):
     return subprocess.Popen([*command, "--local-directory", folder])
 
 
+@pytest.mark.slow
 def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path):
     from distributed import Client, LocalCluster
 
@@ -222,6 +225,7 @@ def test_joblib_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path
     assert next(run_points(plan, [0], 1, 1, None))[0]["value"] == float(rows(tmp_path / "here")[0]["value"])
 
 
+@pytest.mark.slow
 def test_a_cluster_of_one_thread_does_the_work_and_its_loss_is_told(tmp_path, monkeypatch):
     from distributed import LocalCluster
 
@@ -241,6 +245,7 @@ def test_a_cluster_of_one_thread_does_the_work_and_its_loss_is_told(tmp_path, mo
             list(batches)
 
 
+@pytest.mark.slow
 def test_a_study_whose_worker_is_killed_says_so_and_goes_on_later(tmp_path):
     sweep, log = [*SWEEP, "--vary", "b.ac=10..19", "--out", tmp_path], tmp_path / "log.jsonl"
     command = [sys.executable, "-m", "touche", "study", *sweep, "--jobs", "2"]
@@ -285,3 +290,18 @@ def test_a_search_that_fails_gives_the_nearest():
     assert "None of the 5 sets of rules tried does it" in output(
         "study", *SMALL, "--aim", "length=500", "--tries", "5"
     )
+
+
+def test_a_joust_is_studied_by_its_own_rule_and_moves(tmp_path):
+    output("study", "joust", "--rule", "rides=1", "--vary", "rides=1,2", "--no-plots", "--out", tmp_path)
+    one, two = rows(tmp_path)
+    assert (float(one["value"]), float(two["value"])) == (pytest.approx(0.5), pytest.approx(0.5))
+    assert float(one["length"]) == pytest.approx(1)
+    assert 1 < float(two["length"]) <= 2
+    assert {"use_a_helm", "use_b_steady-seat"} <= set(one)
+
+
+@pytest.mark.parametrize("vary", ["hp=3,4", "a.str=8,16"])
+def test_what_a_joust_lacks_cannot_be_varied(vary, tmp_path):
+    with pytest.raises(InputError, match="no rule or field that this game uses"):
+        output("study", "joust", "--vary", vary, "--out", tmp_path)

@@ -59,6 +59,7 @@ def run_line(line, shown):
 
 
 @each_page
+@pytest.mark.slow
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "tests" / "data", tmp_path / "tests" / "data")
     monkeypatch.chdir(tmp_path)

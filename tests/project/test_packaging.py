@@ -83,6 +83,7 @@ def git_url(source):
 
 
 @pytest.mark.parametrize("make", [wheel, git_url])
+@pytest.mark.slow
 def test_an_installed_copy_solves_without_torch(make, source, shipped, folder):
     site = folder / "site"
     shutil.rmtree(site, ignore_errors=True)

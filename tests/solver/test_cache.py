@@ -1,4 +1,4 @@
-"""Each test compiles one small kernel in processes of its own."""
+"""The cache of compiled kernels. Each slow test compiles one small kernel in processes of its own."""
 
 import os
 import subprocess
@@ -24,6 +24,7 @@ def compiled_anew(process):
     return "Compiling the solver" in err
 
 
+@pytest.mark.slow
 def test_two_first_runs_share_a_cache_and_damage_to_it_is_mended(tmp_path):
     cache = tmp_path / "my cache"
     assert any([compiled_anew(process) for process in [start(cache), start(cache)]])  # noqa: C419
@@ -37,6 +38,7 @@ def test_two_first_runs_share_a_cache_and_damage_to_it_is_mended(tmp_path):
     assert not compiled_anew(start(cache))
 
 
+@pytest.mark.slow
 def test_it_works_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
     assert compiled_anew(start(tmp_path / "file" / "cache"))
@@ -66,6 +68,7 @@ def test_a_renamed_module_gives_a_new_key_and_a_changed_test_does_not(package):
     assert source_digest(package) != before
 
 
+@pytest.mark.slow
 def test_the_folders_that_were_used_longest_ago_are_removed_and_nothing_else(tmp_path):
     old = [tmp_path / f"kernels-{age:012}" for age in range(KEPT_FOLDERS + 3)]
     for age, folder in enumerate([*old, tmp_path / "kernels-of-my-own"]):

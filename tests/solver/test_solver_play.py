@@ -92,8 +92,8 @@ def test_the_mixed_share_is_that_of_rounds_without_a_saddle_point(duel, guesser)
         visits = solution._flow.visits[a + 1, odds.phase[stage], b + 1] * odds.chance[stage]
         at = duel.position(a + 1, b + 1, stage)
         if visits:
-            there = type(solution)(duel, at._replace(lead=0), solution._equilibrium)
-            mixed += visits * (not has_saddle(there, at.lead))
+            lead = getattr(at, duel.drawn) if duel.drawn else 0
+            mixed += visits * (not has_saddle(solution.from_position(at), lead))
     assert 0 < mixed < solution.length
     assert solution.usage.mixed == pytest.approx(mixed / solution.length, abs=1e-9)
 

@@ -199,10 +199,15 @@ def test_yielding_is_having_fewer_hit_points():
         ("duelist", {}, {"hp": (1, 999)}, "hp_b"),
         ("duelist", {}, {"guesser": "c"}, "guesser"),
         ("duelist", {}, {"score": (1, 0)}, "score"),
-        ("duelist", {"guess": "off"}, {"guesser": "a"}, "nobody guesses"),
-        ("flurry", {}, {"hp": (1, 1)}, "end=hp"),
+        ("duelist", {"guess": "off"}, {"guesser": "a"}, "cannot arise.*guesser is none"),
+        ("flurry", {}, {"hp": (1, 1)}, "hit points end nothing in a duel of bouts.*score"),
         ("flurry", {}, {"score": (2, 0)}, "score"),
-        ("flurry", {"cards": "spent"}, {"spent": (["strike"], [])}, "equally many"),
+        (
+            "flurry",
+            {"cards": "spent"},
+            {"spent": (["strike"], [])},
+            "cannot arise.*spent_b is strike, grapple or deflect",
+        ),
     ],
 )
 def test_positions_that_cannot_arise_are_refused(variant, rules, where, message):

@@ -6,7 +6,7 @@ from solver_cases import duelist, flurry
 
 from touche import InputError, solve
 from touche.games.duelist.abilities import ABILITIES
-from touche.rules.moves import Move
+from touche.games.duelist.moves import DuelistMove
 from touche.sheets.matrices import read_matrix
 from touche.solver import solve_matrix, stage_game
 
@@ -51,7 +51,7 @@ def test_a_last_bout_is_rock_paper_scissors():
 
 
 def test_a_lead_that_cannot_be_rolled_is_refused():
-    with pytest.raises(InputError, match="the lead is from -9 to 9"):
+    with pytest.raises(InputError, match="Here lead is from -9 to 9"):
         solve("flurry").stage(10)
 
 
@@ -101,7 +101,7 @@ def test_a_plans_payoffs_are_those_of_the_scripts_in_its_label(guesser):
 def test_a_guess_with_too_many_plans_is_cut_to_the_limit(guesser, monkeypatch):
     names = [f"cut {n}" for n in range(8)]
     moves = [
-        Move(
+        DuelistMove(
             name,
             ABILITIES[n % 6],
             ("physical", "mental")[n % 2],
