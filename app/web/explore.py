@@ -136,7 +136,7 @@ def _is_number(value: object) -> bool:
 
 
 def _columns_to_map(duel: Duel) -> list[Column]:
-    """Up to two columns, numbers before others. The map is from before the opening dice, so theirs is none."""
+    """Up to two columns, numbers first. The map is from before any opening dice, so it omits their column."""
     candidates = [column for column in duel.columns if column.name != duel.drawn]
     candidates.sort(key=lambda column: not _is_number(getattr(duel.start, column.name)))
     return candidates[:2]

@@ -50,24 +50,29 @@ from .views import GmView
 
 Number = Annotated[int, Path(ge=1, le=2**62)]
 Address = Annotated[str | None, Query(description="One of the duel's `addresses`; by default, the first.")]
+# There are too many seeds for a player to try each against the dice, yet JavaScript holds each exactly.
 _SEEDS = 2**53
-"""Too many for a player to find the seed by trying each against the dice. JavaScript holds them all."""
 _ROSTER_LOCK = threading.Lock()
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 def cookie_name(request: Request) -> str:
+    """The game master's cookie. It names the port, since a browser shares cookies among a host's ports."""
     return f"touche-gm-{request.app.state.hall.access.port}"
 
 
 def is_gm_token(request: Request, token: str | None) -> bool:
-    return token is not None and secrets.compare_digest(
-        token.encode(errors="replace"), request.app.state.gm_token.encode()
-    )
+    """Whether `token` is the game master's. The time taken does not tell how nearly it matches."""
+    if token is None:
+        return False
+    return secrets.compare_digest(token.encode(errors="replace"), request.app.state.gm_token.encode())
 
 
 async def require_gm(request: Request, bearer: _Bearer, hall: InHall) -> None:
-    """On loopback alone, whoever shows no other token is the game master."""
+    """Refuse with 401 anyone who is not the game master.
+
+    While only this computer can reach the server, no token is needed, but a wrong bearer token is refused.
+    """
     token = bearer.credentials if bearer else request.cookies.get(cookie_name(request))
     if not is_gm_token(request, token) and (hall.access.is_open or bearer):
         mend = "Open the link that touche serve printed."
@@ -145,8 +150,9 @@ def add_sheet(entry: RosterEntry) -> dict[str, str]:
 @router.post("/odds")
 async def odds(asked: OddsRequest, hall: InHall) -> Odds:
     """How often the player beats this noble."""
-    key = await run_in_threadpool(lambda: (asked.duel(), asked.loaded_style(), asked.skill))
-    return await hall.work.result(("odds", key), lambda progress: odds_of(*key, progress))
+    duel, style = await run_in_threadpool(lambda: (asked.duel(), asked.loaded_style()))
+    key = "odds", duel, style, asked.skill
+    return await hall.work.result(key, lambda progress: odds_of(duel, style, asked.skill, progress))
 
 
 @router.post("/explore")
@@ -177,13 +183,19 @@ def saved_duels(hall: InHall) -> list[dict[str, Any]]:
 @router.post("/duels")
 async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
     """Start a duel."""
-    service, key = hall.service, f"key {asked.key!a}"
+    service = hall.service
+    # The request's key is stored beside the seats' tokens. The prefix keeps it from ever matching one.
+    key = f"key {asked.key!a}"
+
+    def started_earlier() -> int | None:
+        found = service.store.seat_of(key)
+        return found[0] if found else None
 
     def start(progress: Progress) -> Live:
-        if earlier := service.store.seat_of(key):
-            return Live(service, service.open(earlier[0] or 0), hall.access, progress)
+        if number := started_earlier():
+            return Live(service, service.open(number), hall.access, progress)
         duel, npc = asked.duel(), asked.npc()
-        # Solved first, and held, so that a duel which cannot be solved is never saved.
+        # A duel that cannot be solved must never be saved. The solution is held so that `Live` reuses it.
         _solution = solve(duel, progress=progress)
         typed = [side for side, name in enumerate(SIDES) if name in asked.typed]
         seed = secrets.randbelow(_SEEDS)
@@ -192,8 +204,8 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
         )
         return Live(service, sitting, hall.access, progress)
 
-    if key not in hall.seating and (earlier := await run_in_threadpool(service.store.seat_of, key)):
-        return await gm_view(earlier[0] or 0, hall)
+    if key not in hall.seating and (number := await run_in_threadpool(started_earlier)):
+        return await gm_view(number, hall)
     live = await hall.seating.result(key, start, keep=False)
     hall.keep(live)
     return await gm_view(live.sitting.number, hall)
@@ -207,6 +219,7 @@ async def gm_view(number: Number, hall: InHall, after: After = None, wait: Wait 
 
 @router.delete("/duels/{number}", status_code=204)
 async def delete_duel(number: Number, hall: InHall) -> None:
+    """Delete a duel. Its players' links stop working."""
     await run_in_threadpool(hall.service.store.delete, [number])
     hall.drop(number)
 
@@ -246,8 +259,9 @@ async def card(
     sitting = (await hall.live(number)).sitting
     if sitting.style is None:
         raise InputError("only a noble with a style has a card. Start a duel against one.")
-    key = sitting.duel, sitting.style, sitting.setup["npc"]["options"].get("skill", DEFAULT_SKILL), die
-    page = await hall.work.result(("card", key), lambda progress: make_card(*key, progress=progress).html)
+    skill = sitting.setup["npc"]["options"].get("skill", DEFAULT_SKILL)
+    asked = sitting.duel, sitting.style, skill, die
+    page = await hall.work.result(("card", asked), lambda progress: make_card(*asked, progress=progress).html)
     return HTMLResponse(page, headers={"content-security-policy": CARD_POLICY})
 
 
@@ -256,13 +270,14 @@ async def card(
 )
 async def qr_code(number: Number, seat: Side, hall: InHall, address: Address = None) -> Response:
     """A seat's link as a QR code."""
-    link, image = (await hall.live(number)).links.get(seat), io.BytesIO()
+    link = (await hall.live(number)).links.get(seat)
     if link is None:
         raise HTTPException(404, "The NPC has that seat, and needs no link.")
     if address is not None:
         if address not in hall.access.link_addresses:
             raise HTTPException(404, "Players' links cannot use that address. Give one of the duel's own.")
         link = hall.access.url_at(address) + link.removeprefix(hall.access.table_url)
+    image = io.BytesIO()
     segno.make_qr(link, error="m").save(image, kind="svg", scale=5, light="#fff")
     return Response(image.getvalue(), media_type="image/svg+xml")
 

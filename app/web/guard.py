@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from .access import Access
 
 MAX_BODY = 256 * 1024
+_TOO_LARGE = f"The request is over {MAX_BODY // 1024} KB, which is the limit. Paste less of the text."
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 )
@@ -22,10 +23,19 @@ _HEADERS = {
 }
 CARD_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 _DOCS_POLICY = f"{_POLICY}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
-_OF_A_PROXY = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
 class Guard:
+    """ASGI middleware that refuses foreign and oversized requests, and adds the security headers.
+
+    It also logs any unexpected error, and answers it with a 500 that tells the caller nothing.
+
+    Args:
+        app: The application to guard.
+        access: The hosts and origins that are the server's own.
+    """
+
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
 
@@ -49,18 +59,18 @@ class Guard:
         refusal = self._refusal(scope, Headers(scope=scope))
         body = b"" if refusal else await _body(receive)
         if refusal is None and len(body) > MAX_BODY:
-            refusal = (
-                413,
-                f"The request is over {MAX_BODY // 1024} KB, which is the limit. Paste less of the text.",
-            )
+            refusal = 413, _TOO_LARGE
         if refusal:
-            # The connection stays open: closed on a sender, it would lose them the refusal.
-            await JSONResponse({"error": refusal[1]}, refusal[0])(scope, receive, send_guarded)
+            # The connection is left open, or a client that is still sending would never read the refusal.
+            status, text = refusal
+            await JSONResponse({"error": text}, status)(scope, receive, send_guarded)
             return
-        waiting: list[Message] = [{"type": "http.request", "body": body}]
+
+        # The body has been read to measure it, so the application is given it from here.
+        unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
-            return waiting.pop() if waiting else await receive()
+            return unread.pop() if unread else await receive()
 
         try:
             await self._app(scope, replay, send_guarded)
@@ -72,22 +82,23 @@ class Guard:
                 await JSONResponse({"error": text}, 500)(scope, receive, send_guarded)
 
     def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
+        """The status and the message with which these headers are refused, or None if they pass."""
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._access.knows_host(host):
             return 403, "This server does not answer to that host name. Start it with --lan or --public-url."
         # A tunnel that rewrites Host would otherwise make everyone the game master.
-        if not self._access.is_open and any(name in headers for name in _OF_A_PROXY):
+        if not self._access.is_open and any(name in headers for name in _PROXY_HEADERS):
             return 403, "This request came through a proxy. Start the server with --public-url."
         is_foreign = origin is not None and not self._access.knows_origin(origin, host)
         # Another site's page can send a GET with no Origin. It may link to a page, but not call the API.
-        is_from_afar = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if is_foreign or (is_from_afar and scope["path"].startswith("/api/")):
+        is_cross_site = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign or (is_cross_site and scope["path"].startswith("/api/")):
             return 403, "Requests from another site are refused. Use this server's own page."
         return None
 
 
 async def _body(receive: Receive) -> bytes:
-    """It stops reading just past the limit."""
+    """The request's body, or enough of it to show that it is over the limit."""
     body = bytearray()
     while len(body) <= MAX_BODY:
         message = await receive()

@@ -12,8 +12,15 @@ from fastapi import FastAPI
 
 
 class Server(uvicorn.Server):
+    """Uvicorn, set up for the table.
+
+    Args:
+        app: What `create_app` gives.
+        on_ready: It is called once the server answers requests.
+    """
+
     def __init__(self, app: FastAPI, on_ready: Callable[[], object]) -> None:
-        # No access log, which would hold the seats' tokens.
+        # There is no access log, because it would hold the seats' tokens.
         config = uvicorn.Config(
             app,
             log_level="critical",
@@ -33,17 +40,21 @@ class Server(uvicorn.Server):
             runner.run(self.serve(sockets))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """Begin to serve, and call `on_ready`."""
         await super().startup(sockets)
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._hall.close()  # or the long polls would be cut off with an error
+        """Answer the long polls, which would otherwise be cut off with an error, and then stop."""
+        self._hall.close()
         await super().shutdown(sockets)
 
 
 def run(app: FastAPI, listener: socket.socket, on_ready: Callable[[], object]) -> None:
-    # A move needs the interpreter many times, and would wait 5 ms for each behind a solve.
+    """Serve `app` on `listener` until Ctrl-C, calling `on_ready` once it answers requests."""
+    # A move takes the interpreter's lock many times. Behind a solve, each would by default wait for 5 ms.
     sys.setswitchinterval(0.001)
-    gc.freeze()  # a collection that walks every imported module stalls all duels
+    # A garbage collection that walked every imported module would stall all the duels.
+    gc.freeze()
     with suppress(KeyboardInterrupt):
         Server(app, on_ready).run([listener])

@@ -22,7 +22,10 @@ router = APIRouter(prefix="/api/seats/{token}", tags=["player"], responses=REFUS
 
 @asynccontextmanager
 async def _seated(hall: Hall, token: str) -> AsyncIterator[tuple[int, str]]:
-    """Only errors known to be harmless reach a player: the database's and the NPC's name files."""
+    """Give the duel's number and the seat that a token opens, and screen the errors of what follows.
+
+    Only errors known to be harmless reach a player, since those of the database or the NPC may name files.
+    """
     try:
         if (found := await hall.seat_of(token)) is None:
             raise MissingError

@@ -28,7 +28,7 @@ from .work import BusyError, UnfinishedError
 
 STATIC = Path(__file__).parent / "static"
 _STATUSES = {MissingError: 404, ConflictError: 409, BusyError: 429, StoreError: 503}
-_YEAR = 365 * 24 * 3600
+_COOKIE_SECONDS = 365 * 24 * 3600
 # Python takes these from the registry on Windows, where any program may have set them wrongly. A browser
 # refuses a script, style or picture of the wrong type, so every kind of file that is served is listed.
 _MEDIA_TYPES = {
@@ -41,8 +41,11 @@ _MEDIA_TYPES = {
 
 
 class _Assets(StaticFiles):
+    """The scripts, styles and pictures, which need no token."""
+
     async def get_response(self, path: str, scope: Scope) -> Response:
-        if "\0" in path:  # older Starlettes fail on it
+        # Older versions of Starlette fail on a null character.
+        if "\0" in path:
             raise HTTPException(404)
         return await super().get_response(path, scope)
 
@@ -54,6 +57,13 @@ class _Assets(StaticFiles):
 
 
 def create_app(service: DuelService, access: Access) -> FastAPI:
+    """Build the application. Its `state` has the `hall` of duels in play, and the `gm_token`.
+
+    Args:
+        service: Where duels are played and saved.
+        access: Who may reach the server.
+    """
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with service.store.writing_ahead():
@@ -69,7 +79,8 @@ def create_app(service: DuelService, access: Access) -> FastAPI:
         lifespan=lifespan,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    app.state.hall, app.state.gm_token = Hall(service, access), service.store.token(None, GM, new_token())
+    app.state.hall = Hall(service, access)
+    app.state.gm_token = service.store.token(None, GM, new_token())
     app.add_middleware(Guard, access=access)
     app.include_router(gm_routes.router)
     app.include_router(seat_routes.router)
@@ -82,15 +93,14 @@ def create_app(service: DuelService, access: Access) -> FastAPI:
 
 
 async def _gm_page(request: Request, token: str | None = None) -> Response:
-    """The token moves from the address to a cookie, so that it is not left on the screen."""
+    """The game master's screen. A token in the address moves to a cookie, so that it is not left in view."""
     name = gm_routes.cookie_name(request)
     if token is not None and gm_routes.is_gm_token(request, token):
         response = RedirectResponse("/", 303)
-        response.set_cookie(name, token, _YEAR, httponly=True, samesite="lax")
+        response.set_cookie(name, token, _COOKIE_SECONDS, httponly=True, samesite="lax")
         return response
-    if request.app.state.hall.access.is_open and not gm_routes.is_gm_token(
-        request, request.cookies.get(name)
-    ):
+    has_token = gm_routes.is_gm_token(request, request.cookies.get(name))
+    if request.app.state.hall.access.is_open and not has_token:
         return PlainTextResponse(
             "This is the game master's screen. Open the link that touche serve printed.", 401
         )
@@ -98,11 +108,12 @@ async def _gm_page(request: Request, token: str | None = None) -> Response:
 
 
 async def _player_page(token: str) -> Response:
-    """It holds nothing of any duel."""
+    """A player's page. It holds nothing of any duel, so the token is checked only when it asks for one."""
     return FileResponse(STATIC / "player.html")
 
 
 async def _refused(request: Request, error: Exception) -> Response:
+    """Turn an error that is expected into its status and a JSON body."""
     if isinstance(error, UnfinishedError):
         return JSONResponse({"progress": error.progress}, 202, {"retry-after": "0"})
     if isinstance(error, HTTPException):
@@ -110,15 +121,18 @@ async def _refused(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": str(error.detail)}, error.status_code, headers or error.headers)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        text = f"{'.'.join(map(str, first['loc'][1:]))[:100] or 'the request'}: {first['msg']}."
+        # A location begins with the part of the request, such as "body", and goes on to the field.
+        field = ".".join(map(str, first["loc"][1:]))[:100]
+        text = f"{field or 'the request'}: {first['msg']}."
     else:
         text = str(error)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+    # The message may quote a lone surrogate from the request, which UTF-8 cannot hold.
     return JSONResponse({"error": text.encode(errors="replace").decode()}, status)
 
 
 def _allowed(request: Request) -> dict[str, str] | None:
-    """Starlette names only the first of an address's methods."""
+    """The Allow header for a 405. Starlette's own names only the first of an address's methods."""
     for path, methods in request.app.openapi()["paths"].items():
         if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", path), request.scope["path"]):
             return {"allow": ", ".join(methods).upper()}

@@ -14,14 +14,17 @@ from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...solver.equilibrium import Progress
 
-# It allows 200 hit points each in a game of three stages.
+# The largest duel that the page takes. It allows 200 hit points each in a game of three stages.
 MAX_STATES = 120_000
+# How many jobs a queue runs at once, and how many more may wait in it.
 MAX_RUNNING = 2
 MAX_WAITING = 30
-_KEPT = 48
+# How many finished jobs are kept, so that a repeated request needs no new solve.
+_MOST_FINISHED = 48
+# How long a request waits for its job, before it is answered with the progress so far.
 _PATIENCE_SECONDS = 0.8
+# A waiting job that nobody has asked for in this long is dropped, as when a slider has moved on.
 _FORSAKEN_SECONDS = 5.0
-"""A waiting solve that nobody has asked for in this long is dropped, as when a slider has moved on."""
 
 Result = TypeVar("Result")
 
@@ -34,10 +37,11 @@ class UnfinishedError(Exception):
 
 
 class BusyError(InputError):
-    pass
+    """The queue is full."""
 
 
 def check_size(duel: Duel) -> None:
+    """Raise InputError if a duel has more states than the page takes."""
     states = duel.life[0] * duel.life[1] * len(duel.stages)
     if states > MAX_STATES:
         raise InputError(
@@ -47,8 +51,12 @@ def check_size(duel: Duel) -> None:
 
 
 class _Job:
+    """One task, with the share of it that is done, its result, and when it was last asked for."""
+
     def __init__(self, task: Callable[[Progress], Any]) -> None:
-        self.task, self.progress, self.future = task, 0.0, Future[Any]()
+        self.task = task
+        self.progress = 0.0
+        self.future: Future[Any] = Future()
         self.asked = time.monotonic()
 
     def run(self) -> None:
@@ -64,16 +72,17 @@ class _Job:
 
 
 class Work:
-    """Use it from the event loop alone."""
+    """A queue of slow tasks, with the threads that run them. Use it from the event loop alone."""
 
     def __init__(self) -> None:
         self._jobs: OrderedDict[Hashable, _Job] = OrderedDict()
         self._queue: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        # Daemons, so that Ctrl-C need not wait for a solve.
+        # The threads are daemons, so that Ctrl-C need not wait for a solve.
         for _ in range(MAX_RUNNING):
             threading.Thread(target=self._serve, daemon=True).start()
 
     def close(self) -> None:
+        """Let the threads end once they have run what is queued."""
         for _ in range(MAX_RUNNING):
             self._queue.put(None)
 
@@ -85,38 +94,58 @@ class Work:
         return key in self._jobs
 
     async def result(self, key: Hashable, task: Callable[[Progress], Result], *, keep: bool = True) -> Result:
-        """Requests with one key share one job. With `keep`, its result serves later ones too."""
-        now = time.monotonic()
-        for each, job in list(self._jobs.items()):
-            if each != key and now - job.asked > _FORSAKEN_SECONDS and job.future.cancel():
-                del self._jobs[each]
+        """Run a task, or join the run that has the same key, and give its result.
+
+        Args:
+            key: What is being worked out.
+            task: It is called in another thread, with a function to which it reports its progress.
+            keep: Whether the result is kept for later requests. An error never is.
+
+        Raises:
+            UnfinishedError: The task needs longer. Ask again with the same key.
+            BusyError: The queue is full.
+        """
+        self._drop_forsaken(wanted=key)
         if key not in self._jobs:
-            finished = [each for each, job in self._jobs.items() if job.future.done()]
-            if len(self._jobs) - len(finished) >= MAX_RUNNING + MAX_WAITING:
-                raise BusyError(
-                    f"{MAX_RUNNING} solves are running and {MAX_WAITING} are waiting. Try again soon."
-                )
-            for old in finished[:-_KEPT]:
-                del self._jobs[old]
-            self._jobs[key] = _Job(task)
-            self._queue.put(self._jobs[key])
+            self._enqueue(key, _Job(task))
         job = self._jobs[key]
-        job.asked = now
+        job.asked = time.monotonic()
         self._jobs.move_to_end(key)
         if not job.future.done():
-            await _done_or_tired(job.future)
+            await _wait_briefly(job.future)
         if not job.future.done() or job.future.cancelled():
             raise UnfinishedError(job.progress)
         if (not keep or job.future.exception()) and self._jobs.get(key) is job:
             del self._jobs[key]
         return job.future.result()
 
+    def _drop_forsaken(self, wanted: Hashable) -> None:
+        now = time.monotonic()
+        for key, job in list(self._jobs.items()):
+            is_forsaken = key != wanted and now - job.asked > _FORSAKEN_SECONDS
+            # Only a job that has not begun can be cancelled.
+            if is_forsaken and job.future.cancel():
+                del self._jobs[key]
 
-async def _done_or_tired(future: "Future[Any]") -> None:
+    def _enqueue(self, key: Hashable, job: _Job) -> None:
+        finished = [each for each, other in self._jobs.items() if other.future.done()]
+        if len(self._jobs) - len(finished) >= MAX_RUNNING + MAX_WAITING:
+            raise BusyError(
+                f"{MAX_RUNNING} solves are running and {MAX_WAITING} are waiting. Try again soon."
+            )
+        for old in finished[:-_MOST_FINISHED]:
+            del self._jobs[old]
+        self._jobs[key] = job
+        self._queue.put(job)
+
+
+async def _wait_briefly(future: "Future[Any]") -> None:
+    """Wait until a job is done or the request's patience ends. The job goes on either way."""
     loop, done = asyncio.get_running_loop(), asyncio.Event()
 
     def wake(_: object) -> None:
-        with suppress(RuntimeError):  # the server has stopped
+        # The loop is closed if the server has stopped meanwhile.
+        with suppress(RuntimeError):
             loop.call_soon_threadsafe(done.set)
 
     future.add_done_callback(wake)

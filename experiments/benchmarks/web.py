@@ -1,4 +1,4 @@
-"""Twenty duels at once on a real server, over loopback. The limits stand in for the peer."""
+"""Twenty duels at once on a real server, over loopback. It has no peer, so each ratio is to a limit."""
 
 import json
 import math
@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
@@ -22,10 +22,14 @@ from typing import Any, NamedTuple
 from ...sheets.storage.home import cache_folder
 from .measure import Row, Settings
 
-DUELS, MOVES = 20, 20
-LIMIT, SHARE = 0.1, 0.95
+DUELS = 20
+# How many moves the player makes in each duel.
+MOVES = 20
+# The target is that SHARE of all moves are answered within LIMIT seconds.
+LIMIT = 0.1
+SHARE = 0.95
+# The mean seconds between a player's moves. People take far longer.
 PAUSE = 0.5
-"""Seconds between a player's moves, on average. People take far longer."""
 # No duel can end within MOVES, so that all are in play throughout.
 _SHEET = {"hp": 41, "ac": 14, "bth": 4, "damage": "1"}
 _GAMES = ({"a": _SHEET, "b": _SHEET | {"name": "Noble"}}, {"variant": "flurry", "rules": {"bouts": 41}})
@@ -43,6 +47,8 @@ class Told:
 
 
 class _Trial(NamedTuple):
+    """Each move's delay and the whole trial's, in seconds, with the events that were made and lost."""
+
     delays: list[float]
     seconds: float
     events: int
@@ -50,17 +56,21 @@ class _Trial(NamedTuple):
 
 
 def load(settings: Settings) -> Iterator[Row]:
+    """Start a server, and give rows for its delays and lost events, with pauses between moves and without."""
     duels, moves, pause = (2, 3, 0.01) if settings.quick else (DUELS, MOVES, PAUSE)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, _server(folder) as port:
         database = Path(folder) / "duels.sqlite"
-        _trial(port, database, 2, 3, 0)
+        # This trial is not counted: it lets the server compile its kernels and solve both duels.
+        _trial(port, database, duels=2, moves=3, pause=0)
         for rest in (pause, 0):
             trials = [_trial(port, database, duels, moves, rest) for _ in range(settings.repeats)]
-            yield from _rows(f"{duels} duels, {f'{rest:g} s' if rest else 'no'} pause", trials, rest > 0)
+            pacing = f"{rest:g} s pause" if rest else "no pause"
+            yield from _rows(f"{duels} duels, {pacing}", trials, has_target=rest > 0)
 
 
 def _rows(work: str, trials: list[_Trial], has_target: bool) -> Iterator[Row]:
     def row(what: str, peer: str, unit: str, pairs: list[tuple[float, float]], target: float | None) -> Row:
+        """`pairs` has our rate and the one that it is measured against, for each trial."""
         ours, theirs = (median(rates) for rates in zip(*pairs, strict=True))
         ratios = [mine / other for mine, other in pairs]
         return Row(
@@ -68,20 +78,28 @@ def _rows(work: str, trials: list[_Trial], has_target: bool) -> Iterator[Row]:
         )
 
     limit = f"{1000 * LIMIT:g} ms"
-    pairs = [(sum(d <= LIMIT for d in t.delays) / t.seconds, len(t.delays) / t.seconds) for t in trials]
+    pairs = []
+    for trial in trials:
+        in_time = sum(delay <= LIMIT for delay in trial.delays)
+        pairs.append((in_time / trial.seconds, len(trial.delays) / trial.seconds))
     yield row(f"within {limit}", "all moves", "moves/s", pairs, SHARE if has_target else None)
-    slow = [sorted(t.delays)[math.ceil(SHARE * len(t.delays)) - 1] for t in trials]
-    pairs = [(1 / delay, 1 / LIMIT) for delay in slow]
-    what = f"95th percentile, {1000 * median(slow):.0f} ms"
+
+    percentiles = [sorted(trial.delays)[math.ceil(SHARE * len(trial.delays)) - 1] for trial in trials]
+    pairs = [(1 / delay, 1 / LIMIT) for delay in percentiles]
+    what = f"95th percentile, {1000 * median(percentiles):.0f} ms"
     yield row(what, f"a limit of {limit}", "moves/s", pairs, 1 if has_target else None)
-    # Summed, since a median would hide a loss in one repeat.
-    seconds, events, lost = (sum(getattr(t, key) for t in trials) for key in ("seconds", "events", "lost"))
+
+    # The trials are summed, since a median would hide a loss in one of them.
+    seconds = sum(trial.seconds for trial in trials)
+    events = sum(trial.events for trial in trials)
+    lost = sum(trial.lost for trial in trials)
     pairs = [((events - lost) / seconds, events / seconds)]
     yield row(f"{lost} of {events:,} events lost", "all events", "events/s", pairs, 1)
 
 
 @contextmanager
 def _server(home: str) -> Iterator[int]:
+    """Run `touche serve` with its files in `home`, and give its port."""
     command = [sys.executable, "-m", "touche", "serve", "--port", "0", "--no-browser"]
     variables = {"NUMBA_CACHE_DIR": str(cache_folder()), **os.environ, "TOUCHE_HOME": home}
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=variables) as process:
@@ -94,11 +112,12 @@ def _server(home: str) -> Iterator[int]:
             process.kill()
 
 
-def _ask(line: HTTPConnection, path: str, body: object = None) -> dict[str, Any]:
+def _ask(connection: HTTPConnection, path: str, body: object = None) -> dict[str, Any]:
+    """POST `body`, or GET if there is none, and ask again for as long as the work is unfinished."""
     while True:
         sent = json.dumps(body).encode() if body else None
-        line.request("POST" if body else "GET", path, sent, {"content-type": "application/json"})
-        response = line.getresponse()
+        connection.request("POST" if body else "GET", path, sent, {"content-type": "application/json"})
+        response = connection.getresponse()
         reply = json.loads(response.read())
         if response.status == 200:
             return reply
@@ -111,13 +130,17 @@ def _connect(port: int) -> closing[HTTPConnection]:
 
 
 def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _Trial:
-    with _connect(port) as line:
-        views = [_ask(line, "/api/duels", _GAMES[n % 2] | {"key": os.urandom(8).hex()}) for n in range(duels)]
-    told, delays = [Told(view["number"]) for view in views], list[float]()
+    """Play the duels at once, each with one thread for its player and one for its game master's screen."""
+    with _connect(port) as connection:
+        requests = [_GAMES[n % len(_GAMES)] | {"key": os.urandom(8).hex()} for n in range(duels)]
+        views = [_ask(connection, "/api/duels", request) for request in requests]
+    told = [Told(view["number"]) for view in views]
+    delays: list[float] = []
 
     def play(view: dict[str, Any], log: Told) -> None:
-        seat, rng = f"/api/seats/{view['links']['a'].rpartition('/')[2]}", Random(log.number)
-        with _connect(port) as line:
+        token = view["links"]["a"].rpartition("/")[2]
+        rng = Random(log.number)
+        with _connect(port) as connection:
             for _ in range(moves):
                 time.sleep(rng.uniform(0, 2 * pause))
                 need, place = view["needs"][0], view["version"]
@@ -126,18 +149,19 @@ def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _
                     if need["kind"] == "guess"
                     else rng.choice(view["choices"])
                 )
-                answer, start = {"turn": need["turn"], "text": text}, time.perf_counter()
-                view = _ask(line, f"{seat}/answers", answer)
+                answer = {"turn": need["turn"], "text": text}
+                start = time.perf_counter()
+                view = _ask(connection, f"/api/seats/{token}/answers", answer)
                 delays.append(time.perf_counter() - start)
                 log.answers.append((place, answer))
             log.versions.append(view["version"])
 
-    def watch(view: dict[str, Any], log: Told, player: Any) -> None:
-        with _connect(port) as line:
+    def watch(view: dict[str, Any], log: Told, player: Future[None]) -> None:
+        with _connect(port) as connection:
             is_last = False
             while not is_last:
                 is_last = player.done()
-                view = _ask(line, f"/api/duels/{log.number}?after={view['version']}&wait=1")
+                view = _ask(connection, f"/api/duels/{log.number}?after={view['version']}&wait=1")
             log.versions.append(view["version"])
 
     with ThreadPoolExecutor(2 * duels) as pool:
@@ -154,7 +178,7 @@ def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _
 
 
 def lost_events(database: Path, told: Told) -> int:
-    """How many are missing from the database, are not what was sent, or never reached a client."""
+    """How many of a duel's events are missing from `database`, differ from what was sent, or went unseen."""
     with closing(sqlite3.connect(database)) as db:
         rows = db.execute("SELECT number, event FROM events WHERE duel = ?", (told.number,))
         saved = {place: json.loads(event) for place, event in rows}

@@ -30,6 +30,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run duels in a browser."""
+    # These are imported here so that the other commands start without the web server.
     import threading
     import webbrowser
 
@@ -51,10 +52,12 @@ def serve(
         names = (name, f"{name.removesuffix('.local')}.local") if lan else ()
         access = Access(listener.getsockname()[1], addresses, public_url, names, adapters)
         app = create_app(service, access)
-        link = f"{access.local_url}/" + f"?token={app.state.gm_token}" * access.is_open
+        link = f"{access.local_url}/"
+        if access.is_open:
+            link += f"?token={app.state.gm_token}"
 
         def announce() -> None:
-            # Not wrapped, so that the link can be clicked or copied whole.
+            # The line is not wrapped, so that the link can be clicked or copied whole.
             print(f"The game master's screen: {link}", flush=True)
             if access.is_open:
                 say(f"Keep that link to yourself. Players' links start with {access.table_url}")

@@ -17,6 +17,7 @@ from touche.experiments.benchmarks.web import Told, lost_events
 from touche.rules.errors import InputError
 
 
+@pytest.mark.slow
 def test_it_binds_to_loopback_and_ctrl_c_ends_it_cleanly():
     command = [*TOUCHE, "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
@@ -65,6 +66,7 @@ def test_a_busy_port_and_a_bad_url_are_explained():
             output("serve", "--port", port, "--no-browser", "--public-url", "duel.example.org")
 
 
+@pytest.mark.slow
 def test_the_load_benchmark_runs():
     rows = json.loads(output("benchmark", "web", "--quick", "--repeats", 1, "--json"))["rows"]
     assert [row["target"] for row in rows] == [0.95, 1, 1, None, None, 1]

@@ -13,6 +13,8 @@ from touche.rules.text import percent
 from touche.sheets import load_duel
 from touche.solver.solution import solve
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "Ser <img src=x> Bold"
 UNLABELLED = """() => [...document.querySelectorAll("input, select, textarea, button, canvas, a")]
     .filter((node) => node.checkVisibility())
@@ -202,6 +204,71 @@ def test_a_flurry_against_a_noble(screens):
     with gm.expect_popup() as popup:
         click(gm, "Printable card")
     shows(popup.value, "body", "Baron")
+
+
+def test_a_joust_on_the_screen_and_the_phone(screens):
+    gm = set_up(screens, "The joust", opponent="person")
+    shows(gm, "#no-network", "The joust has no bundled network")
+    shows(gm, "#no-dice", "The joust has no dice")
+    expect(gm.get_by_label("The player rolls")).to_be_disabled()
+    gm.get_by_text("Change single rules").click()
+    gm.get_by_label("Rides").fill("2")
+    gm.keyboard.press("Tab")
+    shows(gm, "#rules-changed", "1 changed")
+    click(gm, "Run the duel")
+    phone = screens.seat(gm, "Captain")
+    baron = gm.get_by_role("form", name=re.compile("^Baron"))
+    shows(phone, "#tally", "The points are level")
+    expect(gm.locator("#adjust")).to_be_hidden()
+
+    # An aim closes the seats that it does not allow. This one breaks the lance on a steady seat.
+    card(phone, "Aim", "Dexter-fess").check()
+    expect(card(phone, "Seat", "Lean-left")).to_be_disabled()
+    card(phone, "Seat", "Shield-low").check()
+    is_usable(phone)
+    click(phone, "Ride")
+    shows(gm, "#secrets", "Dexter-fessShield-low")
+    card(baron, "Aim", "Helm").check()
+    card(baron, "Seat", "Steady-seat").check()
+    click(baron, "Ride")
+    for page in (gm, phone):
+        shows(page, "#reveal", "Captain's lance breaks")
+        shows(page, "#tally", "Baron leads by 1 point")
+        shows(page, ".duelist.a", "Must take the steady seat")
+        expect(page.locator("#reveal .die, .duelist .life")).to_have_count(0)
+        is_usable(page)
+
+    card(phone, "Aim", "Helm").check()
+    expect(card(phone, "Seat", "Shield-low")).to_be_disabled()
+    shows(phone, "#needs", "the seat must be Steady-seat")
+    card(phone, "Seat", "Steady-seat").check()
+    click(phone, "Ride")
+    card(baron, "Aim", "Sinister-fess").check()
+    card(baron, "Seat", "Shield-high").check()
+    click(baron, "Ride")
+    for page in (gm, phone):
+        shows(page, "#reveal", "Baron is unhorsed")
+        shows(page, "#round", "Captain wins")
+    shows(gm, "#review", "Captain's chance went from 50% to 100%")
+
+
+def test_exploring_the_joust(screens):
+    solution = solve(load_duel("joust"))
+    gm = screens.open("/#explore")
+    gm.get_by_role("radio", name="The joust").check()
+    shows(gm, "#readout", "Ride 1, Captain's lead in points 0: Captain scores 50.0%")
+    expect(gm.locator("#reach")).to_be_hidden()
+    expect(gm.locator("#mixes h3")).to_have_text(["Captain plays", "Baron plays"])
+
+    # Behind by one point after a ride, the Captain has broken a lance.
+    gm.locator("#map").press("ArrowUp")
+    gm.locator("#map").press("ArrowLeft")
+    behind = solution.from_position(solution.duel.start._replace(ride=2, lead=-1, steady_a=True))
+    shows(gm, "#readout", f"Ride 2, Captain's lead in points -1: Captain scores {behind.value:.1%}")
+    shows(gm, "#stage-value", f"{behind.value:.1%}")
+    gm.get_by_label("Show every choice").check()
+    expect(gm.locator("#matrix td")).to_have_count(8 * len(solution.duel.choices))
+    is_usable(gm)
 
 
 def test_a_lost_reply_acts_once_and_a_woken_phone_catches_up(screens):

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from web_cases import SHEET, SMALL, answer, as_gm, on_loopback, start, token
 
 from touche.app.web import work
@@ -44,6 +45,7 @@ def with_examples(schema, view, spare):
     return schema
 
 
+@pytest.mark.slow
 def test_schemathesis_passes(tmp_path, monkeypatch):
     monkeypatch.setattr(work, "MAX_STATES", 2000)
     monkeypatch.setattr(work, "_PATIENCE_SECONDS", 100)  # so that the same answers are checked on any machine
