@@ -139,7 +139,7 @@ class SeatView(BaseModel):
     choices: list[str]
     """The moves that go together, one from each slot, with slashes between."""
     words: WordsView
-    move_table: TableView | None
+    move_table: TableView
     rule_summary: list[ParagraphView]
     duelists: list[DuelistView]
     title: str
@@ -296,7 +296,6 @@ def secrets_of(playthrough: Playthrough) -> list[str | None]:
 @lru_cache(maxsize=256)
 def _unchanging(duel: Duel) -> _Unchanging:
     words, meter, slots = duel.words, duel.meter, _slots(duel)
-    table = duel.guide.move_table(duel.names)
     view = {
         "heading": words.heading(),
         "variant": duel.variant,
@@ -305,7 +304,7 @@ def _unchanging(duel: Duel) -> _Unchanging:
         "slots": slots,
         "choices": list(duel.choices),
         "words": WordsView(opening=words.opening, beats=words.beats, commit=words.commit),
-        "move_table": TableView(**table._asdict()) if table else None,
+        "move_table": _move_table(duel, slots),
         "rule_summary": [ParagraphView(**paragraph._asdict()) for paragraph in duel.guide.summary()],
     }
     duelists = [
@@ -320,6 +319,20 @@ def _unchanging(duel: Duel) -> _Unchanging:
         for side in (A, B)
     ]
     return _Unchanging(view, duelists)
+
+
+def _move_table(duel: Duel, slots: list[SlotView]) -> TableView:
+    """The game's own table. If it has none, the page still shows what beats what, once the hand is gone."""
+    if table := duel.guide.move_table(duel.names):
+        return TableView(**table._asdict())
+    moves = {move.name: move for slot in slots for move in slot.moves}.values()
+    rows = []
+    for move in moves:
+        beaten = ", ".join(map(capital, move.beats))
+        beaters = ", ".join(capital(other.name) for other in moves if move.name in other.beats)
+        rows.append([capital(move.name), beaten, beaters, move.about])
+    header = [capital(duel.words.move), capital(duel.words.beats), "Loses to", "Notes"]
+    return TableView(header=header, rows=rows)
 
 
 def _slots(duel: Duel) -> list[SlotView]:

@@ -276,7 +276,7 @@ def test_only_the_game_master_hears_of_the_npcs_files(client, monkeypatch):
         raise InputError("secret.csv: a row is missing")
 
     view = start(client, variant="flurry")
-    monkeypatch.setattr(Npc, "_after", fail)
+    monkeypatch.setattr(Npc, "_seat_after", fail)
     assert "secret" not in refusal(client.post(f"{seat(view)}/answers", json=answer(view, "strike")), 503)
     assert "secret" in refusal(client.post(f"{duel(view)}/answers", json=answer(view, "strike")), 422)
     assert "Strike" in refusal(client.post(f"{seat(view)}/answers", json=answer(view, "xyz")), 422).title()

@@ -251,6 +251,27 @@ def test_the_odds_the_map_and_a_cell_agree_with_the_duel(client, variant):
     refusal(client.get(f"{duel(view)}/qr/b"), 404)
 
 
+def test_the_joust_says_what_it_lacks(client):
+    view = start(client, variant="joust", opponent="random")
+    assert view["adjustable"] is None and [each["gauge"] for each in view["duelists"]] == [None, None]
+    adjust = {"version": view["version"], "kind": "adjust", "hp": 1}
+    assert "no hit points" in refusal(client.post(f"{duel(view)}/orders", json=adjust), 422)
+    for asked, lack in (({"typed": ["a"]}, "no dice"), ({"opponent": "ppo"}, "bundled")):
+        assert lack in refusal(send(client, "/api/duels", {"variant": "joust", "key": lack} | asked), 422)
+    assert len(ask(client, "/api/duels")) == 1
+
+
+def test_the_jousts_map_is_by_ride_and_lead(client):
+    asked = {"variant": "joust", "rules": {"rides": 2}}
+    found = ask(client, "/api/explore", asked)
+    assert [axis["column"] for axis in found["axes"]] == ["ride", "lead"]
+    level = found["axes"][1]["labels"].index("0")
+    assert [score is not None for score in found["grid"][0]].count(True) == 1
+    cell = ask(client, "/api/explore/cell", asked | {"columns": {"ride": 2, "lead": 0}})
+    assert found["grid"][1][level] == pytest.approx(cell["value"]) == pytest.approx(0.5)
+    refusal(send(client, "/api/explore/cell", asked | {"columns": {"ride": 1, "lead": 3}}), 422)
+
+
 def terminal_odds(view):
     text = output("resume", view["number"], typed="odds\nquit\n")
     return text.partition(" scores ")[2].partition(".\n")[0]

@@ -54,6 +54,7 @@ def check_public(view, responses, home):
         assert secret not in str(responses)
 
 
+@pytest.mark.slow
 @each_game
 @each_roller
 def test_two_people_learn_nothing_of_each_others_choice(client, game, typed, touche_home, monkeypatch):
@@ -93,6 +94,7 @@ def test_two_people_learn_nothing_of_each_others_choice(client, game, typed, tou
     pytest.fail("too few secrets came up")
 
 
+@pytest.mark.slow
 @each_game
 @each_roller
 def test_a_player_learns_nothing_of_the_npcs_plan(client, game, typed, touche_home, monkeypatch):

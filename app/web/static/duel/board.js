@@ -80,8 +80,7 @@ const reveal = (view, passage) => [
 ];
 
 function showRules({ move_table: moves, rule_summary: summary }) {
-  $("moves").parentNode.hidden = moves === null;
-  draw($("moves"), moves, () => moves && table("The moves", moves.header, moves.rows));
+  draw($("moves"), moves, () => table("The moves", moves.header, moves.rows));
   draw($("rule-summary"), summary, () => summary.map(({ heading, text }) => el("p", {}, el("b", {}, `${heading}. `), text)));
 }
 
