@@ -23,8 +23,8 @@ EVEN = 0.02
 _CLOSE_ENOUGH = 0.005
 # The changes to a noble's AC that are tried, in order.
 _AC_STEPS = (0, 1, -1, 2, -2, 3, -3)
-# The games whose sheet keys a generated noble has.
-_GAMES = ("duelist", "flurry")
+# The keys of a sheet that grow with a noble's level, apart from hit points.
+_GROWING_KEYS = {"ac", "bth"}
 
 
 class EvenMatch(NamedTuple):
@@ -66,7 +66,7 @@ def even_match(
         InputError: The game has no generated nobles, or the sheet or rules are wrong.
     """
     game = find_game(variant)
-    if game.variant not in _GAMES:
+    if not game.Stats.declared or missing_keys(game, noble_of_level(1, seed).sheet):
         raise InputError(f"{game.title} has no generated nobles. Choose an opponent from touche roster.")
     # This duel only reads the character and the rules, so any opponent will do.
     duel = load_duel(variant, character, {"hp": 1, "ac": 0, "bth": 0, "damage": 1}, rules, overrides)
@@ -98,7 +98,8 @@ def even_match(
         return abs(match.value - 0.5)
 
     best = None
-    if duel.variant == "duelist":
+    # Levels are worth searching only if the game reads what they change.
+    if game.Stats.declared.keys() >= _GROWING_KEYS:
         # This is the lowest level at which the noble is at least the character's equal.
         above = 1 + bisect_left(range(1, MAX_LEVEL), True, key=lambda level: value(noble(level).sheet) <= 0.5)
         levels = [above, above - 1] if above > 1 else [above]
@@ -109,9 +110,7 @@ def even_match(
                 break
     if best is not None and miss(best) <= EVEN:
         return best
-    first = noble(1).sheet
-    twin = player.changed(name=first.name, source="")
-    if duel.variant == "flurry":
-        # Flurry sees only dice, hp and effort, so the noble keeps its other numbers.
-        twin = first.changed(hp=duel.stats[A].hp, yield_at=player.yield_at)
+    # The twin copies all that this game reads of the character, and keeps the noble's other numbers.
+    copied = {key: getattr(duel.stats[A], key) for key in game.Stats.declared}
+    twin = noble(1).sheet.changed(yield_at=player.yield_at).changed(**copied)
     return EvenMatch(twin, value(twin), None)

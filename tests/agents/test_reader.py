@@ -49,7 +49,7 @@ def worst_case(reader, depth):
             return own(floors[a, memory * odds.phases + phase, b])
         later = reader.fresh()
         vars(later).update(
-            {key: copy.copy(vars(reader)[key]) for key in ("budget", "_rounds", "_quiet", "_intents")}
+            {key: copy.copy(vars(reader)[key]) for key in ("budget", "_rounds", "_quiet_rounds", "_intents")}
         )
         later.observe(view, reveal)
         return value(later, a, b, phase, memory, depth)

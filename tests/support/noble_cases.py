@@ -21,6 +21,7 @@ _DUELS = {
     "spent": lambda: load_duel("flurry", rules={"cards": "spent"}),
     "one bout": lambda: load_duel("flurry", rules={"bouts": 1}),
     "touches": lambda: load_duel("duelist", rules={"end": "touches", "touches": 2}),
+    "joust": lambda: load_duel("joust"),
 }
 
 

@@ -182,3 +182,68 @@ class GameMaster:
         if items:
             return {to: 1 for move, to in (item.split(" → ") for item in items.split(", ")) if move == seen}
         return {words: 1}
+
+
+class JoustMaster(GameMaster):
+    """The same for the joust, whose rows go by who must take the steady seat."""
+
+    def plan(self, at, last):
+        """{aim/seat: chance}. `last` is the last ride's Reveal, or None."""
+        self.at, self.last, self.hand = at, last, list(self.duel.openings)
+        rolls, plan = self.row(), Counter()
+        for aim, aim_chance in self.first(rolls["Aim"]).items():
+            for seat, seat_chance in self.roll(rolls["Seat"]).items():
+                plan[f"{aim}/{self.allowed_seat(aim, seat)}"] += aim_chance * seat_chance
+        return plan
+
+    def headings(self, table):
+        return [text for _, text, _ in self.page.tables[table][0] if text not in ("Aim", "Seat")]
+
+    def row(self):
+        you, foe = ("yes" if is_steady else "no" for is_steady in (self.at.steady_b, self.at.steady_a))
+        wanted = f"You must take the steady seat: {you}. Foe must take the steady seat: {foe}."
+        title, titles = "You must take the steady seat: no. Foe must take the steady seat: no.", []
+        for row in self.page.tables["play"][2:]:
+            if len(row) == 1:
+                title = row[0][1]
+            else:
+                titles.append(title)
+        standing = {"Your lead": -self.at.lead, "Ride": self.at.ride, "When": 0}
+        numbers = [standing[heading] for heading in self.headings("play")]
+        (rolls,) = (
+            rolls
+            for title, (labels, rolls) in zip(titles, self.rows("play"), strict=True)
+            if title == wanted and all(map(within, labels, numbers))
+        )
+        return rolls
+
+    def allowed_seat(self, aim, rolled):
+        """The seat rolled, or the next to its right that the card's table of moves allows."""
+        if self.at.steady_b:
+            return "steady-seat"
+        top, *rows = ([text.lower() for _, text, _ in row] for row in self.page.tables["moves"])
+        seats = [text.split()[1] for text in top[1:-1]]
+        (allows,) = (row[-1] for row in rows if row[0] == aim)
+        start = seats.index(rolled)
+        in_turn = seats[start:] + seats[:start]
+        return next(seat for seat in in_turn if allows == "any" or str(seats.index(seat) + 1) in allows)
+
+    def fits(self, when):
+        last, at = self.last, self.at
+        facts = {
+            "otherwise": True,
+            "after the first ride": bool(last),
+            "it is ride 1, or neither gained": not (last and (last.dealt or last.taken)),
+            "you gained on the foe last ride": bool(last and last.dealt),
+            "the foe gained on you last ride": bool(last and last.taken),
+            "you must take the steady seat": at.steady_b,
+            "you may take any seat": not at.steady_b,
+        }
+        return facts[when]
+
+    def offered(self, play):
+        words, _, items = play.lower().partition(": ")
+        if words != "answer the foe’s last seat":
+            return super().offered(play)
+        answers = dict(item.split(" → ") for item in items.split(", "))
+        return {answers[self.duel.choices[self.last.theirs].split("/")[1]]: 1}
