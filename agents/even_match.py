@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ..games.registry import find_game
+from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.position import A
 from ..rules.sheet import MAX_HP, Sheet
@@ -66,7 +67,7 @@ def even_match(
         InputError: The game has no generated nobles, or the sheet or rules are wrong.
     """
     game = find_game(variant)
-    if not game.Stats.declared or missing_keys(game, noble_of_level(1, seed).sheet):
+    if not _can_be_played_by(game, noble_of_level(1, seed).sheet):
         raise InputError(f"{game.title} has no generated nobles. Choose an opponent from touche roster.")
     # This duel only reads the character and the rules, so any opponent will do.
     duel = load_duel(variant, character, {"hp": 1, "ac": 0, "bth": 0, "damage": 1}, rules, overrides)
@@ -114,3 +115,9 @@ def even_match(
     copied = {key: getattr(duel.stats[A], key) for key in game.Stats.declared}
     twin = noble(1).sheet.changed(yield_at=player.yield_at).changed(**copied)
     return EvenMatch(twin, value(twin), None)
+
+
+def _can_be_played_by(game: type[Duel], sheet: Sheet) -> bool:
+    """Whether a game reads anything of sheets, and needs no key that this one lacks."""
+    keys = game.Stats.declared
+    return bool(keys) and all(name in sheet.values for name, key in keys.items() if key.default is None)

@@ -43,16 +43,6 @@ class _LastRound(NamedTuple):
     counters: tuple[int, ...]
 
 
-def opening_of(duel: Duel, choice: int) -> int:
-    """The number of the move that a choice opens with."""
-    return duel.opening_of(choice)
-
-
-def beats(duel: Duel) -> Bools:
-    """[opening, their opening] Whether the one move beats the other."""
-    return duel.beats
-
-
 def result_of(reveal: Reveal) -> str:
     """What a style calls a round: "won" if only they were hit, "lost" if only I was, and otherwise "even"."""
     if reveal.dealt == reveal.taken:

@@ -48,7 +48,7 @@ class HabitList:
         # [stage, move] Whether some legal choice opens with the move.
         legal = duel.odds.legal[habits.side] @ opens_with(duel).astype(bool)
         self.openings_can_be_barred = not legal.all()
-        # Without habits, the style plays by its tastes alone. They show best where the fewest moves are barred.
+        # Without habits, the style plays by its tastes alone. They show best where least is barred.
         by_taste = Habits(replace(style, habits=()), duel, habits.side).openings[0, 0]
         self._taste: Floats = by_taste[legal.sum(axis=1).argmax()]
         self.counters = [max(moves, key=self._taste.__getitem__, default=None) for moves in counters_of(duel)]
@@ -67,7 +67,7 @@ class HabitList:
             self._add(None, np.broadcast_to(legal, self.chances.shape), undecided)
 
     def _urges(self, number: int) -> Bools:
-        """[mood, memory, stage, move] What a habit's line may play. A line prints one counter to each move."""
+        """[mood, memory, stage, move] What a habit's line may play. It prints one counter to each move."""
         urges = self.habits.urges(number)
         if self.habits.style.habits[number].play != "counter":
             return urges

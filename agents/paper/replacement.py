@@ -42,7 +42,7 @@ class Replacement:
         return int(candidates[0])
 
     def choice_chances(self, rolls: Floats) -> Floats:
-        """[memory, stage, branch, choice] What is played, given `rolls[memory, stage, branch, slot, move]`."""
+        """[memory, stage, branch, choice] What is played from `rolls[memory, stage, branch, slot, move]`."""
         slots = np.arange(len(self._sizes))
         combinations = rolls[..., slots, self.rolled].prod(axis=-1)
         one_choice = np.eye(len(self._duel.choices))

@@ -35,7 +35,7 @@ Reals = NDArray[np.float64]
 
 PRIOR_FILE = "card_prior.json"
 
-# [weigher, clue] Learning rates. The slow weigher starts from people in general, and the fast one from nothing.
+# [weigher, clue] Learning rates. The slow weigher starts from people in general, the fast one from nothing.
 _RATES = np.outer((0.0015, 0.02), [1 / 6] * HABITS + [1] * (CLUES - HABITS))
 _WEIGHERS = len(_RATES)
 _FOLLOWED = CLUES - HABITS + _WEIGHERS

@@ -24,8 +24,8 @@ def how_to_roll(agent: Banded, tables: list[Table]) -> str:
     replaced = [slot for place, slot in enumerate(slots) if agent.may_replace(place)]
     if replaced:
         sentences.append(
-            f"If the {listed(replaced, 'or')} that you roll is not allowed, take the next to its right that is, "
-            "going round from the last to the first."
+            f"If the {listed(replaced, 'or')} that you roll is not allowed, take the next to its right "
+            "that is, going round from the last to the first."
         )
     titles = [title for table in tables for title in (*table.headings, *(part.title for part in table.parts))]
     if any(title.startswith("Your lead") for title in titles):
@@ -43,9 +43,9 @@ def special_rows(agent: Banded) -> list[str]:
         paragraphs.append("With only one choice left, take it.")
     if agent.bands.named:
         paragraphs.append(
-            f"If the foe holds the guess, settle your {duel.words.choice} first and answer truly. If you hold "
-            "it, let the foe choose, roll on the “name” row for the move to ask about, and then use the row of "
-            "the answer."
+            f"If the foe holds the guess, settle your {duel.words.choice} first and answer truly. "
+            "If you hold it, let the foe choose, roll on the “name” row for the move to ask about, "
+            "and then use the row of the answer."
         )
     return paragraphs
 

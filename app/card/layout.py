@@ -29,7 +29,7 @@ _TURNED_NAMES = 7
 _LETTER, _BOLD_LETTER, _CELL_PADDING = 0.465, 0.55, 0.6
 # A capital is wider than an average letter by this share.
 _CAPITAL_EXTRA = 0.45
-# The widths of "01–100", of the narrowest column of labels and of the widest, and of all of them at least.
+# The widths of a range of rolls, of the narrowest and widest column of labels, and of all labels at least.
 _NUMBERS_WIDTH = 3.65
 _NARROW_LABEL, _WIDE_LABEL, _ALL_LABELS = 5.0, 6.5, 10.0
 # The size of the type of the columns' names, and of the table of moves, as shares of the page's.
@@ -109,7 +109,7 @@ def _names_fit(table: Table, width: float) -> bool:
 
 
 def _line_count(text: str, width: float) -> int:
-    """The lines that a text takes. It wraps at spaces, and a word is broken only if it is longer than a line."""
+    """The lines that a text takes. It wraps at spaces, and breaks only a word longer than a line."""
     room = width / _LETTER
     lines, used = 1, 0.0
     for word in text.split(" "):

@@ -26,7 +26,7 @@ def clipped(name: str) -> str:
 
 
 def roll_ranges(faces: Ints, die: int) -> list[str]:
-    """The numbers of each entry in turn, such as "01–37", given how many `faces` it has. With none, ""."""
+    """The numbers of each entry in turn, as a range, given how many `faces` it has. With none, ""."""
     digits = len(str(die - 1))
     ranges, high = [], 0
     for count in faces.tolist():
@@ -50,7 +50,7 @@ def axis_heading(axis: Axis) -> str:
 
 
 def axis_band(axis: Axis, span: Span) -> str:
-    """A band of the lead or of a field, such as "+1 or more", "2–3" or "any"."""
+    """A band of the lead or of a field, such as "+1 or more" or "any"."""
     low, high = span
     least, most = axis.numbers.min(), axis.numbers.max()
     if span == (least, most):

@@ -73,7 +73,10 @@ class FlurryGuide(Guide):
         ]
 
     def barred_advice(self) -> str:
-        return "The first rows are for a full hand, and the rest for one card down. With two down, play the last."
+        return (
+            "The first rows are for a full hand, and the rest for one card down. "
+            "With two down, play the last."
+        )
 
     def lead_words(self) -> tuple[str, str]:
         return "you lead on the dice", "you trail on the dice"

@@ -10,13 +10,14 @@ from commands import output, process, rules, saved
 
 from touche import InputError, grade, load_duel, make_agent, solve
 from touche.agents import AgentError, Reveal, View, Views
-from touche.rules.position import Position
+from touche.games.duelist.duel import DuelistPosition
+from touche.games.flurry.duel import FlurryPosition
 
 EVEN = [1 / 3] * 3
 FLURRY = load_duel("flurry")
 DUELIST = load_duel("duelist", "knight", "count", hp=(3, 3))
-BOUT = View(FLURRY, 1, Position(2, 1, lead=-2))
-NAMING = View(DUELIST, 1, Position(3, 2, "b"))
+BOUT = View(FLURRY, 1, FlurryPosition(2, 1, lead=-2))
+NAMING = View(DUELIST, 1, DuelistPosition(3, 2, "b"))
 
 
 @pytest.fixture
@@ -77,7 +78,7 @@ def test_a_guess_is_a_move_or_the_first_move_of_a_script(given):
 
 def test_a_spent_cards_chance_is_shared():
     duel = load_duel("flurry", rules={"cards": "spent"})
-    view = View(duel, 1, Position(2, 2, spent_a=(1,), spent_b=(0,)))
+    view = View(duel, 1, FlurryPosition(2, 2, spent_a=(1,), spent_b=(0,)))
     assert make_agent(lambda view: [0.6, 0.4, 0], duel).mix(view) == pytest.approx([0, 0.7, 0.3])
 
 
@@ -188,7 +189,7 @@ def test_an_instance_that_watches_must_be_copyable():
         (replace(NAMING, guess=6, answer=True), "guess and answer"),
         (replace(NAMING, guess=1), "guess and answer"),
         (View(DUELIST, 1, DUELIST.start, 1, True), "only to the guesser"),
-        (View(DUELIST, 1, Position(0, 3)), "cannot be fighting"),
+        (View(DUELIST, 1, DuelistPosition(0, 3)), "cannot be fighting"),
     ],
 )
 def test_a_view_that_cannot_arise_is_refused(view, fault):

@@ -29,7 +29,9 @@ def duel():
 def after(duel, mine, theirs):
     """The position after a first ride, and what the noble, who is B, was shown of it."""
     position = duel.play(duel.start, (theirs, mine), None)
-    reveal = Reveal(duel.choices.index(mine), duel.choices.index(theirs), position.lead < 0, position.lead > 0)
+    reveal = Reveal(
+        duel.choices.index(mine), duel.choices.index(theirs), position.lead < 0, position.lead > 0
+    )
     return position, reveal
 
 
@@ -122,7 +124,9 @@ def test_the_reader_names_and_punishes_a_habit(duel, tmp_path):
     reader = make_agent("reader:risk=0.3", duel)
     for _ in range(12):
         reader.new_duel()
-        reader.observe(View(duel, 1, duel.start), Reveal(0, duel.choices.index("base/steady-seat"), True, False))
+        reader.observe(
+            View(duel, 1, duel.start), Reveal(0, duel.choices.index("base/steady-seat"), True, False)
+        )
     assert "aims at Base every time (12 of 12)" in reader.noticed()[0]
     reader.notes.save(tmp_path / "notes.json")
     assert Notes.load(tmp_path / "notes.json").rounds(duel) == reader.notes.rounds(duel)
@@ -135,8 +139,8 @@ def test_both_seats_see_alike_and_no_two_views_look_the_same(duel):
     mine, theirs = ({row.tobytes() for row in observer.observe(all_views(duel, side))} for side in (0, 1))
     assert mine == theirs and len(mine) == len(duel.stages)
     assert abs(observer.moments).max() <= 1
-    longer = Observer(load_duel("joust", rules={"rides": 4}))
-    assert longer.names() == observer.names() and (longer.moments[0] != observer.moments[0]).any()
+    shorter = Observer(load_duel("joust", rules={"rides": 2}))
+    assert shorter.names() == observer.names() and (shorter.moments[0] != observer.moments[0]).any()
 
 
 def test_no_change_of_sheet_can_give_a_handicap(duel):
@@ -145,7 +149,7 @@ def test_no_change_of_sheet_can_give_a_handicap(duel):
 
 
 def test_what_it_lacks_is_said_plainly(duel):
-    with pytest.raises(InputError, match="the joust has no bundled network. Train one"):
+    with pytest.raises(InputError, match=r"the joust has no bundled network\. Train one"):
         make_agent("ppo", duel)
     with pytest.raises(InputError, match="the joust has no generated nobles"):
         even_match("joust", "knight", seed=1)

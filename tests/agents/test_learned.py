@@ -10,7 +10,6 @@ from random import Random
 
 import numpy as np
 import pytest
-import torch
 from commands import move_table, output
 
 import touche
@@ -19,9 +18,7 @@ from touche.agents.networks.network import Network
 from touche.agents.observations import Observer
 from touche.experiments.bundling.measuring import given_away
 from touche.experiments.bundling.pairs import DRAWS
-from touche.experiments.bundling.recipes import reinforced, taught
 from touche.experiments.bundling.teaching.lessons import Inputs
-from touche.experiments.bundling.teaching.replies import plain_scores
 from touche.experiments.bundling.teaching.self_play import self_play_values
 from touche.rules.errors import InputError
 
@@ -62,6 +59,8 @@ def test_they_are_small():
 
 @pytest.mark.parametrize(("game", "name"), BUNDLED)
 def test_numpy_agrees_with_torch(game, name):
+    import torch
+
     agent = touche.make_agent(f"ppo:model={name}", touche.load_duel(game))
     inputs = agent.inputs(agent.row_views(2))
     values = torch.as_tensor(inputs)
@@ -211,13 +210,15 @@ def test_saving_again_leaves_one_whole_model(model):
 
 @pytest.mark.parametrize(
     ("game", "recipe", "scale"),
-    [("duelist", taught, 0.002), ("flurry", taught, 0.008), ("flurry", reinforced, 0.03)],
+    [("duelist", "taught", 0.002), ("flurry", "taught", 0.008), ("flurry", "reinforced", 0.03)],
 )
 def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, tmp_path, monkeypatch):
+    from touche.experiments.bundling import recipes
+
     with monkeypatch.context() as patch:
-        if recipe is reinforced:
+        if recipe == "reinforced":
             patch.setattr("touche.solver.kernels.method.Induction", None)
-        recipe(game, scale, lambda done, total: None).save(tmp_path)
+        getattr(recipes, recipe)(game, scale, lambda done, total: None).save(tmp_path)
     ours, at_random = given_away(game, [f"ppo:path={tmp_path}", "random"], 3)
     assert ours.sum() < at_random.sum()
 
@@ -235,6 +236,10 @@ def test_self_play_values_are_exact_for_mixes_that_ignore_life(game, rules, tmp_
 
 
 def test_choices_are_scored_against_the_reply_that_hurts_most_once_weighted():
+    import torch
+
+    from touche.experiments.bundling.teaching.replies import plain_scores
+
     mix, legal = torch.tensor([[0.5, 0.5]]), torch.ones(1, 2, dtype=torch.bool)
     payoffs = torch.tensor([[[-3.0, 1.0], [1.0, -2.0]]])
     assert plain_scores(mix, payoffs, legal, legal, 1e-3).tolist() == [[-3, 1]]

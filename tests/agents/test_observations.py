@@ -11,7 +11,7 @@ from touche.agents import Reveal, View, Views
 from touche.agents.observations import Observer
 from touche.envs import DuelEnv, parallel_env
 from touche.games.duelist.abilities import ABILITIES
-from touche.rules.position import Position
+from touche.games.duelist.duel import DuelistPosition
 
 LEAST = {"hp": 1, "ac": 0, "bth": 0, "abilities": dict.fromkeys(ABILITIES, 1), "dice": 1}
 MOST = {"hp": 1000, "ac": 100, "bth": 100, "abilities": dict.fromkeys(ABILITIES, 25), "dice": 20}
@@ -97,7 +97,8 @@ def test_both_seats_see_alike_and_no_two_views_look_the_same(form, tmp_path):
 
 def test_features_have_their_documented_values():
     duel = load_duel("duelist", "knight", "count")
-    view, observer = View(duel, 0, Position(5, 10, "a"), guess=3, answer=False), Observer(duel)
+    view = View(duel, 0, DuelistPosition(5, 10, "a"), guess=3, answer=False)
+    observer = Observer(duel)
     seen = observer.observe(Views.of([view]), [Reveal(1, 18, False, True)], history=2)[0]
     found = dict(zip(observer.names(2), seen.tolist(), strict=True))
     expected = {"my_life": 5 / 25, "their_next_blow_fells": 1 / 8, "their_blows_left": 10 / (10 + 4 * 6.5)}

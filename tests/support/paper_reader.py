@@ -98,7 +98,7 @@ class GameMaster:
             return {(None, None, self.hand[0]): 1}
         if at.spent_b:
             down = [self.moves[cards[0]].title() for cards in (at.spent_b, at.spent_a)]
-            (rolls,) = (rolls for labels, rolls in self.rows("spent") if labels == down)
+            (rolls,) = (rolls for labels, rolls in self.rows("cases") if labels == down)
             (ranges,) = (rolls[key] for key in rolls if within(key.removeprefix("Your lead: "), -at.lead))
             return {(None, None, card): chance for card, chance in self.first(ranges).items()}
         if at.guesser == "b":
@@ -143,7 +143,9 @@ class GameMaster:
     def fits(self, when):
         last, at, (full_a, full_b) = self.last, self.at, self.duel.life
         won, lost = (bool(last and last.dealt == side and last.taken != side) for side in (True, False))
-        share = (at.hp_b - self.duel.out_at[1]) * full_a - (at.hp_a - self.duel.out_at[0]) * full_b
+        share = (at.hp_b - self.duel.meter.out_at[1]) * full_a - (
+            at.hp_a - self.duel.meter.out_at[0]
+        ) * full_b
         facts = {
             "otherwise|always": True,
             "after the first": bool(last),

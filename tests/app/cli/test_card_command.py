@@ -43,7 +43,7 @@ def test_a_bare_command_overwrites_nothing(tmp_path):
     assert "Script slip" in Path("baron-duelist-show-off-60-2.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("duel", [["duelist", "--hp", "6,7"], ["flurry", *rules("cards=spent")]])
+@pytest.mark.parametrize("duel", [["duelist", "--hp", "6,7"], ["flurry", *rules("cards=spent")], ["joust"]])
 def test_anyone_can_check_the_floor(duel):
     card = json.loads(output("card", *duel, "--die", "d6", "--policy", "my card.csv", "--json"))
     for agent, key in (("table:path=my card.csv", "floor"), ("noble", "noble_floor")):
@@ -92,6 +92,7 @@ def test_a_narrow_console_and_an_odd_name(tmp_path):
         ("flurry", "damage=coup", "helpless"),
         ("flurry", "cards=spent", "stays down"),
         ("flurry", "card_bonus=3,2,1", "1 for Deflect"),
+        ("joust", "rides=2", "after 2 rides"),
     ],
 )
 def test_the_rules_are_those_in_force(game, changed, words):
@@ -131,6 +132,8 @@ def tab():
         ("duelist", LONG, 8, "trickster", 100, None),
         ("duelist", LONG, 8, WORDY, 100, None),
         ("duelist", LONG, 2, "fencer", 6, 2),
+        ("joust", None, None, "show-off", 100, 2),
+        ("joust", LONG, {"rides": 5}, WORDY, 100, None),
         ("flurry", None, None, "show-off", 6, 6),
         ("flurry", LONG, "mind-game", "creature-of-habit", 100, 6),
         ("flurry", LONG, {"cards": "spent", "card_bonus": [3, 2, 1]}, WORDY, 100, None),
