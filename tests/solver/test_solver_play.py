@@ -64,7 +64,7 @@ def test_perfect_play_earns_the_guess_in_some_duels_only():
 
 def has_saddle(solution, lead):
     """With every plan of a guesser written out."""
-    duel, guesser = solution.duel, solution.position.guesser
+    duel, guesser = solution.duel, getattr(solution.position, "guesser", "none")
     if guesser == "none":
         payoffs = solution.stage(lead).matrix.payoffs
     else:

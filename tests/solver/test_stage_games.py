@@ -98,6 +98,7 @@ def test_a_plans_payoffs_are_those_of_the_scripts_in_its_label(guesser):
 
 
 @pytest.mark.parametrize("guesser", "ab")
+@pytest.mark.slow
 def test_a_guess_with_too_many_plans_is_cut_to_the_limit(guesser, monkeypatch):
     names = [f"cut {n}" for n in range(8)]
     moves = [
