@@ -232,7 +232,7 @@ def test_a_joust_on_the_screen_and_the_phone(screens):
     card(baron, "Seat", "Steady-seat").check()
     click(baron, "Ride")
     for page in (gm, phone):
-        shows(page, "#reveal", "Captain's lance breaks")
+        expect(page.locator("#reveal").get_by_text("Captain's lance breaks")).to_be_visible()
         shows(page, "#tally", "Baron leads by 1 point")
         shows(page, ".duelist.a", "Must take the steady seat")
         expect(page.locator("#reveal .die, .duelist .life")).to_have_count(0)

@@ -76,7 +76,8 @@ const reveal = (view, passage) => [
   el("h2", {}, `${roundName(passage.title)} revealed`),
   pair(view, (side) => [cards(passage.choices[side]), dice(passage.faces[side], passage.dice[side])]),
   narration(passage),
-  workings(passage, "The arithmetic", view.seat === "gm"),
+  // Where no dice lie under the cards, only the arithmetic tells a player what happened.
+  workings(passage, "The arithmetic", view.seat === "gm" || passage.faces.flat().length === 0),
 ];
 
 function showRules({ move_table: moves, rule_summary: summary }) {
