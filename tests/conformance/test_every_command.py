@@ -33,6 +33,7 @@ def test_it_is_listed(variant):
     assert variant in output("games")
 
 
+@pytest.mark.slow
 def test_solve_and_its_policy(game):
     solved = answer("solve", *game, "--policy", "policy.csv", "--stage", "stage.nfg")
     assert solved["gap"] < 1e-7 and solved["win"] + solved["draw"] + solved["loss"] == pytest.approx(1)
@@ -41,6 +42,7 @@ def test_solve_and_its_policy(game):
     assert graded["exact"] and graded["floor"] == pytest.approx(1 - solved["value"], abs=1e-7)
 
 
+@pytest.mark.slow
 def test_play_resume_and_review(game, duel):
     assert "You leave the duel" in output("play", *game, "--seed", 1, "--rival", typed="quit\n")
     output("resume", typed=every_choice(duel, 30))
@@ -48,7 +50,7 @@ def test_play_resume_and_review(game, duel):
     assert saved["score"] is not None
     assert "Ann's chance" in output("review") and "Bob" in output("duels", "replay")
     with open_service() as service:
-        assert service.impression("Bob", "Ann")["rounds"] == len(answer("review")["rounds"])
+        assert service.impression("Bob", "Ann")["rounds"] == len(answer("review")["turns"])
     output("duels", "export", 1, "duel.json")
     output("duels", "import", "duel.json")
     assert output("duels", "replay", 2) == output("duels", "replay", 1)
@@ -60,6 +62,7 @@ def test_advise(game, duel):
 
 
 @pytest.mark.parametrize("style", styles())
+@pytest.mark.slow
 def test_every_style_at_three_skills(game, style):
     grades = [answer("grade", *game, "--npc", f"noble:style={style},skill={skill}") for skill in (0, 50, 100)]
     low, middle, high = (grade["floor"] for grade in grades)
@@ -67,6 +70,7 @@ def test_every_style_at_three_skills(game, style):
     assert high == pytest.approx(grades[0]["value"], abs=1e-7)
 
 
+@pytest.mark.slow
 def test_the_reader_keeps_its_promise(game):
     graded = answer("grade", *game, "--npc", "reader:risk=0.05", "--duels", 20)
     assert not graded["exact"] and graded["assured"] == pytest.approx(graded["value"] - 0.05, abs=1e-7)

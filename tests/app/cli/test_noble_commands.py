@@ -63,6 +63,7 @@ def test_wrong_flags_are_refused(seated, flags, message):
         seated(*flags.split())
 
 
+@pytest.mark.slow
 def test_play_and_dial_choose_the_same_skill_and_say_what_they_assume(seated):
     flags = "--player-wins", "70%", "--player", "watchful", "--style", "fencer"
     found = json.loads(output("dial", "flurry", *flags, "--json"))["styles"]["fencer"]["player_wins"]
