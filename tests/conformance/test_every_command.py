@@ -79,7 +79,9 @@ def test_the_reader_keeps_its_promise(game):
 @pytest.mark.slow
 def test_dial(game):
     assert "show-off" in output("dial", *game, "--style", "show-off")
-    assert 0 <= answer("dial", *game, "--player-wins", "60%")["skill"] <= 100
+    dialled = answer("dial", *game, "--style", "show-off", "--player-wins", "60%")
+    chosen = dialled["styles"]["show-off"]["player_wins"]
+    assert 0 <= chosen["skill"] <= 100
 
 
 @pytest.mark.slow
