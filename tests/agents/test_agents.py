@@ -255,6 +255,7 @@ def test_an_agent_may_import_its_neighbour_later(folder):
     assert make_agent("python:late.agent", FLURRY).mix(BOUT).tolist() == [0, 1, 0]
 
 
+@pytest.mark.slow
 def test_an_agent_that_prints_does_not_spoil_json(folder):
     saved(folder, "talker.py", MODULE)
     result = process("grade", "flurry", "--npc", "python:talker.Always", "--json")
@@ -262,6 +263,7 @@ def test_an_agent_that_prints_does_not_spoil_json(folder):
     assert "loading" in result.stderr and "thinking" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_failing_agent_exits_2_without_a_traceback(folder):
     saved(folder, "failing.py", "def agent(view):\n    return view.hit_points")
     result = process("grade", "duelist", "--npc", "python:failing.agent", "--json")

@@ -19,6 +19,7 @@ def test_held_out_people_are_read():
     assert result.log_loss < 1 and result.foreseen == pytest.approx(result.came, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_fit_to_other_people_resembles_the_bundled_one(tmp_path):
     assert main(["fit", str(SAMPLE), "--out", str(tmp_path / "prior.json")]) == 0
     prior = json.loads((tmp_path / "prior.json").read_text(encoding="utf-8"))
@@ -51,6 +52,7 @@ def test_a_bad_file_of_games_is_refused(text, cause, tmp_path, capsys):
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_bots_are_beaten():
     pytest.importorskip("pyspiel")
     least = {"rockbot": 980, "copybot": 980, "foxtrotbot": 400, "russrocker4": 400, "halbot": 150}
@@ -60,6 +62,7 @@ def test_bots_are_beaten():
     assert result.aggregate == pytest.approx(result.mean + result.returns["greenberg"])
 
 
+@pytest.mark.slow
 def test_the_league_is_reported_beside_greenberg(monkeypatch, capsys):
     pytest.importorskip("pyspiel")
     monkeypatch.setattr(bots, "bot_names", lambda: ["rockbot"])

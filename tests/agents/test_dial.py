@@ -24,6 +24,7 @@ def reached(found):
     return [100 * (floor - found[0]) / (found[-1] - found[0]) for floor in found]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "style", "seat"),
     [
@@ -47,6 +48,7 @@ def test_every_skill_is_true_and_the_floor_never_falls(caplog, name, style, seat
     assert grade(f"noble:skill=37,style={style}", duel_of(name), seat=seat).floor == found[37]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["duelist", "flurry"])
 @pytest.mark.parametrize("seed", range(8))
 def test_random_duels_are_true_or_say_why(caplog, variant, seed):
@@ -59,6 +61,7 @@ def test_random_duels_are_true_or_say_why(caplog, variant, seed):
             assert (abs(got - skill) > 1) == (f"jumps past skill {skill}," in caplog.text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["berserker", "random"])
 def test_a_jump_is_told_and_the_floor_still_never_falls(caplog, style):
     found = floors(duel_of("stalling"), style, "b", range(101))

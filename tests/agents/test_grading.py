@@ -49,6 +49,7 @@ def test_nash_gives_nothing_away(form, seat, tmp_path):
     assert result.floor == pytest.approx(result.value, abs=1e-7) and result.exploitability < 1e-7
 
 
+@pytest.mark.slow
 @each_seat
 @pytest.mark.parametrize("form", ["flurry", "spent", "margin", "duelist", "yield", "touches", "no guess"])
 @pytest.mark.parametrize("agent", ["random", Moody])
@@ -107,6 +108,7 @@ def test_two_memories_head_to_head_match_a_hand_calculation():
     assert score_of(Echo, Ahead, load_duel("flurry"), "b") == pytest.approx(floor_by_hand(), abs=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["spent", "margin", "yield"])
 def test_an_exact_floor_with_memory_matches_rolled_duels(form, tmp_path):
     result = grade(Moody, FORMS[form](tmp_path))

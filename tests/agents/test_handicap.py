@@ -18,6 +18,7 @@ def pair(duel, kind, skill):
     return Person(kind, Habits(STYLE, duel, 1)), make_agent(f"noble:skill={skill}", duel)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "kind", "wanted"),
     [
@@ -49,6 +50,7 @@ def test_the_three_kinds_of_player():
     assert Prospects(duel, STYLE, "casual").wins(100) < Prospects(duel, STYLE, "perfect").wins(100) - 0.03
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("duel", "wanted", "keys"),
     [
@@ -63,7 +65,7 @@ def test_out_of_reach_gives_the_smallest_change_that_does_it(duel, wanted, keys)
         sheet = duel.sheets[side]
         if getattr(sheet, key) + by <= (sheet.yield_at if key == "hp" else 0):
             return duel
-        return replace(duel, **{"ab"[side]: replace(sheet, **{key: getattr(sheet, key) + by})})
+        return replace(duel, **{"ab"[side]: sheet.changed(**{key: getattr(sheet, key) + by})})
 
     found = find_handicap(duel, STYLE, wanted)
     wins = [head_to_head(*pair(duel, "casual", skill), duel).win for skill in range(0, 101, 25)]

@@ -45,6 +45,7 @@ def with_weights(folder, **changes):
     rewrite(folder, weights=name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "pairs"), [("duelist", 8), ("flurry", 30)])
 def test_the_bundled_networks_are_strong_on_pairs_that_they_never_saw(game, pairs):
     best, reinforced_alone, at_random = given_away(game, ["ppo", "ppo:model=rl", "random"], pairs)
@@ -57,6 +58,7 @@ def test_they_are_small():
     assert sum(path.stat().st_size for path in BUNDLED_MODELS.rglob("*") if path.is_file()) < 5e6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "name"), BUNDLED)
 def test_numpy_agrees_with_torch(game, name):
     import torch
@@ -69,6 +71,7 @@ def test_numpy_agrees_with_torch(game, name):
     assert np.abs(values.softmax(dim=1).numpy() - agent.network.probabilities(inputs)).max() < 1e-5
 
 
+@pytest.mark.slow
 def test_playing_needs_neither_torch_nor_a_solve():
     code = """
 import sys, touche, touche.solver.solution as solution
@@ -82,6 +85,7 @@ print(round(touche.make_agent("ppo", duel).mix(View(duel, 1, duel.start)).sum(),
     assert "was not trained for hp 1000 (trained on 1 to 60)" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_no_warning_within_its_range(game, caplog):
     for seed in range(30):
@@ -106,6 +110,7 @@ def test_outside_its_range_it_warns_and_plays(game, sheet, rules, fault, caplog)
     assert fault in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves", [2, 6, 8])
 def test_it_plays_a_designers_table(moves, tmp_path, caplog):
     duel = touche.load_duel("duelist", "knight", "count", move_table(tmp_path, moves))
@@ -113,6 +118,7 @@ def test_it_plays_a_designers_table(moves, tmp_path, caplog):
     assert "table of moves" in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "lowest"),
     [("ppo", "random"), ("ppo:model=rl", "random"), ("ppo:style=trickster", "noble:skill=0,style=trickster")],
@@ -208,6 +214,7 @@ def test_saving_again_leaves_one_whole_model(model):
         assert all(map(np.array_equal, saved, given))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "recipe", "scale"),
     [("duelist", "taught", 0.002), ("flurry", "taught", 0.008), ("flurry", "reinforced", 0.03)],
@@ -223,6 +230,7 @@ def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, 
     assert ours.sum() < at_random.sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "rules"), [("duelist", {}), ("flurry", {"end": "hp", "cards": "spent"})])
 def test_self_play_values_are_exact_for_mixes_that_ignore_life(game, rules, tmp_path):
     duel = touche.load_duel(game, rules=rules, hp=(6, 4))
@@ -235,6 +243,7 @@ def test_self_play_values_are_exact_for_mixes_that_ignore_life(game, rules, tmp_
     assert self_play_values(network, inputs, rng)[-1, 0, -1] == pytest.approx(exact, abs=3e-4)
 
 
+@pytest.mark.slow
 def test_choices_are_scored_against_the_reply_that_hurts_most_once_weighted():
     import torch
 

@@ -24,6 +24,7 @@ def opening(duel, side):
     return Observer(duel).observe(Views.of([View(duel, side, duel.start)]))[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("a", "b"), [(LEAST, MOST), (MOST, LEAST), (LEAST, LEAST), (MOST, MOST)])
 @pytest.mark.parametrize(
     ("variant", "rules"),

@@ -42,6 +42,7 @@ DUELS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("form", "style", "skill", "die"),
     [
@@ -101,6 +102,7 @@ def sample():
     yield from product([("knight", "count")], ["show-off", "berserker"], [100])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pair", "style", "skill"), list(sample()))
 def test_a_d100_card_is_within_a_hundredth_of_the_noble(pair, style, skill):
     duel = load_duel("duelist", *pair)

@@ -88,6 +88,7 @@ def small_duelist():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("duel", "spec", "side", "depth"),
     [
@@ -110,6 +111,7 @@ def test_the_best_reply_takes_the_budget_and_no_more(duel, spec, side, depth):
     assert reader.assured - 1e-9 <= min(scores) <= floor - reader.risk / 2 + 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("side", "options"), [(0, "style=trickster,risk=0.004"), (1, "style=berserker,risk=0")]
 )
@@ -127,6 +129,7 @@ def test_the_tree_search_catches_a_reader_who_overspends():
     assert worst_case(reader, 2) < reader.assured - 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "spec"),
     [("flurry", "reader:risk=0.05"), ("flurry", "noble:skill=80,risk=0"), ("touches", "reader:risk=0.02")],
@@ -167,6 +170,7 @@ def test_the_budget_is_kept_honestly_with_the_guess(spec, holder):
         assert twin.budget == pytest.approx(0.01 + gain, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "style", "gain"),
     [("flurry", "trickster", 0.15), ("flurry", "berserker", 0.15), ("even", "berserker", 0.05)],

@@ -43,6 +43,7 @@ def test_a_bare_command_overwrites_nothing(tmp_path):
     assert "Script slip" in Path("baron-duelist-show-off-60-2.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("duel", [["duelist", "--hp", "6,7"], ["flurry", *rules("cards=spent")], ["joust"]])
 def test_anyone_can_check_the_floor(duel):
     card = json.loads(output("card", *duel, "--die", "d6", "--policy", "my card.csv", "--json"))
@@ -67,6 +68,7 @@ def test_the_page_needs_nothing_and_escapes_text(tmp_path):
     assert not re.search(r"//|url\(|@import|href", html)
 
 
+@pytest.mark.slow
 def test_a_narrow_console_and_an_odd_name(tmp_path):
     done = process("card", "flurry", "garth", knight_with(tmp_path, "", "Łoś/..:"), PYTHONIOENCODING="cp1252")
     assert done.returncode == 0, done.stderr
@@ -124,6 +126,7 @@ def tab():
         yield browser.new_page()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "sheet", "changed", "style", "die", "cut_outs"),
     [
