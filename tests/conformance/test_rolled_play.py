@@ -50,6 +50,7 @@ def test_where_a_round_leads(variant, seed):
 
 
 @pytest.mark.parametrize("names", [("nash", "random"), ("noble:skill=30", "noble:style=trickster,skill=0")])
+@pytest.mark.slow
 def test_whole_duels(duel, names):
     a, b = (touche.make_agent(name, duel, side) for side, name in enumerate(names))
     exact, sample = touche.head_to_head(a, b, duel), rolled(a, b, ROLLS, seed=1)

@@ -159,7 +159,7 @@ def test_a_database_from_the_terminal():
     assert "of it was dice" in output("review", 1)
     pending = stored(2).playthrough.plan.yes
     assert "wins the duel" in output("resume", typed="s\n" * 50)
-    assert stored(2).playthrough.rounds[3].choices[1] == pending
+    assert stored(2).playthrough.rounds[3].round.choices[1] == pending
 
 
 def test_a_database_from_the_web_and_its_export():

@@ -114,6 +114,7 @@ scraps = st.lists(st.sampled_from(PIECES) | st.text(max_size=3) | st.integers().
 
 @quick
 @given(st.sampled_from([case[0] for case in BLOCKS] + [""]), st.integers(0, 150), st.integers(0, 9), scraps)
+@pytest.mark.slow
 def test_any_text_gives_a_sheet_or_a_refusal(block, at, cut, scrap):
     try:
         found = read_characters(block[:at] + scrap + block[at + cut :])

@@ -35,8 +35,8 @@ def test_a_designers_moves_may_be_abbreviated(tmp_path, typed, first, second):
     ("typed", "message"),
     [
         ("strke parry", "Did you mean 'strike'"),
-        ("strike", "two moves"),
-        ("s/p/t", "two moves"),
+        ("strike", "Give 2 moves"),
+        ("s/p/t", "Give 2 moves"),
         ("7 1", "'7'"),
     ],
 )

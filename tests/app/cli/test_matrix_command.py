@@ -80,6 +80,7 @@ def test_two_matrices_must_match(saved, second, message):
 
 
 @pytest.mark.parametrize(("text", "code", "said"), [("1O,2\n3,4", 2, b"'1O'"), ("\u5263,1,2", 0, b"100.00%")])
+@pytest.mark.slow
 def test_on_a_cp1252_console(saved, text, code, said):
     done = subprocess.run(
         [sys.executable, "-m", "touche", "matrix", *saved(text)],

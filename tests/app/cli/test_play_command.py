@@ -79,7 +79,7 @@ def test_a_typo_or_help_asks_again_and_changes_nothing(variant, typed):
 
 def test_a_spent_card_is_refused():
     shown = play("flurry", *rules("cards=spent bouts=9"), typed="s\ns\ng\n")
-    assert "Your Strike is spent. Play Grapple or Deflect." in shown
+    assert "\nStrike is spent. Play Grapple or Deflect." in shown
     assert "Your card (Deflect):" in shown
 
 
