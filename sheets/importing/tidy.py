@@ -82,7 +82,7 @@ _PUNCTUATION = str.maketrans(
     dict.fromkeys("−‒–—―", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys('“”„"', "")
 )
 
-# A pipe in the wrong encoding turns 2–12 into 2?12.
+# A pipe in the wrong encoding turns the dash of a range such as 2-12 into a question mark or stray letters.
 LOST_DASH = re.compile(r"(?<=\d)(?![−‒–—―])[?\x80-\U0010ffff]{1,3}(?<![−‒–—―’”])(?=\d)")
 
 
