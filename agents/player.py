@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import product
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -96,7 +97,8 @@ class Player(ABC):
         if not naming.any():
             return Mixes.of(len(views), *plain)
         guessing = self._after_guesses(views, np.flatnonzero(naming), chances[naming])
-        return Mixes.of(len(views), *map(np.append, plain, guessing))
+        columns: list[Any] = [np.append(*pair) for pair in zip(plain, guessing, strict=True)]
+        return Mixes.of(len(views), *columns)
 
     def _after_guesses(self, views: Views, places: Ints, chances: Floats) -> tuple[Ints, Ints, Ints, Floats]:
         """The state, branch, choice and chance of each entry, where it names a move with these chances."""

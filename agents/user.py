@@ -80,7 +80,7 @@ class UserPlayer(Player):
             given = np.array([self._one_mix(view) for view in views]).reshape(-1, len(self.duel.choices))
         with np.errstate(all="ignore"):
             sums = given.sum(axis=1)
-        has_no_negatives = (given >= 0).all(axis=1)
+        has_no_negatives = np.asarray((given >= 0).all(axis=1))
         is_mix = has_no_negatives & (abs(sums - 1) <= SUM_TOLERANCE)
         if not is_mix.all():
             place = int(is_mix.argmin())

@@ -25,6 +25,7 @@ def experienced(duel, player, duels):
     return reader
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["flurry", "spent", "touches"])
 def test_a_restored_reader_plays_as_the_saved_one(tmp_path, name):
     duel, path = duel_of(name), tmp_path / "garth.json"
@@ -98,6 +99,7 @@ def test_what_it_notices_is_true():
     assert reader.noticed()[0] == f"after a loss, Garth changes card every time ({losses} of {losses})"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "style", "words"),
     [

@@ -30,6 +30,7 @@ def written(agent, folder):
     return (folder / "written.csv").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", "ab")
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("source", ["nash", "random", Moody])
@@ -149,7 +150,7 @@ def test_two_next_memories_that_differ_are_refused(tmp_path):
 def test_a_spent_card_is_refused(tmp_path):
     duel = FORMS["spent"](tmp_path)
     text = written(make_agent("random", duel), tmp_path) + "b,0,0,grapple,strike,0,strike,0.5\n"
-    with pytest.raises(InputError, match=f"line {len(text.splitlines())}: card: strike is spent"):
+    with pytest.raises(InputError, match=f"line {len(text.splitlines())}: card: Strike is spent"):
         table(tmp_path, text, duel)
 
 
