@@ -10,9 +10,9 @@ from ...games.duelist.abilities import Abilities
 from ...games.duelist.keys import DuelistRules
 from ...rules.duel import Duel
 from ...rules.odds import Floats
-from ...rules.sheet import Sheet
 from ...sheets.loading import load_duel
 from ...sheets.sheet_files import BUNDLED_ROSTER
+from ...sheets.sheet_keys import make_sheet
 from ...solver.dispatch import find_equilibrium, method_for
 from ...solver.plain import solve_plainly
 from .measure import Row, Settings, Trial, compare, seconds
@@ -27,7 +27,7 @@ QUICK_HP, QUICK_PLAIN_HP = 30, 1
 # The sheets are named by path, so that the user's roster cannot change the work.
 _KNIGHT, _COUNT = BUNDLED_ROSTER / "knight.toml", BUNDLED_ROSTER / "count.toml"
 _STALLING = Duelist(
-    Sheet(
+    make_sheet(
         "Marshal",
         hp=7,
         ac=25,
@@ -36,7 +36,7 @@ _STALLING = Duelist(
         primes=("con", "cha", "dex"),
         abilities=Abilities(8, 12, 17, 9, 7, 9),
     ),
-    Sheet(
+    make_sheet(
         "Duchess",
         hp=6,
         ac=20,

@@ -64,9 +64,9 @@ def test_the_report_says_when_a_target_is_missed(toys):
 @pytest.mark.parametrize(("asked", "used"), [({}, "1"), ({"OPENBLAS_NUM_THREADS": "2"}, "2")])
 def test_the_command_asks_for_one_thread_before_numpy_starts_unless_the_user_chose(asked, used):
     code = (
-        "import os, sys, touche.app.cli as cli;"
+        "import os, sys, touche.app.cli.entry as cli;"
         "cli.app = lambda **_: print(os.environ['OPENBLAS_NUM_THREADS'], 'numpy' in sys.modules);"
-        "cli()"
+        "cli.main()"
     )
     env = {key: value for key, value in os.environ.items() if key != "OPENBLAS_NUM_THREADS"} | asked
     said = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, check=True).stdout

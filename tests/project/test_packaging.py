@@ -65,6 +65,7 @@ def test_every_package_and_data_file_is_listed(shipped):
         for package, patterns in settings["package-data"].items()
         for pattern in patterns
         for path in ROOT.joinpath(*package.split(".")[1:]).glob(pattern)
+        if path.is_file()
     }
     assert data == {file for file in shipped if file.suffix != ".py"}
 
