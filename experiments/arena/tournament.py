@@ -146,7 +146,7 @@ def _tabulated(
     count = len(agents)
     survivors = [number for number in range(count) if number not in failures]
     scores, errors, plain_errors = np.full((3, count, count), np.nan)
-    for pair in product(survivors, repeat=2):
+    for pair in product(survivors, survivors):
         scores[pair], errors[pair], plain_errors[pair] = meetings[pair]
 
     floor_scores, floor_errors = np.full((2, count, len(SIDES)), np.nan)

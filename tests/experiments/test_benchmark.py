@@ -62,6 +62,7 @@ def test_the_report_says_when_a_target_is_missed(toys):
 
 
 @pytest.mark.parametrize(("asked", "used"), [({}, "1"), ({"OPENBLAS_NUM_THREADS": "2"}, "2")])
+@pytest.mark.slow
 def test_the_command_asks_for_one_thread_before_numpy_starts_unless_the_user_chose(asked, used):
     code = (
         "import os, sys, touche.app.cli.entry as cli;"
