@@ -251,6 +251,7 @@ def test_the_odds_the_map_and_a_cell_agree_with_the_duel(client, variant):
     refusal(client.get(f"{duel(view)}/qr/b"), 404)
 
 
+@pytest.mark.slow
 def test_the_joust_says_what_it_lacks(client):
     view = start(client, variant="joust", opponent="random")
     assert view["adjustable"] is None and [each["gauge"] for each in view["duelists"]] == [None, None]
@@ -341,6 +342,7 @@ def built(monkeypatch):
     return names
 
 
+@pytest.mark.slow
 def test_two_hundred_open_duels_keep_their_npcs(client, built):
     views = [start(client, **FLURRY, opponent="random") for _ in range(200)]
     for view in views:
