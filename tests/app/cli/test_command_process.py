@@ -171,7 +171,7 @@ def compiling():
     for _ in range(3000):
         time.sleep(0.01)
 
-cli()
+cli.main()
 """
     with started(sys.executable, "-c", program, "compiling") as running:
         assert running.communicate() == (b"", b"")
