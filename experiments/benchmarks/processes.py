@@ -56,7 +56,7 @@ def process_seconds(words: Sequence[str], **variables: str) -> float:
 
 
 def peak_memory(words: Sequence[str]) -> int:
-    """The most bytes that Python is seen to hold with the arguments `words`. CalledProcessError if it fails."""
+    """The most bytes that Python holds with the arguments `words`. CalledProcessError if it fails."""
     peak, quiet = 0, subprocess.DEVNULL
     with psutil.Popen([sys.executable, *words], stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:

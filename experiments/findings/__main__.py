@@ -18,9 +18,9 @@ def write_findings(folder: Path, survey: Survey) -> None:
     parts = [
         "# Findings",
         prose(
-            "Do the two proposals work? `python -m touche.experiments.findings docs` solves the duels exactly",
-            "and writes this page, so do not edit it. A point is a hundredth of score. [Studies](study.md)",
-            "defines the measures, and asks the same of your own sheets.",
+            "Do the two proposals work? `python -m touche.experiments.findings docs` solves the duels",
+            "exactly and writes this page, so do not edit it. A point is a hundredth of score.",
+            "[Studies](study.md) defines the measures, and asks the same of your own sheets.",
         ),
     ]
     for part in chain(

@@ -85,7 +85,7 @@ def _in_row(
     """The best replies at one life of A, in the places that are `wanted[phase, cell]`."""
     odds, stakes = duel.odds, payoffs.stakes(life_a)
     wanted = wanted & (stakes > SETTLED)
-    for stage in np.flatnonzero(wanted.any(axis=1)[odds.phase]).tolist():
+    for stage in np.flatnonzero(wanted[odds.phase].any(axis=1)).tolist():
         cells = np.flatnonzero(wanted[odds.phase[stage]])
         matrices = payoffs.matrices(life_a, stage, cells) / stakes[cells, None, None]
         states = cells * odds.stages + stage

@@ -57,7 +57,7 @@ def _values_over_columns(solution: Solution) -> tuple[Floats, Label, Label]:
         cell = getattr(position, across.name), getattr(position, up.name)
         cells.setdefault(cell, []).append(solution.from_position(position).value)
     xs, ys = sorted({x for x, _ in cells}), sorted({y for _, y in cells})
-    values = np.array([[np.mean(cells.get((x, y), np.nan)) for x in xs] for y in ys])
+    values = np.array([[np.mean(cells.get((x, y), np.nan)) for x in xs] for y in ys], dtype=np.float64)
     return values, _column_label(duel, across, xs), _column_label(duel, up, ys)
 
 
