@@ -10,7 +10,6 @@ from ..rules.duel import Duel
 from ..rules.keys import Choice, DiceKey, Key, Keys, Number, Option, Switch
 from ..rules.meters import Meter
 from ..rules.moves import Move, Slot
-from ..rules.odds import AssumptionError
 from ..rules.position import NOBODY, A, B
 from ..rules.rolling import Roller
 from ..rules.words import Words
@@ -19,7 +18,6 @@ from .registry import all_games, find_game, register
 __all__ = [
     "NOBODY",
     "A",
-    "AssumptionError",
     "B",
     "Choice",
     "Column",

@@ -6,12 +6,12 @@ run has reached before, it takes the first reading and leaves the others as path
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, TypeVar, cast
 
-from .dice import Dice
+from .dice import LEAST_DAMAGE, Dice
 from .errors import InputError
 from .rolling import Faces, Reading, Roller
 from .tracing import TracedDamage
@@ -19,42 +19,75 @@ from .tracing import TracedDamage
 Result = TypeVar("Result")
 # A reading of a roll, with its chance.
 Branch = tuple[Any, float]
+Damage = Callable[[int, Dice], Sequence[Branch]]
 
 # The most sets of faces that one roll may have. Thirty d6 have a third as many.
 MAX_FACE_SETS = 10**6
 
 
-def all_results(act: Callable[[Roller], Result]) -> Iterator[tuple[Result, float]]:
+def all_results(
+    act: Callable[[Roller], Result], damage: Damage | None = None
+) -> Iterator[tuple[Result, float]]:
     """What `act(roller)` gives on each path through its rolls, with the chance of that path.
 
-    Damage is not branched on: the roller gives a `TracedDamage` for it.
+    Args:
+        act: The piece of play.
+        damage: Gives the branches of a side's roll of damage. Without it, damage is not branched on, and the
+            roller gives a `TracedDamage`.
     """
-    paths: list[list[Branch]] = [[]]
-    while paths:
-        roller = _BranchingRoller(paths.pop(), paths)
+    roller = _BranchingRoller(damage)
+    while roller.next_path():
         result = act(roller)
-        yield result, math.prod(chance for _, chance in roller.path)
+        yield result, roller.chance
 
 
 class _BranchingRoller(Roller):
-    def __init__(self, path: list[Branch], later_paths: list[list[Branch]]) -> None:
-        self.path = path
-        self._later_paths = later_paths
+    """It follows one path at a time. `chance` is that of the rolls so far."""
+
+    def __init__(self, damage: Damage | None) -> None:
+        self._damage = damage
+        self._waiting: list[list[Branch]] = [[]]
+
+    def next_path(self) -> bool:
+        """Go back to the first roll, to follow a path that is waiting. Give False if there is none."""
+        if not self._waiting:
+            return False
+        self._path = self._waiting.pop()
         self._rolls = 0
+        self.chance = 1.0
+        return True
 
     def roll(
         self, side: int, purpose: str, count: int, sides: int, read: Callable[[Faces], Reading] = sum
     ) -> Reading:
-        if self._rolls == len(self.path):
-            first, *others = readings(count, sides, read)
-            self._later_paths.extend([*self.path, other] for other in others)
-            self.path.append(first)
-        reading, _ = self.path[self._rolls]
-        self._rolls += 1
-        return reading
+        if self._rolls == len(self._path):
+            self._branch(readings(count, sides, read))
+        return self._next_reading()
 
     def damage(self, side: int, purpose: str, dice: Dice) -> int:
-        return cast(int, TracedDamage(dice))
+        if self._damage is None:
+            return cast(int, TracedDamage(dice))
+        if self._rolls == len(self._path):
+            self._branch(self._damage(side, dice))
+        return self._next_reading()
+
+    def _branch(self, branches: Sequence[Branch]) -> None:
+        first, *others = branches
+        self._waiting += ([*self._path, other] for other in others)
+        self._path.append(first)
+
+    def _next_reading(self) -> Any:
+        reading, chance = self._path[self._rolls]
+        self._rolls += 1
+        self.chance *= chance
+        return reading
+
+
+@lru_cache(maxsize=64)
+def amounts(dice: Dice) -> tuple[Branch, ...]:
+    """Each amount of damage that these dice can deal, with its chance."""
+    most = max(sum(dice.sides) + dice.modifier, LEAST_DAMAGE)
+    return tuple((amount, chance) for amount, chance in enumerate(dice.damage_odds(most).tolist()) if chance)
 
 
 @lru_cache(maxsize=256)

@@ -1,219 +1,25 @@
-"""A duel's `Odds`, derived from its own `begin` and `play`, with a check of each assumption on the way.
+"""A duel's odds, in the most compact form that its game allows."""
 
-The game is played from its start along every path, with the lives traced and not counted (see `tracing.py`).
-Here a position with both lives at 0 stands for all the positions that differ from it only in the lives.
-"""
+from typing import TYPE_CHECKING
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
-
-from .branching import all_results
-from .dice import ONE_POINT, Dice
-from .errors import InputError
-from .odds import MAX_CHOICES, MAX_PHASES, Assumption, AssumptionError, Odds, damage_tables
-from .position import DRAW, LOSS, NOBODY, WIN, A, B, Position
-from .rolling import Roller
-from .tracing import TracedLife
+from .blow_deriving import derive_blow_odds
+from .graph_deriving import derive_graph_odds
+from .odds import Derived
 
 if TYPE_CHECKING:
     from .duel import Duel
 
-_EXCHANGES = 2
-# A game without lives ends, as the solver sees it, with a blow to the one life of whoever has not won.
-_LAST_BLOWS = {WIN: (0, 1), DRAW: (1, 1), LOSS: (1, 0)}
-
-
-class Derived(NamedTuple):
-    """A duel's odds, with the position of each of their phases and stages."""
-
-    odds: Odds
-    phases: tuple[Position, ...]
-    stages: tuple[Position, ...]
-
-
-class _Step(NamedTuple):
-    """Where a piece of play leads, and how many blows each side takes on the way."""
-
-    after: Position
-    blows: tuple[int, int]
-    is_end: bool
-
-
-# Where a round has got to, the blows so far before and after each exchange, and whether the duel is over.
-_Path = tuple[Position, tuple[tuple[int, int], ...], bool]
-
-
-class _Outcome(NamedTuple):
-    blows: tuple[tuple[int, int], ...]
-    struck: tuple[bool, bool]
-    next_phase: int
-
 
 def derive_odds(duel: "Duel") -> Derived:
-    """Work out a duel's odds by trying every path through its rounds.
+    """Work out a duel's odds from its own `begin` and `play`.
 
     Raises:
-        AssumptionError: The game's odds cannot have the form that the solver needs.
-        InputError: The game leaves a side with no choice.
+        InputError: The game is too large, or does what no game may.
     """
-    if len(duel.choices) > MAX_CHOICES:
-        raise AssumptionError(Assumption.FEW_CHOICES)
-    if len(duel.meetings((0, 0))) > _EXCHANGES:
-        raise AssumptionError(Assumption.TWO_EXCHANGES)
-    return _Derivation(duel).run()
-
-
-class _Derivation:
-    def __init__(self, duel: "Duel") -> None:
-        self._duel = duel
-        self._meter = duel.meter
-        self._phases: dict[Position, int] = {}
-        self._openings: list[Position] = []
-        self._outcomes: dict[_Outcome, int] = {}
-        self._blow_dice: dict[int, Dice] = {}
-        self._exchange = cache(self._exchange_odds)
-        self._ending = cache(self._checked_ending)
-
-    def run(self) -> Derived:
-        duel = self._duel
-        for position in (duel.start, *duel.other_starts()):
-            self._phase_number(self._meter.put(position, (0, 0)))
-
-        stages, phase_of, chance_of = [], [], []
-        guessers, legal, transitions = [], [], {}
-        # This list grows as the transitions of each stage lead to new phases.
-        for phase, opening in enumerate(self._openings):
-            for position, chance in self._stages_of(opening):
-                traced = self._traced(position)
-                guessers.append(duel.guesser(traced))
-                legal.append([self._legal(traced, side) for side in (A, B)])
-                for pair in product(*(np.flatnonzero(each).tolist() for each in legal[-1])):
-                    for outcome, outcome_chance in self._round_odds(position, pair).items():
-                        transitions[len(stages), *pair, outcome] = outcome_chance
-                stages.append(position)
-                phase_of.append(phase)
-                chance_of.append(chance)
-
-        blows = np.array([outcome.blows for outcome in self._outcomes]).transpose(0, 2, 1)
-        blow_dice = self._blow_dice.get(A, ONE_POINT), self._blow_dice.get(B, ONE_POINT)
-        odds = Odds(
-            life=duel.life,
-            moves=len(duel.slots[0].moves),
-            phase=np.array(phase_of),
-            chance=np.array(chance_of, dtype=float),
-            guesser=np.array(guessers),
-            legal=np.array(legal).transpose(1, 0, 2).copy(),
-            table=np.arange(len(stages)),
-            transitions=np.array(list(transitions)),
-            transition_chance=np.array(list(transitions.values())),
-            blows=blows.copy(),
-            struck=np.array([outcome.struck for outcome in self._outcomes]),
-            next_phase=np.array([outcome.next_phase for outcome in self._outcomes]),
-            blow_dice=blow_dice,
-            damage=damage_tables(blow_dice, duel.life, int(blows.max())),
-        )
-        _check_guess(odds)
-        return Derived(odds, tuple(self._phases), tuple(stages))
-
-    def _phase_number(self, position: Position) -> int:
-        if position not in self._phases:
-            if len(self._phases) == MAX_PHASES:
-                raise AssumptionError(Assumption.FEW_PHASES)
-            self._phases[position] = len(self._phases)
-            self._openings.append(position)
-        return self._phases[position]
-
-    def _stages_of(self, opening: Position) -> Iterator[tuple[Position, float]]:
-        steps = self._steps(opening, self._duel.begin)
-        if any(step.is_end or any(step.blows) for step in steps):
-            raise AssumptionError(Assumption.PLAIN_ENDINGS)
-        return ((step.after, steps[step]) for step in sorted(steps))
-
-    def _legal(self, position: Position, side: int) -> list[bool]:
-        legal = [not self._duel.barred(position, side, choice) for choice in self._duel.choices]
-        if not any(legal):
-            where = self._meter.put(position, (0, 0))
-            raise InputError(f"barred: it leaves {self._duel.names[side]} no choice at {where}. Allow one.")
-        return legal
-
-    def _round_odds(self, position: Position, choices: tuple[int, ...]) -> dict[int, float]:
-        """The chance of each outcome, by its number, when two choices meet."""
-        paths: dict[_Path, float] = {(position, ((0, 0),), False): 1.0}
-        for moves in self._duel.meetings(choices):
-            longer: dict[_Path, float] = defaultdict(float)
-            for (at, blows, is_end), chance in paths.items():
-                steps = {_Step(at, (0, 0), True): 1.0} if is_end else self._exchange(at, moves)
-                for step, step_chance in steps.items():
-                    in_all = blows[-1][A] + step.blows[A], blows[-1][B] + step.blows[B]
-                    longer[step.after, (*blows, in_all), step.is_end] += chance * step_chance
-            paths = longer
-
-        chances: dict[int, float] = defaultdict(float)
-        for (after, blows, is_end), chance in paths.items():
-            outcome = _Outcome(
-                blows=(blows[1], blows[-1]),
-                struck=self._duel.struck(self._traced(position), self._traced(after, blows[-1])),
-                next_phase=0 if is_end else self._phase_number(after),
-            )
-            chances[self._outcomes.setdefault(outcome, len(self._outcomes))] += chance
-        return chances
-
-    def _exchange_odds(self, position: Position, moves: tuple[str, str]) -> dict[_Step, float]:
-        return self._steps(position, lambda traced, roller: self._duel.play(traced, moves, roller))
-
-    def _steps(self, position: Position, act: Callable[[Position, Roller], Position]) -> dict[_Step, float]:
-        """The chance of each step that `act` can take from a position."""
-        steps: dict[_Step, float] = defaultdict(float)
-        traced = self._traced(position)
-        for after, chance in all_results(lambda roller: act(traced, roller)):
-            blows = self._blows_taken(after, A), self._blows_taken(after, B)
-            after = self._meter.put(after, (0, 0))
-            score = self._ending(after)
-            if score is not None:
-                blows = _LAST_BLOWS[score]
-            steps[_Step(after, blows, score is not None)] += chance
-        return steps
-
-    def _blows_taken(self, after: Position, side: int) -> int:
-        if not self._meter.fields:
-            return 0
-        life = self._meter.read(after)[side]
-        if not isinstance(life, TracedLife) or life.side != side:
-            raise AssumptionError(Assumption.LIVES_ONLY_FALL)
-        for dice in life.blows:
-            if self._blow_dice.setdefault(1 - side, dice) != dice:
-                raise AssumptionError(Assumption.INDEPENDENT_DAMAGE)
-        return len(life.blows)
-
-    def _checked_ending(self, position: Position) -> float | None:
-        """A's score if a game without lives is over. One with lives must end as they do, and no other way."""
-        score = self._duel.score
-        if not self._meter.fields:
-            if score(position) not in (None, *_LAST_BLOWS):
-                raise AssumptionError(Assumption.PLAIN_ENDINGS)
-            return score(position)
-        endings = {(False, False): None, (False, True): WIN, (True, True): DRAW, (True, False): LOSS}
-        for who_is_out, expected in endings.items():
-            lives = [TracedLife(side, is_out=who_is_out[side]) for side in (A, B)]
-            try:
-                is_plain = score(self._meter.put(position, lives)) == expected
-            except AssumptionError:
-                is_plain = False
-            if not is_plain:
-                raise AssumptionError(Assumption.PLAIN_ENDINGS)
-        return None
-
-    def _traced(self, position: Position, blows: tuple[int, int] = (0, 0)) -> Position:
-        return self._meter.put(position, [TracedLife(side, (ONE_POINT,) * blows[side]) for side in (A, B)])
-
-
-def _check_guess(odds: Odds) -> None:
-    """The kernels find a choice's first move by division, and let a guesser make any choice."""
-    guessing = odds.guesser != NOBODY
-    if guessing.any() and not (odds.choices == odds.moves**2 and odds.legal[:, guessing].all()):
-        raise AssumptionError(Assumption.PLAIN_GUESS)
+    try:
+        return derive_blow_odds(duel)
+    except Exception:
+        # Stand-ins for the lives can upset a sound game in any way. If the fault is the game's own, it
+        # comes again with real numbers, where its message is of more use.
+        pass
+    return derive_graph_odds(duel)

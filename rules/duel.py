@@ -1,5 +1,6 @@
 """A duel as the rest of Touché uses it: a game's declarations, and all that follows from them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,20 +9,23 @@ from typing import Any, Self
 
 import numpy as np
 
-from .deriving import Derived, derive_odds
+from .deriving import derive_odds
 from .dice import Dice
 from .errors import InputError, located
 from .features import Features
 from .game import Game
 from .guide import Guide
+from .limits import MAX_CHOICES
 from .moves import SEPARATOR
-from .odds import Bools, Ints, Odds
+from .odds import Bools, Derived, Ints, Odds
 from .position import SIDES, A, B, Position
 from .sheet import Sheet
 from .text import listed
 from .words import Words
 
 _MOST_LISTED = 6
+# `goes_together` is asked about so many sets of moves at most.
+_MOST_COMBINATIONS = 10**6
 
 
 class Duel(Game):
@@ -91,9 +95,19 @@ class Duel(Game):
 
     @cached_property
     def choices(self) -> tuple[str, ...]:
-        """The name of each choice, in the order of their numbers. The last slot changes fastest."""
-        every = product(*(slot.names for slot in self.slots))
-        return tuple(SEPARATOR.join(moves) for moves in every if self.goes_together(moves))
+        """The name of each choice, in the order of their numbers. The last slot changes fastest.
+
+        Raises:
+            InputError: There are too many.
+        """
+        count, choices = math.prod(len(slot.moves) for slot in self.slots), ()
+        if count <= _MOST_COMBINATIONS:
+            every = product(*(slot.names for slot in self.slots))
+            choices = tuple(SEPARATOR.join(moves) for moves in every if self.goes_together(moves))
+            count = len(choices)
+        if not 0 < count <= MAX_CHOICES:
+            raise InputError(f"slots: they make {count:,} choices. Give from 1 to {MAX_CHOICES}.")
+        return choices
 
     @cached_property
     def choice_moves(self) -> Ints:
@@ -126,11 +140,28 @@ class Duel(Game):
 
     def legal(self, position: Position, side: int) -> list[int]:
         """The numbers of the choices that a side may make."""
-        return [number for number, name in enumerate(self.choices) if not self.barred(position, side, name)]
+        return [number for number, is_legal in enumerate(self.legal_mask(position, side)) if is_legal]
+
+    def legal_mask(self, position: Position, side: int) -> tuple[bool, ...]:
+        """For each choice, whether a side may make it. Raises InputError if it may make none."""
+        legal = tuple([not self.barred(position, side, choice) for choice in self.choices])
+        if not any(legal):
+            raise InputError(f"barred: it leaves {self.names[side]} no choice at {position}. Allow one.")
+        return legal
 
     def meetings(self, choices: Sequence[int]) -> list[tuple[str, str]]:
         """For each exchange, the moves that A's choice and B's bring to it, as `play` takes them."""
         return list(zip(self._by_exchange[choices[A]], self._by_exchange[choices[B]], strict=True))
+
+    @cached_property
+    def exchange_moves(self) -> list[tuple[str, ...]]:
+        """For each exchange, the names of the moves that a side can bring to it."""
+        return [tuple(dict.fromkeys(names)) for names in zip(*self._by_exchange, strict=True)]
+
+    @cached_property
+    def exchange_move_numbers(self) -> Ints:
+        """[choice, exchange] The place in `exchange_moves` of the move that a choice brings."""
+        return np.array([list(map(tuple.index, self.exchange_moves, moves)) for moves in self._by_exchange])
 
     @cached_property
     def _by_exchange(self) -> list[tuple[str, ...]]:
@@ -145,13 +176,13 @@ class Duel(Game):
 
     @cached_property
     def _derived(self) -> Derived:
-        fast = self.fast_odds() if "fast_odds" in vars(type(self)) else None
         with located(self.variant):
+            fast = self.fast_odds() if "fast_odds" in vars(type(self)) else None
             return fast or derive_odds(self)
 
     @property
     def odds(self) -> Odds:
-        """The exact odds of a round. Raises AssumptionError if they cannot have the form that is needed."""
+        """The exact odds of a round. Raises InputError if the game is too large, or is faulty."""
         return self._derived.odds
 
     @property

@@ -6,7 +6,7 @@ it changes nothing, and any chance comes from the roller that it is given.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from . import features, guide, words
 from .columns import Column, plain_column
 from .errors import InputError, located
+from .graph_deriving import LivesError
 from .keys import Keys
-from .meters import Meter, NoMeter
+from .meters import Meter, NoMeter, UnmeteredHitPoints
 from .moves import Move, Slot
 from .position import NOBODY, A, B, Position, score_for
 from .rolling import Roller
@@ -23,7 +24,7 @@ from .sheet import Sheet
 from .text import capital
 
 if TYPE_CHECKING:
-    from .deriving import Derived
+    from .odds import Derived
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +87,7 @@ class Game(ABC):
 
     def _stats_of(self, sheet: Sheet) -> Keys:
         keys, values = self.Stats.declared, sheet.values
-        missing = [key for name, key in keys.items() if key.default is None and name not in values]
+        missing = [key for name, key in keys.items() if key.is_required and name not in values]
         with located(sheet.source or sheet.name):
             if missing:
                 names = ", ".join(key.name for key in missing)
@@ -103,9 +104,22 @@ class Game(ABC):
 
     @cached_property
     def meter(self) -> Meter:
-        """How life is counted. By default in hit points if a position has `hp_a` and `hp_b`, or else not."""
+        """How life is counted. By default in hit points if a position has `hp_a` and `hp_b`, or else not.
+
+        Hit points that rise above their start, or that rule what is legal, are plain fields of the position.
+        """
         start = self.start
-        return Meter((start.hp_a, start.hp_b)) if "hp_a" in start._fields else NoMeter()
+        if "hp_a" not in start._fields:
+            return NoMeter()
+        # Only the odds can tell, and they need a meter, so they are tried on a copy. They are kept if it
+        # fits.
+        trial: Any = replace(self)
+        vars(trial)["meter"] = Meter((start.hp_a, start.hp_b))
+        try:
+            vars(self)["_derived"] = trial._derived
+        except LivesError:
+            return UnmeteredHitPoints()
+        return trial.meter
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -162,7 +176,7 @@ class Game(ABC):
         """
 
     def score(self, position: Position) -> float | None:
-        """A's score if the duel is over, or else None. It is asked after every exchange.
+        """A's score from 0 to 1 if the duel is over, or else None. It is asked after every exchange.
 
         By default a side loses when its life runs out, and both at once is a draw.
         """
@@ -181,9 +195,9 @@ class Game(ABC):
     # What styles and readers make of it.
 
     def struck(self, before: Position, after: Position) -> tuple[bool, bool]:
-        """Whether a round counts as a hit on A, and on B. By default, whether their life fell.
+        """Whether an exchange counts as a hit on A, and on B. By default, whether their life fell.
 
-        To a style, a side has `won` a round if it alone was not hit.
+        To a style, a side has `won` a round if it alone was hit in none of its exchanges.
         """
         return self.meter.fell(before, after, A), self.meter.fell(before, after, B)
 

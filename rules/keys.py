@@ -90,6 +90,11 @@ class Key(Generic[T]):
         # An instance keeps its own value under the same name, so only the class comes here.
         return self
 
+    @property
+    def is_required(self) -> bool:
+        """Whether it must be given."""
+        return self.default is None
+
     def default_among(self, values: Mapping[str, Any]) -> T | None:
         """Its default, given the values of the keys that are declared before it."""
         return self.default
@@ -185,6 +190,7 @@ class Number(Key[int]):
         high: The most that is allowed.
         usual: The values that studies and random duels use. By default, all that are allowed.
         below: Another key, which this one must be less than.
+        like: An earlier key, whose value is this one's default.
         words: `meaning`, `source`, `needs` and `example`, as for `Key`.
     """
 
@@ -197,12 +203,21 @@ class Number(Key[int]):
         *,
         usual: range | None = None,
         below: str | None = None,
+        like: str | None = None,
         **words: Any,
     ) -> None:
         self.limits = range(low, high + 1)
         self.usual = usual or self.limits
         self.below = below
+        self.like = like
         super().__init__(label, default, fields.whole(low, high), **words)
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is None and self.like is None
+
+    def default_among(self, values: Mapping[str, Any]) -> int | None:
+        return self.default if self.like is None else values[self.like]
 
     def check_among(self, values: Mapping[str, Any]) -> None:
         ceiling = values.get(self.below or "")

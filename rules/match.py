@@ -53,7 +53,7 @@ class Reveal(NamedTuple):
 
 def reveal_of(duel: Duel, played: Round, side: int) -> Reveal:
     """What a side learns from a finished round."""
-    struck = duel.struck(played.position, played.after)
+    struck = played.struck(duel)
     return Reveal(played.choices[side], played.choices[1 - side], struck[1 - side], struck[side])
 
 

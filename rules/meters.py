@@ -7,6 +7,7 @@ out by the two lives. A meter also has the words for them, so that nothing else 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from . import fields
@@ -46,7 +47,7 @@ class Meter:
         """Each side's life at the start."""
         return self.full[A] - self.out_at[A], self.full[B] - self.out_at[B]
 
-    @property
+    @cached_property
     def fields(self) -> tuple[str, ...]:
         """The names of the position's fields that hold the count."""
         return f"{self.field}_a", f"{self.field}_b"
@@ -232,6 +233,15 @@ class NoMeter(Meter):
     def read(self, position: Position) -> Pair:
         return self.full
 
+    def put(self, position: Position, counts: Sequence[Any]) -> Position:
+        return position
+
+    def is_out(self, position: Position, side: int) -> bool:
+        return False
+
+    def fell(self, before: Position, after: Position, side: int) -> bool:
+        return False
+
     def to_columns(self, counts: Pair) -> tuple[int, ...]:
         return ()
 
@@ -249,3 +259,18 @@ class NoMeter(Meter):
 
     def standing(self, names: Sequence[str], counts: Pair) -> str:
         return ""
+
+
+@dataclass(frozen=True)
+class UnmeteredHitPoints(NoMeter):
+    """For `hp_a` and `hp_b` that are plain fields of a position, but still say who is hit and who is out."""
+
+    def is_out(self, position: Position, side: int) -> bool:
+        return (position.hp_a, position.hp_b)[side] <= 0
+
+    def fell(self, before: Position, after: Position, side: int) -> bool:
+        return (after.hp_a < before.hp_a, after.hp_b < before.hp_b)[side]
+
+    @property
+    def why_no_hit_points(self) -> str:
+        return "this game keeps its hit points as plain fields."

@@ -45,6 +45,11 @@ class Round(NamedTuple):
         """Every roll so far, in order."""
         return [*self.rolls, *(rolled for exchange in self.exchanges for rolled in exchange.rolls)]
 
+    def struck(self, duel: "Duel") -> tuple[bool, bool]:
+        """Whether any exchange so far counts as a hit on A, and on B."""
+        by_exchange = [duel.struck(exchange.before, exchange.after) for exchange in self.exchanges]
+        return any(a for a, _ in by_exchange), any(b for _, b in by_exchange)
+
 
 def begin_round(duel: "Duel", position: Position, source: FaceSource) -> Round:
     """Roll whatever comes before the choices, from the position that the last round left."""

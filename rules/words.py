@@ -163,7 +163,7 @@ class Words:
 
     def moment(self, played: Round) -> Moment:
         """What a finished round was for B."""
-        a_is_hit, b_is_hit = self.duel.struck(played.position, played.after)
+        a_is_hit, b_is_hit = played.struck(self.duel)
         if not (a_is_hit or b_is_hit):
             return Moment("circles")
         kind = "both_hit" if a_is_hit and b_is_hit else "hits" if a_is_hit else "is_hit"

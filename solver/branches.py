@@ -7,8 +7,9 @@ chooses its own script. Each thing that a side can know when it chooses is a **b
     1 + 2g    it named move g, and was told yes
     2 + 2g    it named move g, and was told no
 
-Scripts are numbered `first move * moves + second move`. The functions of branches and scripts take whole
-numbers or arrays of them, and kernels may call them with whole numbers.
+The scripts that open with each move are one run of numbers, and the runs are equally long. The kernels take
+them to be `first move * moves + second move`. The functions of branches and scripts take whole numbers or
+arrays of them, and kernels may call them with whole numbers.
 """
 
 from typing import Any
@@ -74,7 +75,12 @@ def is_reached(branch: int, their_script: int, moves: int) -> bool:
     return branch == NO_GUESS or opens_with(their_script, guess_of(branch), moves) == is_yes(branch)
 
 
-def answers(moves: int) -> Floats:
+def answers(moves: int, scripts: int) -> Floats:
     """[guess, answer, script] 1 where the guess gets that answer (yes, then no) from that script, else 0."""
-    yes = np.repeat(np.eye(moves), moves, axis=1)
-    return np.stack([yes, 1 - yes], axis=1)
+    yes = np.arange(moves)[:, None] == np.arange(scripts) * moves // scripts
+    return np.stack([yes, ~yes], axis=1).astype(np.float64)
+
+
+def reaching(branches: int, scripts: int) -> Floats:
+    """[branch, their script] `is_reached` as a table of 1 and 0."""
+    return np.vstack([np.ones(scripts), answers(branches // 2, scripts).reshape(-1, scripts)])

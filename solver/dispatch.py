@@ -1,5 +1,7 @@
 """Which method solves a duel."""
 
+from ..rules.blow_odds import BlowOdds
+from ..rules.graph_odds import GraphOdds
 from ..rules.odds import Odds
 from .equilibrium import Equilibrium, Progress
 from .kernels.method import CompiledMethod
@@ -7,12 +9,14 @@ from .method import Method
 
 
 def method_for(odds: Odds) -> Method:
-    """The method that solves a duel with these `odds`. Getting it costs nothing; keep it to reuse its work.
+    """The method that solves a duel with these `odds`. Keep it to reuse its work."""
+    if isinstance(odds, BlowOdds):
+        return CompiledMethod(odds)
+    assert isinstance(odds, GraphOdds)
+    # It needs SciPy's sparse matrices, which the bundled games' usual duels need not wait for.
+    from .general.method import GeneralMethod
 
-    Raises:
-        InputError: If no method can solve the duel. The message names the assumption that it breaks.
-    """
-    return CompiledMethod(odds)
+    return GeneralMethod(odds)
 
 
 def find_equilibrium(odds: Odds, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:

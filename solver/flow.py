@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..rules.odds import Floats
-from ..rules.position import DRAW
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +17,10 @@ class Flow:
     loss: float
     endless: float
     """The chance that the duel never ends."""
+    score: float
+    """A's expected score."""
     visits: Floats
     """[life of A, phase, life of B] The mean number of rounds played there. Endless play counts one lap."""
-
-    @property
-    def score(self) -> float:
-        """A's expected score."""
-        return self.win + DRAW * self.draw
 
     @property
     def length(self) -> float:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..rules.blow_odds import BlowOdds
 from ..rules.odds import Ints, Odds
 from ..rules.position import A, B
 
@@ -40,10 +41,25 @@ def joint_memory(of_a: Ints, of_b: Ints) -> tuple[Ints, Ints] | None:
     return joint_number[np.array(next_pairs)], np.column_stack(np.divmod(pairs, count_b))
 
 
-def with_memory(odds: Odds, next_memory: Ints) -> Odds:
-    """The `odds` with a memory in them, whose rule as A sees it is `next_memory`.
+def numbered_with_memory(odds: Odds, memories: int) -> Odds:
+    """The states of `odds` with so many memories in them.
 
     Phase p with memory m becomes the phase `m * phases + p`, and stages are numbered in the same way.
+    """
+    return Odds(
+        life=odds.life,
+        moves=odds.moves,
+        phase=(np.arange(memories)[:, None] * odds.phases + odds.phase).ravel(),
+        chance=np.tile(odds.chance, memories),
+        guesser=np.tile(odds.guesser, memories),
+        legal=np.tile(odds.legal, (1, memories, 1)),
+        blow_dice=odds.blow_dice,
+    )
+
+
+def with_memory(odds: BlowOdds, next_memory: Ints) -> BlowOdds:
+    """The `odds` with a memory in them, whose rule as A sees it is `next_memory`.
+
     Outcome o that leaves the memory m becomes the outcome `o * memories + m`.
     """
     memories = len(next_memory)
@@ -65,10 +81,7 @@ def with_memory(odds: Odds, next_memory: Ints) -> Odds:
     first_phase = np.arange(memories)[:, None] * odds.phases
     return replace(
         odds,
-        phase=(first_phase + odds.phase).ravel(),
-        chance=np.tile(odds.chance, memories),
-        guesser=np.tile(odds.guesser, memories),
-        legal=np.tile(odds.legal, (1, memories, 1)),
+        **vars(numbered_with_memory(odds, memories)),
         table=(kind[:, None] * tables + odds.table).ravel(),
         transitions=transitions.reshape(-1, 4),
         transition_chance=np.tile(odds.transition_chance, kinds),

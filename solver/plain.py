@@ -6,7 +6,8 @@ roughly right where a duel can stall.
 
 import numpy as np
 
-from ..rules.odds import Floats, Odds
+from ..rules.blow_odds import BlowOdds
+from ..rules.odds import Floats
 from ..rules.position import DRAW
 from .stage import meeting_odds, outcome_worth, solve_stage, stage_matrix
 
@@ -16,7 +17,7 @@ DISCOUNT = 1e-11
 MAX_STEPS = 60
 
 
-def solve_plainly(odds: Odds, discount: float = DISCOUNT) -> Floats:
+def solve_plainly(odds: BlowOdds, discount: float = DISCOUNT) -> Floats:
     """The value grid of a duel with these `odds`, if each round without a blow is discounted by `discount`.
 
     Raises:
@@ -43,7 +44,7 @@ def solve_plainly(odds: Odds, discount: float = DISCOUNT) -> Floats:
     return values
 
 
-def _fixed_point(odds: Odds, exits: Floats, loops: Floats, values: Floats) -> Floats:
+def _fixed_point(odds: BlowOdds, exits: Floats, loops: Floats, values: Floats) -> Floats:
     """A cell's values, by Newton's method from `values`. A step that leaves no smaller residual is halved.
 
     A stage's payoffs are `exits[stage]`, plus `loops[stage, phase]` times each phase's value.

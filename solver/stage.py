@@ -7,14 +7,15 @@ A **dense mix** is [branch, choice], as `Mixes.dense` gives it for one state. `o
 
 import numpy as np
 
+from ..rules.blow_odds import BlowOdds
 from ..rules.odds import Bools, Floats, Odds, sums_at
 from ..rules.position import DRAW, NOBODY, A, B
-from .branches import NO_GUESS, answers, branch_count
+from .branches import NO_GUESS, answers, branch_count, reaching
 from .matrix.highs import guess_mixes, matrix_mixes
 from .mixes import Plan
 
 
-def outcome_worth(odds: Odds, values: Floats, life_a: int, life_b: int) -> Floats:
+def outcome_worth(odds: BlowOdds, values: Floats, life_a: int, life_b: int) -> Floats:
     """[outcome] A's score after each outcome at these lives, if the value grid `values` holds afterwards."""
     # These are [blow, amount], for the amounts that each side survives.
     survived_a, survived_b = odds.damage[A][:, :life_a], odds.damage[B][:, :life_b]
@@ -31,7 +32,7 @@ def outcome_worth(odds: Odds, values: Floats, life_a: int, life_b: int) -> Float
     return ending + going_on[odds.blows[:, A, -1], odds.next_phase, odds.blows[:, B, -1]]
 
 
-def stage_matrix(odds: Odds, worth: Floats, stage: int) -> Floats:
+def stage_matrix(odds: BlowOdds, worth: Floats, stage: int) -> Floats:
     """[A's choice, B's choice] The mean of `worth[outcome]` in a stage, and 0 where a choice is not legal."""
     in_stage = odds.transitions[:, 0] == odds.table[stage]
     _, choice_a, choice_b, outcome = odds.transitions[in_stage].T
@@ -46,14 +47,14 @@ def solve_stage(odds: Odds, matrix: Floats, stage: int) -> tuple[Floats, Floats]
         ArithmeticError: If HiGHS cannot solve the game.
     """
     mixes = np.zeros((2, branch_count(odds.moves), odds.choices))
-    guesser = odds.guesser[stage]
+    guesser, (rows, columns) = odds.guesser[stage], odds.legal[:, stage]
     if guesser == NOBODY:
-        rows, columns = odds.legal[:, stage]
         mixes[A, NO_GUESS, rows], mixes[B, NO_GUESS, columns] = matrix_mixes(matrix[np.ix_(rows, columns)])
     else:
-        by_answer, theirs = guess_mixes(matrix if guesser == A else -matrix.T, odds.moves)
-        mixes[guesser, 1:] = by_answer.reshape(-1, odds.choices)
-        mixes[1 - guesser, NO_GUESS] = theirs
+        payoffs, mine, theirs = (matrix, rows, columns) if guesser == A else (-matrix.T, columns, rows)
+        told = answers(odds.moves, odds.choices)[:, :, theirs]
+        by_answer, mixes[1 - guesser, NO_GUESS, theirs] = guess_mixes(payoffs[np.ix_(mine, theirs)], told)
+        mixes[guesser, 1:][:, mine] = by_answer.reshape(2 * odds.moves, -1)
     return mixes[A], mixes[B]
 
 
@@ -62,8 +63,7 @@ def against_each(mix: Floats) -> Floats:
     branches, choices = mix.shape[-2:]
     if not mix[..., 1:, :].any():
         return np.broadcast_to(mix[..., NO_GUESS, :, None], (*mix.shape[:-2], choices, choices))
-    reached = np.vstack([np.ones(choices), answers(branches // 2).reshape(-1, choices)])
-    return mix.swapaxes(-1, -2) @ reached
+    return mix.swapaxes(-1, -2) @ reaching(branches, choices)
 
 
 def meeting_odds(mix_a: Floats, mix_b: Floats) -> Floats:
@@ -77,7 +77,7 @@ def best_plan(payoffs: Floats, theirs: Floats, legal: Bools, guessing: bool) -> 
     Args:
         payoffs: [my choice, their choice] My payoffs.
         theirs: Their dense mix.
-        legal: [my choice] Whether I may make it. A guesser may make any.
+        legal: [my choice] Whether I may make it.
         guessing: Whether I hold the guess.
 
     Returns:
@@ -89,7 +89,7 @@ def best_plan(payoffs: Floats, theirs: Floats, legal: Bools, guessing: bool) -> 
         choice = int(means.argmax())
         return float(means[choice]), (0, choice, choice)
     # This is [guess, answer, my script].
-    by_answer = answers(len(theirs) // 2) @ weighted.T
+    by_answer = np.where(legal, answers(len(theirs) // 2, len(payoffs)) @ weighted.T, -np.inf)
     by_guess = by_answer.max(axis=2).sum(axis=1)
     guess = int(by_guess.argmax())
     yes, no = by_answer[guess].argmax(axis=1).tolist()

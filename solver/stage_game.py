@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..rules.duel import Duel
-from ..rules.odds import Floats, Ints
+from ..rules.odds import Bools, Floats, Ints
 from ..rules.position import NOBODY, A, B, Position, read_side
 from ..sheets.matrices import MAX_SIDE, Matrix, write_matrix
 from .branches import answers
@@ -37,6 +37,8 @@ class GuessPlan(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StageGame:
+    """The choice at one position, with perfect play afterwards. `Solution.stage` gives one."""
+
     duel: Duel
     position: Position
     _payoffs: Floats
@@ -86,17 +88,18 @@ class StageGame:
         payoffs, theirs = (
             (self._payoffs, self._plans[B][0]) if me == A else (-self._payoffs.T, self._plans[A][0])
         )
-        by_answer = answers(moves) @ (payoffs * theirs).T
+        mine, tells = self._legal(me), answers(moves, len(theirs))
+        by_answer = tells @ (payoffs[mine] * theirs).T
         naming = by_answer.max(axis=2).sum(axis=1)
-        told = answers(moves)[guess, 0 if their_script // moves == guess else 1]
+        told = tells[guess, 0 if self.duel.answer(guess, their_script) else 1] * self._is_legal(1 - me)
         # An answer that perfect play never gives says only that the script is one of those that give it.
         belief = theirs * told if (theirs * told).any() else told
         gains = payoffs @ belief / belief.sum()
-        return self._cheapest_first(me, naming.max() - naming[guess] + gains.max() - gains)
+        return self._cheapest_first(me, naming.max() - naming[guess] + gains[mine].max() - gains)
 
     @property
     def payoffs(self) -> Floats:
-        """[A's choice, B's choice] `payoff` for every pair; 0 for a spent card."""
+        """[A's choice, B's choice] `payoff` for every pair; 0 where a choice is barred."""
         return self._payoffs.copy()
 
     def payoff(self, choice_a: int, choice_b: int) -> float:
@@ -120,10 +123,14 @@ class StageGame:
             rows, columns = self._legal(A), self._legal(B)
             labels = (tuple(names[choice] for choice in legal) for legal in (rows, columns))
             return Matrix(self._payoffs[np.ix_(rows, columns)], *labels)
-        mine = self._payoffs if self._guesser == A else -self._payoffs.T
-        plans, payoffs = _reduced(mine, self._plans[self._guesser], self._plans[1 - self._guesser][0])
+        me, other = self._guesser, 1 - self._guesser
+        mine = self._payoffs if me == A else -self._payoffs.T
+        plans, payoffs = _reduced(
+            mine, self._plans[me], self._plans[other][0], self._legal(me), self._legal(other)
+        )
         labels = tuple(f"guess {self.duel.guesses[g]}, yes {names[y]}, no {names[n]}" for g, y, n in plans)
-        return Matrix(payoffs, labels, names) if self._guesser == A else Matrix(-payoffs.T, names, labels)
+        scripts = tuple(names[choice] for choice in self._legal(other))
+        return Matrix(payoffs, labels, scripts) if me == A else Matrix(-payoffs.T, scripts, labels)
 
     def to_nashpy(self) -> "nashpy.Game":
         """`matrix` as a zero-sum `nashpy.Game`."""
@@ -144,16 +151,25 @@ class StageGame:
         return int(self.duel.odds.guesser[self._stage])
 
     def _legal(self, side: int) -> Ints:
-        return np.flatnonzero(self.duel.odds.legal[side, self._stage])
+        return np.flatnonzero(self._is_legal(side))
+
+    def _is_legal(self, side: int) -> Bools:
+        return self.duel.odds.legal[side, self._stage]
 
     def _named(self, chances: Floats) -> Mix:
         order = np.argsort(-chances.round(12), kind="stable")
         return {self.duel.choices[choice]: float(chances[choice]) for choice in order if chances[choice] > 0}
 
 
-def _reduced(payoffs: Floats, plan: Floats, theirs: Floats) -> tuple[list[tuple[int, int, int]], Floats]:
-    """The plans worth keeping, each (guess, script if yes, script if no), and their rows of payoffs."""
-    opens = answers(len(plan) // 2)[:, 0] > 0
+def _reduced(
+    payoffs: Floats, plan: Floats, theirs: Floats, my_scripts: Ints, their_scripts: Ints
+) -> tuple[list[tuple[int, int, int]], Floats]:
+    """The plans worth keeping, each (guess, script if yes, script if no), and their rows of payoffs.
+
+    Only the legal scripts, `my_scripts` and `their_scripts`, are used.
+    """
+    opens = answers(len(plan) // 2, len(theirs))[:, 0, their_scripts] > 0
+    payoffs, theirs = payoffs[:, their_scripts], theirs[their_scripts]
 
     def rows(plans: list[tuple[int, int, int]]) -> Floats:
         guess, yes, no = np.array(plans).T
@@ -161,7 +177,8 @@ def _reduced(payoffs: Floats, plan: Floats, theirs: Floats) -> tuple[list[tuple[
 
     plans: list[tuple[int, int, int]] = []
     for guess, is_yes in enumerate(opens):
-        if_yes, if_no = _undominated(payoffs[:, is_yes]), _undominated(payoffs[:, ~is_yes])
+        parts = (payoffs[np.ix_(my_scripts, told)] for told in (is_yes, ~is_yes))
+        if_yes, if_no = (my_scripts[_undominated(part)].tolist() for part in parts)
         plans += [(guess, yes, no) for yes in if_yes for no in if_no]
     if len(plans) > MAX_SIDE:
         best = [plans[place] for place in np.argsort(-rows(plans) @ theirs, kind="stable")]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..rules.odds import Bools, Floats, Ints, Odds
 from ..rules.position import NOBODY, A, B
-from .branches import NO_GUESS, answers
+from .branches import NO_GUESS, answers, reaching
 from .equilibrium import Equilibrium
 from .flow import Flow
 from .method import Payoffs
@@ -78,22 +78,25 @@ def script_chances(mine: Floats, theirs: Floats) -> Floats:
     """[..., script] How often I play each script, when the dense mixes `mine` and `theirs` meet."""
     if not mine[..., 1:, :].any():
         return mine[..., NO_GUESS, :]
-    told = theirs[..., NO_GUESS, :] @ answers(mine.shape[-2] // 2).reshape(-1, mine.shape[-1]).T
+    told = theirs[..., NO_GUESS, :] @ reaching(*mine.shape[-2:])[NO_GUESS + 1 :].T
     return mine[..., NO_GUESS, :] + np.einsum("...b,...bs->...s", told, mine[..., 1:, :])
 
 
 def has_pure_equilibrium(odds: Odds, matrices: Floats, stage: int) -> Bools:
     """[cell] Whether a stage has a saddle point of pure plans, if its payoffs are `matrices[cell]`."""
-    if not odds.legal[:, stage].all():
-        matrices = matrices[:, odds.legal[A, stage]][:, :, odds.legal[B, stage]]
-    if odds.guesser[stage] == B:
+    legal, guesser = odds.legal[:, stage], odds.guesser[stage]
+    if not legal.all():
+        matrices = matrices[:, legal[A]][:, :, legal[B]]
+    if guesser == B:
         matrices = -matrices.transpose(0, 2, 1)
-    if odds.guesser[stage] == NOBODY:
+    if guesser == NOBODY:
         assured = matrices.min(axis=2).max(axis=1)
     else:
-        # This is [cell, the guesser's script, their opening]: the least that the script gets against it.
-        worst = matrices.reshape(len(matrices), odds.choices, odds.moves, -1).min(axis=3)
-        if_no = [np.delete(worst, guess, axis=2).min(axis=2).max(axis=1) for guess in range(odds.moves)]
-        assured = np.minimum(worst.max(axis=1).T, if_no).max(axis=0)
+        openings = answers(odds.moves, odds.choices)[:, 0, legal[1 - guesser]] > 0
+        # This is [their opening, cell, the guesser's script]: the least that the script gets against it.
+        worst = np.array([matrices[:, :, opening].min(axis=2, initial=np.inf) for opening in openings])
+        others = (np.delete(worst, guess, axis=0) for guess in range(odds.moves))
+        if_no = [each.min(axis=0, initial=np.inf).max(axis=1) for each in others]
+        assured = np.minimum(worst.max(axis=2), if_no).max(axis=0)
     conceded = matrices.max(axis=1).min(axis=1)
     return conceded - assured <= TIE * np.ptp(matrices, axis=(1, 2)) + ROUNDING

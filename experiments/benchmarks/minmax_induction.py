@@ -24,7 +24,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from ...rules.odds import Floats, Odds
+from ...rules.odds import Floats
+from ...rules.blow_odds import BlowOdds
 from ...rules.position import DRAW, A, B
 
 _optimise: Any = import_module("quantecon.optimize")
@@ -35,7 +36,7 @@ _PIVOTS = import_module("quantecon.optimize.linprog_simplex").PivOptions(1e-12, 
 _CLOSE = 1e-5
 
 
-def minmax_solver(odds: Odds) -> Callable[[], Floats]:
+def minmax_solver(odds: BlowOdds) -> Callable[[], Floats]:
     """Prepare the `odds`, and give a function that solves them for A's values, [life of A, life of B]."""
     _, a, b, outcome = odds.transitions.T
     used, outcome = np.unique(outcome, return_inverse=True)

@@ -7,11 +7,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from ...rules import fields
 from ...rules.columns import Column
-from ...rules.deriving import Derived
 from ...rules.duel import Duel
 from ...rules.meters import Meter, Touches
 from ...rules.moves import Move, Slot
-from ...rules.odds import Floats
+from ...rules.odds import Derived, Floats
 from ...rules.position import NOBODY, SIDES, A, B
 from ...rules.rolling import Faces, Roller
 from ..registry import register

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...rules.deriving import Derived
+from ...rules.blow_odds import BlowOdds, damage_tables
 from ...rules.dice import ONE_POINT
-from ...rules.odds import Floats, Odds, damage_tables
+from ...rules.odds import Derived, Floats
 from ...rules.position import A, B
 from .moves import DuelistMove
 
@@ -83,7 +83,7 @@ def duelist_odds(duel: "Duelist") -> Derived:
     blows = np.array([[b_first, b_first + b_second], [a_first, a_first + a_second]]).transpose(2, 0, 1)
     by_touches = duel.rules.end == "touches"
     blow_dice = (ONE_POINT, ONE_POINT) if by_touches else (duel.stats[A].damage, duel.stats[B].damage)
-    odds = Odds(
+    odds = BlowOdds(
         life=duel.life,
         moves=len(duel.rules.moves),
         phase=np.arange(len(phases)),

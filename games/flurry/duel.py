@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from ...rules import fields
 from ...rules.columns import Column
-from ...rules.deriving import Derived
 from ...rules.duel import Duel
 from ...rules.meters import Meter, Wins
 from ...rules.moves import Move, Slot
+from ...rules.odds import Derived
 from ...rules.position import NOBODY, A, B, leader
 from ...rules.rolling import Faces, Roller
 from ...rules.text import listed, signed, titled

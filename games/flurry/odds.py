@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...rules.deriving import Derived
+from ...rules.blow_odds import BlowOdds, damage_tables
 from ...rules.dice import ONE_POINT
-from ...rules.odds import Odds, damage_tables
+from ...rules.odds import Derived
 from ...rules.position import NOBODY, A, B
 from .keys import CARDS
 
@@ -69,7 +69,7 @@ def flurry_odds(duel: "Flurry") -> Derived:
     by_effort = by_hp and duel.rules.damage == "effort"
     blow_dice = (duel.stats[A].effort, duel.stats[B].effort) if by_effort else (ONE_POINT, ONE_POINT)
     rolls = sum(counts.values())
-    odds = Odds(
+    odds = BlowOdds(
         life=duel.life,
         moves=len(CARDS),
         phase=np.array([phase_numbers[stage.spent] for stage in stages]),

@@ -14,7 +14,8 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from ...rules.odds import Floats, Ints, Odds
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Floats, Ints
 from ...rules.position import NOBODY, A, B
 from ..branches import NO_GUESS
 from ..matrix import solve_matrix
@@ -27,7 +28,7 @@ from .payoffs import dense_table, worth_in_row
 FEW_PHASES = 40
 
 
-def solving_order(odds: Odds) -> Ints:
+def solving_order(odds: BlowOdds) -> Ints:
     """The phases, each after all that it can loop to; or none, if this module is not to solve the duel."""
     no_order = np.zeros(0, dtype=np.int64)
     if odds.phases <= FEW_PHASES or (odds.guesser != NOBODY).any():
@@ -57,7 +58,7 @@ class AcyclicInduction:
         hard_cells: Always empty, as this method has no fallback of its own.
     """
 
-    def __init__(self, odds: Odds, model: Model, blows: Blows) -> None:
+    def __init__(self, odds: BlowOdds, model: Model, blows: Blows) -> None:
         self._odds, self._model = odds, model
         self._lookahead = Lookahead(odds, blows)
         self.values = self._lookahead.values

@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules.odds import Floats, Ints, Odds
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Floats, Ints
 from ...rules.position import A, B
 from ..branches import NO_GUESS, branch_of
 from ..jit import LANES, aligned_zeros, filled, inner, load, padded, store, summed
@@ -61,7 +62,7 @@ class Restricted(NamedTuple):
     """Room for the simplex method's labels."""
 
 
-def new_restricted(odds: Odds, model: Model, blows: Blows) -> Restricted:
+def new_restricted(odds: BlowOdds, model: Model, blows: Blows) -> Restricted:
     """The restricted games to start a duel from.
 
     Each side starts with the choice that deals most damage, so that it attacks where nothing matters.
@@ -102,7 +103,7 @@ def _damage_race(model: Model, blows: Blows) -> Floats:
     return by_line.reshape(-1, 2, model.choices)
 
 
-def _slots(odds: Odds, model: Model) -> tuple[Ints, Ints, Ints]:
+def _slots(odds: BlowOdds, model: Model) -> tuple[Ints, Ints, Ints]:
     """The fields `slots`, `slot_of` and `column_of`."""
     table_of_line = np.arange(len(model.lines)) // (2 * odds.choices)
     table_has_way = np.zeros((table_of_line[-1] + 1, odds.phases + 1), dtype=bool)

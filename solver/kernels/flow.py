@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules.odds import Bools, Floats, Ints, Odds
-from ...rules.position import NOBODY, A, B
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Bools, Floats, Ints
+from ...rules.position import DRAW, NOBODY, A, B
 from ..branches import first_move, is_reached
 from ..flow import Flow
 from ..jit import LANES, inlined, inner, kernel, largest, lean, load, summed
@@ -52,7 +53,7 @@ class _Work(NamedTuple):
 
 
 def follow(
-    odds: Odds,
+    odds: BlowOdds,
     model: Model,
     blows: Blows,
     rows: Callable[[int], tuple[Mixes, Mixes]],
@@ -76,7 +77,8 @@ def follow(
         if visits[life_a].any():
             _follow_row(model, blows, work, rows(life_a), visits, life_a)
     win, both_out, loss, endless = (work.ends / work.ends.sum()).tolist()
-    return Flow(win, both_out + endless, loss, endless, visits)
+    draw = both_out + endless
+    return Flow(win, draw, loss, endless, win + DRAW * draw, visits)
 
 
 @kernel

@@ -7,7 +7,8 @@ Each cell is tried by up to three methods, each when the one before fails: `newt
 from collections import Counter
 from typing import NamedTuple
 
-from ...rules.odds import Floats, Odds
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Floats
 from ...rules.position import A, B
 from ..mixes import Mixes, plans_of
 from ..packing import option_of
@@ -43,7 +44,7 @@ class Induction:
         hard_cells: How many cells needed the "patient" method, and how many of those needed "highs" too.
     """
 
-    def __init__(self, odds: Odds, model: Model, blows: Blows) -> None:
+    def __init__(self, odds: BlowOdds, model: Model, blows: Blows) -> None:
         self._odds = odds
         self._lookahead = Lookahead(odds, blows)
         self._games = new_restricted(odds, model, blows)

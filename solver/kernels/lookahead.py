@@ -16,7 +16,8 @@ turn, which adds that cell's share to the cells after it.
 
 import numpy as np
 
-from ...rules.odds import Floats, Odds
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Floats
 from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, kernel, lean, load, store
 from .model import FIRST_EXCHANGE, WHOLE_ROUND, Blows
@@ -34,7 +35,7 @@ class Lookahead:
         values: A grid that is already filled in. By default, a new one of zeros.
     """
 
-    def __init__(self, odds: Odds, blows: Blows, values: Floats | None = None) -> None:
+    def __init__(self, odds: BlowOdds, blows: Blows, values: Floats | None = None) -> None:
         life_a, life_b = odds.life
         self.blows = blows
         self.values = np.zeros((life_a + 1, odds.phases, life_b + 1)) if values is None else values

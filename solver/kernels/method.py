@@ -10,8 +10,9 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
+from ...rules.blow_odds import BlowOdds
 from ...rules.errors import InputError
-from ...rules.odds import Bools, Floats, Ints, Odds
+from ...rules.odds import Bools, Floats, Ints
 from ...rules.position import NOBODY, A, B
 from ..equilibrium import Equilibrium, Progress
 from ..flow import Flow
@@ -38,13 +39,13 @@ _GIB = 2**30
 class CompiledMethod(Method):
     """Backward induction in compiled kernels, for a duel with these `odds`.
 
-    The form of `Odds` already says that lives never rise, and that a round's odds do not depend on them.
+    The form of `BlowOdds` already says that lives never rise, and that a round's odds do not depend on them.
 
     Raises:
         InputError: If the duel breaks another assumption; see `broken_assumption`.
     """
 
-    def __init__(self, odds: Odds) -> None:
+    def __init__(self, odds: BlowOdds) -> None:
         if broken := broken_assumption(odds):
             raise InputError(f"this duel cannot be solved: {broken}.")
         super().__init__(odds)
@@ -139,7 +140,7 @@ class CompiledMethod(Method):
         return range(1, self.odds.life[A] + 1)
 
 
-def broken_assumption(odds: Odds) -> str | None:
+def broken_assumption(odds: BlowOdds) -> str | None:
     """In words, an assumption of the kernels that these `odds` break, or None if they break none."""
     guessed = odds.guesser != NOBODY
     if odds.choices > MAX_CHOICES:
@@ -153,7 +154,7 @@ def broken_assumption(odds: Odds) -> str | None:
     return None
 
 
-def _check_memory(odds: Odds, is_acyclic: bool) -> None:
+def _check_memory(odds: BlowOdds, is_acyclic: bool) -> None:
     """Refuse a duel that would not fit, before any of it is solved."""
     # Six is a generous mean for one side's entries in a state. Each takes 10 bytes, and the state 4 more.
     strategies = 2 * odds.states * (4 + 10 * min(odds.choices, 6))

@@ -25,7 +25,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.odds import Floats, Ints, Odds, sums_at
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Floats, Ints, sums_at
 from ...rules.position import A, B
 from ..branches import NO_BRANCHES, YES_BRANCHES, branch_count
 from ..jit import LANES, Records, aligned_zeros, inlined, padded
@@ -85,7 +86,7 @@ class Model(NamedTuple):
 
 
 class Blows(NamedTuple):
-    """Where the outcomes lead. A **blow** here is a row of `Odds.damage`, and blow 0 does no harm."""
+    """Where the outcomes lead. A **blow** here is a row of `BlowOdds.damage`, and blow 0 does no harm."""
 
     blow: Ints
     """[outcome, side, FIRST_EXCHANGE or WHOLE_ROUND] The blow that the side takes."""
@@ -117,7 +118,7 @@ def line_of(model: Model, stage: int, side: int, choice: int) -> int:
     return model.stages[stage].first_line + side * model.choices + choice
 
 
-def lay_out(odds: Odds, order: Ints) -> tuple[Model, Blows]:
+def lay_out(odds: BlowOdds, order: Ints) -> tuple[Model, Blows]:
     """The arrays that the kernels read, from a duel's `odds` and their `order` (see `acyclic`)."""
     phases, choices, width = odds.phases, odds.choices, padded(odds.choices)
     exits, new_number = _exits(odds)
@@ -164,7 +165,7 @@ def lay_out(odds: Odds, order: Ints) -> tuple[Model, Blows]:
     return model, _blows(odds, exits)
 
 
-def _exits(odds: Odds) -> tuple[Ints, Ints]:
+def _exits(odds: BlowOdds) -> tuple[Ints, Ints]:
     """One of the odds' outcomes for each kind of exit, and the new number of each of their outcomes."""
     used = np.bincount(odds.transitions[:, 3], minlength=len(odds.blows)) > 0
     leaving = np.flatnonzero(odds.blows.any(axis=(1, 2)) & used)
@@ -191,7 +192,7 @@ def _ways(term_line: Ints, term_outcome: Ints, lines: int, phases: int) -> tuple
     return first_way, np.where(rank == 0, phases, rank - 1), np.searchsorted(keys, term_keys)
 
 
-def _stages(odds: Odds) -> Records:
+def _stages(odds: BlowOdds) -> Records:
     stages = np.zeros(odds.stages, _STAGE)
     stages["phase"] = odds.phase
     stages["guesser"] = odds.guesser
@@ -201,14 +202,14 @@ def _stages(odds: Odds) -> Records:
     return stages
 
 
-def _barred(odds: Odds) -> Floats:
+def _barred(odds: BlowOdds) -> Floats:
     barred = np.full((2 * odds.stages, padded(odds.choices)), -np.inf)
     legal = odds.legal.transpose(1, 0, 2).reshape(-1, odds.choices)
     barred[:, : odds.choices][legal] = 0
     return _aligned(barred)
 
 
-def _reached(odds: Odds) -> Floats:
+def _reached(odds: BlowOdds) -> Floats:
     width = padded(odds.choices)
     opens_with_guess = np.arange(width) // odds.moves == np.arange(odds.moves)[:, None]
     reached = np.ones((branch_count(odds.moves), width))
@@ -223,7 +224,7 @@ def _aligned(array: Floats) -> Floats:
     return copy
 
 
-def _blows(odds: Odds, exits: Ints) -> Blows:
+def _blows(odds: BlowOdds, exits: Ints) -> Blows:
     no_blows = np.zeros((odds.phases, 2, 2), dtype=np.int64)
     blow = np.concatenate([no_blows, odds.blows[exits]])
     next_phase = np.concatenate([np.arange(odds.phases), odds.next_phase[exits]])

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules.odds import Floats, Ints, Odds
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Floats, Ints
 from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, lean, load, steady_kernel, store
 from ..matrix.simplex import simplex
@@ -66,7 +67,7 @@ class Search(NamedTuple):
     """[side, place] What `_balance` multiplied each row and column by."""
 
 
-def new_search(odds: Odds, games: Restricted) -> Search:
+def new_search(odds: BlowOdds, games: Restricted) -> Search:
     """Working memory for a duel with these `odds` and restricted `games`."""
     stages, _, places = games.weight.shape
     return Search(

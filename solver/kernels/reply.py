@@ -16,7 +16,8 @@ the number in that row of the cell's first stage. Scores are centred, and `draw_
 
 import numpy as np
 
-from ...rules.odds import Floats, Ints, Odds
+from ...rules.blow_odds import BlowOdds
+from ...rules.odds import Floats, Ints
 from ...rules.position import DRAW
 from ..branches import NO_GUESS, is_reached
 from ..jit import inlined, inner, kernel, lean
@@ -39,7 +40,7 @@ class Reply:
         values: The value grid when the reply meets the other side's strategy, as far as it is known.
     """
 
-    def __init__(self, odds: Odds, model: Model, blows: Blows, side: int) -> None:
+    def __init__(self, odds: BlowOdds, model: Model, blows: Blows, side: int) -> None:
         self._model, self._blows, self._side = model, blows, side
         self._lookahead = Lookahead(odds, blows)
         self._cell = new_cell(model, blows)
@@ -63,7 +64,7 @@ class Reply:
         return self._options
 
 
-def first_legal(odds: Odds, side: int) -> Ints:
+def first_legal(odds: BlowOdds, side: int) -> Ints:
     """[stage] A policy for `side` to start from: its first legal choice."""
     choice = odds.legal[side].argmax(axis=1)
     return option_of(0, choice, choice)

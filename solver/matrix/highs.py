@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from ...rules.odds import Floats
-from ..branches import answers
 
 _TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
@@ -55,8 +54,10 @@ def matrix_mixes(payoffs: Floats) -> tuple[Floats, Floats]:
     return row / row.sum(), column
 
 
-def guess_mixes(payoffs: Floats, moves: int) -> tuple[Floats, Floats]:
-    """Optimal mixes when the row player, who maximises the `payoffs`, may first name one of so many `moves`.
+def guess_mixes(payoffs: Floats, answers: Floats) -> tuple[Floats, Floats]:
+    """Optimal mixes when the row player, who maximises the `payoffs`, may first make a guess.
+
+    `answers[guess, answer, column]` is 1 where a column gives that answer to that guess.
 
     Let best(guess, answer) be the most that any row gets against the columns that give that answer. The
     column player minimises the largest, over the guesses, of best(guess, yes) + best(guess, no). So the
@@ -69,7 +70,8 @@ def guess_mixes(payoffs: Floats, moves: int) -> tuple[Floats, Floats]:
         ArithmeticError: If HiGHS fails.
     """
     rows, columns = payoffs.shape
-    branches = answers(moves).reshape(2 * moves, 1, columns)
+    moves = len(answers)
+    branches = answers.reshape(2 * moves, 1, columns)
     # No row gets more than best(guess, answer).
     replies = np.hstack(
         [

@@ -9,7 +9,7 @@ from touche.games import Dice, Duel, Move, Slot
 from touche.rules.branching import all_results, readings
 from touche.rules.deriving import derive_odds
 from touche.rules.errors import InputError
-from touche.rules.odds import Assumption, AssumptionError
+from touche.rules.blow_odds import Assumption, AssumptionError
 from touche.rules.sheet import Sheet
 
 D4 = Dice(((1, 4),))

@@ -4,7 +4,7 @@ import pytest
 
 from touche.rules.dice import Dice, parse_dice
 from touche.rules.errors import InputError
-from touche.rules.odds import repeated_blows
+from touche.rules.blow_odds import repeated_blows
 from touche.rules.rolling import RecordingRoller, Roll
 
 d = icepool.d

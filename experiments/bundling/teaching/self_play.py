@@ -7,7 +7,8 @@ import numpy as np
 from ....agents.networks.network import Network
 from ....agents.player import playable
 from ....agents.view import Views
-from ....rules.odds import Floats, Ints, Odds, sums_at
+from ....rules.odds import Floats, Ints, sums_at
+from ....rules.blow_odds import BlowOdds
 from ....rules.position import NOBODY, A, B
 from .lessons import Inputs, open_positions
 
@@ -83,7 +84,7 @@ def _wounds(damage: Floats, blows: Ints) -> _Wounds:
     return _Wounds(to_life[in_both], out[in_first], out[in_both] - out[in_first])
 
 
-def _values(odds: Odds, chances: Floats) -> Floats:
+def _values(odds: BlowOdds, chances: Floats) -> Floats:
     """The value grid of a duel in which each round's outcome has these chances.
 
     For one life of A the values v solve v = P v + c. P has the rounds that leave A unhurt, and is the same
