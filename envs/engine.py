@@ -289,6 +289,11 @@ class Engine:
         state = self._states[place]
         return int(state["life_a"]), int(state["life_b"])
 
+    def score(self, place: int = 0) -> float | None:
+        """A's score in the duel at a place, or None if it has not been decided."""
+        state = self._states[place]
+        return (float(state["reward"]) + 1) / 2 if state["status"] == TERMINATED else None
+
     def last_round(self, place: int = 0) -> tuple[int, tuple[int, int]]:
         """How many rounds have been played at a place, and both choices in the last."""
         state = self._states[place]

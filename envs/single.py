@@ -24,7 +24,8 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
     An action is the number of one of the duel's `choices`. One that is barred gives way to a random other.
     Where the learner holds the guess, an extra step comes first, whose action's first move is the guess.
     An observation is numbers from -1 to 1, which `observation_names` names.
-    The reward is 1, 0 or -1 when the duel ends, and 0 before.
+    The reward is 0 until the duel ends. It is then 1 for a win and -1 for a loss, or in a game with other
+    scores, twice the score less 1.
 
     A list for `seat`, `opponent`, `a`, `b`, `rules` or `duels` is a pool, which is drawn from at each reset.
 

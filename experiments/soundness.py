@@ -20,7 +20,7 @@ from ..rules.dice import MAX_DICE, MAX_MODIFIER, MAX_SIDES
 from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.keys import DiceKey, Number
-from ..rules.position import DRAW, SIDES, A, B
+from ..rules.position import SIDES, A, B
 from ..rules.sheet import MAX_HP
 from ..sheets.sources import named_files
 from ..sheets.style_files import BUNDLED_STYLES, load_style
@@ -114,8 +114,9 @@ def proof_faults(solution: Solution, _: Random) -> Iterator[str]:
     outside = np.abs(np.clip(found.values, found.lowest, found.highest) - found.values)
     if not outside.max() < _ROUNDING:
         yield "a value is outside its proof"
-    if not abs(solution.win + DRAW * solution.draw - solution.value) < _ROUNDING + solution.gap:
-        yield f"the value is {solution.value}, but play wins {solution.win} and draws {solution.draw}"
+    played = found.method.follow(lambda life_a: found.rows[life_a - 1]).score
+    if not abs(played - solution.value) < _ROUNDING + solution.gap:
+        yield f"the value is {solution.value}, but play scores {played}"
 
 
 def plain_faults(solution: Solution, _: Random) -> Iterator[str]:

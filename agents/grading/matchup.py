@@ -11,7 +11,7 @@ from ...rules.duel import Duel
 from ...rules.errors import located
 from ...rules.match import Match
 from ...rules.odds import Ints
-from ...rules.position import DRAW, NOBODY, A, B, winner_of
+from ...rules.position import DRAW, NOBODY, A, B, score_for, winner_of
 from ...rules.rolling import random_faces
 from ...solver.dispatch import method_for
 from ...solver.equilibrium import Progress
@@ -34,6 +34,7 @@ class Matchup:
         length: The mean number of rounds.
         error: The standard error of `score`.
         duels: How many were rolled. It is 0 for an exact answer.
+        adjustment: What is added to `score` in a game where a win may be worth less than 1.
     """
 
     win: float
@@ -42,11 +43,12 @@ class Matchup:
     length: float
     error: float = 0.0
     duels: int = 0
+    adjustment: float = 0.0
 
     @property
     def score(self) -> float:
         """A's expected score, in which a draw counts a half."""
-        return self.win + DRAW * self.draw
+        return self.win + DRAW * self.draw + self.adjustment
 
     @property
     def exact(self) -> bool:
@@ -84,7 +86,9 @@ def _exactly(a: Player, b: Player, next_memory: Ints, parts: Ints) -> Matchup:
         return a.row(life_a).take(of_a), b.row(life_a).take(of_b)
 
     flow = method_for(odds).with_memory(next_memory).follow(rows)
-    return Matchup(flow.win, flow.draw, flow.loss, flow.length)
+    return Matchup(
+        flow.win, flow.draw, flow.loss, flow.length, adjustment=flow.score - (flow.win + DRAW * flow.draw)
+    )
 
 
 def rolled(a: Player, b: Player, duels: int, seed: int, progress: Progress | None = None) -> Matchup:
@@ -110,7 +114,9 @@ def rolled(a: Player, b: Player, duels: int, seed: int, progress: Progress | Non
             progress(number + 1, duels)
     winners = Counter(map(winner_of, scores))
     win, draw, loss = (winners[side] / duels for side in (A, NOBODY, B))
-    return Matchup(win, draw, loss, rounds / duels, float(scores.std(ddof=1) / np.sqrt(duels)), duels)
+    error = float(scores.std(ddof=1) / np.sqrt(duels))
+    adjustment = float(np.mean([score - score_for(winner_of(score)) for score in scores]))
+    return Matchup(win, draw, loss, rounds / duels, error, duels, adjustment)
 
 
 def roll_duel(a: Player, b: Player, seed: int | str) -> Match:

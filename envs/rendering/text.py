@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...rules.duel import Duel
-from ...rules.position import NOBODY, A, B, Position, leader
+from ...rules.position import NOBODY, A, B, Position, winner_of
 from ...rules.text import capital
 from ..engine import Engine
 from ..stepping.kernel import BOTH
@@ -30,9 +30,8 @@ def _sentences(engine: Engine, place: int) -> Iterator[str]:
     if views:
         yield from filter(None, [_tally(duel, views[0].position)])
 
-    life_a, life_b = engine.lives(place)
-    if min(life_a, life_b) == 0:
-        winner = leader(life_a - life_b)
+    if (score := engine.score(place)) is not None:
+        winner = winner_of(score)
         yield "The duel is a draw" if winner == NOBODY else f"{duel.names[winner]} wins"
         return
 

@@ -65,7 +65,9 @@ class Distributions:
         spans["start"] = first_bucket + sizes.cumsum() - sizes
         buckets = self.buckets[first_bucket : self.bucket_count]
         buckets["value"] = buckets["alias"] = values[entries]
-        _set_aliases(sizes, weights[entries].astype(np.float64), buckets, np.empty(sizes.max(), np.int64))
+        _set_aliases(
+            sizes, weights[entries].astype(np.float64), buckets, np.empty(sizes.max(initial=0), np.int64)
+        )
         return first
 
     def add_table(self, table: Floats) -> int:

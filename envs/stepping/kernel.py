@@ -6,8 +6,8 @@ A round is sampled from the exact odds that the solver uses. With stage s and ch
     each side's damage in the first exchange, and in the second if both still stand,
     and the next stage from P(stage | the outcome's next phase).
 
-A duel ends when a life is 0, and A's reward is then 1, 0 or -1. A game without lives has one life a side,
-which the odds take with a last blow when the game's own score ends it.
+Where the odds are a graph, it draws one edge for each exchange instead, and then the next stage. When the
+duel ends, A's reward is twice A's score less 1.
 
 One side is **acting**: the learner, or where both learn, the guesser if there is one and A otherwise. The
 other side's plan for the round is fixed before the acting side's action is read. An acting guesser takes
@@ -25,12 +25,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.observations import LIFE, Singles
+from ...rules.graph_odds import A_IS_HIT, B_IS_HIT
 from ...rules.odds import Bools, Ints
 from ...rules.position import A, B
 from ...solver.branches import NO_GUESS, branch_of
 from ...solver.jit import Records, copy_into, inlined, kernel, lean
 from .draws import draw, draw_two, draw_unless_certain, random_below
-from .tables import Layout, Tables
+from .tables import HIT_CASES, NOTHING_NEXT, Layout, Tables
 
 # In place of the learner's side, where both sides learn.
 BOTH = 2
@@ -72,7 +73,8 @@ STATE = np.dtype(
         ("rounds", "i4"),
         ("steps", "i4"),
         ("memory", "i4"),  # The state of the opponent's memory.
-        ("outcome", "i4"),  # That of the round which this step ends, if it ends one.
+        ("outcome", "i4"),  # That of the round which this step ends, if it ends one. In a graph it is 0.
+        ("reward", "f4"),  # A's, for the last round.
         # The plan of the side that is not acting: its guess, and its choice for each answer.
         ("guess", "i2"),
         ("yes", "i2"),
@@ -146,14 +148,16 @@ def advance(
     for duel in range(len(states)):
         state = states[duel]
         setup = setups[state.setup]
-        reward_a = 0
+        state.reward = 0
         if state.outcome != _NO_OUTCOME:
-            reward_a = _end_round(tables, opponents, setup, state, history[duel])
+            _end_round(tables, opponents, setup, state, history[duel])
+        # Taking it from 0 gives a reward of 0 no sign.
+        reward_a, reward_b = state.reward, 0 - state.reward
         terminated[duel] = state.status == TERMINATED
         truncated[duel] = state.status == TRUNCATED
-        rewards[duel, 0] = -reward_a if setup.learner == B else reward_a
+        rewards[duel, 0] = reward_b if setup.learner == B else reward_a
         if setup.learner == BOTH:
-            rewards[duel, B] = -reward_a
+            rewards[duel, B] = reward_b
 
     unplanned = 0
     for duel in range(len(states)):
@@ -263,13 +267,35 @@ def _act(tables: Tables, setup: Any, state: Any, actions: Records) -> None:
         choice_a = _playable(tables, state, A, choice_a)
         choice_b = _playable(tables, state, B, choice_b)
     state.played_a, state.played_b = choice_a, choice_b
-    pair = choice_a * len(tables.opening_moves) + choice_b
-    state.outcome = draw(tables.spans, tables.buckets, stage.outcomes + pair, state)
+    state.outcome = 0
+    if setup.first_edges == NOTHING_NEXT:
+        pair = choice_a * len(tables.opening_moves) + choice_b
+        state.outcome = draw(tables.spans, tables.buckets, stage.outcomes + pair, state)
 
 
 @inlined
-def _end_round(tables: Tables, opponents: Opponents, setup: Any, state: Any, history: Records) -> int:
-    """Deal the damage of the outcome that was drawn, and move on to the next round. Give A's reward."""
+def _end_round(tables: Tables, opponents: Opponents, setup: Any, state: Any, history: Records) -> None:
+    """Play out the round whose choices are known, and move on to the next."""
+    if setup.first_edges == NOTHING_NEXT:
+        is_over = _deal_blows(tables, state)
+    else:
+        is_over = _follow_edges(tables, setup, state)
+    if setup.memories > 1:
+        _update_memory(opponents, setup, state, len(tables.opening_moves))
+    if len(history) > 0:
+        _update_history(history, state)
+
+    state.rounds += 1
+    state.branch = NO_GUESS
+    state.yes = UNPLANNED
+    is_cut_short = (state.rounds >= setup.max_rounds) | (state.steps >= setup.max_steps)
+    status_if_open = TRUNCATED if is_cut_short else RUNNING
+    state.status = TERMINATED if is_over else status_if_open
+
+
+@inlined
+def _deal_blows(tables: Tables, state: Any) -> bool:
+    """Deal the damage of the outcome that was drawn, and draw the next stage. Give if the duel is over."""
     spans, buckets = tables.spans, tables.buckets
     outcome = tables.outcomes[state.outcome]
     damage_a, damage_b = draw_two(spans, buckets, outcome.first_a, outcome.first_b, state)
@@ -283,23 +309,32 @@ def _end_round(tables: Tables, opponents: Opponents, setup: Any, state: Any, his
     state.life_a, state.life_b = life_a, life_b
     state.struck_a = outcome.struck_early_a | (both_stand & outcome.struck_a)
     state.struck_b = outcome.struck_early_b | (both_stand & outcome.struck_b)
+    state.stage = draw_unless_certain(spans, buckets, outcome.next_stage, state)
+    state.reward = int(life_b == 0) - int(life_a == 0)
+    return min(life_a, life_b) == 0
 
-    if setup.memories > 1:
-        _update_memory(opponents, setup, state, len(tables.opening_moves))
-    if len(history) > 0:
-        _update_history(history, state)
 
-    # The odds do not say in what position a game without lives ends, so it keeps its last true one.
-    is_over = min(life_a, life_b) == 0
-    if setup.has_lives or not is_over:
-        state.stage = draw_unless_certain(spans, buckets, outcome.next_stage, state)
-    state.rounds += 1
-    state.branch = NO_GUESS
-    state.yes = UNPLANNED
-    is_cut_short = (state.rounds >= setup.max_rounds) | (state.steps >= setup.max_steps)
-    status_if_open = TRUNCATED if is_cut_short else RUNNING
-    state.status = TERMINATED if is_over else status_if_open
-    return int(life_b == 0) - int(life_a == 0)
+@inlined
+def _follow_edges(tables: Tables, setup: Any, state: Any) -> bool:
+    """Draw an edge for each exchange, and then the next stage. Give whether the duel is over."""
+    cell = (state.life_a - 1) * setup.life_b + state.life_b - 1
+    edges = setup.first_edges + (cell * setup.stages + tables.stages[state.stage].number) * setup.first_pairs
+    struck = landing = 0
+    for exchange in range(len(tables.pairs)):
+        pair = tables.pairs[exchange, state.played_a, state.played_b]
+        landing, hits = divmod(draw(tables.spans, tables.buckets, edges + pair, state), HIT_CASES)
+        struck |= hits
+        edges = tables.landings[landing].next
+        if edges == NOTHING_NEXT:
+            break
+
+    last = tables.landings[landing]
+    state.life_a, state.life_b, state.reward = last.life_a, last.life_b, last.reward
+    state.struck_a, state.struck_b = struck & A_IS_HIT != 0, struck & B_IS_HIT != 0
+    # The odds do not say in what stage a duel ends, so it keeps its last one.
+    if last.next != NOTHING_NEXT:
+        state.stage = draw_unless_certain(tables.spans, tables.buckets, last.next, state)
+    return last.next == NOTHING_NEXT
 
 
 @inlined

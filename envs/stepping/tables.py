@@ -1,7 +1,8 @@
 """The exact odds and the observations of a pool of duels, laid out for the kernel. No rule is restated.
 
 The duels' arrays are joined end to end, so stages and outcomes are numbered across the whole pool.
-`rules/odds.py` explains those terms.
+`rules/odds.py` and the two modules that it names explain the terms. In odds that are a graph, a **landing**
+is where an edge leads: a node of the next layer, a place or an ending.
 """
 
 from collections.abc import Sequence
@@ -10,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.observations import Observer, Singles
+from ...rules.blow_odds import BlowOdds
 from ...rules.duel import Duel
 from ...rules.errors import InputError
+from ...rules.graph_odds import GraphOdds
 from ...rules.odds import Bools, Ints, Odds
 from ...rules.position import A, B
 from ...solver.jit import Records
@@ -42,6 +45,21 @@ _OUTCOME = np.dtype(
     ],
     align=True,
 )
+_LANDING = np.dtype(
+    [
+        # For a node, the first distribution of its edges. For a place, the distribution of its stage.
+        ("next", "i4"),
+        # For a place or an ending, the lives. For an ending, A's reward too.
+        ("life_a", "i4"),
+        ("life_b", "i4"),
+        ("reward", "f4"),
+    ],
+    align=True,
+)
+# In `next`, for an ending.
+NOTHING_NEXT = -1
+# An edge is drawn as its landing times this, plus its `Layer.struck`.
+HIT_CASES = 4
 
 
 class Tables(NamedTuple):
@@ -51,6 +69,8 @@ class Tables(NamedTuple):
         spans: With `buckets`, the distributions of outcomes, damage and stages. See `draws.py`.
         stages: [stage] A record of each.
         outcomes: [outcome] A record of each.
+        landings: [landing] A record of each.
+        pairs: [exchange, A's choice, B's choice] The number of the pair of moves that meet.
         legal: [stage, side, choice] Whether a choice may be made.
         opening_moves: [choice] The move that a choice opens with.
         life_features: [life, feature] The `lives` of each duel's `Observer`, A's and then B's.
@@ -62,6 +82,8 @@ class Tables(NamedTuple):
     buckets: Records
     stages: Records
     outcomes: Records
+    landings: Records
+    pairs: Records
     legal: Bools
     opening_moves: Ints
     life_features: Singles
@@ -75,7 +97,9 @@ class Layout(NamedTuple):
     Attributes:
         life_a: A's life at the start.
         life_b: B's life at the start.
-        has_lives: False for a game that ends by its position, and whose one life a side only marks the end.
+        first_edges: Where the odds are a graph, the distribution of edges for the first state and pair of
+            moves. Otherwise NOTHING_NEXT.
+        first_pairs: How many pairs of moves there are in the first exchange.
         life_features_a: The row of `life_features` for A's life of 0.
         life_features_b: The row for B's life of 0.
         stages: How many stages it has.
@@ -85,7 +109,8 @@ class Layout(NamedTuple):
 
     life_a: int
     life_b: int
-    has_lives: bool
+    first_edges: int
+    first_pairs: int
     life_features_a: int
     life_features_b: int
     stages: int
@@ -108,18 +133,27 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
         raise InputError("the duels of a pool differ in game or moves. Give them all the same moves.")
 
     distributions = Distributions()
-    layouts, stages, outcomes = {}, [], []
-    first_stage = first_outcome = first_life = 0
+    layouts, stages, outcomes, landings = {}, [], [np.zeros(0, _OUTCOME)], [np.zeros(0, _LANDING)]
+    first_stage = first_outcome = first_landing = first_life = 0
     for duel in duels:
         odds = duel.odds
-        stages.append(_stage_records(odds, distributions, first_outcome))
+        stages.append(_stage_records(odds))
         # Each phase has a distribution of its stages, and the duel starts in phase 0.
         start = distributions.add(odds.phases, odds.phase, first_stage + np.arange(odds.stages), odds.chance)
-        outcomes.append(_outcome_records(odds, distributions, start))
+        first_edges = NOTHING_NEXT
+        if isinstance(odds, BlowOdds):
+            stages[-1]["outcomes"] = _add_outcomes(odds, distributions, first_outcome)
+            outcomes.append(_outcome_records(odds, distributions, start))
+            first_outcome += len(outcomes[-1])
+        elif isinstance(odds, GraphOdds):
+            first_edges, records = _add_edges(odds, distributions, first_landing, start)
+            landings.append(records)
+            first_landing += len(records)
         layouts[duel] = Layout(
             life_a=odds.life[A],
             life_b=odds.life[B],
-            has_lives=bool(duel.meter.fields),
+            first_edges=first_edges,
+            first_pairs=len(duel.exchange_moves[0]) ** 2,
             life_features_a=first_life,
             life_features_b=first_life + odds.life[A] + 1,
             stages=odds.stages,
@@ -127,7 +161,6 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
             start=start,
         )
         first_stage += odds.stages
-        first_outcome += len(odds.blows)
         first_life += (odds.life[A] + 1) + (odds.life[B] + 1)
 
     tables = Tables(
@@ -135,6 +168,8 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
         buckets=distributions.buckets,
         stages=np.concatenate(stages),
         outcomes=np.concatenate(outcomes),
+        landings=np.concatenate(landings),
+        pairs=_pairs_of_moves(duels[0]),
         legal=np.concatenate([duel.odds.legal.transpose(1, 0, 2) for duel in duels]).copy(order="C"),
         opening_moves=duels[0].choice_moves[:, 0].astype(np.int64, order="C"),
         life_features=np.concatenate([table for observer in observers for table in observer.lives]),
@@ -144,8 +179,17 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
     return tables, layouts, observers[0]
 
 
-def _stage_records(odds: Odds, distributions: Distributions, first_outcome: int) -> Records:
-    """One duel's stages. The distributions of their outcomes are added to `distributions`."""
+def _stage_records(odds: Odds) -> Records:
+    """One duel's stages, without their outcomes."""
+    records = np.zeros(odds.stages, _STAGE)
+    records["number"] = np.arange(odds.stages)
+    records["guesser"] = odds.guesser
+    records["has_barred"] = ~odds.legal.all(axis=(0, 2))
+    return records
+
+
+def _add_outcomes(odds: BlowOdds, distributions: Distributions, first_outcome: int) -> Ints:
+    """Add the distributions of one duel's outcomes, and give [stage] the first of them."""
     table, choice_a, choice_b, outcome = odds.transitions.T
     pairs = odds.choices**2
     first = distributions.add(
@@ -154,15 +198,10 @@ def _stage_records(odds: Odds, distributions: Distributions, first_outcome: int)
         values=first_outcome + outcome,
         weights=odds.transition_chance,
     )
-    records = np.zeros(odds.stages, _STAGE)
-    records["number"] = np.arange(odds.stages)
-    records["guesser"] = odds.guesser
-    records["outcomes"] = first + odds.table * pairs
-    records["has_barred"] = ~odds.legal.all(axis=(0, 2))
-    return records
+    return first + odds.table * pairs
 
 
-def _outcome_records(odds: Odds, distributions: Distributions, first_phase: int) -> Records:
+def _outcome_records(odds: BlowOdds, distributions: Distributions, first_phase: int) -> Records:
     """One duel's outcomes. The distributions of their damage are added to `distributions`."""
     records = np.zeros(len(odds.blows), _OUTCOME)
     records["next_stage"] = first_phase + odds.next_phase
@@ -177,3 +216,33 @@ def _outcome_records(odds: Odds, distributions: Distributions, first_phase: int)
         records[f"struck_{seat}"] = odds.struck[:, side]
         records[f"struck_early_{seat}"] = odds.struck[:, side] & ~only_in_second
     return records
+
+
+def _add_edges(
+    odds: GraphOdds, distributions: Distributions, first_landing: int, first_phase: int
+) -> tuple[int, Records]:
+    """Add the distributions of one duel's edges. Give the first layer's first, and the duel's landings."""
+    endings = np.zeros(len(odds.ending_score), _LANDING)
+    endings["next"] = NOTHING_NEXT
+    endings["life_a"], endings["life_b"] = odds.ending_life.T
+    endings["reward"] = 2 * odds.ending_score - 1
+    places = np.zeros(odds.places, _LANDING)
+    life_a, life_b, phase = np.indices((*odds.life, odds.phases)).reshape(3, -1)
+    places["life_a"], places["life_b"], places["next"] = life_a + 1, life_b + 1, first_phase + phase
+
+    # The layers are taken from the last, so that each one's landings are known by then.
+    parts, first_edges = [endings, places], NOTHING_NEXT
+    for layer in reversed(odds.layers):
+        first_open = sum(map(len, parts[:-1]))
+        landing = first_landing + np.where(layer.target < 0, ~layer.target, first_open + layer.target)
+        pairs = layer.moves**2
+        edges = landing * HIT_CASES + layer.struck
+        first_edges = distributions.add(layer.nodes * pairs, layer.source, edges, layer.chance)
+        parts.append(np.zeros(layer.nodes, _LANDING))
+        parts[-1]["next"] = first_edges + np.arange(layer.nodes) * pairs
+    return first_edges, np.concatenate(parts[:-1])
+
+
+def _pairs_of_moves(duel: Duel) -> Records:
+    by_exchange = zip(duel.exchange_move_numbers.T, duel.exchange_moves, strict=True)
+    return np.array([move[:, None] * len(names) + move for move, names in by_exchange], dtype=np.int32)

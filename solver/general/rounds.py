@@ -162,21 +162,24 @@ class Rounds:
         """
         plain, memory = self._split(state)
         opening, tail = np.divmod(self._in_table[memory, choice_a, choice_b], self._tails)
-        # A path is in a group with all that left the same place, and have the same sequel and moves to come.
+        # `reached` has the chance of each node, for each group of paths. The paths of a group left the same
+        # place, and have the same sequel and the same moves to come.
         group = self.place[state] * self._sequels + self._opening_sequel[opening]
         moves_to_come, length = self._opening_pair[opening] * self._tails + tail, self._pairs[0] * self._tails
-        path, node, weight = np.arange(len(state)), plain, chance * self.chance[state]
+        starts = chance * self.chance[state], plain, np.arange(len(state) + 1)
+        reached = csr_array(starts, shape=(len(state), self._graph.states))
         for layer, pairs in zip(self._layers, self._pairs, strict=True):
             length //= pairs
             pair, moves_to_come = np.divmod(moves_to_come, length)
+            rows_of_layer = reached.indices.astype(np.int64) * pairs + _by_entry(reached, pair)
             keys, merged = np.unique(group * length + moves_to_come, return_inverse=True)
             group, moves_to_come = np.divmod(keys, length)
-            entries = weight, (merged[path], node * pairs + pair[path])
-            reached = (csr_array(entries, shape=(len(keys), layer.shape[0])) @ layer).tocoo()
-            path, node, weight = reached.row, reached.col.astype(np.int64), reached.data
-        place, sequel = np.divmod(group[path], self._sequels)
-        shape = self.places, self.places + len(self.ending_score)
-        return csr_array((weight, (place, self._arrival[node, sequel])), shape=shape)
+            reached = _summed(_in_columns(reached, rows_of_layer, layer.shape[0]), merged, len(keys)) @ layer
+        place, sequel = np.divmod(group, self._sequels)
+        arrivals = self._arrival[reached.indices, _by_entry(reached, sequel)]
+        return _summed(
+            _in_columns(reached, arrivals, self.places + len(self.ending_score)), place, self.places
+        )
 
     # The layout.
 
@@ -222,11 +225,9 @@ class Rounds:
     def _first_exchange(self, plain_states: Ints) -> csr_array:
         """[state and opening, sequel and node of the second layer] The first layer, from some states."""
         rows = self._layers[0][(plain_states[:, None] * self._pairs[0] + self._opening_pair).ravel()]
-        count, width = rows.shape
-        sequel = np.tile(self._opening_sequel, len(plain_states)).repeat(np.diff(rows.indptr))
-        return csr_array(
-            (rows.data, sequel * width + rows.indices, rows.indptr), (count, self._sequels * width)
-        )
+        width = rows.shape[1]
+        sequel = _by_entry(rows, np.tile(self._opening_sequel, len(plain_states)))
+        return _in_columns(rows, sequel * width + rows.indices, self._sequels * width)
 
     def _split(self, states: Ints) -> tuple[Ints, Ints]:
         """Each state as it is numbered without the memory, and its memory."""
@@ -253,3 +254,19 @@ def _sequels(next_memory: Ints) -> tuple[Ints, Ints]:
     codes = np.ravel_multi_index(tuple(by_case.T), (len(next_memory),) * by_case.shape[1])
     _, examples, sequel_of = np.unique(codes, return_index=True, return_inverse=True)
     return by_case[examples], sequel_of.reshape(next_memory.shape[:3])
+
+
+def _by_entry(matrix: csr_array, of_row: Ints) -> Ints:
+    """For each entry of a sparse matrix, the number that `of_row` has for its row."""
+    return of_row.repeat(np.diff(matrix.indptr))
+
+
+def _in_columns(matrix: csr_array, columns: Ints, width: int) -> csr_array:
+    """A sparse matrix with each of its entries moved to one of `columns`, of which there are `width`."""
+    return csr_array((matrix.data, columns, matrix.indptr), shape=(len(matrix.indptr) - 1, width))
+
+
+def _summed(matrix: csr_array, target: Ints, height: int) -> csr_array:
+    """A sparse matrix with `height` rows, to which each row of `matrix` is added at its `target`."""
+    rows = np.arange(len(target))
+    return csr_array((np.ones(len(rows)), (target, rows)), shape=(height, len(rows))) @ matrix

@@ -10,15 +10,30 @@ from touche.games import all_games
 from touche.games.duelist import Duelist
 from touche.games.flurry import Flurry
 from touche.rules.deriving import derive_odds
+from touche.rules.graph_odds import GraphOdds
+from touche.solver.general.rounds import Rounds
 
 FAST = [name for name, game in all_games().items() if "fast_odds" in vars(game)]
 
 
+def assert_same_rounds(one, other):
+    """Nodes may be numbered in any way, so compare the payoffs of arbitrary values and of who was hit."""
+    who_was_hit = np.broadcast_to(np.arange(4).reshape(2, 2), (4, one.choices, one.choices, 2, 2))
+    values = np.random.default_rng(0).random(4 * one.places)
+    rounds = Rounds(one, who_was_hit), Rounds(other, who_was_hit)
+    games = (each.stage_games(each.worth_of_tails(values)) for each in rounds)
+    for (_, of_one), (_, of_other) in zip(*games, strict=True):
+        assert np.abs(of_one - of_other).max() < 1e-12
+
+
 def assert_same(one, other):
     assert (one.phases, one.stages) == (other.phases, other.stages)
-    assert spelt_out(one.odds) == pytest.approx(spelt_out(other.odds), abs=1e-12)
     for part in ("life", "moves", "phase", "chance", "guesser", "legal"):
         assert np.allclose(getattr(one.odds, part), getattr(other.odds, part), rtol=0, atol=1e-12), part
+    if isinstance(one.odds, GraphOdds):
+        assert_same_rounds(one.odds, other.odds)
+        return
+    assert spelt_out(one.odds) == pytest.approx(spelt_out(other.odds), abs=1e-12)
     for side in (0, 1):
         blows = one.odds.blows[one.odds.transitions[:, 3], side].max() + 1
         assert one.odds.damage[side][:blows] == pytest.approx(other.odds.damage[side][:blows], abs=1e-12)
@@ -28,6 +43,8 @@ def assert_same(one, other):
 @pytest.mark.parametrize("variant", FAST)
 def test_fast_odds_are_the_derived_odds(variant, seed):
     duel = random_duel(variant, seed)
+    if isinstance(duel.odds, GraphOdds):  # Every position is played, so few must do.
+        duel = random_duel(variant, seed, 3)
     if "dice" in duel.Stats.declared:  # Twenty dice a side have too many paths for a quick test.
         for side, stats in enumerate(duel.stats):
             duel = duel.with_stats(side, dice=min(stats.dice, 5))

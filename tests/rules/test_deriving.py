@@ -5,11 +5,12 @@ from typing import NamedTuple
 import pytest
 from odds_cases import stated_odds
 
-from touche.games import Dice, Duel, Move, Slot
+from touche.games import Dice, Duel, Meter, Move, Slot
+from touche.rules.blow_deriving import derive_blow_odds
+from touche.rules.blow_odds import Assumption, AssumptionError
 from touche.rules.branching import all_results, readings
 from touche.rules.deriving import derive_odds
 from touche.rules.errors import InputError
-from touche.rules.blow_odds import Assumption, AssumptionError
 from touche.rules.sheet import Sheet
 
 D4 = Dice(((1, 4),))
@@ -96,7 +97,7 @@ def shared_blow(self, position, moves, roller):
 )
 def test_a_broken_assumption_is_named(overrides, broken):
     with pytest.raises(AssumptionError) as refusal:
-        derive_odds(brawl(**overrides))
+        derive_blow_odds(brawl(meter=Meter((3, 3)), **overrides))
     assert broken.value in str(refusal.value)
 
 

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from touche.rules.graph_odds import GraphOdds
 from touche.rules.position import A, B, score_for
 
 
@@ -30,6 +31,8 @@ def ending(duel, position):
 def stated_odds(duel, position, choices):
     """The chance of each `ending` of a round, read from `odds` as its docstring says."""
     odds, ends = duel.odds, Counter()
+    if isinstance(odds, GraphOdds):
+        return _along_edges(duel, position, choices)
     *start, stage = duel.locate(position)
     rows = (odds.transitions[:, :3] == (odds.table[stage], *choices)).all(axis=1)
     for outcome, chance in zip(odds.transitions[rows, 3], odds.transition_chance[rows], strict=True):
@@ -48,4 +51,26 @@ def stated_odds(duel, position, choices):
             else:
                 counts = a + duel.meter.out_at[A], b + duel.meter.out_at[B]
                 ends[duel.meter.put(duel.phases[odds.next_phase[outcome]], counts)] += p
+    return dict(ends)
+
+
+def _along_edges(duel, position, choices):
+    odds, ends = duel.odds, Counter()
+    life_a, life_b, stage = duel.locate(position)
+    nodes = {((life_a - 1) * odds.life[B] + life_b - 1) * odds.stages + stage: 1.0}
+    for layer in odds.layers:
+        a, b = layer.move_of[list(choices)]
+        reached = Counter()
+        for node, chance in nodes.items():
+            used = layer.source == (node * layer.moves + a) * layer.moves + b
+            for target, p in zip(layer.target[used].tolist(), layer.chance[used], strict=True):
+                if target < 0:
+                    ends[float(odds.ending_score[~target])] += chance * p
+                else:
+                    reached[target] += chance * p
+        nodes = reached
+    for place, chance in nodes.items():
+        a, b, phase = map(int, np.unravel_index(place, (*odds.life, odds.phases)))
+        counts = a + 1 + duel.meter.out_at[A], b + 1 + duel.meter.out_at[B]
+        ends[duel.meter.put(duel.phases[phase], counts)] += chance
     return dict(ends)

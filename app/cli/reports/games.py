@@ -30,7 +30,7 @@ def _key_json(key: Key[Any]) -> dict[str, Any]:
         "name": key.name,
         "label": key.label,
         "default": None if key.default is None else key.record(key.default),
-        "required": key.default is None,
+        "required": key.is_required,
         "values": [{"value": text, **option._asdict()} for text, option in key.options.items()],
         "range": [key.limits[0], key.limits[-1]] if key.limits else None,
         "source": key.options[key.text(key.default)].source if key.options else key.source,

@@ -212,4 +212,6 @@ def _mix(player: Player, position: Position, memory: int = 0) -> dict[str, float
 
 def _as_seen_by(agent: Player, matchup: Matchup) -> Matchup:
     """A matchup, whose chances are A's, with the agent's chances instead."""
-    return matchup if agent.side == A else replace(matchup, win=matchup.loss, loss=matchup.win)
+    if agent.side == A:
+        return matchup
+    return replace(matchup, win=matchup.loss, loss=matchup.win, adjustment=-matchup.adjustment)

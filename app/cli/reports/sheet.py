@@ -17,7 +17,7 @@ _EXAMPLE_PLAYER = "garth"
 
 def required_keys(game: "type[Duel]") -> list[str]:
     """The keys without which a sheet cannot be used in a game."""
-    return [name for name, key in game.Stats.declared.items() if key.default is None]
+    return [name for name, key in game.Stats.declared.items() if key.is_required]
 
 
 def missing_keys(game: "type[Duel]", sheet: "Sheet") -> list[str]:
