@@ -21,7 +21,7 @@ def can_be_won(duel: Duel) -> bool:
         score = duel.score(after)
         if score is not None and winner_of(score) != NOBODY:
             return True
-        if duel.meter.fell(before, after, A) or duel.meter.fell(before, after, B):
+        if any(duel.meter.fell(before, after)):
             return True
     return False
 

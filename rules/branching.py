@@ -41,6 +41,19 @@ def all_results(
         yield result, roller.chance
 
 
+class DiceNeeded(BaseException):
+    """`NoDice` was asked to roll. It is no fault, so a game's handlers of errors must not catch it."""
+
+
+class NoDice(Roller):
+    """A roller for a first try at a piece of play. Most that have only one path need nothing more."""
+
+    def roll(self, *_: Any, **__: Any) -> Any:
+        raise DiceNeeded
+
+    damage = roll
+
+
 class _BranchingRoller(Roller):
     """It follows one path at a time. `chance` is that of the rolls so far."""
 

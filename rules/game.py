@@ -199,7 +199,7 @@ class Game(ABC):
 
         To a style, a side has `won` a round if it alone was hit in none of its exchanges.
         """
-        return self.meter.fell(before, after, A), self.meter.fell(before, after, B)
+        return self.meter.fell(before, after)
 
     def shaken(self, position: Position, side: int) -> bool:
         """Whether a style counts a side as `hurt` here. With half of its life or less, it always is."""

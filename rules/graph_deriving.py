@@ -5,14 +5,15 @@ choices is kept for a stage and not for a state, so it may not depend on the liv
 """
 
 from array import array
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .branching import Branch, all_results, amounts
+from .branching import Branch, DiceNeeded, NoDice, all_results, amounts
 from .dice import ONE_POINT, Dice
 from .errors import InputError
 from .graph_odds import A_IS_HIT, B_IS_HIT, GraphOdds, Layer
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 # After so many paths, it is worth a look ahead for a sign that the game is too large.
 _SCOUT_AFTER = 250_000
+_NO_DICE = NoDice()
 
 # A side's choices that are still open, each as the numbers of its moves in the exchanges that are left.
 _Scripts = frozenset[tuple[int, ...]]
@@ -48,7 +50,7 @@ class _Edges:
         self.nodes = 0
         self.source, self.target, self.chance, self.struck = array("q"), array("q"), array("d"), array("b")
         # The target for each position that an edge leads to, by the scripts that the sides have left.
-        self.targets: dict[tuple[_Scripts, _Scripts], dict[Position, int]] = {}
+        self.targets: dict[tuple[_Scripts, _Scripts], dict[Position, int]] = defaultdict(dict)
 
 
 def derive_graph_odds(duel: "Duel") -> Derived:
@@ -156,20 +158,21 @@ class _Derivation:
 
     def _add_node(self, layer: int, position: Position, of_a: _Scripts, of_b: _Scripts) -> None:
         """Add the next node of a layer, with its edges for the moves that each side's scripts go on with."""
-        edges, names = self._layers[layer], self._names[layer]
+        edges, names, struck = self._layers[layer], self._names[layer], self._duel.struck
+        moves_of_b = self._by_next_move(of_b)
         for a, rest_a in self._by_next_move(of_a):
-            for b, rest_b in self._by_next_move(of_b):
-                source = (edges.nodes * len(names) + a) * len(names) + b
-                targets = edges.targets.setdefault((rest_a, rest_b), {})
-                for after, chance in self._results(position, (names[a], names[b])).items():
+            first_source = (edges.nodes * len(names) + a) * len(names)
+            for b, rest_b in moves_of_b:
+                targets = edges.targets[rest_a, rest_b]
+                for after, chance in self._results(position, (names[a], names[b])):
                     target = targets.get(after)
                     if target is None:
                         target = targets[after] = self._new_target(layer, after, rest_a, rest_b)
-                    a_is_hit, b_is_hit = self._duel.struck(position, after)
-                    edges.source.append(source)
+                    a_is_hit, b_is_hit = struck(position, after)
+                    edges.source.append(first_source + b)
                     edges.target.append(target)
                     edges.chance.append(chance)
-                    edges.struck.append(A_IS_HIT * bool(a_is_hit) + B_IS_HIT * bool(b_is_hit))
+                    edges.struck.append((A_IS_HIT if a_is_hit else 0) + (B_IS_HIT if b_is_hit else 0))
         edges.nodes += 1
 
     def _finish_round(self) -> None:
@@ -178,7 +181,15 @@ class _Derivation:
                 self._add_node(layer, *node)
             waiting.clear()
 
-    def _play(self, position: Position, moves: tuple[str, str]) -> dict[Position, float]:
+    def _play(self, position: Position, moves: tuple[str, str]) -> Iterable[tuple[Position, float]]:
+        """Each position that an exchange can lead to, with its chance."""
+        self._paths += 1
+        try:
+            return ((self._duel.play(position, moves, _NO_DICE), 1.0),)
+        except DiceNeeded:
+            return self._play_every_path(position, moves).items()
+
+    def _play_every_path(self, position: Position, moves: tuple[str, str]) -> dict[Position, float]:
         play = self._duel.play
         chances: dict[Position, float] = {}
         for after, chance in all_results(lambda roller: play(position, moves, roller), self._damage):
@@ -238,6 +249,7 @@ class _Derivation:
             # The first states may have more paths than the rest, so this estimate is halved.
             check_paths(states * self._paths // self._layers[0].nodes // 2, states)
         check_states(states, len(self._duel.choices))
+        check_paths(self._paths, states)
 
     # The result.
 

@@ -66,10 +66,12 @@ class Meter:
         count = self.read(position)[side]
         return count.is_out if isinstance(count, TracedLife) else count <= self.out_at[side]
 
-    def fell(self, before: Position, after: Position, side: int) -> bool:
-        """Whether a side has less life than it had."""
-        count = self.read(after)[side]
-        return bool(count.blows) if isinstance(count, TracedLife) else count < self.read(before)[side]
+    def fell(self, before: Position, after: Position) -> tuple[bool, bool]:
+        """Whether each side has less life than it had."""
+        (had_a, had_b), (a, b) = self.read(before), self.read(after)
+        if isinstance(a, TracedLife) and isinstance(b, TracedLife):
+            return bool(a.blows), bool(b.blows)
+        return a < had_a, b < had_b
 
     # How files and flags give the count.
 
@@ -239,8 +241,8 @@ class NoMeter(Meter):
     def is_out(self, position: Position, side: int) -> bool:
         return False
 
-    def fell(self, before: Position, after: Position, side: int) -> bool:
-        return False
+    def fell(self, before: Position, after: Position) -> tuple[bool, bool]:
+        return False, False
 
     def to_columns(self, counts: Pair) -> tuple[int, ...]:
         return ()
@@ -268,8 +270,8 @@ class UnmeteredHitPoints(NoMeter):
     def is_out(self, position: Position, side: int) -> bool:
         return (position.hp_a, position.hp_b)[side] <= 0
 
-    def fell(self, before: Position, after: Position, side: int) -> bool:
-        return (after.hp_a < before.hp_a, after.hp_b < before.hp_b)[side]
+    def fell(self, before: Position, after: Position) -> tuple[bool, bool]:
+        return after.hp_a < before.hp_a, after.hp_b < before.hp_b
 
     @property
     def why_no_hit_points(self) -> str:
