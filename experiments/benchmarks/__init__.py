@@ -1,6 +1,6 @@
 """Our speed against a peer's. To add a benchmark, write its function and list it here."""
 
-from . import dial, environments, matrix, processes, reader, solver, study, training, web
+from . import dial, environments, general, matrix, processes, reader, solver, study, training, web
 from .measure import Benchmark, Row, Settings
 
 BENCHMARKS = {
@@ -9,6 +9,8 @@ BENCHMARKS = {
     "command": Benchmark(solver.solve_command),
     "quantecon": Benchmark(solver.unproved_solve, {"quantecon": "quantecon"}),
     "matrix": Benchmark(matrix.one_stage, {"pyspiel": "open_spiel", "cvxpy": "cvxpy", "ecos": "ecos"}),
+    "oshi-zumo": Benchmark(general.oshi_zumo, {"pyspiel": "open_spiel", "cvxpy": "cvxpy", "ecos": "ecos"}),
+    "conflict": Benchmark(general.large_conflict),
     "cores": Benchmark(solver.two_cores, pinned=False),
     "growth": Benchmark(solver.growth),
     "start": Benchmark(processes.start_up),

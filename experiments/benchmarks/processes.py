@@ -13,14 +13,14 @@ import psutil
 from .measure import Row, Settings, Trial, compare, seconds
 
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("NUMBA", "OMP", "OPENBLAS")}
-_SOLVE, _SOLVE_PEER = ["-m", "touche", "solve", "duelist"], "import numba, scipy.optimize"
+_SOLVE, IMPORTS = ["-m", "touche", "solve", "duelist"], "import numba, scipy.optimize"
 
 
 def start_up(settings: Settings) -> Iterator[Row]:
     """A small solve and `--help`, each as a new process with the kernels already compiled."""
-    for words, peer, most in ((_SOLVE, _SOLVE_PEER, 2), (["-m", "touche", "--help"], "import numpy", 3)):
+    for words, peer, most in ((_SOLVE, IMPORTS, 2), (["-m", "touche", "--help"], "import numpy", 3)):
         process_seconds(words)
-        yield _against_import(
+        yield against_import(
             " ".join(words[1:]), lambda w=words: 1 / process_seconds(w), peer, most, settings
         )
 
@@ -32,10 +32,10 @@ def first_run(settings: Settings) -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as empty:
             return 1 / process_seconds(_SOLVE, NUMBA_CACHE_DIR=empty)
 
-    yield _against_import("touche solve duelist, compiling", rate, _SOLVE_PEER, 25, settings)
+    yield against_import("touche solve duelist, compiling", rate, IMPORTS, 25, settings)
 
 
-def _against_import(work: str, ours: Trial, peer: str, most: int, settings: Settings) -> Row:
+def against_import(work: str, ours: Trial, peer: str, most: int, settings: Settings) -> Row:
     """Compare with a process that runs the code `peer`. Ours may take `most` times as long."""
 
     def theirs() -> float:
