@@ -43,7 +43,7 @@ def oshi_zumo(settings: Settings) -> Iterator[Row]:
 
 
 def open_spiel_values(coins: int, size: int, least_bid: int) -> dict[tuple[int, int, int], float]:
-    """A's score in the open states of OpenSpiel's Oshi-Zumo, by both sides' coins and how far A has pushed."""
+    """A's score in the open states of OpenSpiel's Oshi-Zumo, by the coins and how far A has pushed."""
     pyspiel: Any = import_module("pyspiel")
     iterate: Any = import_module("open_spiel.python.algorithms.value_iteration").value_iteration
     game = pyspiel.load_game("oshi_zumo", {"coins": coins, "size": size, "min_bid": least_bid})

@@ -23,7 +23,7 @@ from ..stage import meeting_odds
 from .rounds import Rounds
 
 # A chance so small that it cannot change a sum that is near 1.
-NEGLIGIBLE = 1e-17
+_NEGLIGIBLE = 1e-17
 _MOST_TERMS = 200
 # The pairs of choices of so many states, times the pairs in each, are listed at once.
 _BATCH_PAIRS = 2**22
@@ -60,7 +60,7 @@ class Chain:
         going_on = np.ones(self._step.shape[0])
         for terms in range(1, _MOST_TERMS):
             going_on = self._step @ going_on
-            if going_on.max() < NEGLIGIBLE:
+            if going_on.max() < _NEGLIGIBLE:
                 return terms
         return None
 

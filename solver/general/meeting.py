@@ -10,13 +10,15 @@ from ...rules.odds import Floats
 from ...rules.position import DRAW
 from ..branches import NO_GUESS, reaching
 from ..flow import Flow
-from .chains import NEGLIGIBLE, Chain
+from .chains import Chain
 from .rounds import Rounds
 
 # With more pairs of choices than this over all states, a chain of several exchanges is slow to make.
 _MANY_MEETINGS = 100_000
 # Working a round at a time is given up if so many rounds do not halve what is left to do.
 PATIENCE = 20
+# It ends when the chance that the duel is still going on is below this.
+_LEFT_OUT = 1e-13
 
 
 def is_dense(rounds: Rounds, *strategies: Floats) -> bool:
@@ -36,12 +38,12 @@ def meet(rounds: Rounds, of_a: Floats, of_b: Floats, start: int) -> tuple[Floats
     if is_dense(rounds, of_a, of_b):
         left, right = _with_answers(of_a, of_b), _with_answers(of_b, of_a)
         going_on = [1.0]
-        while going_on[-1] > NEGLIGIBLE and is_halving(going_on):
+        while going_on[-1] > _LEFT_OUT and is_halving(going_on):
             visits += here
             arrived = rounds.carry(left * (here[rounds.place] * rounds.chance)[:, None, None], right)
             here, endings = arrived[: rounds.places], endings + arrived[rounds.places :]
             going_on.append(here.sum())
-        if going_on[-1] <= NEGLIGIBLE:
+        if going_on[-1] <= _LEFT_OUT:
             return visits, endings, 0.0
 
     chain = Chain(rounds, of_a, of_b)

@@ -8,8 +8,9 @@ That alone can stop too soon. A replier who is losing would rather draw by playi
 of waiting shows a gain. So the largest set of losing places that the replier can be sure to stay in is looked
 for, and policy iteration goes on from there.
 
-Against a strategy that uses many choices, a chain is slow to make. If the duel ends soon whatever the reply,
-value iteration is used instead: one round's best scores become the values, until they no longer change.
+Against a strategy that uses many choices, a chain is slow to make, so value iteration is tried first: one
+round's best scores become the values, until they no longer change. That answer stands only if its policy
+ends the duel soon, so that those values are really had, and if stalling gains nothing.
 """
 
 import numpy as np
@@ -48,9 +49,9 @@ class Reply:
             ArithmeticError: Policy iteration does not end, which would be a fault.
         """
         values = np.full(self._rounds.places, DRAW) if near is None else near
-        if is_dense(self._rounds, self._theirs) and self._ends_soon():
+        if is_dense(self._rounds, self._theirs):
             policy, values, is_settled = self._value_iteration(values)
-            if is_settled:
+            if is_settled and self._ends_soon(policy) and not self._stall(values)[1].any():
                 return policy, values
         return self._policy_iteration(self.improve(values)[0] if policy is None else policy)
 
@@ -71,15 +72,16 @@ class Reply:
             # Gains that lift no value were rounding, and could go round in a circle.
             is_stuck = values_before is not None and (own_values <= values_before + ROUNDING).all()
             if is_stuck or not changes.any():
-                plans, changes = self._stall(own_values < self._sign * DRAW - _SETTLED)
+                plans, changes = self._stall(values)
                 if not changes.any():
                     return policy, values
             policy, values_before = np.where(changes[:, None, None], plans, policy), own_values
         raise ArithmeticError("the best reply did not converge")
 
-    def _stall(self, within: Bools) -> tuple[Floats, Bools]:
-        """Plans that keep the duel for ever among the places `within`, and [state] where there are such."""
+    def _stall(self, values: Floats) -> tuple[Floats, Bools]:
+        """Plans that keep the duel for ever where I am losing by `values`, and [state] where they exist."""
         rounds = self._rounds
+        within = self._sign * (values - DRAW) < -_SETTLED
         while True:
             # Leaving is scored as -1, so a plan that is sure to stay scores exactly 0.
             plans, best = self._best_plans(self._scores(within - 1.0, np.full_like(rounds.ending_score, -1)))
@@ -88,14 +90,13 @@ class Reply:
                 return plans, can_stay[rounds.place]
             within = can_stay
 
-    def _ends_soon(self) -> bool:
-        """Whether, after a few rounds, the duel is more likely over than not, whatever the reply."""
+    def _ends_soon(self, policy: Floats) -> bool:
+        """Whether, after a few rounds of a policy, the duel is more likely over than not, from any place."""
         rounds = self._rounds
         going_on = np.ones(rounds.places)
         for _ in range(PATIENCE):
-            going_on = rounds.mean_by_place(
-                self._best_plans(self._scores(going_on, 0 * self._own_endings))[1]
-            )
+            scores = self._scores(going_on, np.zeros_like(rounds.ending_score))
+            going_on = rounds.mean_by_place((policy * scores).sum(axis=(1, 2)))
             if going_on.max() < 1 / 2:
                 return True
         return False

@@ -100,10 +100,14 @@ class Rounds:
 
         An ending is worth its score, unless `endings` gives another worth.
         """
-        worth = np.append(values, self.ending_score if endings is None else endings)[self._arrival]
-        for layer, pairs in zip(self._layers[:0:-1], self._pairs[:0:-1], strict=True):
-            worth = (layer @ worth).reshape(layer.shape[0] // pairs, -1)
-        return worth.reshape(-1, self._tails, self._sequels).transpose(2, 0, 1).reshape(-1, self._tails)
+        at_the_end = np.append(values, self.ending_score if endings is None else endings)
+        by_sequel = np.empty((self._sequels, self._layers[0].shape[1], self._tails))
+        for sequel, arrivals in enumerate(self._arrival.T):
+            worth = at_the_end[arrivals, None]
+            for layer, pairs in zip(self._layers[:0:-1], self._pairs[:0:-1], strict=True):
+                worth = (layer @ worth).reshape(layer.shape[0] // pairs, -1)
+            by_sequel[sequel] = worth
+        return by_sequel.reshape(-1, self._tails)
 
     def stage_games(self, worth_of_tails: Floats) -> Iterator[tuple[Ints, Floats]]:
         """Every stage game, a batch at a time.
@@ -148,11 +152,18 @@ class Rounds:
                 states = self._with_memories(batch, memories)
                 of_a, of_b = (each[states].reshape(len(batch), -1, each.shape[2]) for each in (left, right))
                 table[:, self._in_table[memories[0]]] += of_a.swapaxes(1, 2) @ of_b
-            weight += first_exchange.T @ table.reshape(-1, self._tails)
-        weight = weight.reshape(self._sequels, -1, self._tails).transpose(1, 2, 0)
-        for layer in self._layers[1:]:
-            weight = layer.T @ weight.reshape(layer.shape[0], -1)
-        return sums_at(self._arrival.ravel(), weight.ravel(), self.places + len(self.ending_score))
+            # Few nodes follow one batch, so only their weights are touched.
+            nodes, columns = np.unique(first_exchange.indices, return_inverse=True)
+            weight[nodes] += _in_columns(first_exchange, columns, len(nodes)).T @ table.reshape(
+                -1, self._tails
+            )
+
+        arrived = np.zeros(self.places + len(self.ending_score))
+        for arrivals, on_the_way in zip(self._arrival.T, np.split(weight, self._sequels), strict=True):
+            for layer in self._layers[1:]:
+                on_the_way = layer.T @ on_the_way.reshape(layer.shape[0], -1)
+            arrived += sums_at(arrivals, on_the_way.ravel(), len(arrived))
+        return arrived
 
     def transitions(self, state: Ints, choice_a: Ints, choice_b: Ints, chance: Floats) -> csr_array:
         """[place, place or ending] The chances of one round, from a list of the choices that meet.
