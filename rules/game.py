@@ -64,6 +64,9 @@ class Game(ABC):
     drawn: ClassVar[str | None] = None
     # The rules under which nobody ever guesses, if the game has the guess and can do without.
     without_guess: ClassVar[Mapping[str, Any]] = {}
+    # What makes a duel of it a mind game: that most rounds need "mixing", that even play loses to "skill", or
+    # both.
+    mind_game_needs: ClassVar[tuple[str, ...]] = ("mixing", "skill")
     # Other spellings of its tags that a style may use, each with the tag that it means.
     tag_spellings: ClassVar[Mapping[str, str]] = {}
 

@@ -77,9 +77,11 @@ def _wrong_length(wanted: float, solution: Solution) -> float:
 
 def _lack_of_mind_game(solution: Solution) -> float:
     # Without a mix there is nothing to hide, and if a die mixes well enough there is nothing to learn.
-    lack_of_mixing = MIND_GAME_MIXED - solution.usage.mixed
-    lack_of_skill = MIND_GAME_LOSS - sum(solution.even_play_losses) / 2
-    return max(lack_of_mixing, 0) + max(lack_of_skill, 0)
+    lacks = {
+        "mixing": lambda: MIND_GAME_MIXED - solution.usage.mixed,
+        "skill": lambda: MIND_GAME_LOSS - min(solution.even_play_losses),
+    }
+    return max(lacks[need]() for need in solution.duel.mind_game_needs)
 
 
 _PLAIN_AIMS = {

@@ -95,6 +95,8 @@ class Duelist(Duel):
     title = "the Duelist"
     about = "Two secretly scripted moves a round, for Castles & Crusades."
     without_guess: ClassVar[Mapping[str, Any]] = {"guess": "off"}
+    # Even play nearly always loses here, so only the mixing tells duels apart.
+    mind_game_needs = ("mixing",)
     tag_spellings: ClassVar[Mapping[str, str]] = dict(zip(FULL_NAMES, ABILITIES, strict=True))
 
     Rules = DuelistRules

@@ -97,6 +97,8 @@ class Flurry(Duel):
     variant = "flurry"
     about = "Dice, and then rock-paper-scissors with cards, for Index Card RPG."
     drawn = "lead"
+    # The cards always need mixing, unless the dice have settled the bout.
+    mind_game_needs = ("skill",)
 
     Rules = FlurryRules
     Stats = FlurryStats
