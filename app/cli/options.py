@@ -30,7 +30,9 @@ Rule = Annotated[
 ]
 Rules = Annotated[
     str | None,
-    typer.Option("--rules", metavar="FILE_OR_PRESET", help="A rules file, as-written or mind-game."),
+    typer.Option(
+        "--rules", metavar="FILE_OR_PRESET", help="A rules file, as-written, mind-game or swashbuckler."
+    ),
 ]
 HitPoints = Annotated[
     str | None, typer.Option("--hp", metavar="HP_A,HP_B", help="Replace both sheets' hit points.")

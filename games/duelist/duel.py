@@ -9,10 +9,11 @@ from ...rules import fields
 from ...rules.columns import Column
 from ...rules.duel import Duel
 from ...rules.meters import Meter, Touches
-from ...rules.moves import Move, Slot
+from ...rules.moves import SEPARATOR, Move, Slot
 from ...rules.odds import Derived, Floats
-from ...rules.position import NOBODY, SIDES, A, B
+from ...rules.position import DRAW, NOBODY, SIDES, A, B, leader, score_for
 from ...rules.rolling import Faces, Roller
+from ...rules.text import titled
 from ..registry import register
 from .abilities import ABILITIES, FULL_NAMES
 from .features import DuelistFeatures
@@ -31,12 +32,16 @@ class DuelistPosition(NamedTuple):
         hp_b: The same for B.
         guesser: Who holds the guess: "none", "a" or "b".
         passed: Between the two exchanges of a round, whether each side passed the first. Otherwise None.
+        round: The number of the round, from 1. It is counted only where `rounds` sets a limit.
+        wounded: Between the two exchanges, whether each side began the round wounded. Otherwise None.
     """
 
     hp_a: int
     hp_b: int
     guesser: str = "none"
     passed: tuple[bool, bool] | None = None
+    round: int = 1
+    wounded: tuple[bool, bool] | None = None
 
     @property
     def hp(self) -> tuple[int, int]:
@@ -80,6 +85,7 @@ class Check(NamedTuple):
     die: int
     modifier: int
     bonus: int
+    penalty: int
     base: int
     difficulty: int
     total: int
@@ -122,11 +128,17 @@ class Duelist(Duel):
     @cached_property
     def columns(self) -> tuple[Column, ...]:
         holders = {"none": "Nobody", **dict(zip(SIDES, self.names, strict=True))}
-        return (Column("guesser", "Who holds the guess", _read_guesser, show=holders.__getitem__),)
+        guesser = Column("guesser", "Who holds the guess", _read_guesser, show=holders.__getitem__)
+        if not self.rules.rounds:
+            return (guesser,)
+        return Column("round", "Round", fields.whole(1, self.rules.rounds)), guesser
 
     def other_starts(self) -> Iterable[DuelistPosition]:
         # A game master may ask what the guess is worth even to a duelist who could never earn it.
-        return [] if self.rules.guess == "off" else [self.start._replace(guesser=side) for side in SIDES]
+        holders = ("none",) if self.rules.guess == "off" else ("none", *SIDES)
+        numbers = range(1, max(self.rules.rounds, 1) + 1)
+        every = [self.start._replace(round=number, guesser=side) for number in numbers for side in holders]
+        return [position for position in every if position != self.start]
 
     # The choice.
 
@@ -143,6 +155,14 @@ class Duelist(Duel):
         )
         return Slot("first", moves, "First move"), Slot("second", moves, "Second move", exchange=1)
 
+    def barred(self, position: DuelistPosition, side: int, choice: str) -> str | None:
+        if self.rules.repeats:
+            return None
+        first, second = choice.split(SEPARATOR)
+        if first != second:
+            return None
+        return f"A script's two moves must differ. Follow {titled(first)} with another move."
+
     @property
     def guesses(self) -> tuple[str, ...]:
         return self.openings
@@ -154,18 +174,55 @@ class Duelist(Duel):
 
     def play(self, position: DuelistPosition, moves: tuple[str, str], roller: Roller) -> DuelistPosition:
         played = self.played(position, moves)
-        a, b = (self._roll_check(side, played, roller) for side in (A, B))
+        wounded = self.wounded(position)
+        a, b = (self._roll_check(side, played, wounded[side], roller) for side in (A, B))
+        a_hits, b_hits = self.hits_that_count(a.hit, b.hit)
         hp_a, hp_b = position.hp_a, position.hp_b
-        if a.hit:
+        if a_hits:
             hp_b -= self.damage(A, roller)
-        if b.hit:
+        if b_hits:
             hp_a -= self.damage(B, roller)
 
         passed = a.passed, b.passed
         if position.passed is None:
-            return DuelistPosition(hp_a, hp_b, passed=passed)
+            carried = wounded if self.rules.wounded else None
+            return DuelistPosition(hp_a, hp_b, passed=passed, round=position.round, wounded=carried)
         guesser = self.next_guesser(passed, (self.move(moves[A]), self.move(moves[B])))
-        return DuelistPosition(hp_a, hp_b, "none" if guesser == NOBODY else SIDES[guesser])
+        holder = "none" if guesser == NOBODY else SIDES[guesser]
+        return DuelistPosition(hp_a, hp_b, holder, round=position.round + 1 if self.rules.rounds else 1)
+
+    def score(self, position: DuelistPosition) -> float | None:
+        score = super().score(position)
+        if score is None and self.is_out_of_time(position):
+            return self.score_on_time(position.hp_a, position.hp_b)
+        return score
+
+    def is_out_of_time(self, position: DuelistPosition) -> bool:
+        """Whether the last round that `rounds` allows has been played."""
+        return 0 < self.rules.rounds < position.round
+
+    def score_on_time(self, hp_a: int, hp_b: int) -> float:
+        """A's score if both still stand, with these hit points, when the rounds run out."""
+        if self.rules.on_time == "draw":
+            return DRAW
+        # The shares are cross-multiplied, so that equal ones are exactly equal.
+        full_a, full_b = self.meter.full
+        return score_for(leader(hp_a * full_b - hp_b * full_a))
+
+    def wounded_at(self, side: int) -> int:
+        """The most hit points with which a side begins a round wounded."""
+        return self.meter.full[side] // 2
+
+    def wounded(self, position: DuelistPosition) -> tuple[bool, bool]:
+        """Whether each side takes the penalty of `wounded` in this round."""
+        if not self.rules.wounded:
+            return False, False
+        return position.wounded or (position.hp_a <= self.wounded_at(A), position.hp_b <= self.wounded_at(B))
+
+    def hits_that_count(self, a_hit: bool, b_hit: bool) -> tuple[bool, bool]:
+        """Whether A's hit counts and whether B's does, given whose checks hit in one exchange."""
+        is_void = a_hit and b_hit and self.rules.double == "void"
+        return (False, False) if is_void else (a_hit, b_hit)
 
     def move(self, name: str) -> DuelistMove:
         """The move of this name in the table."""
@@ -176,17 +233,23 @@ class Duelist(Duel):
         passed = position.passed or (True, True)
         return [self.move(moves[side]) if passed[side] else None for side in (A, B)]
 
-    def _roll_check(self, side: int, played: list[DuelistMove | None], roller: Roller) -> Result:
+    def _roll_check(
+        self, side: int, played: list[DuelistMove | None], is_wounded: bool, roller: Roller
+    ) -> Result:
         move, theirs = played[side], played[1 - side]
         if move is None:
             return _NO_CHECK
-        return roller.roll(side, "check", 1, D20, partial(self._result, side, move, theirs))
+        return roller.roll(side, "check", 1, D20, partial(self._result, side, move, theirs, is_wounded))
 
-    def _result(self, side: int, move: DuelistMove, theirs: DuelistMove | None, faces: Faces) -> Result:
-        check = self.check(side, move, theirs, faces[0])
+    def _result(
+        self, side: int, move: DuelistMove, theirs: DuelistMove | None, is_wounded: bool, faces: Faces
+    ) -> Result:
+        check = self.check(side, move, theirs, faces[0], is_wounded)
         return Result(check.passed, check.hit)
 
-    def check(self, side: int, move: DuelistMove, theirs: DuelistMove | None, die: int) -> Check:
+    def check(
+        self, side: int, move: DuelistMove, theirs: DuelistMove | None, die: int, is_wounded: bool = False
+    ) -> Check:
         """A side's move against theirs, or against a stumble (None), with this face of the d20."""
         rules, me, foe = self.rules, self.stats[side], self.stats[1 - side]
         relation = move.relation(theirs)
@@ -194,15 +257,20 @@ class Duelist(Duel):
         difficulty = foe.bth if relation in ("countered", "same type") else 0
         base = rules.prime_base if move.ability in me.primes else rules.other_base
         modifier = me.modifier(move.ability)
-        total = die + modifier + bonus
+        penalty = rules.wounded if is_wounded else 0
+        total = die + modifier + bonus - penalty
 
         passed = total >= base + difficulty
         lands = total >= self.total_to_hit(side)
         if rules.naturals and die in (1, D20):
             passed = lands = die == D20
         is_blocked = rules.counter_blocks and relation == "countered"
-        hit = move.offensive and lands and not is_blocked and (passed or not rules.hit_needs_pass)
-        return Check(move, relation, die, modifier, bonus, base, difficulty, total, passed, hit)
+        if move.offensive:
+            hit = lands and not is_blocked and (passed or not rules.hit_needs_pass)
+        else:
+            # A stumble counts as countered, but it is no move, so it draws no riposte.
+            hit = rules.riposte and passed and relation == "counters" and theirs is not None
+        return Check(move, relation, die, modifier, bonus, penalty, base, difficulty, total, passed, hit)
 
     def total_to_hit(self, side: int) -> int:
         """The least total with which a side's attack lands."""
@@ -228,7 +296,10 @@ class Duelist(Duel):
         """[side, my move, their move, passed, hit] The odds of a check. The last move is a stumble."""
         return check_odds(self)
 
-    def fast_odds(self) -> Derived:
+    def fast_odds(self) -> Derived | None:
+        rules = self.rules
+        if not rules.repeats or rules.double == "void" or rules.wounded or rules.rounds:
+            return None
         return duelist_odds(self)
 
     # Styles and random duels.

@@ -5,6 +5,9 @@ from ...rules.sheet import MAX_HP
 from .abilities import AbilitiesKey, PrimesKey, modifier
 from .moves import MovesKey
 
+MAX_PENALTY = 20
+MAX_ROUNDS = 30
+
 
 class DuelistRules(Keys):
     """The rulings and house rules of the Duelist."""
@@ -32,6 +35,54 @@ class DuelistRules(Keys):
         "A countered attack",
         off=Option("May still hit", "A countered attack only loses its bonus.", PROPOSAL),
         on=Option("Is blocked", "An attack that is countered misses. This overrides `naturals`."),
+    )
+    riposte = Switch(
+        "A counter that is no attack",
+        off=Option("Does no harm", "Only offensive moves hit.", PROPOSAL),
+        on=Option(
+            "Is a riposte",
+            "Any other move hits, whatever the AC, if it counters the other's move and passes. "
+            "A stumble draws no riposte.",
+        ),
+    )
+    repeats = Switch(
+        "A script's two moves",
+        off=Option("Must differ", "No script may hold the same move twice.", OTHER_RULING),
+        on=Option("May be the same", "Any two moves are a script.", RULING),
+        default=True,
+    )
+    double = Choice(
+        "When both hit at once",
+        {
+            "both": Option("Both hits count", "Both halves of an exchange happen at once.", RULING),
+            "void": Option("Neither counts", "Two hits in one exchange cancel. The checks stand."),
+        },
+    )
+    wounded = Number(
+        "Penalty when wounded",
+        0,
+        0,
+        MAX_PENALTY,
+        usual=range(5),
+        meaning="Whoever begins a round with half of their starting hp or fewer takes this from its totals.",
+    )
+    rounds = Number(
+        "Most rounds",
+        0,
+        0,
+        MAX_ROUNDS,
+        usual=range(6),
+        meaning="The duel stops after so many rounds. 0 is no limit.",
+    )
+    on_time = Choice(
+        "When the rounds run out",
+        {
+            "draw": Option("It is a draw", "If both still stand after the last round, nobody wins."),
+            "ahead": Option(
+                "Whoever is ahead wins",
+                "The larger share of starting hp wins, and equal shares are a draw.",
+            ),
+        },
     )
     guess = Choice(
         "The guess",

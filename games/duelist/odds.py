@@ -31,8 +31,9 @@ def check_odds(duel: "Duelist") -> Floats:
     faces = np.zeros((2, len(moves) + 1, len(moves) + 1, 2, 2))
     faces[:, -1, :, 0, 0] = D20
     for side, (number, move) in product((A, B), enumerate(moves)):
-        # Their move matters only by its relation to mine, so one stands for all that are alike.
-        relations = [move.relation(theirs) for theirs in (*moves, None)]
+        # Their move matters only by its relation to mine, so one stands for all that are alike. A stumble
+        # stands apart, since it draws no riposte.
+        relations = [*(move.relation(theirs) for theirs in moves), "stumble"]
         alike = dict(zip(relations, (*moves, None), strict=True))
         counts = {relation: _count_faces(duel, side, move, theirs) for relation, theirs in alike.items()}
         faces[side, number] = [counts[relation] for relation in relations]

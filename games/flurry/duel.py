@@ -35,7 +35,7 @@ class FlurryPosition(NamedTuple):
     Attributes:
         hp_a: A's hit points. In a Flurry of so many bouts, the bouts that A has yet to lose.
         hp_b: The same for B.
-        lead: A's hits less B's, once the dice are rolled.
+        lead: A's hits less B's, once the dice are rolled. It stays 0 if the cards come first.
         spent_a: A's cards that are down.
         spent_b: B's cards that are down.
     """
@@ -96,7 +96,6 @@ class Flurry(Duel):
 
     variant = "flurry"
     about = "Dice, and then rock-paper-scissors with cards, for Index Card RPG."
-    drawn = "lead"
     # The cards always need mixing, unless the dice have settled the bout.
     mind_game_needs = ("skill",)
 
@@ -120,13 +119,19 @@ class Flurry(Duel):
     def start(self) -> FlurryPosition:
         return FlurryPosition(*self.meter.full)
 
+    @property
+    def drawn(self) -> str | None:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """The lead is known before the choices, unless the cards come first."""
+        return "lead" if self.rules.order == "dice-first" else None
+
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        return (
+        spent = (
             Column("spent_a", "{a}'s spent cards", _read_spent, _spent_cell, _spent_words),
             Column("spent_b", "{b}'s spent cards", _read_spent, _spent_cell, _spent_words),
-            Column("lead", "{a}'s lead in hits", fields.whole(-1000, 1000), show=signed),
         )
+        lead = Column("lead", "{a}'s lead in hits", fields.whole(-1000, 1000), show=signed)
+        return (*spent, lead) if self.drawn else spent
 
     def other_starts(self) -> Iterable[FlurryPosition]:
         # Play reaches all of these. They are listed to fix the order of a policy's lines.
@@ -155,9 +160,12 @@ class Flurry(Duel):
     # The bout.
 
     def begin(self, position: FlurryPosition, roller: Roller) -> FlurryPosition:
+        return position._replace(lead=self._roll_lead(roller)) if self.drawn else position
+
+    def _roll_lead(self, roller: Roller) -> int:
         a, b = (roller.roll(side, "flurry", self.stats[side].dice, D6, self.tally) for side in (A, B))
         hits = self.hits(a, b)
-        return position._replace(lead=hits[A] - hits[B])
+        return hits[A] - hits[B]
 
     @staticmethod
     def tally(faces: Faces) -> Tally:
@@ -166,8 +174,15 @@ class Flurry(Duel):
         return Tally(len(faces) - fumbles + faces.count(D6), fumbles)
 
     def hits(self, a: Tally, b: Tally) -> tuple[int, int]:
-        """Each side's hits before the cards, with those that the other's fumbles give."""
-        return a.scored + self.gift(b.fumbles, a.fumbles), b.scored + self.gift(a.fumbles, b.fumbles)
+        """Each side's hits before the cards, with those that the other's fumbles and its own stat give."""
+        return (
+            a.scored + self.gift(b.fumbles, a.fumbles) + self.stat_hits(A),
+            b.scored + self.gift(a.fumbles, b.fumbles) + self.stat_hits(B),
+        )
+
+    def stat_hits(self, side: int) -> int:
+        """The hits that a side's stat adds in every bout."""
+        return self.stats[side].stat // 2 if self.rules.stats == "hits" else 0
 
     def gift(self, their_fumbles: int, my_fumbles: int) -> int:
         """The hits that the opponent's fumbles give me."""
@@ -179,7 +194,8 @@ class Flurry(Duel):
 
     def play(self, position: FlurryPosition, moves: tuple[str, str], roller: Roller) -> FlurryPosition:
         cards = CARDS.index(moves[A]), CARDS.index(moves[B])
-        decision = self.decide(position.lead, cards)
+        lead = position.lead if self.drawn else self._roll_lead(roller)
+        decision = self.decide(lead, cards)
         hp = [position.hp_a, position.hp_b]
         if decision.winner != NOBODY:
             # In a Flurry of so many bouts the damage is rolled too, but only to be told.
@@ -213,8 +229,8 @@ class Flurry(Duel):
 
     # Styles, readers and random duels.
 
-    def lead(self, position: FlurryPosition) -> int:
-        return position.lead
+    def lead(self, position: FlurryPosition) -> int | None:
+        return position.lead if self.drawn else None
 
     @classmethod
     def known_tags(cls) -> tuple[str, ...]:

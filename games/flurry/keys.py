@@ -13,6 +13,7 @@ from ...rules.sheet import MAX_HP
 MAX_BOUTS = 99
 MAX_CARD_BONUS = 100
 MAX_DICE = 20
+MAX_STAT = 10
 
 # Each beats the next, and the last beats the first.
 CARDS = ("strike", "grapple", "deflect")
@@ -154,6 +155,20 @@ class FlurryRules(Keys):
         },
     )
     card_bonus = _CardBonus()
+    order = Choice(
+        "The cards are chosen",
+        {
+            "dice-first": Option("After the dice", "Both know the hits when they choose.", PROPOSAL),
+            "cards-first": Option("Before the dice", "Both choose their cards, and only then roll."),
+        },
+    )
+    stats = Choice(
+        "A sheet's stat",
+        {
+            "off": Option("Counts for nothing", "Only the dice and the cards give hits.", PROPOSAL),
+            "hits": Option("Adds hits", "In every bout, each adds half of their `stat`, rounded down."),
+        },
+    )
 
 
 class FlurryStats(Keys):
@@ -169,3 +184,11 @@ class FlurryStats(Keys):
         meaning="The d6 of a flurry. Any number but 3 is a house rule.",
     )
     effort = DiceKey("Effort", "1d6", meaning="What a bout's winner deals with `damage=effort`.")
+    stat = Number(
+        "Stat",
+        0,
+        0,
+        MAX_STAT,
+        usual=range(7),
+        meaning="The higher of the STR and DEX bonuses. It counts only with `stats=hits`.",
+    )

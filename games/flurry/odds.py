@@ -3,7 +3,7 @@
 It saves time by counting the dice once for all the hands of cards, and a die at a time.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -43,11 +43,15 @@ def _tally_counts(tally: Any, dice: int) -> "Counter[Tally]":
 
 
 def flurry_odds(duel: "Flurry") -> Derived:
-    """A phase is both sides' spent cards, and a stage is a phase with a lead."""
+    """A phase is both sides' spent cards, and a stage is a phase with the lead, if that is known."""
     by_hp, cards = duel.rules.end == "hp", range(len(CARDS))
     counts = lead_counts(duel)
+    rolls = sum(counts.values())
+    leads = {lead: count / rolls for lead, count in counts.items()}
+    # The dice come either before the cards or after them, and at the other time nothing is added.
+    before, after = (leads, {0: 1.0}) if duel.drawn else ({0: 1.0}, leads)
     phases = tuple(start._replace(hp_a=0, hp_b=0) for start in duel.other_starts())
-    stages = tuple(phase._replace(lead=lead) for phase in phases for lead in counts)
+    stages = tuple(phase._replace(lead=lead) for phase in phases for lead in before)
     phase_numbers = {phase.spent: number for number, phase in enumerate(phases)}
     legal = np.array(
         [[[card not in stage.spent[side] for card in cards] for stage in stages] for side in (A, B)]
@@ -55,30 +59,30 @@ def flurry_odds(duel: "Flurry") -> Derived:
 
     # An outcome is the blows that A takes, those that B takes, and the next phase.
     outcomes: dict[tuple[int, int, int], int] = {}
-    transitions = []
+    transitions: dict[tuple[int, int, int, int], float] = defaultdict(float)
     for number, a, b in np.argwhere(legal[A][:, :, None] & legal[B][:, None, :]).tolist():
         stage = stages[number]
-        decision = duel.decide(stage.lead, (a, b))
-        blows = decision.margin if by_hp and duel.rules.damage == "margin" else 1
         next_phase = phase_numbers[duel.spend(stage.spent_a, a), duel.spend(stage.spent_b, b)]
-        outcome = blows if decision.winner == B else 0, blows if decision.winner == A else 0, next_phase
-        transitions.append((number, a, b, outcomes.setdefault(outcome, len(outcomes))))
+        for added, chance in after.items():
+            decision = duel.decide(stage.lead + added, (a, b))
+            blows = decision.margin if by_hp and duel.rules.damage == "margin" else 1
+            outcome = blows if decision.winner == B else 0, blows if decision.winner == A else 0, next_phase
+            transitions[number, a, b, outcomes.setdefault(outcome, len(outcomes))] += chance
 
     table = np.array(list(outcomes))
     taken = table[:, :2]
     by_effort = by_hp and duel.rules.damage == "effort"
     blow_dice = (duel.stats[A].effort, duel.stats[B].effort) if by_effort else (ONE_POINT, ONE_POINT)
-    rolls = sum(counts.values())
     odds = BlowOdds(
         life=duel.life,
         moves=len(CARDS),
         phase=np.array([phase_numbers[stage.spent] for stage in stages]),
-        chance=np.array([counts[stage.lead] / rolls for stage in stages]),
+        chance=np.array([before[stage.lead] for stage in stages]),
         guesser=np.full(len(stages), NOBODY),
         legal=legal,
         table=np.arange(len(stages)),
-        transitions=np.array(transitions),
-        transition_chance=np.ones(len(transitions)),
+        transitions=np.array(list(transitions)),
+        transition_chance=np.array(list(transitions.values())),
         # A bout is one exchange, so a second adds nothing.
         blows=np.repeat(taken[:, :, None], 2, axis=2),
         struck=taken > 0,
