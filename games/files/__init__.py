@@ -1,0 +1,1 @@
+"""Designers' own games: running a game's file, and guarding against the slips that a game can make."""
