@@ -148,7 +148,7 @@ def _mind_game(solution: Solution, guesser_stalls: bool) -> str:
 def _preset_hint(solution: Solution) -> str:
     """A sentence, after a space, that recommends the preset. It is empty if the preset would not help."""
     duel = solution.duel
-    changes = load_rules(duel.variant, _PRESET).unusual()
+    changes = load_rules(type(duel), _PRESET).unusual()
     with_preset = duel.with_rules(**changes)
     if with_preset == duel:
         return ""

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, TypedDict
 
 from ..agents.player import Player
 from ..agents.specs import AgentSource, make_agent
-from ..games import find_game
+from ..games.registry import GameSource, find_game
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
 from ..rules.position import read_side
-from ..sheets.loading import load_duel
+from ..sheets.loading import load_duel, sheet_for
 from ..sheets.rules_files import RulesSource, load_rules
-from ..sheets.sheet_files import SheetSource, load_sheet
+from ..sheets.sheet_files import SheetSource
 from .stepping.kernel import BOTH
 
 MAX_SETUPS = 20_000
@@ -59,27 +59,29 @@ def pool(name: str, given: Any) -> list[Any]:
 
 
 def pooled_duels(
-    variant: str, a: Any = None, b: Any = None, rules: Any = None, duels: Any = None
+    variant: GameSource, a: Any = None, b: Any = None, rules: Any = None, duels: Any = None
 ) -> list[Duel]:
     """Every sheet of `a` against every sheet of `b` under each of `rules`, or else the `duels` given.
 
     Raises:
         InputError: A sheet, rule or duel does not fit the game, or there are too many combinations.
     """
-    variant = find_game(variant).variant
     if duels is not None:
         listed = pool("duels", duels)
+        # A duel has its game with it, so that game need not be one that can be found by name.
+        name = variant if variant == getattr(listed[0], "variant", None) else find_game(variant).variant
         for duel in listed:
-            if getattr(duel, "variant", None) != variant:
-                raise InputError(f"duels: {shown(duel)} is not a duel of {variant}. Make it with load_duel.")
+            if getattr(duel, "variant", None) != name:
+                raise InputError(f"duels: {shown(duel)} is not a duel of {name}. Make it with load_duel.")
         # `load_duel` refuses sheets or rules that are given beside a duel.
         return [load_duel(duel, a, b, rules) for duel in listed]
 
-    sheets_a = [None if each is None else load_sheet(each) for each in pool("a", a)]
-    sheets_b = [None if each is None else load_sheet(each) for each in pool("b", b)]
-    rule_sets = [load_rules(variant, each) for each in pool("rules", rules)]
+    game = find_game(variant)
+    sheets_a = [None if each is None else sheet_for(game, each) for each in pool("a", a)]
+    sheets_b = [None if each is None else sheet_for(game, each) for each in pool("b", b)]
+    rule_sets = [load_rules(game, each) for each in pool("rules", rules)]
     _check_size(len(sheets_a) * len(sheets_b) * len(rule_sets))
-    return [load_duel(variant, *each) for each in product(sheets_a, sheets_b, rule_sets)]
+    return [load_duel(game, *each) for each in product(sheets_a, sheets_b, rule_sets)]
 
 
 def against(duels: Sequence[Duel], seat: Any, opponent: AgentSource | Sequence[AgentSource]) -> list[Setup]:

@@ -49,8 +49,8 @@ class Game(ABC):
     title: ClassVar[str]
     # One sentence on it, for the list of games.
     about: ClassVar[str] = ""
-    # The characters of the bundled roster who duel when none are named.
-    default_sheets: ClassVar[tuple[str, str]] = ("captain", "baron")
+    # The characters who duel when none are named: each a name in the roster, or a mapping of a sheet's keys.
+    default_sheets: ClassVar[tuple[Any, Any]] = ("captain", "baron")
 
     # Its rule keys, and the keys that it needs of a sheet.
     Rules: ClassVar[type[Keys]] = Keys

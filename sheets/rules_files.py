@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..games import all_games, find_game
+from ..games.registry import GameSource, all_games, designed_games, find_game, folder_of_games
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
@@ -25,11 +25,11 @@ def presets() -> dict[str, Path]:
     return named_files(Path(__file__).parent / "presets")
 
 
-def load_rules(variant: str, rules: RulesSource = None, overrides: Overrides = ()) -> Any:
+def load_rules(variant: GameSource, rules: RulesSource = None, overrides: Overrides = ()) -> Any:
     """Read a game's rules.
 
     Args:
-        variant: The game's name.
+        variant: The game, as `find_game` takes it.
         rules: A preset, a rules file or a mapping. By default, the rules as written.
         overrides: Single rules to lay on top, as "KEY=VALUE" texts or a mapping. The last word on a key wins.
 
@@ -68,7 +68,7 @@ def _base_layer(game: type[Duel], rules: RulesSource) -> _Layer:
 
 def _file_keys(game: type[Duel], entries: Mapping[str, Any]) -> dict[str, Any]:
     """The keys at the top of a file, and over them those of this game's section."""
-    games = all_games()
+    games = _games_with_sections(game, entries)
     headed = {key: value for key, value in entries.items() if fields.key_of(key) in games}
     top = {key: value for key, value in entries.items() if key not in headed}
     for key, value in top.items():
@@ -76,15 +76,28 @@ def _file_keys(game: type[Duel], entries: Mapping[str, Any]) -> dict[str, Any]:
             # It is a misspelt heading, so the games' names must be among the suggestions.
             fields.table({key: value}, [*games, *game.Rules.declared])
     keys = _read_keys(game, top, in_file=True)
-    for variant, section in fields.table(headed, games).items():
-        with located(f"[{variant}]"):
-            section_keys = _read_keys(games[variant], section, in_file=True)
-            if variant == game.variant:
-                keys |= section_keys
+    # A variant of another game takes that game's section too, and lays its own over it.
+    sections = sorted(fields.table(headed, games).items(), key=lambda item: len(games[item[0]].__mro__))
+    for heading, section in sections:
+        owner = games[heading]
+        with located(f"[{heading}]"):
+            if issubclass(game, owner) and issubclass(game.Rules, owner.Rules):
+                keys |= _read_keys(game, section, in_file=True)
             else:
                 # Another game's section is not used, but a mistake in it is reported.
-                games[variant].Rules(**section_keys)
+                owner.Rules(**_read_keys(owner, section, in_file=True))
     return keys
+
+
+def _games_with_sections(game: type[Duel], entries: Mapping[str, Any]) -> dict[str, type[Duel]]:
+    """The games whose names may be headings in a file, by the plain spelling of each."""
+    games = [*all_games().values(), game]
+    known = {*(fields.key_of(each.variant) for each in games), *game.Rules.declared}
+    if any(isinstance(value, Mapping) and fields.key_of(key) not in known for key, value in entries.items()):
+        games = [*designed_games(), *folder_of_games().games.values(), *games]
+    named = {fields.key_of(each.variant): each for each in games}
+    # A rule may have the name of a game.
+    return {name: each for name, each in named.items() if name not in game.Rules.declared}
 
 
 def _override_layers(game: type[Duel], overrides: Overrides) -> Iterator[_Layer]:

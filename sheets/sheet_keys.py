@@ -1,26 +1,65 @@
-"""The keys that a sheet may have, which are those of all the games together."""
+"""The keys that a sheet may have, which are those of all the games together.
 
+A designer's game adds its keys only to the sheets that give them. So what else a process has loaded never
+changes how a sheet is read or stored.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
-from ..games import all_games
+from ..games.registry import all_games, designed_games, folder_of_games, is_registered
 from ..rules import fields
+from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.keys import Key
 from ..rules.sheet import Sheet
 
+_READER: ContextVar[type[Duel] | None] = ContextVar("reader", default=None)
 
-def sheet_keys() -> dict[str, list[Key[Any]]]:
-    """Each key but the name, with every game's declaration of it."""
+
+@contextmanager
+def reading_for(game: type[Duel]) -> Iterator[None]:
+    """Within the block, a designer's game has the last word on the keys that it declares."""
+    token = _READER.set(None if is_registered(game) else game)
+    try:
+        yield
+    finally:
+        _READER.reset(token)
+
+
+def sheet_keys(wanted: Iterable[object] = ()) -> dict[str, list[Key[Any]]]:
+    """Each key but the name, with every game's declaration of it.
+
+    Args:
+        wanted: Keys to look for in the designers' games, if no other game has them.
+    """
     keys: dict[str, list[Key[Any]]] = {}
     for game in all_games().values():
         for name, key in game.Stats.declared.items():
             keys.setdefault(name, []).append(key)
+    if reader := _READER.get():
+        keys |= {name: [key] for name, key in reader.Stats.declared.items()}
+    if missing := set(map(fields.key_of, wanted)) - {"name", *keys}:
+        for game in [*folder_of_games().games.values(), *reversed(designed_games())]:
+            for name in filter(missing.__contains__, game.Stats.declared):
+                keys.setdefault(name, []).append(game.Stats.declared[name])
     return keys
 
 
-def key_names() -> tuple[str, ...]:
-    """The name of each key, starting with "name"."""
-    return "name", *sheet_keys()
+def key_names(wanted: Iterable[object] = ()) -> tuple[str, ...]:
+    """The name of each key, starting with "name". `wanted` is as for `sheet_keys`."""
+    return "name", *sheet_keys(wanted)
+
+
+def declaration_of(declarations: list[Key[Any]], value: object) -> Key[Any]:
+    """The first of a key's declarations that can store this value, since games may give it other types."""
+    for key in declarations[:-1]:
+        with suppress(InputError, TypeError, AttributeError):
+            if key.read(key.record(value)) == value:
+                return key
+    return declarations[-1]
 
 
 def make_sheet(name: object = "Duelist", *, source: str = "", **given: Any) -> Sheet:
@@ -31,7 +70,7 @@ def make_sheet(name: object = "Duelist", *, source: str = "", **given: Any) -> S
     Raises:
         InputError: A key is unknown, or no game accepts its value.
     """
-    keys = sheet_keys()
+    keys = sheet_keys(given)
     given = fields.table(given, keys)
     with located("name"):
         name = fields.line_of_text(name)

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from ..games.registry import GameSource
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located
@@ -40,7 +41,7 @@ def equilibrium_of(duel: Duel, progress: Progress | None = None) -> Equilibrium:
 
 
 def solve(
-    variant: str | Duel,
+    variant: GameSource | Duel,
     a: SheetSource | None = None,
     b: SheetSource | None = None,
     rules: RulesSource = None,
@@ -51,7 +52,7 @@ def solve(
     """Solve a whole duel.
 
     Args:
-        variant: The game's name, as `touche games` lists it, or a duel from `load_duel`.
+        variant: The game's name, the path of its `.py` file, its class, or a duel from `load_duel`.
         a: The player's character: a file, a name in the roster or a mapping. By default, the game's own.
         b: The NPC, in the same way.
         rules: A preset, a rules file or a mapping. By default, the rules as written.

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 AGENTS = "noble, reader, ppo, nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
 
-Variant = Annotated[str, typer.Argument(metavar="VARIANT", help="The game: see touche games.")]
+Variant = Annotated[
+    str, typer.Argument(metavar="VARIANT", help="The game (see touche games), or the FILE.py of your own.")
+]
 SheetA = Annotated[
     str | None,
     typer.Argument(metavar="A", help="The player's character: a file, or a name from the roster."),
@@ -84,14 +86,17 @@ def duel_from(
     Raises:
         InputError: Something cannot be read, or `--hp` would have no effect.
     """
-    from ...games import find_game
+    from ...games.files.faults import GameError
+    from ...games.registry import find_game, names_a_file
     from ...sheets import load_duel
 
     try:
-        find_game(variant)
+        game = find_game(variant)
     except InputError as error:
+        if names_a_file(variant) or isinstance(error, GameError):
+            raise
         raise InputError(f"{error} The game comes before the characters: see touche games.") from None
-    duel = load_duel(variant, a, b, rules, rule or (), hp=number_pair("--hp", hp))
+    duel = load_duel(game, a, b, rules, rule or (), hp=number_pair("--hp", hp))
     if hp is not None and not duel.meter.is_on_sheet:
         raise InputError(f"--hp: {_why_no_hit_points(duel)}")
     return duel

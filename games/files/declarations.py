@@ -23,7 +23,9 @@ def check_class(game: type[Duel]) -> None:
     for name, base in _BASES.items():
         given = getattr(game, name)
         if not (isinstance(given, type) and issubclass(given, base)):
-            raise GameError(f"{name}: it is not a subclass of {base.__name__}. Write class {name}({base.__name__}).")
+            raise GameError(
+                f"{name}: it is not a subclass of {base.__name__}. Write class {name}({base.__name__})."
+            )
     for name in ("title", "about"):
         if not isinstance(getattr(game, name), str):
             raise GameError(f"{name}: {shown(getattr(game, name))} is not text. Put it in quotes.")
@@ -46,8 +48,8 @@ def check_duel(duel: Duel) -> None:
     start = duel.start
     if not (isinstance(start, tuple) and hasattr(start, "_fields")):
         raise GameError(
-            f"start: {shown(start)} is not a named tuple. Declare class Position(NamedTuple) with a field for "
-            "each thing that can change, and give one of those."
+            f"start: {shown(start)} is not a named tuple. Declare class Position(NamedTuple) with a field "
+            "for each thing that can change, and give one of those."
         )
     if fault := wrong_field(start):
         raise GameError(f"start: {fault}")
@@ -86,7 +88,9 @@ def _check_slots(slots: Any) -> None:
         for move in slot.moves:
             name = move.name
             if not isinstance(name, str) or not name or name != name.strip().lower() or SEPARATOR in name:
-                raise GameError(f"slots: {shown(name)} is no name for a move. Use lower-case text, with no slash.")
+                raise GameError(
+                    f"slots: {shown(name)} is no name for a move. Use lower-case text, with no slash."
+                )
             if slot.names.count(name) > 1:
                 raise GameError(f"slots: {slot.name} has the move {name} twice. Remove one.")
             if isinstance(move.tags, str) or isinstance(move.beats, str):

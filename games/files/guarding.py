@@ -273,7 +273,7 @@ def _check_when_made(game: type[Duel]) -> None:
     make = game.__init__
 
     @wraps(make)
-    def __init__(self: Duel, *given: Any, **named: Any) -> None:  # noqa: N807
+    def __init__(self: Duel, *given: Any, **named: Any) -> None:
         try:
             make(self, *given, **named)
         except (TypeError, AttributeError, LookupError, NameError, ArithmeticError) as error:
@@ -281,7 +281,7 @@ def _check_when_made(game: type[Duel]) -> None:
         check_duel(self)
         vars(self)["_is_made"] = True
 
-    def __setattr__(self: Duel, name: str, value: object) -> None:  # noqa: N807
+    def __setattr__(self: Duel, name: str, value: object) -> None:
         if "_is_made" in vars(self):
             raise AttributeError(f"it changes self.{name} in place. {_NO_MEMORY}")
         Duel.__setattr__(self, name, value)

@@ -123,6 +123,8 @@ def _copied(value: Any, depth: int = 0) -> Any:
         is_data = not callable(value) and not isinstance(value, ModuleType)
         if is_data and hasattr(value, "__dict__") and not is_ours(type(value).__module__):
             # A cached property fills itself in when it is first read, which is no change.
-            members = {k: v for k, v in vars(value).items() if not hasattr(getattr(type(value), k, 0), "func")}
+            members = {
+                k: v for k, v in vars(value).items() if not hasattr(getattr(type(value), k, 0), "func")
+            }
             return _copied(members, depth + 1)
     return None

@@ -15,7 +15,8 @@ def own_keys(entries: Mapping[str, Any]) -> dict[str, Any]:
     Raises:
         InputError: A key is unknown, or is on the wrong side of a heading such as [abilities].
     """
-    entries, names = without_version(entries), key_names()
+    entries = without_version(entries)
+    names = key_names(entries)
     tables = [key for key, *_ in sheet_keys().values() if key.parts]
     for typed, value in entries.items():
         for table in tables:
