@@ -13,7 +13,9 @@ Read the modules in this order:
     rounds        the stage games from v, and where a round leads
     stage_games   perfect play in one round
     chains        exact scores, when both strategies are fixed
+    elimination   how they stay exact when duels are very long
     meeting       the same, from a given start, for strategies that use many choices
+    rare          strategies without their rare chances, or with them made commoner
     reply         the best reply to a fixed strategy, by policy iteration
     iteration     perfect play in the whole duel
     method        all this behind the solver's common face

@@ -7,11 +7,11 @@ worth a draw. With those places' rows of P set to 0, every duel leaves the chain
     v = 1/2 + (I - P)^-1 r          the values
     n = start (I - P)^-1            the mean number of rounds at each place
 
-That inverse is I + P + P^2 + ..., which is the quickest way to it where duels are short. Otherwise the
-equations are solved by elimination.
+That inverse is I + P + P^2 + ..., which is the quickest way to it where duels are short. Otherwise
+`elimination` finds it.
 """
 
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from scipy.sparse import csr_array, diags_array
 from ...rules.odds import Bools, Floats
 from ...rules.position import DRAW
 from ..stage import meeting_odds
-from .rounds import Rounds
+from .rounds import Rounds, Sparse
 
 # A chance so small that it cannot change a sum that is near 1.
 _NEGLIGIBLE = 1e-17
@@ -38,18 +38,25 @@ class Chain:
         self._step, self._ends = chances[:, : rounds.places], chances[:, rounds.places :]
         self.is_endless = np.zeros(rounds.places, dtype=bool)
         self._terms = self._terms_needed()
-        if self._terms is None:
+        self._solve, self._solve_transposed = (
+            partial(self._series, self._step),
+            partial(self._series, self._step.T),
+        )
+        if not self._terms:
+            # SciPy's graph routines and its elimination are slow to import, and short duels need neither.
+            from .elimination import solvers
+
             self.is_endless = ~self._can_end()
-            self._step = csr_array(diags_array(1.0 * ~self.is_endless) @ self._step)
+            step = csr_array(diags_array(1.0 * ~self.is_endless) @ self._step)
+            self._solve, self._solve_transposed = solvers(step, self._ends.sum(axis=1) + self.is_endless)
 
     def values(self) -> Floats:
         """[place] A's expected score."""
-        gains = self._ends @ (self._ending_score - DRAW)
-        return DRAW + (self._series(self._step, gains) if self._terms else self._factors.solve(gains))
+        return DRAW + self._solve(self._ends @ (self._ending_score - DRAW))
 
     def visits(self, start: Floats) -> Floats:
         """[place] The mean number of rounds, from these chances of starting. Endless play counts once."""
-        return self._series(self._step.T, start) if self._terms else self._factors.solve(start, "T")
+        return self._solve_transposed(start)
 
     def endings(self, visits: Floats) -> Floats:
         """[ending] Its chance, after these `visits`."""
@@ -64,7 +71,7 @@ class Chain:
                 return terms
         return None
 
-    def _series(self, step: Any, term: Floats) -> Floats:
+    def _series(self, step: Sparse, term: Floats) -> Floats:
         total = term.copy()
         for _ in range(self._terms or 0):
             term = step @ term
@@ -72,7 +79,6 @@ class Chain:
         return total
 
     def _can_end(self) -> Bools:
-        # SciPy's graph routines and its elimination are slow to import, and short duels need neither.
         from scipy.sparse.csgraph import dijkstra
 
         exits = np.flatnonzero(self._ends.sum(axis=1))
@@ -80,17 +86,8 @@ class Chain:
             return np.zeros(self._step.shape[0], dtype=bool)
         return np.isfinite(dijkstra(self._step.T > 0, indices=exits, unweighted=True, min_only=True))
 
-    @cached_property
-    def _factors(self) -> Any:
-        from scipy.sparse.linalg import splu
 
-        moving = self._step - diags_array(self._step.diagonal())
-        # This is 1 less the chance of staying, but keeps its digits where staying is all but certain.
-        leaving = moving.sum(axis=1) + self._ends.sum(axis=1) + self.is_endless
-        return splu((diags_array(leaving) - moving).tocsc())
-
-
-def _one_round(rounds: Rounds, of_a: Floats, of_b: Floats) -> csr_array:
+def _one_round(rounds: Rounds, of_a: Floats, of_b: Floats) -> Sparse:
     """[place, place or ending] The chances of one round."""
     if of_a.shape[1] == 1:
         return rounds.transitions(*_independent_meetings(of_a[:, 0], of_b[:, 0]))

@@ -19,9 +19,9 @@ import numpy as np
 
 from ...rules.odds import Floats
 from ...rules.position import DRAW, A, B
-from ..branches import NO_BRANCHES, NO_GUESS, YES_BRANCHES
 from ..equilibrium import Progress
 from .chains import Chain
+from .rare import without_rare
 from .reply import Reply
 from .rounds import Rounds
 from .stage_games import Strategies, solve_stage_games
@@ -82,7 +82,7 @@ def _newton(rounds: Rounds, tell: Callable[[int], None]) -> tuple[Strategies, Fl
     step = 0
     while True:
         (of_a, of_b), after_a_round = solve_stage_games(rounds, values)
-        strategies = _without_rare(of_a, _CUTS[0]), _without_rare(of_b, _CUTS[0])
+        strategies = without_rare(of_a, _CUTS[0]), without_rare(of_b, _CUTS[0])
         step += 1
         tell(step)
         if np.abs(after_a_round - values).max() <= _RESIDUAL or step == _MOST_NEWTON_STEPS:
@@ -117,11 +117,11 @@ def _improved(rounds: Rounds, side: int, own: Proved, other: Proved, cut: float,
     """A side's strategy after one trial. It guarantees no less in any place."""
     sign = 1 if side == A else -1
     trial = own.guarantee + share * (other.guarantee - own.guarantee)
-    found = _without_rare(solve_stage_games(rounds, trial)[0][side], cut)
+    found = without_rare(solve_stage_games(rounds, trial)[0][side], cut)
 
     # A new mix that only ties with the old one might wait where the old one wins, so it must do better.
     new, old = (sign * Reply(rounds, 1 - side, each).improve(trial)[1] for each in (found, own.strategy))
-    strategy = np.where((new > old + _GAIN)[:, None, None], found, _without_rare(own.strategy, cut))
+    strategy = np.where((new > old + _GAIN)[:, None, None], found, without_rare(own.strategy, cut))
     if np.array_equal(strategy, own.strategy):
         return own
     tried = _proved(rounds, side, strategy, other.strategy)
@@ -134,21 +134,3 @@ def _improved(rounds: Rounds, side: int, own: Proved, other: Proved, cut: float,
         return tried
     better = np.where((gain > _GAIN)[rounds.place, None, None], strategy, own.strategy)
     return _proved(rounds, side, better, other.strategy)
-
-
-def _without_rare(strategy: Floats, cut: float) -> Floats:
-    """A strategy without its chances up to `cut`. Both answers to a guess keep the same chance."""
-    is_rare = (strategy > 0) & (strategy <= cut) & (strategy < strategy.max(axis=2, keepdims=True))
-    totals = strategy.sum(axis=2)
-    is_rare_branch = (totals > 0) & (totals <= cut) & (totals < totals.max(axis=1, keepdims=True))
-    is_rare_branch[:, YES_BRANCHES] = is_rare_branch[:, NO_BRANCHES] = is_rare_branch[:, YES_BRANCHES]
-    states = np.flatnonzero(is_rare.any(axis=(1, 2)) | is_rare_branch.any(axis=1))
-    if not len(states):
-        return strategy
-
-    common, shares = (strategy * ~is_rare)[states], (totals * ~is_rare_branch)[states]
-    shares /= (shares[:, NO_GUESS] + shares[:, YES_BRANCHES].sum(axis=1))[:, None]
-    sums = common.sum(axis=2)
-    result = strategy.copy()
-    result[states] = common * (shares / np.where(sums > 0, sums, 1))[:, :, None]
-    return result

@@ -53,10 +53,9 @@ class GeneralMethod(Method):
     def equilibrium(self, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:
         a, b, values, trials = solve_rounds(self.rounds, progress)
         rows = list(zip(self._rows(a.strategy), self._rows(b.strategy), strict=True))
-        grids = map(self._grid, (values, a.guarantee, b.guarantee))
-        return Equilibrium(
-            self, rows, *grids, Counter({"Hoffman-Karp": self.rounds.places} if trials else {})
-        )
+        values, lowest, highest = map(self._grid, (values, a.guarantee, b.guarantee))
+        hard_cells = Counter({"Hoffman-Karp": self.rounds.places} if trials else {})
+        return Equilibrium(self, rows, values, lowest, highest, hard_cells)
 
     def values(self) -> Floats:
         # Only the proof shows whether Newton's method has found the right values.
@@ -93,8 +92,8 @@ class GeneralMethod(Method):
     def _open_stages(self) -> Bools:
         # If every place has a value of its own, a stage is open where those after it are not all the same.
         rounds = self.rounds
-        stakes = _stakes(rounds, 2.0 + np.arange(rounds.places))
-        return stakes.reshape(-1, self.odds.stages).any(axis=0)
+        stakes = _stakes(rounds, np.arange(2, 2 + rounds.places, dtype=np.float64))
+        return stakes.reshape(-1, self.odds.stages).max(axis=0) > 0
 
     @property
     def _lives(self) -> range:

@@ -8,6 +8,9 @@ That alone can stop too soon. A replier who is losing would rather draw by playi
 of waiting shows a gain. So the largest set of losing places that the replier can be sure to stay in is looked
 for, and policy iteration goes on from there.
 
+Waiting for a rare mistake can also gain less in a round than rounding hides, and yet gain much in the end. So
+where the strategy has rare choices, the reply to it with those made commoner is tried as well.
+
 Against a strategy that uses many choices, a chain is slow to make, so value iteration is tried first: one
 round's best scores become the values, until they no longer change. That answer stands only if its policy
 ends the duel soon, so that those values are really had, and if stalling gains nothing.
@@ -20,6 +23,7 @@ from ...rules.position import DRAW, A
 from ..branches import NO_GUESS, YES_BRANCHES, reaching
 from .chains import Chain
 from .meeting import PATIENCE, is_dense, is_halving
+from .rare import has_chances_up_to, softened
 from .rounds import Rounds
 
 # A gain that is no greater than this may be rounding alone.
@@ -27,6 +31,8 @@ ROUNDING = 1e-14
 # Value iteration stops when a round changes no value by more than this.
 _SETTLED = 1e-12
 _MOST_STEPS = 1000
+# Only a chance below this can hide a gain.
+_VERY_RARE = 1e-4
 
 
 class Reply:
@@ -53,7 +59,16 @@ class Reply:
             policy, values, is_settled = self._value_iteration(values)
             if is_settled and self._ends_soon(policy) and not self._stall(values)[1].any():
                 return policy, values
-        return self._policy_iteration(self.improve(values)[0] if policy is None else policy)
+        policy, values = self._policy_iteration(self.improve(values)[0] if policy is None else policy)
+        if not has_chances_up_to(self._theirs, _VERY_RARE):
+            return policy, values
+
+        softer = Reply(self._rounds, self._side, softened(self._theirs))
+        other, other_values = self._policy_iteration(softer._policy_iteration(policy)[0])
+        is_better = (self._sign * (other_values - values) > _SETTLED)[self._rounds.place]
+        if not is_better.any():
+            return policy, values
+        return self._policy_iteration(np.where(is_better[:, None, None], other, policy))
 
     def improve(self, values: Floats) -> tuple[Floats, Floats]:
         """The best plans for one round if `values` hold after it, and [state] A's score with them."""
@@ -82,9 +97,10 @@ class Reply:
         """Plans that keep the duel for ever where I am losing by `values`, and [state] where they exist."""
         rounds = self._rounds
         within = self._sign * (values - DRAW) < -_SETTLED
+        # Leaving is scored as -1, so a plan that is sure to stay scores exactly 0.
+        leaving = np.full_like(rounds.ending_score, -1)
         while True:
-            # Leaving is scored as -1, so a plan that is sure to stay scores exactly 0.
-            plans, best = self._best_plans(self._scores(within - 1.0, np.full_like(rounds.ending_score, -1)))
+            plans, best = self._best_plans(self._scores(np.where(within, 0.0, -1.0), leaving))
             can_stay = within & (rounds.mean_by_place(best) == 0)
             if not can_stay.any() or (can_stay == within).all():
                 return plans, can_stay[rounds.place]

@@ -19,6 +19,7 @@ memory there is one sequel, and one case.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -27,6 +28,9 @@ from ...rules.graph_odds import GraphOdds
 from ...rules.odds import Floats, Ints, sums_at
 from ...rules.position import A, B
 from ..memory import numbered_with_memory
+
+# A `csr_array`. SciPy does not say what types its methods give.
+Sparse = Any
 
 # States are taken so many payoffs at a time, which then stay in the processor's cache.
 _BATCH_PAYOFFS = 2**18
@@ -165,7 +169,7 @@ class Rounds:
             arrived += sums_at(arrivals, on_the_way.ravel(), len(arrived))
         return arrived
 
-    def transitions(self, state: Ints, choice_a: Ints, choice_b: Ints, chance: Floats) -> csr_array:
+    def transitions(self, state: Ints, choice_a: Ints, choice_b: Ints, chance: Floats) -> Sparse:
         """[place, place or ending] The chances of one round, from a list of the choices that meet.
 
         The list gives, for each state, the `chance` that A's choice meets B's there. Here the layers are
@@ -178,7 +182,7 @@ class Rounds:
         group = self.place[state] * self._sequels + self._opening_sequel[opening]
         moves_to_come, length = self._opening_pair[opening] * self._tails + tail, self._pairs[0] * self._tails
         starts = chance * self.chance[state], plain, np.arange(len(state) + 1)
-        reached = csr_array(starts, shape=(len(state), self._graph.states))
+        reached: Sparse = csr_array(starts, shape=(len(state), self._graph.states))
         for layer, pairs in zip(self._layers, self._pairs, strict=True):
             length //= pairs
             pair, moves_to_come = np.divmod(moves_to_come, length)
@@ -194,7 +198,7 @@ class Rounds:
 
     # The layout.
 
-    def _matrix(self, number: int) -> csr_array:
+    def _matrix(self, number: int) -> Sparse:
         """[case, node and pair of moves; case and next node] The chances of one layer."""
         layers, endings = self._graph.layers, len(self.ending_score)
         layer, pairs = layers[number], layers[number].moves ** 2
@@ -233,7 +237,7 @@ class Rounds:
         pairs = [layer.move_of[:, None] * layer.moves + layer.move_of for layer in self._graph.layers]
         return np.divmod(np.ravel_multi_index(pairs, self._pairs), self._tails)
 
-    def _first_exchange(self, plain_states: Ints) -> csr_array:
+    def _first_exchange(self, plain_states: Ints) -> Sparse:
         """[state and opening, sequel and node of the second layer] The first layer, from some states."""
         rows = self._layers[0][(plain_states[:, None] * self._pairs[0] + self._opening_pair).ravel()]
         width = rows.shape[1]
@@ -267,17 +271,17 @@ def _sequels(next_memory: Ints) -> tuple[Ints, Ints]:
     return by_case[examples], sequel_of.reshape(next_memory.shape[:3])
 
 
-def _by_entry(matrix: csr_array, of_row: Ints) -> Ints:
+def _by_entry(matrix: Sparse, of_row: Ints) -> Ints:
     """For each entry of a sparse matrix, the number that `of_row` has for its row."""
     return of_row.repeat(np.diff(matrix.indptr))
 
 
-def _in_columns(matrix: csr_array, columns: Ints, width: int) -> csr_array:
+def _in_columns(matrix: Sparse, columns: Ints, width: int) -> Sparse:
     """A sparse matrix with each of its entries moved to one of `columns`, of which there are `width`."""
     return csr_array((matrix.data, columns, matrix.indptr), shape=(len(matrix.indptr) - 1, width))
 
 
-def _summed(matrix: csr_array, target: Ints, height: int) -> csr_array:
+def _summed(matrix: Sparse, target: Ints, height: int) -> Sparse:
     """A sparse matrix with `height` rows, to which each row of `matrix` is added at its `target`."""
     rows = np.arange(len(target))
     return csr_array((np.ones(len(rows)), (target, rows)), shape=(height, len(rows))) @ matrix

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from small_games import Healers, Snowball, duel_of, slot
+from small_games import Healers, Result, Snowball, duel_of, slot
 from solver_cases import DATA, duelist, flurry, stalling
 
 import touche
@@ -15,7 +15,7 @@ from touche.solver.dispatch import method_for
 from touche.solver.general import iteration, meeting
 from touche.solver.general.method import GeneralMethod
 from touche.solver.memory import mirrored
-from touche.solver.mixes import even_mixes
+from touche.solver.mixes import Mixes, even_mixes
 
 MORE_VALUES = json.loads((DATA / "more-values.json").read_text(encoding="utf-8"))
 BOTH_WAYS = {
@@ -162,3 +162,20 @@ def test_scripts_of_three_from_eight_moves():
     solution = touche.solve(duel_of(Healers, play=play, slots=slots, start=Healers.start._make((2, 1))))
     assert len(solution.duel.choices) == 512
     assert solution.value == pytest.approx(3 / 4, abs=1e-9) and solution.gap < 1e-7
+
+
+def test_the_best_reply_waits_for_two_rare_mistakes_in_a_row():
+    def play(self, position, moves, roller):
+        if moves[0] == "act":
+            return Result("hit" if position.result == "near" else "near")
+        return Result("home" if moves[1] == "act" else "open")
+
+    scores = {"open": None, "near": None, "hit": 0.0, "home": 0.25}
+    duel = duel_of(Snowball, play=play, score=lambda self, position: scores[position.result])
+    careless = Mixes.from_dense(np.tile([1 - 1e-10, 1e-10], (2, 1, 1)))
+    method = method_for(duel.odds)
+    # B can have 1/4 at once. Waiting gains only 1e-20 in a round, but in the end it gives 0.
+    values, reply = method.best_reply(1, lambda _: careless)
+    assert values[1, :, 1] == pytest.approx([0, 0], abs=1e-12)
+    flow = method.follow(lambda life: (careless, reply(life)))
+    assert (flow.loss, flow.length) == pytest.approx((1, 1e20))
