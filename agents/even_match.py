@@ -120,4 +120,4 @@ def even_match(
 def _can_be_played_by(game: type[Duel], sheet: Sheet) -> bool:
     """Whether a game reads anything of sheets, and needs no key that this one lacks."""
     keys = game.Stats.declared
-    return bool(keys) and all(name in sheet.values for name, key in keys.items() if key.default is None)
+    return bool(keys) and all(name in sheet.values for name, key in keys.items() if key.is_required)

@@ -71,6 +71,9 @@ def _balance(solution: Solution) -> Iterator[str]:
         yield "It is an even match."
     elif score < 0.505:
         yield "It is a nearly even match."
+    elif solution.duel.has_partial_wins:
+        # Whoever scores more need not win more often, so nobody is called the favourite.
+        yield f"{favourite} has the better expected score, {percent(score)}."
     elif score < 0.6:
         yield f"{favourite} is the slight favourite."
     elif score < 0.85:

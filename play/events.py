@@ -20,7 +20,8 @@ MAX_EVENTS = 50_000
 
 # Each kind of event, with the keys that it has besides `kind`.
 RULINGS = {"adjust": ("side", "hp"), "yield": ("side",), "spare": ("side",)}
-ACTIONS = {"choice": ("side", "choice"), "guess": ("side", "move"), "dice": ("side", "faces"), **RULINGS}
+REAL_DICE = {"dice": ("side", "faces"), "successes": ("side", "count")}
+ACTIONS = {"choice": ("side", "choice"), "guess": ("side", "move"), **REAL_DICE, **RULINGS}
 FROM_PEOPLE = {**ACTIONS, "undo": (), "show": ("on",)}
 DRAWS = {"plan": ("round", "guess", "yes", "no"), "roll": ("round", "side", "purpose", "nth", "faces")}
 

@@ -152,7 +152,7 @@ def _read_request_text(value: object) -> str:
 
 # These readers check a value's type. Playing the events through checks its range.
 _EVENT_READERS: Mapping[str, fields.Reader] = {
-    **dict.fromkeys(("round", "nth", "yes", "no", "choice", "move", "hp"), _COUNT),
+    **dict.fromkeys(("round", "nth", "yes", "no", "choice", "move", "hp", "count"), _COUNT),
     "side": _read_side,
     "purpose": fields.line_of_text,
     "faces": _read_faces,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from itertools import groupby
 
 from ..rules import fields
@@ -17,6 +18,7 @@ from .typed import read_choice, read_one
 # What follows `hp`: a duelist, then a number to set or a signed number to add.
 _ADJUSTMENT = re.compile(r"(?P<duelist>.+?)[ =:]*(?P<sign>[+\-−]?) ?(?P<amount>\d{1,6})")
 _SIDE_WORDS = {"a": A, "me": A, "b": B, "npc": B}
+_ROLL_FOR_ME = ("r", "roll")
 
 
 def orders_of(duel: Duel) -> str:
@@ -29,8 +31,9 @@ def question(playthrough: Playthrough, need: Need, *, alone: bool) -> str:
     """The prompt for a need. `alone` is for one person against the NPC, who is then called "you"."""
     duel = playthrough.duel
     whose = "Your" if alone and need.side == A else f"{duel.names[need.side]}'s"
-    if need.roll:
-        return f"{whose} {duel.words.roll_name(need.roll)} ({_dice_text(need.roll)})"
+    if roll := need.roll:
+        asked = "" if roll.least_success is None else ", how many successes"
+        return f"{whose} {duel.words.roll_name(roll)} ({_dice_text(roll)}){asked}"
     if need.kind == "guess":
         return f"{duel.names[1 - need.side]} has written. {whose} guess at the {duel.words.opening}"
     if len(duel.slots) > 1:
@@ -48,6 +51,8 @@ def read_answer(playthrough: Playthrough, need: Need, text: str) -> Event:
     """
     duel = playthrough.duel
     action = {"kind": need.kind, "side": SIDES[need.side]}
+    if need.roll and need.roll.least_success is not None:
+        return action | _read_pool(playthrough, need.roll, text)
     if need.roll:
         return action | {"faces": _read_dice(playthrough, need.roll, text)}
     if need.kind == "guess":
@@ -80,7 +85,7 @@ def undone(playthrough: Playthrough) -> str:
     """What an undo would take back. It does not say what was chosen, which may be secret."""
     action, duel = playthrough.actions[-1], playthrough.duel
     name = duel.names[read_side(action["side"])]
-    nouns = {"choice": duel.words.choice, "guess": "guess", "dice": "roll"}
+    nouns = {"choice": duel.words.choice, "guess": "guess", "dice": "roll", "successes": "roll"}
     return f"{name}'s {nouns[action['kind']]}" if action["kind"] in nouns else f"the ruling on {name}"
 
 
@@ -90,9 +95,24 @@ def _dice_text(roll: Roll) -> str:
     return ", ".join(f"{count}d{sides}" if count > 1 else f"d{sides}" for count, sides in runs)
 
 
+def _read_pool(playthrough: Playthrough, roll: Roll, text: str) -> Event:
+    """What is typed for a roll that counts successes: their number, or else what `_read_dice` takes."""
+    count = len(roll.dice)
+    number = re.sub(r"\s*(success(es)?)?\.?$", "", text.strip().lower())
+    with suppress(InputError):
+        return {"kind": "successes", "count": fields.whole(0, count)(0 if number == "none" else number)}
+    # One die's face is not taken, since a 1 would then mean both a success and a failure.
+    if count > 1 or number in _ROLL_FOR_ME:
+        with suppress(InputError):
+            return {"faces": _read_dice(playthrough, roll, text)}
+    raise InputError(
+        f"Type how many dice showed {roll.least_success} or more, from 0 to {count}, or type roll."
+    )
+
+
 def _read_dice(playthrough: Playthrough, roll: Roll, text: str) -> list[int]:
     """The faces of a roll, from each die's face, from the sum of damage dice, or from the word "roll"."""
-    if text.strip().lower() in ("r", "roll"):
+    if text.strip().lower() in _ROLL_FOR_ME:
         return playthrough.drawn_faces(roll)
     parts = re.split(r"[\s,;+]+", text.strip(" \t,."))
     count = len(roll.dice)

@@ -1,6 +1,7 @@
 """A duel as its events leave it. Nothing here reads or writes a file, and `events.py` explains the events."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from random import Random
 from typing import NamedTuple
@@ -9,10 +10,10 @@ from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.match import Plan
-from ..rules.position import NOBODY, SIDES, A, B, Position, read_side, score_for, winner_of
+from ..rules.position import NOBODY, SIDES, A, B, Position, read_side, winner_of
 from ..rules.rolling import Roll, random_faces
 from ..rules.rounds import Round, begin_round, play_exchanges
-from .events import ACTIONS, MAX_EVENTS, RULINGS, Event, event_from_person
+from .events import ACTIONS, MAX_EVENTS, REAL_DICE, RULINGS, Event, event_from_person
 from .store import ConflictError
 
 
@@ -120,7 +121,7 @@ class Playthrough:
         self.events = list(events)
         self.actions: list[Event] = []
         # The draws: faces by round, side, purpose and `Roll.nth`, and plans by round.
-        self._rolls: dict[tuple[object, ...], list[int]] = {}
+        self._rolls: dict[tuple[object, ...], tuple[list[int], ...]] = {}
         self._plans: dict[int, list[Plan]] = {}
         for event in events:
             self._file(event)
@@ -230,7 +231,8 @@ class Playthrough:
             # It changes nothing in the duel, so it is only checked.
             fields.truth(event["on"])
         elif kind == "roll":
-            self._rolls[event["round"], event["side"], event["purpose"], event["nth"]] = event["faces"]
+            key = event["round"], event["side"], event["purpose"], event["nth"]
+            self._rolls[key] = (*self._rolls.get(key, ()), event["faces"])
         elif kind == "plan":
             guess = fields.optional(self._read_guess)(event["guess"])
             plan = Plan(guess, self._read_choice(event["yes"]), self._read_choice(event["no"]))
@@ -261,7 +263,7 @@ class Playthrough:
         self.plan: Plan | None = None
         self.guess: int | None = None
         self.chosen: dict[int, int] = {}
-        self._typed_faces: dict[Roll, list[int]] = {}
+        self._typed_faces: dict[Roll, list[int] | int] = {}
 
     def _go_on(self) -> None:
         """Play until a person is needed, or the duel is over."""
@@ -325,18 +327,22 @@ class Playthrough:
         self.score = self.duel.score(self.position)
         self._new_round(self.round + 1)
 
-    def _faces(self, roll: Roll) -> list[int]:
-        """The faces of a roll: as a person typed them, as the log has them, or newly drawn."""
+    def _faces(self, roll: Roll) -> list[int] | int:
+        """A roll's faces or successes: as a person typed them, as the log has them, or newly drawn."""
         if roll.side in self._typed:
             if roll not in self._typed_faces:
                 raise _DiceNeededError(roll)
             return self._typed_faces[roll]
         which = {"round": self.round, "side": SIDES[roll.side], "purpose": roll.purpose, "nth": roll.nth}
         key = tuple(which.values())
-        if key not in self._rolls:
+        # After an undo the same roll may be asked for with other dice, and then it needs a draw of its own.
+        for faces in self._rolls.get(key, ()):
+            with suppress(InputError):
+                return _read_faces(roll, faces)
+        if self._drawing or key not in self._rolls:
             self._check_may_draw("roll")
             self._add_draw({"kind": "roll", **which, "faces": self.drawn_faces(roll)})
-        return _read_faces(roll, self._rolls[key])
+        return _read_faces(roll, self._rolls[key][-1])
 
     # People's actions.
 
@@ -345,11 +351,14 @@ class Playthrough:
         if kind in RULINGS:
             self._apply_ruling(kind, side, action)
             return
-        need = next((need for need in self.needs if (need.kind, need.side) == (kind, side)), None)
+        needed = "dice" if kind in REAL_DICE else kind
+        need = next((need for need in self.needs if (need.kind, need.side) == (needed, side)), None)
         if need is None:
-            state = f"not waiting for that {kind}" if self.score is None else "over"
+            state = f"not waiting for that {needed}" if self.score is None else "over"
             raise ConflictError(f"the duel is {state}, so nothing was done.")
-        if need.roll:
+        if need.roll and kind == "successes":
+            self._typed_faces[need.roll] = _read_successes(need.roll, action["count"])
+        elif need.roll:
             self._typed_faces[need.roll] = _read_faces(need.roll, action["faces"])
         elif kind == "guess":
             self.guess = self._read_guess(action["move"])
@@ -370,7 +379,7 @@ class Playthrough:
             self.position = self._adjusted(side, action["hp"])
             self.score = self.duel.score(self.position)
         elif self.score is None:
-            self.score = score_for(1 - side)
+            self.score = self.duel.score_on_yielding(self.position, side)
         self.story.append(Ruling(kind, side, before, self.position))
 
     def _adjusted(self, side: int, count: object) -> Position:
@@ -382,6 +391,12 @@ class Playthrough:
         with located(f"{self.duel.names[side]}'s {meter.unit}"):
             counts[side] = fields.whole(0, meter.full[side])(count)
         return meter.put(self.position, counts)
+
+
+def _read_successes(roll: Roll, given: object) -> int:
+    if roll.least_success is None:
+        raise InputError("this roll does not count successes. Give the face of each die.")
+    return fields.whole(0, len(roll.dice))(given)
 
 
 def _read_faces(roll: Roll, given: object) -> list[int]:

@@ -160,7 +160,7 @@ def review_table(duel: Duel, review: Review) -> tuple[list[str], list[list[str]]
         "Cost",
         "Meeting",
         "Dice",
-        "Chance",
+        duel.words.value.title(),
     ]
     rows = [
         [
@@ -185,8 +185,8 @@ def verdict(duel: Duel, review: Review) -> Iterator[str]:
     if abs(review.rulings) > _NEGLIGIBLE:
         rulings = f", and the game master's rulings {gained(review.rulings)}"
     yield (
-        f"{a}'s chance went from {percent(review.start, 0)} to {percent(review.now, 0)}. In points, the "
-        f"dice gave {gained(review.dice)} and the play {gained(play)}{rulings}."
+        f"{a}'s {duel.words.value} went from {percent(review.start, 0)} to {percent(review.now, 0)}. "
+        f"In points, the dice gave {gained(review.dice)} and the play {gained(play)}{rulings}."
     )
     dice_by_round = [review.dice, *(turn.dice for turn in review.turns)]
     if review.turns and max(map(abs, dice_by_round)) < _NEGLIGIBLE:
@@ -210,7 +210,8 @@ def verdict(duel: Duel, review: Review) -> Iterator[str]:
 def legend(duel: Duel) -> str:
     """A paragraph that explains a review's table."""
     return (
-        f"Chance is {duel.names[A]}'s expected score under perfect play, with a draw as half. A cost is "
+        f"{duel.words.value.title()} is {duel.names[A]}'s expected score under perfect play, "
+        f"with {duel.words.scoring}. A cost is "
         "what a choice gives away to perfect play, in points: ?! from 0.5, ? from 2, ?? from 5. Meeting is "
         "what came of just those two choices meeting."
     )

@@ -85,7 +85,7 @@ def closing(playthrough: Playthrough) -> list[str]:
     duel, last = playthrough.duel, playthrough.story[-1]
     tally = duel.words.tally(playthrough.position)
     if isinstance(last, Ruling) and last.kind != "adjust":
-        ending = f"{duel.names[1 - last.side]} wins the duel."
+        ending = duel.words.victory(playthrough.position, 1 - last.side)
     else:
         ending = duel.words.ending(playthrough.position)
     return [f"{tally}.", ending] if tally else [ending]

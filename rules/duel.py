@@ -14,11 +14,12 @@ from .dice import Dice
 from .errors import InputError, located
 from .features import Features
 from .game import Game
+from .graph_odds import GraphOdds
 from .guide import Guide
 from .limits import MAX_CHOICES
 from .moves import SEPARATOR
 from .odds import Bools, Derived, Ints, Odds
-from .position import SIDES, A, B, Position
+from .position import DRAW, LOSS, SIDES, WIN, A, B, Position
 from .sheet import Sheet
 from .text import listed
 from .words import Words
@@ -184,6 +185,12 @@ class Duel(Game):
     def odds(self) -> Odds:
         """The exact odds of a round. Raises InputError if the game is too large, or is faulty."""
         return self._derived.odds
+
+    @property
+    def has_partial_wins(self) -> bool:
+        """Whether a win can score less than 1, so that a value is no chance of winning."""
+        odds = self.odds
+        return isinstance(odds, GraphOdds) and not np.isin(odds.ending_score, (LOSS, DRAW, WIN)).all()
 
     @property
     def phases(self) -> tuple[Position, ...]:

@@ -188,6 +188,10 @@ class Game(ABC):
             return score_for(NOBODY) if a_is_out else None
         return score_for(A if b_is_out else B)
 
+    def score_on_yielding(self, position: Position, loser: int) -> float:
+        """A's score if a side gives up here, at the table. By default the other side scores all."""
+        return score_for(1 - loser)
+
     def fast_odds(self) -> "Derived | None":
         """The same odds as trying every path through `begin` and `play` gives, by a quicker way.
 

@@ -7,6 +7,7 @@ with its chance, and so the same code that plays a round also gives its exact od
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -41,6 +42,18 @@ class Roller(ABC):
     def damage(self, side: int, purpose: str, dice: Dice) -> int:
         """Roll the damage that a side deals, which is at least 1. `side` and `purpose` are as for `roll`."""
 
+    def successes(self, side: int, purpose: str, count: int, sides: int, least: int) -> int:
+        """Roll a pool of dice, and count those that show `least` or more. The rest is as for `roll`.
+
+        A person who uses real dice may then give that number in place of the faces.
+        """
+        return self.roll(side, purpose, count, sides, _successes_from(least))
+
+
+@cache
+def _successes_from(least: int) -> Callable[[Faces], int]:
+    return lambda faces: sum(face >= least for face in faces)
+
 
 class Roll(NamedTuple):
     """Dice that a game has asked for.
@@ -51,6 +64,7 @@ class Roll(NamedTuple):
         nth: How many rolls that side has already made for that purpose in this round.
         dice: How many sides each die has.
         damage: The whole expression, if this is a roll of damage.
+        least_success: The least face that is a success, if only the number of successes matters.
     """
 
     side: int
@@ -58,20 +72,29 @@ class Roll(NamedTuple):
     nth: int
     dice: tuple[int, ...]
     damage: Dice | None = None
+    least_success: int | None = None
 
 
 class Rolled(NamedTuple):
-    """A roll, with the faces that came up."""
+    """A roll, with what came up.
+
+    Attributes:
+        roll: What was asked for.
+        faces: What each die showed. It is empty if a person gave only the number of successes.
+        successes: That number, in a roll that counts them.
+    """
 
     roll: Roll
     faces: Faces
+    successes: int | None = None
 
 
-# Gives the faces for a roll: from a random generator, a saved duel or a person.
-FaceSource = Callable[[Roll], Sequence[int]]
+# Gives the faces for a roll: from a random generator, a saved duel or a person. For a roll that counts
+# successes, it may give their number instead.
+FaceSource = Callable[[Roll], Sequence[int] | int]
 
 
-def random_faces(rng: Random) -> FaceSource:
+def random_faces(rng: Random) -> Callable[[Roll], list[int]]:
     """A source of faces that draws them from `rng`."""
     # Only `random()` is sure to give the same numbers in every version of Python.
     return lambda roll: [1 + int(rng.random() * sides) for sides in roll.dice]
@@ -79,7 +102,7 @@ def random_faces(rng: Random) -> FaceSource:
 
 def faces_in(rolls: Iterable[Rolled], side: int, purpose: str) -> Faces | None:
     """The faces of a side's first roll for a purpose, or None if it made no such roll."""
-    return next((faces for roll, faces in rolls if (roll.side, roll.purpose) == (side, purpose)), None)
+    return next((faces for roll, faces, _ in rolls if (roll.side, roll.purpose) == (side, purpose)), None)
 
 
 class RecordingRoller(Roller):
@@ -103,11 +126,25 @@ class RecordingRoller(Roller):
     def damage(self, side: int, purpose: str, dice: Dice) -> int:
         return dice.read(self._faces(side, purpose, dice.sides, dice)).total
 
+    def successes(self, side: int, purpose: str, count: int, sides: int, least: int) -> int:
+        if count <= 0:
+            return 0
+        roll = Roll(side, purpose, self._nth(side, purpose), (sides,) * count, least_success=least)
+        given = self._source(roll)
+        faces = () if isinstance(given, int) else tuple(given)
+        successes = given if isinstance(given, int) else _successes_from(least)(faces)
+        self.rolls.append(Rolled(roll, faces, successes))
+        return successes
+
+    def _nth(self, side: int, purpose: str) -> int:
+        return sum(roll.side == side and roll.purpose == purpose for roll, _, _ in self.rolls)
+
     def _faces(self, side: int, purpose: str, dice: tuple[int, ...], damage: Dice | None) -> Faces:
         if not dice:
             return ()
-        nth = sum(roll.side == side and roll.purpose == purpose for roll, _ in self.rolls)
-        roll = Roll(side, purpose, nth, dice, damage)
-        faces = tuple(self._source(roll))
+        roll = Roll(side, purpose, self._nth(side, purpose), dice, damage)
+        given = self._source(roll)
+        assert not isinstance(given, int), "Only a roll that counts successes can be given as a number."
+        faces = tuple(given)
         self.rolls.append(Rolled(roll, faces))
         return faces

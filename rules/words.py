@@ -3,14 +3,14 @@
 The defaults here tell any game plainly. A game subclasses `Words` to tell itself better.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .dice import Damage, Dice
 from .position import NOBODY, A, B, Position, winner_of
 from .rolling import Roll, Rolled
 from .rounds import Round
-from .text import capital, plural, titled
+from .text import capital, counted, plural, titled
 
 if TYPE_CHECKING:
     from .duel import Duel
@@ -42,6 +42,8 @@ class Words:
     beats = "beats"
     # The button that sends a choice.
     commit = "Play it"
+    # How a win is scored, if it may be worth less than 1. It follows "with".
+    partial_win = "some wins as less than 1"
 
     def __init__(self, duel: "Duel") -> None:
         self.duel = duel
@@ -50,6 +52,16 @@ class Words:
     def choices(self) -> str:
         """The plural of `choice`. A phrase such as "aim and seat" has none, so it becomes "choices"."""
         return "choices" if " " in self.choice else plural(self.choice)
+
+    @property
+    def value(self) -> str:
+        """What to call an expected score. It is a "chance" only if every win counts the same."""
+        return "score" if self.duel.has_partial_wins else "chance"
+
+    @property
+    def scoring(self) -> str:
+        """How endings are scored, to follow "with"."""
+        return "a draw as half" + (f" and {self.partial_win}" if self.duel.has_partial_wins else "")
 
     # The duel and its sheets.
 
@@ -182,7 +194,11 @@ class Words:
         loser = 1 - winner
         has_yielded = duel.meter.is_out(position, loser) and duel.meter.read(position)[loser] > 0
         yields = f"{duel.names[loser]} yields. " if has_yielded else ""
-        return f"{yields}{duel.names[winner]} wins the duel."
+        return f"{yields}{self.victory(position, winner)}"
+
+    def victory(self, position: Position, winner: int) -> str:
+        """Who has won, and on what terms. It is also asked where the loser has given up."""
+        return f"{self.duel.names[winner]} wins the duel."
 
     @property
     def offers_mercy(self) -> bool:
@@ -190,12 +206,13 @@ class Words:
         return False
 
     def _rolls(self, rolls: Iterable[Rolled]) -> Iterator[str]:
-        for roll, faces in rolls:
-            result = (
-                damage_text(roll.damage.read(faces), roll.damage)
-                if roll.damage
-                else ", ".join(map(str, faces))
-            )
+        for roll, faces, successes in rolls:
+            if roll.damage:
+                result = damage_text(roll.damage.read(faces), roll.damage)
+            elif successes is not None:
+                result = successes_text(faces, successes)
+            else:
+                result = ", ".join(map(str, faces))
             yield f"  {self.duel.names[roll.side]}'s {self.roll_name(roll)}: {result}."
 
 
@@ -204,6 +221,12 @@ def term(amount: int, label: str = "") -> str:
     if amount == 0:
         return ""
     return f" {'-' if amount < 0 else '+'} {abs(amount)} {label}".rstrip()
+
+
+def successes_text(faces: Sequence[int], successes: int) -> str:
+    """A roll that counts successes, such as "6, 1, 4 = 2 successes". Its faces may not be known."""
+    count = counted(successes, "success")
+    return f"{', '.join(map(str, faces))} = {count}" if faces else count
 
 
 def damage_text(damage: Damage, dice: Dice | None) -> str:

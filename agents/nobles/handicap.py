@@ -210,12 +210,12 @@ def _levers(duel: Duel, helping: bool) -> Iterator[_Lever]:
 def _may_change(duel: Duel, key: Number) -> bool:
     """Whether a number is the life that the duel counts, or is the duel's own addition to a character.
 
-    A key without a default, such as AC, belongs to the character in the rest of the campaign too. One that
+    A key that must be given, such as AC, belongs to the character in the rest of the campaign too. One that
     must stay below another, such as where a duelist yields, is a threshold and not a strength.
     """
     if key.name == duel.meter.field:
         return duel.meter.is_on_sheet
-    return key.default is not None and key.below is None
+    return not key.is_required and key.below is None
 
 
 def _least(is_enough: Callable[[int], bool], most: int) -> int | None:

@@ -73,9 +73,11 @@ def tells_note(noble: PaperNoble) -> str:
 
 def grade_note(noble: PaperNoble) -> str:
     """The card's floor, beside those of the unrounded noble and of the two ends of the dial."""
+    duel = noble.agent.duel
+    scoring = duel.words.scoring if duel.has_partial_wins else "a win as 1 and a draw as ½"
     note = (
         f"These very numbers score {noble.floor:.3f} against a foe who knows them and replies best: that is "
-        f"the floor, with a win as 1 and a draw as ½. Unrounded, skill {noble.skill} has "
+        f"the floor, with {scoring}. Unrounded, skill {noble.skill} has "
         f"{noble.noble_floor:.3f}. Skill 0 has {noble.style_floor:.3f}, and 100 has {noble.value:.3f}."
     )
     return f"{note} So skill has no room to move here." if noble.true_skill is None else note

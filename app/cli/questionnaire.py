@@ -12,7 +12,7 @@ from ...rules import fields
 from ...rules.errors import InputError
 from ...rules.text import listed
 from .console import warn
-from .reports.sheet import games_by_detail
+from .reports.sheet import games_by_detail, required_keys
 
 if TYPE_CHECKING:
     from ...rules.duel import Duel
@@ -83,19 +83,24 @@ def ask_sheet() -> "Sheet":
     for name in dict.fromkeys([*QUESTIONS, *keys]):
         if name in keys:
             question = QUESTIONS.get(name) or Question(keys[name][0].label)
-            default = question.default or _shared_default(keys[name])
+            default = question.default or _shared_default(keys[name], sheet)
             sheet = ask(question.text, partial(_with_answer, sheet, name, question), default)
     return sheet
 
 
 def _ask_games() -> "list[type[Duel]]":
+    from ...sheets.importing.questions import QUESTIONS
+
     games = {game.variant: game for game in games_by_detail()}
 
-    def read(answer: str) -> str:
-        return "all" if answer.lower() == "both" else fields.one_of(*games, "all")(answer)
+    def read(answer: str) -> "list[type[Duel]]":
+        if answer.lower() == "both":
+            # This answer is older than the games that need more than the importer's questions give.
+            return [game for game in games.values() if set(required_keys(game)) <= set(QUESTIONS)]
+        chosen = fields.one_of(*games, "all")(answer)
+        return list(games.values()) if chosen == "all" else [games[chosen]]
 
-    chosen = ask(f"For which game: {listed([*games, 'all'], 'or')}", read, default=next(iter(games)))
-    return list(games.values()) if chosen == "all" else [games[chosen]]
+    return ask(f"For which game: {listed([*games, 'all'], 'or')}", read, default=next(iter(games)))
 
 
 def _keys_to_ask(games: "list[type[Duel]]") -> "dict[str, list[Key[Any]]]":
@@ -110,12 +115,12 @@ def _keys_to_ask(games: "list[type[Duel]]") -> "dict[str, list[Key[Any]]]":
     return keys
 
 
-def _shared_default(declarations: "list[Key[Any]]") -> str:
+def _shared_default(declarations: "list[Key[Any]]", sheet: "Sheet") -> str:
     """The default that these declarations of a key agree on, as text. It is empty if there is none."""
-    first = declarations[0]
-    if first.default is None or any(key.default != first.default for key in declarations):
+    first, *others = (key.default_among(vars(sheet)) for key in declarations)
+    if first is None or any(other != first for other in others):
         return ""
-    return first.text(first.default)
+    return declarations[0].text(first)
 
 
 def _with_answer(sheet: "Sheet", name: str, question: "Question", answer: str) -> "Sheet":

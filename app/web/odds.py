@@ -32,6 +32,8 @@ class Odds(BaseModel):
     heading: str
     value: float
     """A's expected score if both play perfectly."""
+    scoring: str
+    """How endings are scored, to follow "with"."""
     floor: float
     """The noble's score against a best reply."""
     wins: dict[str, float]
@@ -60,6 +62,7 @@ def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
     return Odds(
         heading=duel.words.heading(),
         value=solution.value,
+        scoring=duel.words.scoring,
         floor=dial.setting(skill).floor,
         wins={kind: meeting.win for kind, meeting in meetings.items()},
         assumed={kind: assumed.described for kind, assumed in KINDS.items()},

@@ -53,6 +53,10 @@ class WordsView(BaseModel):
     """What a move does to those that it beats."""
     commit: str
     """The button that sends a choice."""
+    value: str
+    """What an expected score is called: "chance", or "score" if a win may be worth less than 1."""
+    scoring: str
+    """How endings are scored, to follow "with"."""
 
 
 class TableView(BaseModel):
@@ -108,6 +112,8 @@ class NeedView(BaseModel):
     question: str
     dice: list[int]
     """How many sides each die has."""
+    least_success: int | None
+    """The least face that is a success, if the answer may be the number of successes."""
 
 
 class PassageView(BaseModel):
@@ -303,7 +309,13 @@ def _unchanging(duel: Duel) -> _Unchanging:
         "moves": slots[0].moves,
         "slots": slots,
         "choices": list(duel.choices),
-        "words": WordsView(opening=words.opening, beats=words.beats, commit=words.commit),
+        "words": WordsView(
+            opening=words.opening,
+            beats=words.beats,
+            commit=words.commit,
+            value=words.value,
+            scoring=words.scoring,
+        ),
         "move_table": _move_table(duel, slots),
         "rule_summary": [ParagraphView(**paragraph._asdict()) for paragraph in duel.guide.summary()],
     }
@@ -358,10 +370,10 @@ def _winner(score: float | None) -> str | None:
 
 
 def _shown_dice(rolls: Sequence[Rolled]) -> _Dice:
-    """Each side's dice, apart from those for damage."""
+    """Each side's dice, apart from those for damage and those whose faces nobody gave."""
     dice = _Dice([[], []], [[], []])
-    for roll, faces in rolls:
-        if roll.damage is None:
+    for roll, faces, _ in rolls:
+        if roll.damage is None and faces:
             dice.faces[roll.side].extend(faces)
             dice.sides[roll.side].extend(roll.dice)
     return dice
@@ -396,4 +408,5 @@ def _need(playthrough: Playthrough, need: Need, *, alone: bool) -> NeedView:
         side=SIDES[need.side],
         question=question(playthrough, need, alone=alone),
         dice=list(need.roll.dice) if need.roll else [],
+        least_success=need.roll.least_success if need.roll else None,
     )

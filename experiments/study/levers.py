@@ -97,7 +97,7 @@ def sheet_levers(duel: Duel) -> list[Lever]:
 
 
 def _is_house_rule_in_effect(duel: Duel, key: Key[Any]) -> bool:
-    if not isinstance(key, Number) or key.default is None or key.name == duel.meter.field:
+    if not isinstance(key, Number) or key.is_required or key.name == duel.meter.field:
         return False
     return all(getattr(duel.rules, rule) == value for rule, value in rules_needed(duel, key).items())
 

@@ -147,7 +147,7 @@ class DuelistWords(Words):
         return f"{attack}: a miss{natural}."
 
     def _damage_text(self, side: int, exchange: Exchange) -> str:
-        for roll, faces in exchange.rolls:
+        for roll, faces, _ in exchange.rolls:
             if roll.side == side and roll.damage:
                 return damage_text(roll.damage.read(faces), roll.damage)
         before, after = (self.duel.meter.read(at)[1 - side] for at in (exchange.before, exchange.after))

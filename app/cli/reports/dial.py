@@ -38,9 +38,8 @@ def print_dials(duel: Duel, tables: Mapping[str, Sequence[DialRow]], handicaps: 
             for line in handicap_lines(duel, handicaps[name]):
                 say(line)
     say()
-    say(
-        "Floor is the noble's score against a player who punishes every habit; a win is 1, and a draw a half."
-    )
+    scoring = f", with {duel.words.scoring}" if duel.has_partial_wins else "; a win is 1, and a draw a half"
+    say(f"Floor is the noble's score against a player who punishes every habit{scoring}.")
     say("In style is the share of its choices that the style makes. The rest are perfect play.")
     for kind, assumed in KINDS.items():
         say(f"A {kind} player {assumed.described}.")

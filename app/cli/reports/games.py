@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ....rules.duel import Duel
-from ....rules.keys import Key, Keys
+from ....rules.keys import Key, Keys, Number
 from ....rules.position import SIDES
 from ....rules.text import capital, listed
 
@@ -77,8 +77,10 @@ def _keys_lines(keys: type[Keys], *, with_sources: bool, if_none: str) -> Iterat
 
 def _facts(key: Key[Any], declared: Mapping[str, Key[Any]]) -> Iterator[str]:
     """A key's default, its range, and the other keys that it depends on."""
-    if key.default is None:
+    if key.is_required:
         yield "required"
+    elif isinstance(key, Number) and key.like:
+        yield f"default as {key.like}"
     elif key.is_one_line:
         yield f"default {key.text(key.default) or 'none'}"
     else:

@@ -76,6 +76,8 @@ def _print_chances(solution: Solution) -> None:
         say("Expected length: infinite.")
     gap = f"{solution.gap:.1e}" if solution.gap else "0"
     say(f"Value for {a}: {solution.value:.6f} (gap {gap} over {counted(solution.states, 'state')}).")
+    if solution.duel.has_partial_wins:
+        say(f"It is an expected score, with {solution.duel.words.scoring}.")
 
 
 def _print_mixes(stage: StageGame) -> None:

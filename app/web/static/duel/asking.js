@@ -97,7 +97,24 @@ function guessParts({ moves, words }) {
   };
 }
 
+function successParts(need, send) {
+  const box = el("input", { type: "text", name: "successes", inputmode: "numeric", autocomplete: "off", maxlength: 3 });
+  return {
+    nodes: [
+      el("div", { class: "row faces" }, el("label", {}, `Dice that show ${need.least_success} or more`, box)),
+      rollButtons(send),
+    ],
+    answers: () => [box.value.trim()],
+    separator: "",
+    missing: `Type the number of successes, from 0 to ${need.dice.length}.`,
+  };
+}
+
+const rollButtons = (send) =>
+  el("div", { class: "row" }, submitButton("Enter the roll"), button("Roll for me", () => send("roll")));
+
 function diceParts(_view, need, send) {
+  if (need.least_success !== null) return successParts(need, send);
   const isOne = need.dice.length === 1;
   // A phone's number pad has no space, so each die has a box of its own.
   const boxes = need.dice.map((_, place) =>
@@ -107,7 +124,7 @@ function diceParts(_view, need, send) {
   return {
     nodes: [
       el("div", { class: "row faces" }, labelled),
-      el("div", { class: "row" }, submitButton("Enter the roll"), button("Roll for me", () => send("roll"))),
+      rollButtons(send),
     ],
     answers: () => boxes.map((box) => box.value.trim()),
     separator: " ",

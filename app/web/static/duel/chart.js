@@ -1,4 +1,4 @@
-// A's winning chance over the duel.
+// A's expected score over the duel.
 
 import { el, svg } from "../lib/dom.js";
 import { percent } from "../lib/words.js";
@@ -8,7 +8,7 @@ import { isRound } from "./board.js";
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 310, 10, 110];
 
 /** The chance now, and a line through a view's `chances`. */
-export function chanceChart({ chances, duelists, story }) {
+export function chanceChart({ chances, duelists, story, words }) {
   // A short duel leaves room for its next rounds.
   const steps = Math.max(chances.length - 1, 4);
   const x = (place) => LEFT + ((RIGHT - LEFT) * place) / steps;
@@ -17,7 +17,7 @@ export function chanceChart({ chances, duelists, story }) {
   let round = 0;
   const ticks = ["Start", ...story.map((passage) => (isRound(passage) ? String(++round) : "GM"))];
   const every = Math.ceil(steps / 8);
-  const label = `The chance over time: ${chances.map((chance) => percent(chance)).join(", ")}`;
+  const label = `The ${words.value} over time: ${chances.map((chance) => percent(chance)).join(", ")}`;
   return [
     el("p", { class: "life" }, el("b", {}, percent(chances.at(-1))), ` for ${duelists[0].name}`),
     svg("svg", { class: "chart", viewBox: "0 0 320 130", role: "img", "aria-label": label },
@@ -31,6 +31,6 @@ export function chanceChart({ chances, duelists, story }) {
         svg("circle", { cx: x(place), cy: y(chance), r: 3 }),
         svg("text", { x: x(place), y: BOTTOM + 16, "text-anchor": "middle" }, ticks[place]),
       ])),
-    el("p", { class: "quiet" }, "If both play perfectly from here, with a draw as half."),
+    el("p", { class: "quiet" }, `If both play perfectly from here, with ${words.scoring}.`),
   ];
 }

@@ -25,7 +25,8 @@ export async function openScreen(signal, number) {
     showNeeds(duel);
     showSecrets(view);
     showOrders(view);
-    draw($("chances"), [view.chances, view.duelists[0].name], () => chanceChart(view));
+    if ($("chances-title")) say($("chances-title"), view.words.value === "chance" ? "Winning chance" : "Expected score");
+    draw($("chances"), [view.chances, view.duelists[0].name, view.words], () => chanceChart(view));
     showLinks(view);
     if (view.winner) $("review").open = true;
     if ($("review").open) refreshReview();

@@ -74,7 +74,7 @@ function offerRealDice(hasDice) {
 function showOdds(odds) {
   offerRealDice(odds.has_dice);
   const name = sheetOf("a").name;
-  const perfect = el("p", { class: "quiet" }, `If both play perfectly, ${name} scores ${percent(odds.value, 1)}, with a draw as half.`);
+  const perfect = el("p", { class: "quiet" }, `If both play perfectly, ${name} scores ${percent(odds.value, 1)}, with ${odds.scoring}.`);
   if (field.opponent.value !== "noble") return fill($("odds"), perfect);
   return fill($("odds"),
     el("h3", {}, `How often ${name} wins`),
