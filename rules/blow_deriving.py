@@ -194,7 +194,6 @@ class _Derivation:
 
 
 def _check_guess(odds: BlowOdds) -> None:
-    """The kernels find a choice's first move by division, and let a guesser make any choice."""
-    guessing = odds.guesser != NOBODY
-    if guessing.any() and not (odds.choices == odds.moves**2 and odds.legal[:, guessing].all()):
+    """The kernels find a choice's first move by division."""
+    if (odds.guesser != NOBODY).any() and odds.choices != odds.moves**2:
         raise AssumptionError(Assumption.PLAIN_GUESS)

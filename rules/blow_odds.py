@@ -3,10 +3,14 @@
 After the choices comes an **outcome**, which is the blows of up to two exchanges, and the next phase. The
 duel stops after any exchange that leaves a life at 0. Nothing here grows with the lives, so a duel of a
 million states takes a few small tables.
+
+The odds may differ between a few **bands** of each life, as when the wounded fight worse. Each pair of bands
+then has its own tables. Only a game that works out its own odds can have bands.
 """
 
 from dataclasses import dataclass
 from enum import Enum
+from itertools import groupby
 
 import numpy as np
 
@@ -31,7 +35,7 @@ class Assumption(Enum):
     PLAIN_ENDINGS = "a duel ends only when a life runs out, and scores 1, 1/2 or 0"
     FEW_CHOICES = f"a side has {FEW_CHOICES} choices at most"
     FEW_PHASES = "the lives aside, a round can begin in few positions"
-    PLAIN_GUESS = "where there is a guess, any of the same moves may come first and second"
+    PLAIN_GUESS = "where there is a guess, a choice is any two of the same moves"
 
 
 class AssumptionError(InputError):
@@ -57,6 +61,8 @@ class BlowOdds(Odds):
         next_phase: [outcome] The phase of the next round.
         damage: For each side, [blows, amount] the chance that so many blows take so much of its life. The
             last amount stands for all of its life.
+        table_shift: For each side, [life] what is added to `table` in a round that it begins with so much
+            life. It is None if the odds are the same at all lives.
     """
 
     table: Ints
@@ -66,6 +72,37 @@ class BlowOdds(Odds):
     struck: Bools
     next_phase: Ints
     damage: tuple[Floats, Floats]
+    table_shift: tuple[Ints, Ints] | None = None
+
+    @property
+    def tables(self) -> int:
+        """How many tables of transitions there are."""
+        return int(self.table.max()) + max(self.shifts) + 1
+
+    @property
+    def shifts(self) -> list[int]:
+        """All the values of `shift_at`, in rising order."""
+        if self.table_shift is None:
+            return [0]
+        of_a, of_b = (set(each[1:].tolist()) for each in self.table_shift)
+        return sorted({a + b for a in of_a for b in of_b})
+
+    def shift_at(self, life_a: int, life_b: int) -> int:
+        """What is added to `table` in a round that begins with these lives."""
+        if self.table_shift is None:
+            return 0
+        of_a, of_b = self.table_shift
+        return int(of_a[life_a] + of_b[life_b])
+
+    def bands(self, life_a: int) -> list[tuple[int, range]]:
+        """B's lives from 1 up, in runs that have the same `shift_at` at this life of A, as (shift, run)."""
+        lives = range(1, self.life[1] + 1)
+        if self.table_shift is None:
+            return [(0, lives)]
+        of_a, of_b = self.table_shift
+        shifts = (of_a[life_a] + of_b).tolist()
+        runs = ((shift, list(run)) for shift, run in groupby(lives, shifts.__getitem__))
+        return [(shift, range(run[0], run[-1] + 1)) for shift, run in runs]
 
 
 def damage_tables(

@@ -7,6 +7,7 @@ with a stage.
 
 `Odds` holds that much, which is all that the floors above the solver may read. What follows the choices comes
 in one of two forms: `blow_odds.py` is compact but assumes much, and `graph_odds.py` fits any finite game.
+`timed_odds.py` adds a limit on the rounds to the first.
 """
 
 from dataclasses import dataclass
@@ -72,6 +73,22 @@ class Derived(NamedTuple):
     odds: Odds
     phases: tuple[Position, ...]
     stages: tuple[Position, ...]
+
+
+def repeated(odds: Odds, times: int) -> Odds:
+    """The states of `odds`, so many `times` over.
+
+    Phase p in copy n becomes the phase `n * phases + p`, and stages are numbered in the same way.
+    """
+    return Odds(
+        life=odds.life,
+        moves=odds.moves,
+        phase=(np.arange(times)[:, None] * odds.phases + odds.phase).ravel(),
+        chance=np.tile(odds.chance, times),
+        guesser=np.tile(odds.guesser, times),
+        legal=np.tile(odds.legal, (1, times, 1)),
+        blow_dice=odds.blow_dice,
+    )
 
 
 def sums_at(places: Ints, weights: Floats, size: int = 0) -> Floats:

@@ -3,8 +3,10 @@
 from ..rules.blow_odds import BlowOdds
 from ..rules.graph_odds import GraphOdds
 from ..rules.odds import Odds
+from ..rules.timed_odds import TimedOdds
 from .equilibrium import Equilibrium, Progress
 from .kernels.method import CompiledMethod
+from .kernels.timed import TimedMethod
 from .method import Method
 
 
@@ -12,6 +14,8 @@ def method_for(odds: Odds) -> Method:
     """The method that solves a duel with these `odds`. Keep it to reuse its work."""
     if isinstance(odds, BlowOdds):
         return CompiledMethod(odds)
+    if isinstance(odds, TimedOdds):
+        return TimedMethod(odds)
     assert isinstance(odds, GraphOdds)
     # It needs SciPy's sparse matrices, which the bundled games' usual duels need not wait for.
     from .general.method import GeneralMethod

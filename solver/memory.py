@@ -9,8 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..rules.blow_odds import BlowOdds
-from ..rules.odds import Ints, Odds
+from ..rules.odds import Ints, Odds, repeated
 from ..rules.position import A, B
+from ..rules.timed_odds import TimedOdds
 
 MAX_MEMORIES = 64
 
@@ -46,15 +47,7 @@ def numbered_with_memory(odds: Odds, memories: int) -> Odds:
 
     Phase p with memory m becomes the phase `m * phases + p`, and stages are numbered in the same way.
     """
-    return Odds(
-        life=odds.life,
-        moves=odds.moves,
-        phase=(np.arange(memories)[:, None] * odds.phases + odds.phase).ravel(),
-        chance=np.tile(odds.chance, memories),
-        guesser=np.tile(odds.guesser, memories),
-        legal=np.tile(odds.legal, (1, memories, 1)),
-        blow_dice=odds.blow_dice,
-    )
+    return repeated(odds, memories)
 
 
 def with_memory(odds: BlowOdds, next_memory: Ints) -> BlowOdds:
@@ -69,7 +62,7 @@ def with_memory(odds: BlowOdds, next_memory: Ints) -> BlowOdds:
     kind_numbers: dict[bytes, int] = {}
     kind = np.array([kind_numbers.setdefault(rule.tobytes(), len(kind_numbers)) for rule in next_memory])
     rule_of_kind = next_memory[np.unique(kind, return_index=True)[1]]
-    kinds, tables = len(rule_of_kind), int(odds.table.max()) + 1
+    kinds, tables = len(rule_of_kind), odds.tables
 
     # Each transition comes once for each kind, so the new columns are [kind, transition].
     table, choice_a, choice_b, outcome = odds.transitions.T
@@ -88,4 +81,16 @@ def with_memory(odds: BlowOdds, next_memory: Ints) -> BlowOdds:
         blows=odds.blows.repeat(memories, axis=0),
         struck=odds.struck.repeat(memories, axis=0),
         next_phase=(first_phase + odds.next_phase).T.ravel(),
+    )
+
+
+def timed_with_memory(odds: TimedOdds, next_memory: Ints) -> TimedOdds:
+    """`with_memory`, for a duel with a limit on its rounds."""
+    memories = range(len(next_memory))
+    return replace(
+        odds,
+        **vars(numbered_with_memory(odds, len(memories))),
+        each_round=with_memory(odds.each_round, next_memory),
+        round_phases=np.hstack([memory * odds.phases + odds.round_phases for memory in memories]),
+        round_stages=np.hstack([memory * odds.stages + odds.round_stages for memory in memories]),
     )

@@ -4,11 +4,14 @@ It shares the rules with the compiled solver, and none of its kernels. It gives 
 roughly right where a duel can stall.
 """
 
+from itertools import product
+
 import numpy as np
 
 from ..rules.blow_odds import BlowOdds
-from ..rules.odds import Floats
+from ..rules.odds import Bools, Floats
 from ..rules.position import DRAW
+from ..rules.timed_odds import TimedOdds
 from .stage import meeting_odds, outcome_worth, solve_stage, stage_matrix
 
 TOLERANCE = 1e-10
@@ -17,30 +20,46 @@ DISCOUNT = 1e-11
 MAX_STEPS = 60
 
 
-def solve_plainly(odds: BlowOdds, discount: float = DISCOUNT) -> Floats:
+def solve_plainly(odds: BlowOdds | TimedOdds, discount: float = DISCOUNT) -> Floats:
     """The value grid of a duel with these `odds`, if each round without a blow is discounted by `discount`.
 
     Raises:
         ArithmeticError: If HiGHS cannot solve a stage.
     """
+    if isinstance(odds, TimedOdds):
+        return _round_by_round(odds)
     values = np.zeros((odds.life[0] + 1, odds.phases, odds.life[1] + 1))
     is_loop = ~odds.blows.any(axis=(1, 2))
-    # This is [stage, next phase, A's choice, B's choice]: the chance of each round without a blow.
-    loops = (1 - discount) * np.array(
-        [
-            [
-                stage_matrix(odds, 1.0 * is_loop * (odds.next_phase == phase), stage)
-                for phase in range(odds.phases)
-            ]
-            for stage in range(odds.stages)
-        ]
-    )
+    loops = {shift: (1 - discount) * _loop_chances(odds, is_loop, shift) for shift in odds.shifts}
     for life_a in range(1, odds.life[0] + 1):
         for life_b in range(1, odds.life[1] + 1):
             worth = np.where(is_loop, discount * DRAW, outcome_worth(odds, values, life_a, life_b))
-            exits = np.array([stage_matrix(odds, worth, stage) for stage in range(odds.stages)])
+            shift = odds.shift_at(life_a, life_b)
+            exits = np.array([stage_matrix(odds, worth, stage, shift) for stage in range(odds.stages)])
             start = values[life_a, :, life_b - 1] if life_b > 1 else np.full(odds.phases, DRAW)
-            values[life_a, :, life_b] = _fixed_point(odds, exits, loops, start)
+            values[life_a, :, life_b] = _fixed_point(odds, exits, loops[shift], start)
+    return values
+
+
+def _loop_chances(odds: BlowOdds, is_loop: Bools, shift: int) -> Floats:
+    """[stage, next phase, A's choice, B's choice] The chance of each round without a blow."""
+    loops_to = [1.0 * is_loop * (odds.next_phase == phase) for phase in range(odds.phases)]
+    stages = range(odds.stages)
+    return np.array([[stage_matrix(odds, each, stage, shift) for each in loops_to] for stage in stages])
+
+
+def _round_by_round(odds: TimedOdds) -> Floats:
+    """The value grid of a duel with a limit on its rounds, from the last round back."""
+    values = np.zeros((odds.life[0] + 1, odds.phases, odds.life[1] + 1))
+    each_round, after = odds.each_round, odds.final_values
+    for phases in odds.round_phases[::-1]:
+        for life_a, life_b in product(range(1, odds.life[0] + 1), range(1, odds.life[1] + 1)):
+            worth = outcome_worth(each_round, after, life_a, life_b)
+            for stage, phase in enumerate(phases[each_round.phase]):
+                matrix = stage_matrix(each_round, worth, stage, each_round.shift_at(life_a, life_b))
+                value = (meeting_odds(*solve_stage(each_round, matrix, stage)) * matrix).sum()
+                values[life_a, phase, life_b] += each_round.chance[stage] * value
+        after = values[:, phases]
     return values
 
 

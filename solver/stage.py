@@ -32,9 +32,12 @@ def outcome_worth(odds: BlowOdds, values: Floats, life_a: int, life_b: int) -> F
     return ending + going_on[odds.blows[:, A, -1], odds.next_phase, odds.blows[:, B, -1]]
 
 
-def stage_matrix(odds: BlowOdds, worth: Floats, stage: int) -> Floats:
-    """[A's choice, B's choice] The mean of `worth[outcome]` in a stage, and 0 where a choice is not legal."""
-    in_stage = odds.transitions[:, 0] == odds.table[stage]
+def stage_matrix(odds: BlowOdds, worth: Floats, stage: int, shift: int = 0) -> Floats:
+    """[A's choice, B's choice] The mean of `worth[outcome]` in a stage, and 0 where a choice is not legal.
+
+    `shift` is `odds.shift_at` the lives in question.
+    """
+    in_stage = odds.transitions[:, 0] == odds.table[stage] + shift
     _, choice_a, choice_b, outcome = odds.transitions[in_stage].T
     weights = odds.transition_chance[in_stage] * worth[outcome]
     return sums_at(choice_a * odds.choices + choice_b, weights, odds.choices**2).reshape(odds.choices, -1)

@@ -7,7 +7,7 @@ A round is sampled from the exact odds that the solver uses. With stage s and ch
     and the next stage from P(stage | the outcome's next phase).
 
 Where the odds are a graph, it draws one edge for each exchange instead, and then the next stage. When the
-duel ends, A's reward is twice A's score less 1.
+duel ends, by a blow or by time, A's reward is twice A's score less 1.
 
 One side is **acting**: the learner, or where both learn, the guesser if there is one and A otherwise. The
 other side's plan for the round is fixed before the acting side's action is read. An acting guesser takes
@@ -270,14 +270,18 @@ def _act(tables: Tables, setup: Any, state: Any, actions: Records) -> None:
     state.outcome = 0
     if setup.first_edges == NOTHING_NEXT:
         pair = choice_a * len(tables.opening_moves) + choice_b
-        state.outcome = draw(tables.spans, tables.buckets, stage.outcomes + pair, state)
+        outcomes = stage.outcomes + pair
+        if stage.has_bands:
+            outcomes += tables.outcome_shifts[setup.life_features_a + state.life_a]
+            outcomes += tables.outcome_shifts[setup.life_features_b + state.life_b]
+        state.outcome = draw(tables.spans, tables.buckets, outcomes, state)
 
 
 @inlined
 def _end_round(tables: Tables, opponents: Opponents, setup: Any, state: Any, history: Records) -> None:
     """Play out the round whose choices are known, and move on to the next."""
     if setup.first_edges == NOTHING_NEXT:
-        is_over = _deal_blows(tables, state)
+        is_over = _deal_blows(tables, setup, state)
     else:
         is_over = _follow_edges(tables, setup, state)
     if setup.memories > 1:
@@ -294,10 +298,10 @@ def _end_round(tables: Tables, opponents: Opponents, setup: Any, state: Any, his
 
 
 @inlined
-def _deal_blows(tables: Tables, state: Any) -> bool:
+def _deal_blows(tables: Tables, setup: Any, state: Any) -> bool:
     """Deal the damage of the outcome that was drawn, and draw the next stage. Give if the duel is over."""
     spans, buckets = tables.spans, tables.buckets
-    outcome = tables.outcomes[state.outcome]
+    stage, outcome = tables.stages[state.stage], tables.outcomes[state.outcome]
     damage_a, damage_b = draw_two(spans, buckets, outcome.first_a, outcome.first_b, state)
     life_a, life_b = state.life_a - damage_a, state.life_b - damage_b
 
@@ -309,8 +313,11 @@ def _deal_blows(tables: Tables, state: Any) -> bool:
     state.life_a, state.life_b = life_a, life_b
     state.struck_a = outcome.struck_early_a | (both_stand & outcome.struck_a)
     state.struck_b = outcome.struck_early_b | (both_stand & outcome.struck_b)
-    state.stage = draw_unless_certain(spans, buckets, outcome.next_stage, state)
+    state.stage = draw_unless_certain(spans, buckets, outcome.next_stage + stage.next_round, state)
     state.reward = int(life_b == 0) - int(life_a == 0)
+    if stage.is_last and min(life_a, life_b) > 0:
+        state.reward = tables.final_rewards[setup.final_rewards + life_a * (setup.life_b + 1) + life_b]
+        return True
     return min(life_a, life_b) == 0
 
 

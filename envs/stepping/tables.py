@@ -1,7 +1,7 @@
 """The exact odds and the observations of a pool of duels, laid out for the kernel. No rule is restated.
 
 The duels' arrays are joined end to end, so stages and outcomes are numbered across the whole pool.
-`rules/odds.py` and the two modules that it names explain the terms. In odds that are a graph, a **landing**
+`rules/odds.py` and the modules that it names explain the terms. In odds that are a graph, a **landing**
 is where an edge leads: a node of the next layer, a place or an ending.
 """
 
@@ -17,6 +17,7 @@ from ...rules.errors import InputError
 from ...rules.graph_odds import GraphOdds
 from ...rules.odds import Bools, Ints, Odds
 from ...rules.position import A, B
+from ...rules.timed_odds import TimedOdds
 from ...solver.jit import Records
 from .draws import Distributions
 
@@ -25,6 +26,9 @@ _STAGE = np.dtype(
         ("number", "i4"),  # Its number within its own duel.
         ("guesser", "i4"),
         ("outcomes", "i4"),  # The first distribution of outcomes. There is one for each pair of choices.
+        ("next_round", "i4"),  # In a timed duel, what is added to an outcome's `next_stage`.
+        ("is_last", "?"),  # Whether a timed duel stops after it.
+        ("has_bands", "?"),  # Whether its outcomes depend on the lives.
         ("has_barred", "?"),  # Whether either side has a choice that is barred.
     ],
     align=True,
@@ -74,6 +78,8 @@ class Tables(NamedTuple):
         legal: [stage, side, choice] Whether a choice may be made.
         opening_moves: [choice] The move that a choice opens with.
         life_features: [life, feature] The `lives` of each duel's `Observer`, A's and then B's.
+        outcome_shifts: [life] In the same rows, what a life adds to a stage's `outcomes`.
+        final_rewards: [duel, A's life, B's life], flattened. A's reward when a timed duel's rounds run out.
         moment_features: [stage, side, moment, feature] Their `moments`.
         choice_features: [choice, feature] How the history shows a choice.
     """
@@ -87,6 +93,8 @@ class Tables(NamedTuple):
     legal: Bools
     opening_moves: Ints
     life_features: Singles
+    outcome_shifts: Ints
+    final_rewards: Singles
     moment_features: Singles
     choice_features: Singles
 
@@ -102,6 +110,7 @@ class Layout(NamedTuple):
         first_pairs: How many pairs of moves there are in the first exchange.
         life_features_a: The row of `life_features` for A's life of 0.
         life_features_b: The row for B's life of 0.
+        final_rewards: In a timed duel, where its part of `final_rewards` starts.
         stages: How many stages it has.
         first_stage: The number of its first stage in the pool.
         start: The distribution of the stage in which it starts.
@@ -113,6 +122,7 @@ class Layout(NamedTuple):
     first_pairs: int
     life_features_a: int
     life_features_b: int
+    final_rewards: int
     stages: int
     first_stage: int
     start: int
@@ -134,16 +144,26 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
 
     distributions = Distributions()
     layouts, stages, outcomes, landings = {}, [], [np.zeros(0, _OUTCOME)], [np.zeros(0, _LANDING)]
-    first_stage = first_outcome = first_landing = first_life = 0
+    outcome_shifts, final_rewards = [], []
+    first_stage = first_outcome = first_landing = first_life = first_reward = 0
     for duel in duels:
         odds = duel.odds
         stages.append(_stage_records(odds))
         # Each phase has a distribution of its stages, and the duel starts in phase 0.
         start = distributions.add(odds.phases, odds.phase, first_stage + np.arange(odds.stages), odds.chance)
         first_edges = NOTHING_NEXT
-        if isinstance(odds, BlowOdds):
-            stages[-1]["outcomes"] = _add_outcomes(odds, distributions, first_outcome)
-            outcomes.append(_outcome_records(odds, distributions, start))
+        each_round = odds.each_round if isinstance(odds, TimedOdds) else odds
+        outcome_shifts.append(_outcome_shifts(each_round))
+        final_rewards.append(np.zeros(0))
+        if isinstance(odds, TimedOdds):
+            _mark_rounds(odds, stages[-1])
+            final_rewards[-1] = 2 * odds.final_score.ravel() - 1
+        if isinstance(each_round, BlowOdds):
+            # The stages of a timed duel are those of one round, over and over.
+            by_stage = _add_outcomes(each_round, distributions, first_outcome)
+            stages[-1]["outcomes"] = np.resize(by_stage, odds.stages)
+            stages[-1]["has_bands"] = each_round.table_shift is not None
+            outcomes.append(_outcome_records(each_round, distributions, start))
             first_outcome += len(outcomes[-1])
         elif isinstance(odds, GraphOdds):
             first_edges, records = _add_edges(odds, distributions, first_landing, start)
@@ -156,11 +176,13 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
             first_pairs=len(duel.exchange_moves[0]) ** 2,
             life_features_a=first_life,
             life_features_b=first_life + odds.life[A] + 1,
+            final_rewards=first_reward,
             stages=odds.stages,
             first_stage=first_stage,
             start=start,
         )
         first_stage += odds.stages
+        first_reward += len(final_rewards[-1])
         first_life += (odds.life[A] + 1) + (odds.life[B] + 1)
 
     tables = Tables(
@@ -173,6 +195,8 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
         legal=np.concatenate([duel.odds.legal.transpose(1, 0, 2) for duel in duels]).copy(order="C"),
         opening_moves=duels[0].choice_moves[:, 0].astype(np.int64, order="C"),
         life_features=np.concatenate([table for observer in observers for table in observer.lives]),
+        outcome_shifts=np.concatenate(outcome_shifts),
+        final_rewards=np.concatenate(final_rewards).astype(np.float32),
         moment_features=np.concatenate([observer.moments for observer in observers]),
         choice_features=observers[0].choices,
     )
@@ -188,12 +212,27 @@ def _stage_records(odds: Odds) -> Records:
     return records
 
 
+def _mark_rounds(odds: TimedOdds, stages: Records) -> None:
+    """Fill in what the records of a timed duel's `stages` say of the rounds."""
+    first_phases = odds.round_phases[:, 0]
+    # There is no stage after the last round, so a duel that ends there keeps that round's number.
+    stages["next_round"][odds.round_stages] = np.append(first_phases[1:], first_phases[-1])[:, None]
+    stages["is_last"][odds.round_stages[-1]] = True
+
+
+def _outcome_shifts(odds: Odds) -> Ints:
+    """One duel's part of `Tables.outcome_shifts`."""
+    if isinstance(odds, BlowOdds) and odds.table_shift is not None:
+        return np.concatenate(odds.table_shift) * odds.choices**2
+    return np.zeros(sum(odds.life) + 2, dtype=np.int64)
+
+
 def _add_outcomes(odds: BlowOdds, distributions: Distributions, first_outcome: int) -> Ints:
     """Add the distributions of one duel's outcomes, and give [stage] the first of them."""
     table, choice_a, choice_b, outcome = odds.transitions.T
     pairs = odds.choices**2
     first = distributions.add(
-        count=(odds.table.max() + 1) * pairs,
+        count=odds.tables * pairs,
         owners=table * pairs + choice_a * odds.choices + choice_b,
         values=first_outcome + outcome,
         weights=odds.transition_chance,

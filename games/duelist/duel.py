@@ -296,10 +296,7 @@ class Duelist(Duel):
         """[side, my move, their move, passed, hit] The odds of a check. The last move is a stumble."""
         return check_odds(self)
 
-    def fast_odds(self) -> Derived | None:
-        rules = self.rules
-        if not rules.repeats or rules.double == "void" or rules.wounded or rules.rounds:
-            return None
+    def fast_odds(self) -> Derived:
         return duelist_odds(self)
 
     # Styles and random duels.

@@ -12,12 +12,13 @@ import numpy as np
 
 from ...rules.blow_odds import BlowOdds, damage_tables
 from ...rules.dice import ONE_POINT
-from ...rules.odds import Derived, Floats
+from ...rules.odds import Derived, Floats, Ints
 from ...rules.position import A, B
+from ...rules.timed_odds import timed
 from .moves import DuelistMove
 
 if TYPE_CHECKING:
-    from .duel import Duelist
+    from .duel import Duelist, DuelistPosition
 
 D20 = 20
 
@@ -25,7 +26,7 @@ D20 = 20
 _WHO = list(product((False, True), (False, True)))
 
 
-def check_odds(duel: "Duelist") -> Floats:
+def check_odds(duel: "Duelist", is_wounded: bool = False) -> Floats:
     """[side, my move, their move, passed, hit] The odds of a check. The last move on an axis is a stumble."""
     moves = duel.rules.moves
     faces = np.zeros((2, len(moves) + 1, len(moves) + 1, 2, 2))
@@ -35,16 +36,16 @@ def check_odds(duel: "Duelist") -> Floats:
         # stands apart, since it draws no riposte.
         relations = [*(move.relation(theirs) for theirs in moves), "stumble"]
         alike = dict(zip(relations, (*moves, None), strict=True))
-        counts = {relation: _count_faces(duel, side, move, theirs) for relation, theirs in alike.items()}
+        counts = {each: _count_faces(duel, side, move, theirs, is_wounded) for each, theirs in alike.items()}
         faces[side, number] = [counts[relation] for relation in relations]
     return faces / D20
 
 
 def _count_faces(
-    duel: "Duelist", side: int, move: DuelistMove, theirs: DuelistMove | None
+    duel: "Duelist", side: int, move: DuelistMove, theirs: DuelistMove | None, is_wounded: bool
 ) -> list[list[int]]:
     """[passed][hit] How many faces of the d20 give that. A higher face never does worse than a lower."""
-    check = cache(lambda die: duel.check(side, move, theirs, die))
+    check = cache(lambda die: duel.check(side, move, theirs, die, is_wounded))
     dice = range(1, D20 + 1)
     failing = bisect(dice, False, key=lambda die: check(die).passed)
     missing = bisect(dice, False, key=lambda die: check(die).hit)
@@ -52,13 +53,15 @@ def _count_faces(
     return [[neither, failing - neither], [missing - neither, D20 - max(failing, missing)]]
 
 
-def _round_odds(duel: "Duelist", phases: int) -> Floats:
+def _round_odds(duel: "Duelist", checks: tuple[Floats, Floats], phases: int) -> Floats:
     """[A's script, B's script, outcome], where the outcomes run through who hit first, who hit second, and
-    the next phase."""
+    the next phase. `checks` has each side's part of `check_odds`."""
     moves = duel.rules.moves
     count = stumble = len(moves)
     # [A's move, B's move, who passed, who hit]
-    exchange = np.einsum("abph,baqi->abpqhi", *duel.check_odds).reshape(count + 1, count + 1, 4, 4)
+    exchange = np.einsum("abph,baqi->abpqhi", *checks).reshape(count + 1, count + 1, 4, 4)
+    # From here on, only the hits that count are hits.
+    exchange = exchange @ np.eye(4)[[_WHO.index(duel.hits_that_count(*hit)) for hit in _WHO]]
 
     # [pair of second moves, who passed the first check, side] The move that is really played.
     pairs = list(product(range(count), repeat=2))
@@ -75,29 +78,57 @@ def _round_odds(duel: "Duelist", phases: int) -> Floats:
 
 
 def duelist_odds(duel: "Duelist") -> Derived:
-    """A phase is who holds the guess. Each has one stage, and all share one table of transitions."""
+    """A phase is who holds the guess, and with `rounds` the round's number too. Each has one stage."""
     phases = tuple(start._replace(hp_a=0, hp_b=0) for start in (duel.start, *duel.other_starts()))
-    table = _round_odds(duel, len(phases))
-    possible = np.nonzero(table)
+    odds = _odds_without_limit(duel, [phase for phase in phases if phase.round == 1])
+    if not duel.rules.rounds:
+        return Derived(odds, phases, phases)
+    of_a, of_b = (_counts(duel, side)[1:].tolist() for side in (A, B))
+    final_score = np.array([[duel.score_on_time(hp_a, hp_b) for hp_b in of_b] for hp_a in of_a], dtype=float)
+    return Derived(timed(odds, duel.rules.rounds, final_score), phases, phases)
+
+
+def _counts(duel: "Duelist", side: int) -> Ints:
+    """[life] The hit points, or touches, that a side has with so much life."""
+    return duel.meter.out_at[side] + np.arange(duel.life[side] + 1)
+
+
+def _tables(duel: "Duelist", phases: int) -> tuple[Floats, tuple[Ints, Ints] | None]:
+    """[table, A's script, B's script, outcome] `_round_odds` by who is wounded, and their `table_shift`."""
+    if not duel.rules.wounded:
+        return _round_odds(duel, (duel.check_odds[A], duel.check_odds[B]), phases)[None], None
+    checks = {False: duel.check_odds, True: check_odds(duel, is_wounded=True)}
+    tables = np.array([_round_odds(duel, (checks[a][A], checks[b][B]), phases) for a, b in _WHO])
+    a_is_wounded, b_is_wounded = (_counts(duel, side) <= duel.wounded_at(side) for side in (A, B))
+    return tables, (2 * a_is_wounded, 1 * b_is_wounded)
+
+
+def _odds_without_limit(duel: "Duelist", phases: "list[DuelistPosition]") -> BlowOdds:
+    """The odds if the rounds were not counted. All the `phases` share their tables of transitions."""
+    # The same scripts are barred to both sides in every position.
+    is_legal = np.array(duel.legal_mask(duel.start, A))
+    tables, table_shift = _tables(duel, len(phases))
+    tables[:, ~is_legal] = tables[:, :, ~is_legal] = 0
+    possible = np.nonzero(tables)
     a_first, b_first, a_second, b_second, next_phase = np.indices((2, 2, 2, 2, len(phases))).reshape(5, -1)
     # A takes the blows that B lands.
     blows = np.array([[b_first, b_first + b_second], [a_first, a_first + a_second]]).transpose(2, 0, 1)
     by_touches = duel.rules.end == "touches"
     blow_dice = (ONE_POINT, ONE_POINT) if by_touches else (duel.stats[A].damage, duel.stats[B].damage)
-    odds = BlowOdds(
+    return BlowOdds(
         life=duel.life,
         moves=len(duel.rules.moves),
         phase=np.arange(len(phases)),
         chance=np.ones(len(phases)),
         guesser=np.array([duel.guesser(phase) for phase in phases]),
-        legal=np.ones((2, len(phases), len(duel.choices)), dtype=bool),
+        legal=np.tile(is_legal, (2, len(phases), 1)),
         table=np.zeros(len(phases), dtype=np.int64),
-        transitions=np.column_stack([np.zeros_like(possible[0]), *possible]),
-        transition_chance=table[possible],
+        transitions=np.column_stack(possible),
+        transition_chance=tables[possible],
         blows=blows,
         struck=blows[:, :, -1] > 0,
         next_phase=next_phase,
         blow_dice=blow_dice,
         damage=damage_tables(blow_dice, duel.life, 2),
+        table_shift=table_shift,
     )
-    return Derived(odds, phases, phases)

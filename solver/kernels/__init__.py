@@ -1,6 +1,6 @@
 """The compiled method: backward induction for duels in which lives only fall.
 
-`method.CompiledMethod` is the only name that the rest of the solver uses. Read the modules in this order:
+The rest of the solver uses only `method.CompiledMethod` and `timed.TimedMethod`. Read in this order:
 
 - `model`: the odds, laid out for the kernels;
 - `lookahead`: what leaving a cell is worth, given the cells that are already solved;
@@ -10,7 +10,7 @@
 - `induction` and `pipeline`: the equilibrium of all the cells, on one core or several;
 - `flow`: where two strategies take a duel;
 - `payoffs`: whole stage matrices, for what is worked out after a solve;
-- `acyclic`: a shorter way for duels with many phases, none of which can come again.
+- `timed`: duels that stop after so many rounds, which are solved one round at a time.
 
 Kernels share their arguments' names. `model` and `blows` are the duel, `cell` is the working memory of the
 cell in hand, `stake` is the range of its exits' worth, and `draw_worth` is a draw as a centred score.

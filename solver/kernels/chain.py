@@ -20,9 +20,8 @@ LEAVE, REWARD, TOTAL = 0, 1, 2
 
 
 def new_chain(model: Model) -> Floats:
-    """Room for the chain of one of the model's cells. An acyclic model needs none, and gets no rows."""
-    phases = 0 if len(model.order) else model.phases
-    return np.zeros((phases, phases + 3))
+    """Room for the chain of one of the model's cells."""
+    return np.zeros((model.phases, model.phases + 3))
 
 
 @inner

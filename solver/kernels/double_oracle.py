@@ -83,16 +83,21 @@ def new_restricted(odds: BlowOdds, model: Model, blows: Blows) -> Restricted:
         tableau=aligned_zeros(places + 1, padded(places + 1)),
         labels=np.zeros(2 * places, dtype=np.int64),
     )
-    race = _damage_race(model, blows)
+    race, table = _damage_race(model, blows), _tables(model)
     for stage, side in np.ndindex(odds.stages, 2):
         choices = np.flatnonzero(odds.legal[side, stage])
         if not is_tiny:
-            own_race = sign_of(side) * race[odds.table[stage], side, choices]
+            own_race = sign_of(side) * race[table[stage], side, choices]
             choices = choices[[own_race.round(9).argmax()]]
         games.size[stage, side] = len(choices)
         games.option[stage, side, : len(choices)] = option_of(0, choices, choices)
         games.weight[stage, side, : len(choices)] = 1 / len(choices)
     return games
+
+
+def _tables(model: Model) -> Ints:
+    """[stage] Its table of transitions, in the band of life that the model is for."""
+    return model.stages["first_line"] // (2 * model.choices)
 
 
 def _damage_race(model: Model, blows: Blows) -> Floats:
@@ -108,7 +113,7 @@ def _slots(odds: BlowOdds, model: Model) -> tuple[Ints, Ints, Ints]:
     table_of_line = np.arange(len(model.lines)) // (2 * odds.choices)
     table_has_way = np.zeros((table_of_line[-1] + 1, odds.phases + 1), dtype=bool)
     table_has_way[np.repeat(table_of_line, np.diff(model.first_way)), model.way_to] = True
-    has_loop = table_has_way[odds.table, : odds.phases]
+    has_loop = table_has_way[_tables(model), : odds.phases]
     slots = _FIRST_LOOP + has_loop.sum(axis=1)
 
     slot_of = np.full((odds.stages, odds.phases + LEAVE + 1), _EXIT_CHANCE)

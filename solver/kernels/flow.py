@@ -23,7 +23,7 @@ from ..mixes import Mixes
 from ..packing import branch_in, choice_in
 from .chain import LEAVE, TOTAL, clear, eliminate, new_chain
 from .lookahead import add_scaled, amounts_of, endings
-from .model import WHOLE_ROUND, Blows, Model, line_of
+from .model import WHOLE_ROUND, Blows, Model, line_of, shifted
 
 # A cell that is reached less often than this is not followed. A million of them lose under 1e-13 in all.
 NEGLIGIBLE = 1e-19
@@ -35,7 +35,7 @@ class _Work(NamedTuple):
     """The working memory of `follow`."""
 
     per_round: Floats
-    """[phase, outcome] The chance of each outcome of one round. An acyclic model needs no rows."""
+    """[phase, outcome] The chance of each outcome of one round."""
     per_cell: Floats
     """[outcome] The mean number of times that it happens in the cell."""
     chain: Floats
@@ -52,6 +52,44 @@ class _Work(NamedTuple):
     """[phase] Whether it is in the queue."""
 
 
+class Follower:
+    """Carries chances forward through one duel. Call `advance` for each life of A, from the top down."""
+
+    def __init__(self, odds: BlowOdds, model: Model, blows: Blows) -> None:
+        self._odds, self._blows = odds, blows
+        self._models = {shift: shifted(model, shift) for shift in odds.shifts}
+        self._work = _Work(
+            per_round=np.zeros((odds.phases, len(blows.blow))),
+            per_cell=np.zeros(len(blows.blow)),
+            chain=new_chain(model),
+            facing=np.zeros((odds.moves, model.barred.shape[1])),
+            leaving=np.zeros((blows.damage.shape[1], odds.phases, odds.life[B] + 1)),
+            ends=np.zeros(4),
+            queue=np.zeros(odds.phases, dtype=np.int64),
+            is_queued=np.zeros(odds.phases, dtype=bool),
+        )
+
+    def advance(self, life_a: int, mixes: tuple[Mixes, Mixes], visits: Floats, onward: Floats) -> None:
+        """Play out one row of `visits` with both sides' `mixes`, and add its exits to the grid `onward`.
+
+        That is `visits` itself, or in a timed duel the grid of the next round.
+        """
+        for shift, lives in reversed(self._odds.bands(life_a)):
+            work = self._models[shift], self._blows, self._work, mixes
+            _follow_row(*work, visits[life_a], onward, life_a, lives.start, lives.stop)
+
+    def flow(self, visits: Floats, by_time: Flow | None = None) -> Flow:
+        """The result, once every row is done. `by_time` has the chances of the endings that no blow made."""
+        ends, score = self._work.ends.copy(), 0.0
+        if by_time:
+            ends += by_time.win, by_time.draw, by_time.loss, 0
+            # A win or a loss on time may score less than a whole one.
+            score = float((by_time.score - by_time.win - DRAW * by_time.draw) / ends.sum())
+        win, both_out, loss, endless = (ends / ends.sum()).tolist()
+        draw = both_out + endless
+        return Flow(win, draw, loss, endless, win + DRAW * draw + score, visits)
+
+
 def follow(
     odds: BlowOdds,
     model: Model,
@@ -62,32 +100,29 @@ def follow(
     """Follow a duel from `start`, a place in a value grid. `rows(life of A)` gives both sides' mixes."""
     visits = np.zeros((odds.life[A] + 1, odds.phases, odds.life[B] + 1))
     visits[start] = 1
-    chain = new_chain(model)
-    work = _Work(
-        per_round=np.zeros((len(chain), len(blows.blow))),
-        per_cell=np.zeros(len(blows.blow)),
-        chain=chain,
-        facing=np.zeros((odds.moves, model.barred.shape[1])),
-        leaving=np.zeros((blows.damage.shape[1], *visits.shape[1:])),
-        ends=np.zeros(4),
-        queue=np.zeros(odds.phases, dtype=np.int64),
-        is_queued=np.zeros(odds.phases, dtype=bool),
-    )
+    follower = Follower(odds, model, blows)
     for life_a in range(start[0], 0, -1):
         if visits[life_a].any():
-            _follow_row(model, blows, work, rows(life_a), visits, life_a)
-    win, both_out, loss, endless = (work.ends / work.ends.sum()).tolist()
-    draw = both_out + endless
-    return Flow(win, draw, loss, endless, win + DRAW * draw, visits)
+            follower.advance(life_a, rows(life_a), visits, visits)
+    return follower.flow(visits)
 
 
 @kernel
 def _follow_row(
-    model: Model, blows: Blows, work: _Work, mixes: tuple[Mixes, Mixes], visits: Floats, life_a: int
+    model: Model,
+    blows: Blows,
+    work: _Work,
+    mixes: tuple[Mixes, Mixes],
+    row: Floats,
+    onward: Floats,
+    life_a: int,
+    first: int,
+    end: int,
 ) -> None:
-    model, blows, work, mixes, visits = lean((model, blows, work, mixes, visits))
-    row, phases = visits[life_a], model.phases
-    for life_b in range(row.shape[1] - 1, 0, -1):
+    """Play out the cells of `row` from before B's life `end` down to `first`."""
+    model, blows, work, mixes, row, onward = lean((model, blows, work, mixes, row, onward))
+    phases = model.phases
+    for life_b in range(end - 1, first - 1, -1):
         arriving = 0.0
         for phase in range(phases):
             arriving += row[phase, life_b]
@@ -95,24 +130,24 @@ def _follow_row(
             for phase in range(phases):
                 row[phase, life_b] = 0
             continue
-        if len(model.order):
-            _count_in_order(model, work, mixes, row, life_b)
+        if model.is_timed:
+            _count_without_loops(model, work, mixes, row, life_b)
         else:
             _fill_per_round(model, work, mixes, row, life_b)
             _count_by_chain(work, row, life_b)
-        _take_exits(blows, work, row, life_a, life_b)
+        _take_exits(blows, work, onward[life_a], life_a, life_b)
 
     for blow in range(1, len(work.leaving)):
         for phase in range(phases):
             for amount in amounts_of(blows, A, blow, life_a):
                 chance = blows.damage[A, blow, amount]
-                add_scaled(visits[life_a - amount, phase], work.leaving[blow, phase], chance, 0)
+                add_scaled(onward[life_a - amount, phase], work.leaving[blow, phase], chance, 0)
         clear(work.leaving[blow])
 
 
 @inlined
 def _take_exits(blows: Blows, work: _Work, row: Floats, life_a: int, life_b: int) -> None:
-    """Share each exit's chance among the endings, the later cells of the row, and `work.leaving`."""
+    """Share each exit's chance among the endings, the cells of `row`, and `work.leaving`."""
     for outcome in range(len(row), len(blows.blow)):
         chance = work.per_cell[outcome]
         if chance == 0:
@@ -129,14 +164,13 @@ def _take_exits(blows: Blows, work: _Work, row: Floats, life_a: int, life_b: int
 
 
 @inlined
-def _count_in_order(model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
-    """Count a cell's rounds and outcomes where no phase can come again (see `acyclic`)."""
+def _count_without_loops(
+    model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int
+) -> None:
+    """Count a cell's outcomes where all are exits, so that each arrival is one round."""
     for outcome in range(len(work.per_cell)):
         work.per_cell[outcome] = 0
-    for place in range(len(model.order) - 1, -1, -1):
-        phase = model.order[place]
-        # The loop to a phase has the phase's number, and every phase that has such a loop is done.
-        row[phase, life_b] += work.per_cell[phase]
+    for phase in range(model.phases):
         if row[phase, life_b] > 0:
             _add_rounds(model, work, mixes, phase, life_b, row[phase, life_b], work.per_cell)
 

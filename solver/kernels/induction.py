@@ -13,10 +13,10 @@ from ...rules.position import A, B
 from ..mixes import Mixes, plans_of
 from ..packing import option_of
 from ..stage import outcome_worth, solve_stage, stage_matrix
-from .cell import new_cell
-from .double_oracle import new_restricted, put_mix
+from .cell import Cell, new_cell
+from .double_oracle import Restricted, new_restricted, put_mix
 from .lookahead import Lookahead, first_unknown
-from .model import Blows, Model
+from .model import Blows, Model, shifted
 from .newton import solve_row
 from .patient import new_search, solve_patiently
 from .reply import first_legal
@@ -36,25 +36,40 @@ class Begun(NamedTuple):
     mixes: tuple[Mixes, Mixes]
 
 
+class _Band(NamedTuple):
+    """What the kernels work with in one band of life. Each band keeps the options that have served in it."""
+
+    model: Model
+    blows: Blows
+    cell: Cell
+    games: Restricted
+
+
 class Induction:
     """The equilibrium of one duel. Call `advance` for each life of A, from 1 up.
+
+    In a timed duel it is that of one round, and `after` is the next round's value grid.
 
     Attributes:
         values: The value grid, as far as it is solved.
         hard_cells: How many cells needed the "patient" method, and how many of those needed "highs" too.
     """
 
-    def __init__(self, odds: BlowOdds, model: Model, blows: Blows) -> None:
+    def __init__(self, odds: BlowOdds, model: Model, blows: Blows, after: Floats | None = None) -> None:
         self._odds = odds
-        self._lookahead = Lookahead(odds, blows)
-        self._games = new_restricted(odds, model, blows)
-        self._work = model, blows, new_cell(model, blows), self._games
-        self._search = new_search(odds, self._games)
+        self._lookahead = Lookahead(odds, blows, after)
+        self._bands: dict[int, _Band] = {}
+        cell = new_cell(model, blows)
+        for shift in odds.shifts:
+            in_band = shifted(model, shift)
+            self._bands[shift] = _Band(in_band, blows, cell, new_restricted(odds, in_band, blows))
+        games = next(iter(self._bands.values())).games
+        self._search = new_search(odds, games)
         self._spare_policy = first_legal(odds, A)
         self._begun: dict[int, Begun] = {}
         states = odds.life[B] * odds.stages
         # A guesser's option takes two entries.
-        entries = 2 * states * self._games.option.shape[2]
+        entries = 2 * states * games.option.shape[2]
         self._mixes = Mixes.empty(states, entries), Mixes.empty(states, entries)
         self.values = self._lookahead.values
         self.hard_cells: Counter[str] = Counter()
@@ -72,15 +87,17 @@ class Induction:
                 for given, whole in zip(begun.mixes[side], self._mixes[side], strict=True):
                     whole[: len(given)] = given
         ahead, row = self._lookahead.row(life_a, known), self.values[life_a]
-        life_b = first_unknown(known)
-        while failed := solve_row(*self._work, ahead, row, self._mixes, self._spare_policy, life_b, ATTEMPTS):
-            self._solve_hard_cell(ahead, life_a, failed)
-            life_b = failed + 1
+        for shift, lives in self._odds.bands(life_a):
+            work = *self._bands[shift], ahead, row, self._mixes, self._spare_policy
+            life_b = max(lives.start, first_unknown(known))
+            while failed := solve_row(*work, life_b, lives.stop, ATTEMPTS):
+                self._solve_hard_cell(self._bands[shift], ahead, life_a, failed)
+                life_b = failed + 1
         return self._mixes[A].trimmed(), self._mixes[B].trimmed()
 
-    def _solve_hard_cell(self, ahead: Floats, life_a: int, life_b: int) -> None:
+    def _solve_hard_cell(self, band: _Band, ahead: Floats, life_a: int, life_b: int) -> None:
         def search() -> float:
-            return solve_patiently(*self._work, self._search, ahead, self.values[life_a], self._mixes, life_b)
+            return solve_patiently(*band, self._search, ahead, self.values[life_a], self._mixes, life_b)
 
         self.hard_cells["patient"] += 1
         gap = search()
@@ -88,24 +105,24 @@ class Induction:
             return
 
         self.hard_cells["highs"] += 1
-        best = [array.copy() for array in self._games]
+        best = [array.copy() for array in band.games]
         for _ in range(FALLBACK_STEPS):
-            self._take_mixes_from_highs(life_a, life_b)
+            self._take_mixes_from_highs(band.games, life_a, life_b)
             new_gap = search()
             if new_gap <= FALLBACK_GAP:
                 return
             if new_gap < gap:
-                gap, best = new_gap, [array.copy() for array in self._games]
+                gap, best = new_gap, [array.copy() for array in band.games]
 
         # Nothing closed the gap. The best mixes are written out again, and the proof will show the rest.
-        for array, kept in zip(self._games, best, strict=True):
+        for array, kept in zip(band.games, best, strict=True):
             array[...] = kept
         search()
 
-    def _take_mixes_from_highs(self, life_a: int, life_b: int) -> None:
-        odds = self._odds
-        worth = outcome_worth(odds, self.values, life_a, life_b)
+    def _take_mixes_from_highs(self, games: Restricted, life_a: int, life_b: int) -> None:
+        odds, shift = self._odds, self._odds.shift_at(life_a, life_b)
+        worth = outcome_worth(odds, self._lookahead.after, life_a, life_b)
         for stage in range(odds.stages):
-            for side, mix in enumerate(solve_stage(odds, stage_matrix(odds, worth, stage), stage)):
+            for side, mix in enumerate(solve_stage(odds, stage_matrix(odds, worth, stage, shift), stage)):
                 options = {option_of(*plan): chance for plan, chance in plans_of(mix).items()}
-                put_mix(self._games, stage, side, options)
+                put_mix(games, stage, side, options)

@@ -32,13 +32,15 @@ class Lookahead:
     Args:
         odds: The duel's odds, for its lives and phases.
         blows: Where its outcomes lead.
-        values: A grid that is already filled in. By default, a new one of zeros.
+        after: Another grid for the exits to lead to, such as the next round's in a timed duel. Each of its
+            rows must be filled in before the same row is asked for here.
     """
 
-    def __init__(self, odds: BlowOdds, blows: Blows, values: Floats | None = None) -> None:
+    def __init__(self, odds: BlowOdds, blows: Blows, after: Floats | None = None) -> None:
         life_a, life_b = odds.life
         self.blows = blows
-        self.values = np.zeros((life_a + 1, odds.phases, life_b + 1)) if values is None else values
+        self.values = np.zeros((life_a + 1, odds.phases, life_b + 1))
+        self.after = self.values if after is None else after
         # There is a block to spare, so that a kernel may work a block at a time.
         self._ahead = np.zeros((len(blows.blow), life_b + 1 + LANES))
         self._after_blow = np.zeros((blows.damage.shape[1], odds.phases, life_b + 1))
@@ -47,11 +49,13 @@ class Lookahead:
         """The array `ahead` for a row, before any call of `pass_along`. The next call overwrites it.
 
         `known` is the start of this row's values, [phase, life of B], if that was solved elsewhere. It is
-        stored, and all of its cells but the last are passed along.
+        stored, and all of its cells but the last are passed along. A row that leads to another grid is
+        whole at once.
         """
         if known is not None:
             self.values[life_a, :, : known.shape[1]] = known
-        _look_ahead(self.blows, self.values, life_a, first_unknown(known), self._after_blow, self._ahead)
+        first_life_b = first_unknown(known) if self.after is self.values else self.after.shape[2] + 1
+        _look_ahead(self.blows, self.after, life_a, first_life_b, self._after_blow, self._ahead)
         return self._ahead
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Protocol
 
 import numpy as np
 import psutil
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...rules.blow_odds import BlowOdds
 from ...rules.errors import InputError
-from ...rules.odds import Bools, Floats, Ints
+from ...rules.odds import Bools, Floats, Ints, Odds
 from ...rules.position import NOBODY, A, B
 from ..equilibrium import Equilibrium, Progress
 from ..flow import Flow
@@ -21,11 +22,10 @@ from ..memory import with_memory
 from ..method import Method, Payoffs, Response
 from ..mixes import Mixes, Strategy, pure_mixes
 from ..packing import MAX_CHOICES, option_parts
-from .acyclic import AcyclicInduction, solving_order
 from .flow import follow
 from .induction import Begun, Induction
 from .model import Blows, Model, lay_out
-from .payoffs import CompiledPayoffs
+from .payoffs import CompiledPayoffs, dense_table
 from .pipeline import pipelined
 from .reply import Reply
 
@@ -36,26 +36,59 @@ _FIRST_SHARE = 0.53
 _GIB = 2**30
 
 
+class RowSolver(Protocol):
+    """What the method needs of an `Induction`."""
+
+    @property
+    def values(self) -> Floats: ...
+
+    @property
+    def hard_cells(self) -> Counter[str]: ...
+
+    def advance(self, life_a: int) -> tuple[Mixes, Mixes]: ...
+
+
+class RowReplier(Protocol):
+    """What the method needs of a `Reply`."""
+
+    @property
+    def values(self) -> Floats: ...
+
+    def advance(self, life_a: int, theirs: Mixes) -> Ints: ...
+
+
 class CompiledMethod(Method):
     """Backward induction in compiled kernels, for a duel with these `odds`.
 
-    The form of `BlowOdds` already says that lives never rise, and that a round's odds do not depend on them.
+    The form of `BlowOdds` already says that lives never rise, and how a round's odds depend on them.
+
+    Attributes:
+        each_round: The odds that the kernels read. They differ from `odds` only in a timed duel.
 
     Raises:
         InputError: If the duel breaks another assumption; see `broken_assumption`.
     """
 
+    is_timed = False
+
     def __init__(self, odds: BlowOdds) -> None:
         if broken := broken_assumption(odds):
             raise InputError(f"this duel cannot be solved: {broken}.")
         super().__init__(odds)
+        self.each_round = odds
+        self._dense_tables: dict[int, tuple[Ints, Floats]] = {}
 
     @cached_property
     def layout(self) -> tuple[Model, Blows]:
         """The odds as the kernels read them. All work starts here, so this is where memory is checked."""
-        order = solving_order(self.odds)
-        _check_memory(self.odds, is_acyclic=len(order) > 0)
-        return lay_out(self.odds, order)
+        _check_memory(self.odds, self.each_round.phases)
+        return lay_out(self.each_round, self.is_timed)
+
+    def dense_table(self, table: int) -> tuple[Ints, Floats]:
+        """`payoffs.dense_table` for one of the duel's tables of transitions. It is kept."""
+        if table not in self._dense_tables:
+            self._dense_tables[table] = dense_table(self.layout[0], table)
+        return self._dense_tables[table]
 
     def equilibrium(self, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:
         # No cell depends on one where B has more life. So each row of a large duel is four tasks: its two
@@ -64,8 +97,8 @@ class CompiledMethod(Method):
         whole, first = self._new_induction(), None
         first_cells = round(_FIRST_SHARE * odds.life[B])
         if isinstance(whole, Induction) and odds.states > _WORTH_HALVING and first_cells < odds.life[B]:
-            first = Induction(replace(odds, life=(odds.life[A], first_cells)), model, blows)
-        replies = [Reply(odds, model, blows, side) for side in (A, B)]
+            first = Induction(replace(self.each_round, life=(odds.life[A], first_cells)), model, blows)
+        replies = [self._new_reply(side) for side in (A, B)]
         rows: list[tuple[Mixes, Mixes]] = []
 
         def begin(life_a: int) -> None:
@@ -80,7 +113,7 @@ class CompiledMethod(Method):
             replies[side].advance(life_a, rows[life_a - 1][1 - side])
 
         tasks = begin, finish, partial(prove, A), partial(prove, B)
-        threads = (cores or usable_cores()) if first else 1
+        threads = (cores or usable_cores()) if odds.states > _WORTH_HALVING else 1
         with closing(pipelined(tasks, self._lives, threads)) as done:
             for life_a in done:
                 if progress:
@@ -96,7 +129,7 @@ class CompiledMethod(Method):
         return induction.values
 
     def best_reply(self, side: int, theirs: Strategy, progress: Progress | None = None) -> Response:
-        odds, reply = self.odds, Reply(self.odds, *self.layout, side)
+        odds, reply = self.odds, self._new_reply(side)
         options = np.zeros((odds.life[A], odds.life[B] * odds.stages), dtype=np.int32)
         for life_a in self._lives:
             options[life_a - 1] = reply.advance(life_a, theirs(life_a)).ravel()
@@ -106,7 +139,7 @@ class CompiledMethod(Method):
         return Response(reply.values, partial(_row_of_options, options, guessing))
 
     def reply_values(self, side: int, theirs: Strategy, progress: Progress | None = None) -> Floats:
-        reply = Reply(self.odds, *self.layout, side)
+        reply = self._new_reply(side)
         for life_a in self._lives:
             reply.advance(life_a, theirs(life_a))
             if progress:
@@ -117,22 +150,24 @@ class CompiledMethod(Method):
         self, rows: Callable[[int], tuple[Mixes, Mixes]], start: tuple[int, int, int] | None = None
     ) -> Flow:
         life_a, life_b = self.odds.life
-        return follow(self.odds, *self.layout, rows, start or (life_a, 0, life_b))
+        return follow(self.each_round, *self.layout, rows, start or (life_a, 0, life_b))
 
     def payoffs(self, values: Floats) -> Payoffs:
         return CompiledPayoffs(self, values)
 
     def is_open(self, stage: int) -> bool:
-        table, _, _, outcome = self.odds.transitions.T
-        return len(np.unique(outcome[table == self.odds.table[stage]])) > 1
+        odds = self.each_round
+        table, _, _, outcome = odds.transitions.T
+        return any(len(np.unique(outcome[table == odds.table[stage] + shift])) > 1 for shift in odds.shifts)
 
     def with_memory(self, next_memory: Ints) -> Method:
-        return self if len(next_memory) == 1 else CompiledMethod(with_memory(self.odds, next_memory))
+        return self if len(next_memory) == 1 else CompiledMethod(with_memory(self.each_round, next_memory))
 
-    def _new_induction(self) -> Induction | AcyclicInduction:
-        model, blows = self.layout
-        kind = AcyclicInduction if len(model.order) else Induction
-        return kind(self.odds, model, blows)
+    def _new_induction(self) -> RowSolver:
+        return Induction(self.each_round, *self.layout)
+
+    def _new_reply(self, side: int) -> RowReplier:
+        return Reply(self.each_round, *self.layout, side)
 
     @property
     def _lives(self) -> range:
@@ -149,22 +184,20 @@ def broken_assumption(odds: BlowOdds) -> str | None:
         return "a side has no legal choice in some position"
     if guessed.any() and odds.choices != odds.moves**2:
         return "it has a guess, which needs every choice to be a script of two moves"
-    if not odds.legal[:, guessed].all():
-        return "some script is barred while a side holds the guess"
     return None
 
 
-def _check_memory(odds: BlowOdds, is_acyclic: bool) -> None:
+def _check_memory(odds: Odds, phases_in_chain: int) -> None:
     """Refuse a duel that would not fit, before any of it is solved."""
     # Six is a generous mean for one side's entries in a state. Each takes 10 bytes, and the state 4 more.
     strategies = 2 * odds.states * (4 + 10 * min(odds.choices, 6))
     grids = 6 * odds.life[A] * odds.life[B] * odds.phases * 8
-    chains = 0 if is_acyclic else 3 * odds.phases**2 * 8
+    chains = 3 * phases_in_chain * odds.phases * 8
     needed, free = strategies + grids + chains, psutil.virtual_memory().available
     if needed > 0.8 * free:
         raise InputError(
             f"this duel has {odds.states:,} states and needs about {needed / _GIB:,.1f} GiB of memory, but "
-            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, fewer dice or cards=reusable."
+            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, dice or rounds, or cards=reusable."
         )
 
 

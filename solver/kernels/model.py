@@ -7,7 +7,8 @@ choice a against B's choice b is
 
     sum over outcomes o of chance(o | a, b) * worth(o),
 
-where an exit's worth is known from the cells below, and a loop's is a value of the cell itself.
+where an exit's worth is known from the cells below, and a loop's is a value of the cell itself. In a
+duel with a limit on its rounds, every outcome counts as an exit, since it leads to the next round.
 
 **Layout.** Outcomes are renumbered. Outcome p, for each phase p, is the loop to that phase, and the exits
 come after. A **line** is one choice of one side in one table of transitions, against all the other side's
@@ -18,6 +19,9 @@ is padded to whole blocks of LANES numbers. The chances are held twice:
   can happen there, with the loops first;
 - as **ways**, for the Markov chain among a cell's phases. Each line owns a run of ways. The first is for all
   the exits together, and one follows for each loop that the line has.
+
+Where the odds differ between bands of life, each band has a model that differs only in `first_line`. A kernel
+is then given one band of a row at a time.
 """
 
 from typing import NamedTuple
@@ -81,8 +85,8 @@ class Model(NamedTuple):
     """[branch, the other side's choice] 1 where an entry on that branch is played, and 0 elsewhere."""
     first_stage: Ints
     """[phase + 1] Where each phase's stages start."""
-    order: Ints
-    """The phases, each after all that it can loop to. It is empty unless the duel is solved as `acyclic`."""
+    is_timed: bool
+    """Whether every outcome leads to the next round's grid, so that there are no loops; see `timed`."""
 
 
 class Blows(NamedTuple):
@@ -118,10 +122,10 @@ def line_of(model: Model, stage: int, side: int, choice: int) -> int:
     return model.stages[stage].first_line + side * model.choices + choice
 
 
-def lay_out(odds: BlowOdds, order: Ints) -> tuple[Model, Blows]:
-    """The arrays that the kernels read, from a duel's `odds` and their `order` (see `acyclic`)."""
+def lay_out(odds: BlowOdds, is_timed: bool) -> tuple[Model, Blows]:
+    """The arrays that the kernels read, from a duel's `odds`. `is_timed` is as in `Model`."""
     phases, choices, width = odds.phases, odds.choices, padded(odds.choices)
-    exits, new_number = _exits(odds)
+    exits, new_number = _exits(odds, is_timed)
     outcomes = phases + len(exits)
 
     # Each transition is listed twice: on A's line against B's choice, and on B's line against A's.
@@ -136,7 +140,7 @@ def lay_out(odds: BlowOdds, order: Ints) -> tuple[Model, Blows]:
     keys, term = np.unique(block * outcomes + outcome, return_inverse=True)
     term_block, term_outcome = np.divmod(keys, outcomes)
     term_chance = sums_at(term * LANES + other % LANES, chance, len(keys) * LANES)
-    lines = np.zeros((2 * choices * (int(odds.table.max()) + 1), width // LANES), _BLOCK)
+    lines = np.zeros((2 * choices * odds.tables, width // LANES), _BLOCK)
     first_keys = np.arange(lines.size).reshape(lines.shape) * outcomes
     lines["loops"] = np.searchsorted(keys, first_keys)
     lines["exits"] = np.searchsorted(keys, first_keys + phases)
@@ -160,15 +164,22 @@ def lay_out(odds: BlowOdds, order: Ints) -> tuple[Model, Blows]:
         barred=_barred(odds),
         reached=_reached(odds),
         first_stage=np.searchsorted(odds.phase, np.arange(phases + 1)),
-        order=order,
+        is_timed=is_timed,
     )
     return model, _blows(odds, exits)
 
 
-def _exits(odds: BlowOdds) -> tuple[Ints, Ints]:
+def shifted(model: Model, shift: int) -> Model:
+    """The model for the lives at which `BlowOdds.shift_at` gives this `shift`."""
+    stages = model.stages.copy()
+    stages["first_line"] += 2 * model.choices * shift
+    return model._replace(stages=stages)
+
+
+def _exits(odds: BlowOdds, is_timed: bool) -> tuple[Ints, Ints]:
     """One of the odds' outcomes for each kind of exit, and the new number of each of their outcomes."""
     used = np.bincount(odds.transitions[:, 3], minlength=len(odds.blows)) > 0
-    leaving = np.flatnonzero(odds.blows.any(axis=(1, 2)) & used)
+    leaving = np.flatnonzero((odds.blows.any(axis=(1, 2)) | is_timed) & used)
     first, whole = odds.blows[leaving, :, FIRST_EXCHANGE], odds.blows[leaving, :, WHOLE_ROUND]
     # The order of blows matters only where one could stop another that comes the other way.
     order_matters = first.any(axis=1, keepdims=True) & whole.all(axis=1, keepdims=True)

@@ -42,22 +42,24 @@ def solve_row(
     mixes: tuple[Mixes, Mixes],
     spare_policy: Ints,
     life_b: int,
+    end: int,
     attempts: int,
 ) -> int:
-    """Solve the cells of a row from `life_b` on, filling in `row` and `mixes`.
+    """Solve the cells of a row from `life_b` to before `end`, filling in `row` and `mixes`.
 
     Args:
         spare_policy: [stage] Room for `stall` to write in.
         attempts: How many times a cell's restricted games may be solved, each time with more options.
 
     Returns:
-        B's life in the cell at which it failed, or 0 when the row is done.
+        B's life in the cell at which it failed, or 0 when all are done.
     """
     model, blows, cell, games = lean((model, blows, cell, games))
     ahead, row, mixes, spare_policy = lean((ahead, row, mixes, spare_policy))
-    while life_b < row.shape[1]:
+    while life_b < end:
         first_state = (life_b - 1) * len(model.stages)
-        pass_along(blows, ahead, row, life_b - 1)
+        if not model.is_timed:
+            pass_along(blows, ahead, row, life_b - 1)
         centre, stake = exit_worth(ahead, model.phases, life_b, cell.worth)
         settled = stake < SETTLED
         if settled:

@@ -26,7 +26,7 @@ from ..packing import branch_in, choice_in, option_of, plain_choice, script_agai
 from .cell import Cell, best_option, forget_exits, magnitude_of, new_cell, update_line
 from .chain import REWARD, clear, solve_chain
 from .lookahead import Lookahead, exit_worth, pass_along, store_values
-from .model import Blows, Model, line_of, sign_of
+from .model import Blows, Model, line_of, shifted, sign_of
 
 # A gain below this share of the numbers in play may be rounding alone.
 ROUNDING = 1e-14
@@ -36,13 +36,18 @@ MAX_STEPS = 1000
 class Reply:
     """The best reply of `side` in one duel. Call `advance` for each life of A, from 1 up.
 
+    In a timed duel it is that of one round, and `after` is the next round's value grid.
+
     Attributes:
         values: The value grid when the reply meets the other side's strategy, as far as it is known.
     """
 
-    def __init__(self, odds: BlowOdds, model: Model, blows: Blows, side: int) -> None:
-        self._model, self._blows, self._side = model, blows, side
-        self._lookahead = Lookahead(odds, blows)
+    def __init__(
+        self, odds: BlowOdds, model: Model, blows: Blows, side: int, after: Floats | None = None
+    ) -> None:
+        self._odds, self._blows, self._side = odds, blows, side
+        self._models = {shift: shifted(model, shift) for shift in odds.shifts}
+        self._lookahead = Lookahead(odds, blows, after)
         self._cell = new_cell(model, blows)
         self._options = np.tile(first_legal(odds, side), (odds.life[1], 1))
         self.values = self._lookahead.values
@@ -57,10 +62,10 @@ class Reply:
             ArithmeticError: If policy iteration does not end.
         """
         ahead, row = self._lookahead.row(life_a), self.values[life_a]
-        if not _reply_row(
-            self._model, self._blows, self._cell, ahead, row, self._side, theirs, self._options
-        ):
-            raise ArithmeticError("the best reply did not converge")
+        for shift, lives in self._odds.bands(life_a):
+            work = self._models[shift], self._blows, self._cell, ahead, row
+            if not _reply_row(*work, self._side, theirs, self._options, lives.start, lives.stop):
+                raise ArithmeticError("the best reply did not converge")
         return self._options
 
 
@@ -80,17 +85,20 @@ def _reply_row(
     side: int,
     theirs: Mixes,
     options: Ints,
+    first: int,
+    end: int,
 ) -> bool:
-    """Fill in `row` and `options`, and say whether every cell converged."""
+    """Fill in `row` and `options` from B's life `first` to before `end`. Say whether every cell converged."""
     model, blows, cell, ahead, row, theirs, options = lean((model, blows, cell, ahead, row, theirs, options))
     stages = len(model.stages)
-    for life_b in range(1, len(options) + 1):
-        pass_along(blows, ahead, row, life_b - 1)
+    for life_b in range(first, end):
+        if not model.is_timed:
+            pass_along(blows, ahead, row, life_b - 1)
         centre, stake = exit_worth(ahead, model.phases, life_b, cell.worth)
         forget_exits(cell)
         policy, first_state = options[life_b - 1], (life_b - 1) * stages
-        if len(model.order):
-            _reply_in_order(model, cell, side, theirs, first_state, policy)
+        if model.is_timed:
+            _reply_without_loops(model, cell, side, theirs, first_state, policy)
         else:
             # The policy of the cell before is nearly always still the best.
             for stage in range(stages):
@@ -102,12 +110,11 @@ def _reply_row(
 
 
 @inner
-def _reply_in_order(
+def _reply_without_loops(
     model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints
 ) -> None:
-    """Where no phase can come again (see `acyclic`), one pass from the last phase back is enough."""
-    for place in range(len(model.order)):
-        phase = model.order[place]
+    """Where every outcome is an exit, each stage's best plan is found at once."""
+    for phase in range(model.phases):
         # A gain over a value of 0 is the payoff itself.
         cell.worth[phase] = value = 0.0
         for stage in range(model.first_stage[phase], model.first_stage[phase + 1]):

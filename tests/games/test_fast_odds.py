@@ -1,16 +1,21 @@
 """A game's shorter way to its odds gives what trying every path gives, and never outlives an override."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from odds_cases import spelt_out
+from solver_cases import HOUSE_RULES, tiny_duelist
 
 import touche
 from touche.experiments.random_duels import random_duel
 from touche.games import all_games
 from touche.games.duelist import Duelist
 from touche.games.flurry import Flurry
+from touche.rules.blow_odds import BlowOdds
 from touche.rules.deriving import derive_odds
 from touche.rules.graph_odds import GraphOdds
+from touche.solver.dispatch import method_for
 from touche.solver.general.rounds import Rounds
 
 FAST = [name for name, game in all_games().items() if "fast_odds" in vars(game)]
@@ -26,12 +31,25 @@ def assert_same_rounds(one, other):
         assert np.abs(of_one - of_other).max() < 1e-12
 
 
+def assert_same_payoffs(one, other):
+    """Odds of two forms are compared by the payoffs of arbitrary values and of who was hit."""
+    who_was_hit = np.broadcast_to(np.arange(4).reshape(2, 2), (4, one.choices, one.choices, 2, 2))
+    values = np.zeros((one.life[0] + 1, 4 * one.phases, one.life[1] + 1))
+    values[1:, :, 1:] = np.random.default_rng(0).random(values[1:, :, 1:].shape)
+    of_one, of_other = (method_for(odds).with_memory(who_was_hit).payoffs(values) for odds in (one, other))
+    for life_a, life_b, stage in product(*(range(1, life + 1) for life in one.life), range(one.stages)):
+        assert np.abs(of_one.at(life_a, life_b, stage) - of_other.at(life_a, life_b, stage)).max() < 1e-12
+
+
 def assert_same(one, other):
     assert (one.phases, one.stages) == (other.phases, other.stages)
     for part in ("life", "moves", "phase", "chance", "guesser", "legal"):
         assert np.allclose(getattr(one.odds, part), getattr(other.odds, part), rtol=0, atol=1e-12), part
     if isinstance(one.odds, GraphOdds):
         assert_same_rounds(one.odds, other.odds)
+        return
+    if isinstance(other.odds, GraphOdds):
+        assert_same_payoffs(one.odds, other.odds)
         return
     assert spelt_out(one.odds) == pytest.approx(spelt_out(other.odds), abs=1e-12)
     for side in (0, 1):
@@ -43,11 +61,22 @@ def assert_same(one, other):
 @pytest.mark.parametrize("variant", FAST)
 def test_fast_odds_are_the_derived_odds(variant, seed):
     duel = random_duel(variant, seed)
-    if isinstance(duel.odds, GraphOdds):  # Every position is played, so few must do.
+    if not isinstance(duel.odds, BlowOdds) or duel.odds.table_shift:
+        # Every position is played, so few must do.
         duel = random_duel(variant, seed, 3)
+    if getattr(duel.rules, "rounds", 0) > 2:
+        duel = duel.with_rules(rounds=2)
     if "dice" in duel.Stats.declared:  # Twenty dice a side have too many paths for a quick test.
         for side, stats in enumerate(duel.stats):
             duel = duel.with_stats(side, dice=min(stats.dice, 5))
+    assert_same(duel.fast_odds(), derive_odds(duel))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", HOUSE_RULES.values(), ids=HOUSE_RULES)
+def test_the_duelists_house_rules_have_the_derived_odds(rules):
+    duel = tiny_duelist(**rules)
+    assert not isinstance(duel.odds, GraphOdds)
     assert_same(duel.fast_odds(), derive_odds(duel))
 
 

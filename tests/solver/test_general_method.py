@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from small_games import Healers, Result, Snowball, duel_of, slot
-from solver_cases import DATA, duelist, flurry, stalling
+from solver_cases import DATA, HOUSE_RULES, duelist, flurry, stalling, tiny_duelist
 
 import touche
 from touche.rules.graph_deriving import derive_graph_odds
@@ -22,6 +22,8 @@ BOTH_WAYS = {
     "spent cards": lambda: flurry({"dice": 2}, {"dice": 1}, cards="spent", card_bonus="3,2,1"),
     "margins": lambda: flurry({"hp": 4, "dice": 2}, {"hp": 5, "dice": 1}, end="hp", damage="margin"),
     "the guess": lambda: duelist("knight", "count", end="touches", touches=2),
+    "wounds and no repeats": lambda: tiny_duelist(wounded=3, repeats=False),
+    "every house rule": lambda: tiny_duelist(**HOUSE_RULES["every house rule"]),
 }
 
 
@@ -64,6 +66,10 @@ def test_both_methods_give_the_same_stage_games(both):
     one, other = compiled.payoffs(values), general.payoffs(values)
     for life_a, stage in product(range(1, duel.life[0] + 1), range(0, duel.odds.stages, 5)):
         assert one.matrices(life_a, stage) == pytest.approx(other.matrices(life_a, stage), abs=1e-12)
+        cells = np.array([duel.life[1] - 1, 0])
+        assert one.matrices(life_a, stage, cells) == pytest.approx(
+            other.matrices(life_a, stage, cells), abs=1e-12
+        )
         assert one.at(life_a, 1, stage) == pytest.approx(other.at(life_a, 1, stage), abs=1e-12)
 
 
@@ -109,6 +115,16 @@ def test_the_conflicts_reference_values(case):
     )
     assert solution.gap < 1e-7
     assert solution.win + solution.draw + solution.loss == pytest.approx(1, abs=1e-12)
+
+
+@pytest.mark.parametrize("case", MORE_VALUES["duelist"], ids=lambda case: " ".join(case["rules"]))
+def test_the_duelists_house_rules_are_compiled_and_have_the_reference_values(case):
+    duel = duelist(case["a"], case["b"], case["hp"], **case["rules"])
+    assert not isinstance(duel.odds, GraphOdds)
+    solution = touche.solve(duel)
+    assert solution.value == pytest.approx(case["value"], abs=1e-8)
+    assert solution.win + solution.draw / 2 == pytest.approx(case["value"], abs=1e-8)
+    assert (solution.gap < 1e-7, solution.endless) == (True, 0)
 
 
 def test_a_game_that_breaks_an_assumption_gets_the_general_method():

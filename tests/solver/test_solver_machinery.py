@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import psutil
 import pytest
-from solver_cases import duelist, flurry, stalling
+from solver_cases import HOUSE_RULES, duelist, flurry, stalling, tiny_duelist
 
 from touche import InputError, solve
 from touche.rules.position import A, B
@@ -84,6 +84,22 @@ def test_highs_mends_cells_that_the_kernels_fail(duel, newton_fails, monkeypatch
     assert gaps == pytest.approx([0] * odds.states, abs=1e-8)
     assert found.values == pytest.approx(usual.values, abs=1e-8)
     assert (found.highest - found.lowest).max() < 1e-7
+
+
+@pytest.mark.parametrize("rounds", [0, 2])
+def test_both_fallbacks_know_of_wounds_and_rounds(rounds, newton_fails, monkeypatch):
+    odds = tiny_duelist(**HOUSE_RULES["every house rule"] | {"rounds": rounds}).odds
+    usual, search, calls = find_equilibrium(odds), induction.solve_patiently, iter(range(1000))
+    newton_fails()
+    assert find_equilibrium(odds).values == pytest.approx(usual.values, abs=1e-8)
+
+    def failing_once_a_cell(*arguments):
+        return search(*arguments) + (next(calls) % 2 == 0)
+
+    monkeypatch.setattr(induction, "solve_patiently", failing_once_a_cell)
+    found = find_equilibrium(odds)
+    assert found.hard_cells["highs"] == np.prod(odds.life) * max(rounds, 1)
+    assert found.values == pytest.approx(usual.values, abs=1e-8)
 
 
 def test_a_fallback_that_does_not_help_leaves_the_best_mixes(newton_fails, monkeypatch):
@@ -169,6 +185,7 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
         duelist("knight", "count", (9, 41)),
         duelist("knight", "count", (3, 2)),
         duelist("knight", "count", (3, 1)),
+        duelist("knight", "count", (9, 41), wounded=4),
         flurry({"hp": 4}, {"hp": 25}, end="hp", damage="margin", cards="spent"),
     ],
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from touche.rules.graph_odds import GraphOdds
 from touche.rules.position import A, B, score_for
+from touche.rules.timed_odds import TimedOdds
 
 
 def spelt_out(odds):
@@ -34,7 +35,12 @@ def stated_odds(duel, position, choices):
     if isinstance(odds, GraphOdds):
         return _along_edges(duel, position, choices)
     *start, stage = duel.locate(position)
-    rows = (odds.transitions[:, :3] == (odds.table[stage], *choices)).all(axis=1)
+    timed, next_phases = None, range(odds.phases)
+    if isinstance(odds, TimedOdds):
+        timed, odds = odds, odds.each_round
+        number, stage = timed.round_of(stage)
+        next_phases = timed.round_phases[number + 1] if number + 1 < timed.rounds else None
+    rows = (odds.transitions[:, :3] == (odds.table[stage] + odds.shift_at(*start), *choices)).all(axis=1)
     for outcome, chance in zip(odds.transitions[rows, 3], odds.transition_chance[rows], strict=True):
         lives = [(start, chance)]
         for blows in np.diff(odds.blows[outcome], prepend=0).T:
@@ -48,9 +54,11 @@ def stated_odds(duel, position, choices):
         for (a, b), p in lives:
             if min(a, b) <= 0:
                 ends[score_for(A if a > 0 else B if b > 0 else -1)] += p
+            elif next_phases is None:
+                ends[float(timed.final_score[a, b])] += p
             else:
                 counts = a + duel.meter.out_at[A], b + duel.meter.out_at[B]
-                ends[duel.meter.put(duel.phases[odds.next_phase[outcome]], counts)] += p
+                ends[duel.meter.put(duel.phases[next_phases[odds.next_phase[outcome]]], counts)] += p
     return dict(ends)
 
 

@@ -19,6 +19,25 @@ def duelist(a, b, hp=None, **rules):
     return load_duel("duelist", sheet(a), sheet(b), rules, hp=hp)
 
 
+# Each house rule that changes the form of the Duelist's odds, and then all of them together.
+HOUSE_RULES = {
+    "no repeats": {"repeats": False},
+    "ripostes and void doubles": {"riposte": True, "double": "void"},
+    "wounds": {"wounded": 3},
+    "a draw on time": {"rounds": 2},
+    "every house rule": {
+        **{"riposte": True, "counter_blocks": True, "repeats": False, "double": "void"},
+        **{"wounded": 3, "rounds": 2, "on_time": "ahead"},
+    },
+}
+
+
+def tiny_duelist(**rules):
+    """Few enough positions to list. A yields at 1 hp, and each side can be wounded or not."""
+    duel = duelist("knight", "count", (4, 2), **rules)
+    return duel.with_stats(0, yield_at=1, damage="1").with_stats(1, damage="1d2")
+
+
 def flurry(a=(), b=(), **rules):
     return load_duel("flurry", dict(a), dict(b), rules)
 

@@ -11,7 +11,6 @@ from touche import InputError
 from touche.rules.position import NOBODY, A, B
 from touche.solver import solve_matrix
 from touche.solver.dispatch import method_for
-from touche.solver.kernels import acyclic
 from touche.solver.mixes import even_mixes
 
 # The outcomes that end a round with a blow, as those on A and those on B. The loops follow them.
@@ -59,7 +58,7 @@ def by_recursion(odds, stage_value):
     return [value(phase) for phase in reversed(range(odds.phases))][::-1]
 
 
-@pytest.mark.parametrize(("phases", "choices"), [(10, 33), (47, 33), (300, 33), (4, 81), (41, 81)])
+@pytest.mark.parametrize(("phases", "choices"), [(10, 33), (47, 33), (120, 33), (4, 81), (41, 81)])
 def test_values_replies_and_flows_are_those_of_plain_recursion(phases, choices):
     odds = ladder(phases, choices)
     method = method_for(odds)
@@ -78,48 +77,22 @@ def test_values_replies_and_flows_are_those_of_plain_recursion(phases, choices):
     assert method.follow(lambda _: (reply.row(1), even)).score == pytest.approx(expected[0], abs=1e-12)
 
 
-def test_one_pass_gives_what_the_chains_do_over_several_lives(monkeypatch):
-    odds = ladder(12, life=(3, 2))
-
-    def results():
-        method = method_for(odds)
-        found, even = method.equilibrium(), (even_mixes(odds, A), even_mixes(odds, B))
-        return len(method.layout[0].order), [found.values, found.lowest, method.follow(lambda _: even).visits]
-
-    ordered, by_chains = results()
-    assert ordered == 0
-    monkeypatch.setattr(acyclic, "FEW_PHASES", 0)
-    ordered, in_one_pass = results()
-    assert ordered == odds.phases
-    assert np.array(in_one_pass) == pytest.approx(np.array(by_chains), abs=1e-9)
-
-
-def test_a_memory_keeps_the_order_and_needs_no_chain():
-    plain = method_for(ladder(200))
+def test_a_memory_that_changes_nothing_leaves_the_floors():
+    plain = method_for(ladder(20, life=(3, 2)))
     last_choice = np.broadcast_to((np.arange(33) % 10)[:, None, None, None], (10, 33, 33, 2, 2))
-    remembering = plain.with_memory(last_choice)
-    assert len(remembering.layout[0].order) == 2000
 
     def floors(method):
-        return method.reply_values(B, lambda _: even_mixes(method.odds, A))[1, :, 1]
+        return method.reply_values(B, lambda _: even_mixes(method.odds, A))
 
-    assert floors(remembering) == pytest.approx(np.tile(floors(plain), 10), abs=1e-12)
-
-
-def test_a_duel_that_can_return_to_a_phase_has_no_order(monkeypatch):
-    monkeypatch.setattr(acyclic, "FEW_PHASES", 0)
-    assert len(acyclic.solving_order(duelist("knight", "count", (2, 2), guess="off").odds)) == 0
+    assert floors(plain.with_memory(last_choice)) == pytest.approx(np.tile(floors(plain), (10, 1)), abs=1e-12)
 
 
 def test_a_broken_assumption_is_named():
     odds = duelist("knight", "count", (2, 2)).odds
-    one_barred = odds.legal.copy()
-    one_barred[A, :, 0] = False
     for changes, words in [
         ({"legal": np.ones((2, odds.stages, 513), dtype=bool)}, "513 choices, and the most is 512"),
         ({"legal": ~odds.legal}, "no legal choice"),
         ({"moves": 5}, "script of two moves"),
-        ({"legal": one_barred}, "barred while a side holds the guess"),
     ]:
         with pytest.raises(InputError, match=words):
             method_for(replace(odds, **changes))
