@@ -7,7 +7,7 @@ import typer
 from commands import ROOT
 from solver_cases import duelist
 
-from touche import solve
+from touche import load_duel, solve
 from touche.experiments import soundness
 from touche.sheets.records import read_duel_record
 from touche.solver import solution as solutions
@@ -20,10 +20,10 @@ SMALL_STEP_DUELS = ROOT / "tests" / "data" / "small-newton-step-duels.json"
 def test_a_sample_of_random_duels_is_sound(capsys):
     with pytest.raises(typer.Exit) as ended:
         # Some of these seeds need the patient method.
-        soundness.main(pairs=60, first=50, plain=3, agents=5)
+        soundness.main(pairs=60, first=50, plain=3, agents=5, conflicts=2)
     report = capsys.readouterr().out
     assert ended.value.exit_code == 0, report
-    for line in ("60 solved", "3 checked by the plain solver", "5 played by the agents"):
+    for line in ("62 solved", "2 of the conflict", "3 checked by the plain solver", "5 played by the agents"):
         assert line in report
     assert "needed the method patient" in report
 
@@ -47,3 +47,18 @@ def test_a_wrong_answer_is_a_fault(grid, check, fault, monkeypatch):
     wrong = replace(right, **{grid: getattr(right, grid) + 1e-3})
     monkeypatch.setitem(solutions._IN_USE, duel, wrong)
     assert any(fault in found for found in check(solve(duel), Random(0)))
+
+
+def test_the_second_opinion_on_a_graph_notices_wrong_values_and_wrong_odds(monkeypatch):
+    duel = load_duel("conflict", {"disposition": 2}, {"disposition": 2, "dice": 2})
+
+    def faults():
+        return " ".join(soundness.sampled_faults(solve(duel), Random(0)))
+
+    right = solutions.equilibrium_of(duel)
+    assert faults() == ""
+    monkeypatch.setitem(solutions._IN_USE, duel, replace(right, values=0.99 * right.values))
+    assert "HiGHS differs" in faults()
+    monkeypatch.setitem(solutions._IN_USE, duel, right)
+    monkeypatch.setattr(type(duel), "play", lambda self, position, moves, roller: position)
+    assert "the rules differ" in faults()
