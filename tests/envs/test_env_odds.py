@@ -6,10 +6,11 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from agent_cases import FORMS, Echo, Moody, WatchingEcho, all_views, fencer, sly
+from solver_cases import HOUSE_RULES, tiny_duelist
 
 from touche import head_to_head, load_duel, make_agent, solve
 from touche.agents.observations import Observer
-from touche.envs import parallel_env
+from touche.envs import DuelVectorEnv, parallel_env
 
 FEW, MANY = 1500, 4000
 SIGMAS = 4
@@ -137,6 +138,31 @@ def check(env, side, duel, sources, exact):
 def test_perfect_play_has_the_solved_odds(env, side, form, tmp_path):
     duel = FORMS[form](tmp_path)
     check(env, side, duel, ("nash", "nash"), solve(duel))
+
+
+@pytest.mark.parametrize(("env", "side"), [(vector, 0), slow(vector, 1), slow(pettingzoo, None)])
+@pytest.mark.parametrize(
+    "rules", [{"wounded": 9}, {"rounds": 2}, HOUSE_RULES["every house rule"]], ids=" ".join
+)
+def test_house_rules_have_their_solved_odds(env, side, rules):
+    duel = tiny_duelist(**rules)
+    check(env, side, duel, ("nash", "nash"), solve(duel))
+
+
+def test_each_duel_of_a_pool_keeps_its_own_wounds_and_limit():
+    duels = [
+        tiny_duelist(rounds=3, wounded=9),
+        tiny_duelist(rounds=2, on_time="ahead").with_stats(0, hp=7),
+        tiny_duelist(rounds=1, wounded=2, on_time="ahead").with_stats(1, hp=5, ac=5),
+    ]
+    env = DuelVectorEnv("duelist", 30_000, duels=duels, opponent=steady)
+    env.reset(seed=1)
+    rng, scores = np.random.default_rng(0), np.full(env.num_envs, np.nan)
+    while np.isnan(scores).any():
+        _, rewards, ended, *_ = env.step(rng.integers(2, size=env.num_envs))
+        scores = np.where(np.isnan(scores) & ended, (rewards + 1) / 2, scores)
+    exact = np.mean([head_to_head(steady, steady, duel).score for duel in duels])
+    assert scores.mean() == pytest.approx(exact, abs=SIGMAS * scores.std() / np.sqrt(len(scores)))
 
 
 @each_env
