@@ -57,7 +57,8 @@ def test_the_second_opinion_on_a_graph_notices_wrong_values_and_wrong_odds(monke
 
     right = solutions.equilibrium_of(duel)
     assert faults() == ""
-    monkeypatch.setitem(solutions._IN_USE, duel, replace(right, values=0.99 * right.values))
+    wrong = replace(right, values=0.99 * right.values)
+    monkeypatch.setitem(solutions._IN_USE, duel, wrong)
     assert "HiGHS differs" in faults()
     monkeypatch.setitem(solutions._IN_USE, duel, right)
     monkeypatch.setattr(type(duel), "play", lambda self, position, moves, roller: position)
