@@ -6,7 +6,7 @@ from tables, so that the environments' kernel and a network at play give the sam
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,8 @@ class Observer:
 
     Args:
         duel: What is observed.
+        wanted: Names of features. If any is among the game's `extras`, those are shown even in a duel that
+            does not need them.
 
     Attributes:
         lives: For each side, [life, feature] what is seen of its life.
@@ -42,8 +44,11 @@ class Observer:
         choices: [choice, feature] How a past round shows a choice.
     """
 
-    def __init__(self, duel: Duel) -> None:
+    def __init__(self, duel: Duel, wanted: Collection[str] = ()) -> None:
         self.duel = duel
+        self._has_extras = duel.features.needs_extras or not set(wanted).isdisjoint(
+            duel.features.extras(0, A)
+        )
         self.lives = [self._life_table(side) for side in (A, B)]
 
         constant = [self._sheets_and_rules(side) for side in (A, B)]
@@ -51,9 +56,11 @@ class Observer:
         for stage in range(len(duel.stages)):
             for side in (A, B):
                 of_stage = duel.features.of_stage(stage, side)
+                rest = [*constant[side].values(), *self._extras(stage, side).values()]
                 for of_guess in self._guess_by_moment(stage, side):
-                    table.append([*of_stage.values(), *of_guess.values(), *constant[side].values()])
+                    table.append([*of_stage.values(), *of_guess.values(), *rest])
         self._names = [*duel.features.of_stage(0, A), *self._guess_by_moment(0, A)[0], *constant[A]]
+        self._names += self._extras(0, A)
         shape = len(duel.stages), 2, -1, len(self._names)
         self.moments: Singles = np.array(table, dtype=np.float32).reshape(shape)
 
@@ -102,6 +109,9 @@ class Observer:
             ]
         )
 
+    def _extras(self, stage: int, side: int) -> Named:
+        return self.duel.features.extras(stage, side) if self._has_extras else {}
+
     def _life_table(self, side: int) -> Singles:
         blow = self.duel.blow(1 - side)
         life = np.arange(self.duel.life[side] + 1.0)
@@ -149,6 +159,12 @@ class Observer:
                 }
             )
         return by_moment
+
+
+def observers_of(duels: Sequence[Duel]) -> list[Observer]:
+    """An observer for each duel of a pool. If any duel needs the game's `extras`, all of them show those."""
+    wanted = {name for duel in duels if duel.features.needs_extras for name in duel.features.extras(0, A)}
+    return [Observer(duel, wanted) for duel in duels]
 
 
 def columns_of(wanted: Sequence[str], names: Sequence[str]) -> Ints:

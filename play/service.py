@@ -233,8 +233,7 @@ def _check_playable(duel: Duel, typed: Sequence[int]) -> None:
     if not can_be_won(duel):
         a, b = duel.names
         raise InputError(
-            f"neither {a} nor {b} can ever hit the other. This duel would never end: it is a draw. "
-            "Change a sheet or a rule."
+            f"neither {a} nor {b} can ever hit the other. {duel.words.stalemate} Change a sheet or a rule."
         )
     if typed and not has_dice(duel):
         raise InputError(f"{duel.title} has no dice, so there are none to type. Start it without typed dice.")

@@ -104,6 +104,18 @@ class Features:
         """What is seen of the rules. By default, each key."""
         return _of_keys(self.duel.rules)
 
+    def extras(self, stage: int, side: int) -> Named:
+        """Features of rules that few duels use. They are shown only with `needs_extras`, or on request.
+
+        So a game can gain a rule, and a duel without it keeps the observation that it had.
+        """
+        return {}
+
+    @property
+    def needs_extras(self) -> bool:
+        """Whether this duel uses a rule that only `extras` show."""
+        return False
+
     def odds_inputs(self, side: int) -> OddsInputs:
         """The further inputs that a side's network may ask for. By default there are none."""
         return OddsInputs({})

@@ -67,6 +67,8 @@ class Game(ABC):
     # What makes a duel of it a mind game: that most rounds need "mixing", that even play loses to "skill", or
     # both.
     mind_game_needs: ClassVar[tuple[str, ...]] = ("mixing", "skill")
+    # The preset that is offered before a duel that has no mind game, if any would help.
+    livelier_preset: ClassVar[str | None] = None
     # Other spellings of its tags that a style may use, each with the tag that it means.
     tag_spellings: ClassVar[Mapping[str, str]] = {}
 

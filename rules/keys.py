@@ -45,6 +45,9 @@ class Key(Generic[T]):
         meaning: Whole sentences for the manual.
         source: Where the rule comes from.
         needs: Other keys, with the values without which this one has no effect.
+        needs_set: A rule key that must be off its default for this one to have any effect.
+        always_stored: Whether a record has it even at its default. A key that an earlier release lacks is
+            better left out, so that a duel which does not use it can still be read there.
         example: For a key that must be given, a value as it would stand in a TOML file.
     """
 
@@ -68,6 +71,8 @@ class Key(Generic[T]):
         meaning: str = "",
         source: str = HOUSE_RULE,
         needs: Mapping[str, Any] | None = None,
+        needs_set: str | None = None,
+        always_stored: bool = True,
         example: str = "1",
     ) -> None:
         self.name = ""
@@ -77,6 +82,8 @@ class Key(Generic[T]):
         self.meaning = meaning
         self.source = source
         self.needs = dict(needs or {})
+        self.needs_set = needs_set
+        self.always_stored = always_stored
         self.example = example
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -117,6 +124,10 @@ class Key(Generic[T]):
         """A value as plain data that `read` takes back, or None if it need not be stored."""
         return list(value) if isinstance(value, tuple) else value
 
+    def is_stored(self, value: T) -> bool:
+        """Whether a record should have this value."""
+        return self.always_stored or value != self.default
+
     def nearby(self, value: T) -> Iterator[tuple[float, T]]:
         """The other values that a search for a house rule may try, each after the size of that change."""
         for text in self.options:
@@ -142,14 +153,12 @@ class Choice(Key[str]):
     Args:
         label: What a form calls it.
         options: Each word with its description. The first is the default.
-        needs: As for `Key`.
+        more: `needs`, `needs_set` and `always_stored`, as for `Key`.
     """
 
-    def __init__(
-        self, label: str, options: Mapping[str, Option], *, needs: Mapping[str, Any] | None = None
-    ) -> None:
+    def __init__(self, label: str, options: Mapping[str, Option], **more: Any) -> None:
         self.options = dict(options)
-        super().__init__(label, next(iter(options)), self._read, needs=needs)
+        super().__init__(label, next(iter(options)), self._read, **more)
 
     def _read(self, value: object) -> str:
         # Spreadsheets and YAML turn the word `off` into false.
@@ -164,7 +173,7 @@ class Switch(Key[bool]):
         off: The description of false.
         on: The description of true.
         default: Its value when it is left out.
-        needs: As for `Key`.
+        more: `needs`, `needs_set` and `always_stored`, as for `Key`.
     """
 
     def __init__(
@@ -174,10 +183,10 @@ class Switch(Key[bool]):
         on: Option,
         *,
         default: bool = False,
-        needs: Mapping[str, Any] | None = None,
+        **more: Any,
     ) -> None:
         self.options = {"false": off, "true": on}
-        super().__init__(label, default, fields.truth, needs=needs)
+        super().__init__(label, default, fields.truth, **more)
 
 
 class Number(Key[int]):
@@ -314,7 +323,14 @@ class Keys:
 
     def applies(self, name: str) -> bool:
         """Whether a key has any effect, given the other values."""
-        return all(getattr(self, other) == value for other, value in self.declared[name].needs.items())
+        return self.applies_among(self.declared[name], vars(self))
+
+    @classmethod
+    def applies_among(cls, key: Key[Any], values: Mapping[str, Any]) -> bool:
+        """Whether a key has any effect, if the keys of this class have these values."""
+        if key.needs_set and values[key.needs_set] == cls.declared[key.needs_set].default:
+            return False
+        return all(values[other] == value for other, value in key.needs.items())
 
     def texts(self) -> dict[str, str]:
         """Each value as `--rule` takes it."""
@@ -322,5 +338,10 @@ class Keys:
 
     def record(self) -> dict[str, Any]:
         """The values as plain data, from which the class makes an equal copy."""
-        record = {name: key.record(getattr(self, name)) for name, key in self.declared.items()}
+        values = vars(self)
+        record = {
+            name: key.record(values[name])
+            for name, key in self.declared.items()
+            if key.is_stored(values[name])
+        }
         return {name: value for name, value in record.items() if value is not None}

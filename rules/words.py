@@ -201,6 +201,11 @@ class Words:
         return f"{self.duel.names[winner]} wins the duel."
 
     @property
+    def stalemate(self) -> str:
+        """A sentence on how a duel goes that nobody could win."""
+        return "This duel would never end: it is a draw."
+
+    @property
     def offers_mercy(self) -> bool:
         """Whether the winner must decide the loser's fate, so that the table waits at the end."""
         return False

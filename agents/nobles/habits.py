@@ -97,6 +97,12 @@ class Habits:
         # Only the last round counts, so every memory is followed by the same.
         self.next_memory: Ints = np.tile(after_round, (len(numbers), 1, 1, 1, 1))
 
+    @property
+    def tells(self) -> list[Habit]:
+        """The style's habits that have a tell, less any that calls for a move which this duel lacks."""
+        habits = zip(self.style.habits, zip(*self.recalls, strict=True), strict=True)
+        return [habit for habit, called_for in habits if habit.tell and any(called_for)]
+
     # The choice.
 
     def moods(self, life_a: int) -> Ints:

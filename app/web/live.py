@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from functools import cache, partial
 
+from ...agents.nobles.habits import Habits
 from ...play.orders import read_answer
 from ...play.playthrough import Played, Playthrough, Ruling
 from ...play.review import chance_at, chance_now
@@ -68,7 +69,8 @@ class Live:
             AddressView(address=address, adapter=adapter)
             for address, adapter in access.link_addresses.items()
         ]
-        self._tells = [habit.told(duel.names[B]) for habit in sitting.style.tells] if sitting.style else []
+        tells = Habits(sitting.style, duel, B).tells if sitting.style else []
+        self._tells = [habit.told(duel.names[B]) for habit in tells]
         self._chance_at: Callable[[Position], float] = cache(partial(chance_at, self.solution))
         self._chronicle = Chronicle()
         self._told: list[tuple[Passage, PassageView]] = []

@@ -170,12 +170,14 @@ def _rule_form(preset: Keys, typed: Mapping[str, Any]) -> _RuleForm:
         values[name] = value
         texts.setdefault(name, key.text(value))
 
-    fields = [_field(key, texts[name], values) for name, key in preset.declared.items() if key.is_one_line]
+    fields = [
+        _field(preset, key, texts[name], values) for name, key in preset.declared.items() if key.is_one_line
+    ]
     changes = {field.name: field.value for field in fields if field.applies and field.name in changed}
     return _RuleForm(fields, changes)
 
 
-def _field(key: Key[Any], text: str, values: Mapping[str, Any]) -> RuleField:
+def _field(preset: Keys, key: Key[Any], text: str, values: Mapping[str, Any]) -> RuleField:
     limits = key.limits
     return RuleField(
         name=key.name,
@@ -186,7 +188,7 @@ def _field(key: Key[Any], text: str, values: Mapping[str, Any]) -> RuleField:
         ],
         limits=Limits(min=limits[0], max=limits[-1], step=limits.step) if limits else None,
         value=text,
-        applies=all(values[other] == needed for other, needed in key.needs.items()),
+        applies=preset.applies_among(key, values),
     )
 
 

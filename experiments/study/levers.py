@@ -39,9 +39,13 @@ def rule_levers(duel: Duel) -> list[Lever]:
     levers: dict[str, Lever] = {}
     for name, key in duel.Rules.declared.items():
         lever = levers.setdefault(next(iter(key.needs), name), [])
-        if key.is_one_line:
+        if key.is_one_line and _has_what_it_needs_set(duel, key):
             lever += _changes_of(duel, key) if duel.rules.applies(name) else _changes_that_enable(duel, key)
     return [lever for lever in levers.values() if lever]
+
+
+def _has_what_it_needs_set(duel: Duel, key: Key[Any]) -> bool:
+    return key.needs_set is None or key.needs_set in duel.rules.unusual()
 
 
 def _changes_of(duel: Duel, key: Key[Any]) -> Iterator[Change]:
@@ -98,6 +102,8 @@ def sheet_levers(duel: Duel) -> list[Lever]:
 
 def _is_house_rule_in_effect(duel: Duel, key: Key[Any]) -> bool:
     if not isinstance(key, Number) or key.is_required or key.name == duel.meter.field:
+        return False
+    if not _has_what_it_needs_set(duel, key):
         return False
     return all(getattr(duel.rules, rule) == value for rule, value in rules_needed(duel, key).items())
 

@@ -124,6 +124,8 @@ def _check_is_new(axis: Axis, earlier: list[Axis]) -> None:
 
 
 def _check_has_effect(axis: Axis, duel: Duel, plan: Plan) -> None:
+    if (rule := axis.key.needs_set) and rule not in plan.axes and rule not in duel.rules.unusual():
+        raise InputError(f"it changes nothing with {rule}={duel.rules.texts()[rule]}. Set that rule too.")
     for rule, value in rules_needed(duel, axis.key).items():
         key = duel.Rules.declared[rule]
         needed = plain_value(key, value)

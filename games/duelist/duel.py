@@ -78,7 +78,10 @@ _NO_CHECK = Result(passed=False, hit=False)
 
 
 class Check(NamedTuple):
-    """One duelist's half of an exchange, with its arithmetic. The total must reach base plus difficulty."""
+    """One duelist's half of an exchange, with its arithmetic. The total must reach base plus difficulty.
+
+    `hit` is judged on this check alone. `Duelist.hits_that_count` has the last word.
+    """
 
     move: DuelistMove
     relation: Relation
@@ -103,6 +106,7 @@ class Duelist(Duel):
     without_guess: ClassVar[Mapping[str, Any]] = {"guess": "off"}
     # Even play nearly always loses here, so only the mixing tells duels apart.
     mind_game_needs = ("mixing",)
+    livelier_preset = "swashbuckler"
     tag_spellings: ClassVar[Mapping[str, str]] = dict(zip(FULL_NAMES, ABILITIES, strict=True))
 
     Rules = DuelistRules
@@ -314,6 +318,11 @@ class Duelist(Duel):
         odds = self.check_odds[side, :-1]
         hits, passes = odds[..., 1].sum(axis=(1, 2)), odds[:, :, 1].sum(axis=(1, 2))
         return int((hits + 1e-3 * passes).argmax())
+
+    @property
+    def notebook(self) -> str:
+        # A forced change of move would pass for a habit where moves may repeat.
+        return "duelist" if self.rules.repeats else "duelist-no-repeats"
 
     @classmethod
     def random_stats(cls, rng: Random) -> tuple[dict[str, Any], dict[str, Any]]:

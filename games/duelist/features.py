@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...rules.features import Fact, Features, Named, OddsInputs, StandIn, mine_and_theirs
+from ...rules.features import Fact, Features, Named, OddsInputs, StandIn, mine_and_theirs, squashed
 from ...rules.keys import Keys
 from ...rules.odds import Floats
 from .abilities import ABILITIES
@@ -20,6 +20,7 @@ _RELATIONS = {"counters": 1.0, "same type": 0.5, "unrelated": 0.0, "countered": 
 _LEAST_RATE = 0.02
 # In `check_odds`, the stumble comes after the moves.
 _STUMBLE = -1
+_RULES_IN_EXTRAS = ("riposte", "repeats", "double", "wounded", "rounds")
 
 
 class DuelistFeatures(Features):
@@ -28,7 +29,7 @@ class DuelistFeatures(Features):
     duel: "Duelist"
 
     def of_stage(self, stage: int, side: int) -> Named:
-        # Only the guess carries over from round to round, and every observation shows that.
+        # Every observation shows the guess, and the round is among the extras.
         return {}
 
     def of_sheet(self, side: int) -> Named:
@@ -58,6 +59,28 @@ class DuelistFeatures(Features):
                     features[f"{move.name}_meets_{other.name}"] = _RELATIONS[move.relation(other)]
         return features
 
+    def extras(self, stage: int, side: int) -> Named:
+        rules, meter = self.duel.rules, self.duel.meter
+        rounds_left = rules.rounds - self.duel.stages[stage].round + 1 if rules.rounds else 0
+        features: Named = {
+            "riposte": rules.riposte,
+            "no_repeats": not rules.repeats,
+            "double_void": rules.double == "void",
+            "wounded_penalty": _on_d20(rules.wounded),
+            "has_round_limit": rules.rounds > 0,
+            "rounds_left": squashed(rounds_left, 4),
+            "on_time_ahead": rules.rounds > 0 and rules.on_time == "ahead",
+        }
+        # Wounds and the lead on time are measured from these. They are scaled as the lives are.
+        for who, each in mine_and_theirs(side):
+            features[f"{who}_starting_hp"] = squashed(meter.full[each], 20)
+            features[f"{who}_yield_at"] = squashed(meter.out_at[each], 20)
+        return features
+
+    @property
+    def needs_extras(self) -> bool:
+        return not self.duel.rules.unusual().keys().isdisjoint(_RULES_IN_EXTRAS)
+
     def odds_inputs(self, side: int) -> OddsInputs:
         features = self._check_chances(side) | self._opening_odds(side)
         return OddsInputs({name: float(features[name]) for name in sorted(features)})
@@ -83,7 +106,8 @@ class DuelistFeatures(Features):
 
     def rule_facts(self, rules: Keys) -> dict[str, str]:
         # The touches are recorded as lives.
-        return {name: text for name, text in rules.texts().items() if name != "touches"}
+        facts = {name: text for name, text in rules.texts().items() if name != "touches"}
+        return facts if rules.applies("on_time") else facts | {"on_time": "draw"}
 
     @property
     def _has_own_moves(self) -> bool:

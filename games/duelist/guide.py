@@ -36,6 +36,12 @@ class DuelistGuide(Guide):
         "hit_needs_pass",
         "naturals",
         "counter_blocks",
+        "riposte",
+        "repeats",
+        "double",
+        "wounded",
+        "rounds",
+        "on_time",
         "guess",
         "end",
         "touches",
@@ -52,6 +58,7 @@ class DuelistGuide(Guide):
             *(f"{duel.names[side]}: {', '.join(duel.words.figures(side))}" for side in (A, B)),
             f"A check needs {rules.prime_base} with a prime ability (*), and {rules.other_base} without.",
             f"A script is two moves, such as {titled(first)}/{titled(second)}. Their beginnings are enough.",
+            *filter(None, [self._repeats(), self._riposte(), self._double(), self._wounded(), self._time()]),
         ]
 
     def move_table(self, names: tuple[str, str]) -> MoveTable:
@@ -68,19 +75,20 @@ class DuelistGuide(Guide):
         return MoveTable(["Move", "Type", "Counters", "Ability", *names], rows)
 
     def paragraphs(self) -> list[Paragraph]:
+        end = f"Stop after any exchange when a duelist {self._is_out()}. Both at once is a draw."
         return [
-            Paragraph("A round", _ROUND),
-            Paragraph("A check", _CHECK),
-            Paragraph("Attacks", self._attacks()),
+            Paragraph("A round", _joined(_ROUND, self._repeats())),
+            Paragraph("A check", _joined(_CHECK, self._wounded())),
+            Paragraph("Attacks", _joined(self._attacks(), self._riposte(), self._double())),
             Paragraph("The guess", "Nobody ever guesses." if self.duel.rules.guess == "off" else _GUESS),
-            Paragraph(
-                "The end", f"Stop after any exchange when a duelist {self._is_out()}. Both at once is a draw."
-            ),
+            Paragraph("The end", _joined(end, self._time())),
         ]
 
     def card_figures(self, side: int) -> list[str]:
         stats = self.duel.stats[side]
         figures = [f"AC {stats.ac}", f"BtH {with_sign(stats.bth)}"]
+        if self.duel.rules.wounded:
+            figures.append(f"wounded at {self.duel.meter.left(self.duel.wounded_at(side))}")
         if self.duel.rules.end == "touches":
             return figures
         yields = [f"yields at {stats.yield_at} hp"] if stats.yield_at else []
@@ -124,7 +132,45 @@ class DuelistGuide(Guide):
             sentences.append("Damage is at least 1.")
         return " ".join(sentences)
 
+    # Each of these five gives a house rule's sentences, or nothing if it is off.
+
+    def _repeats(self) -> str:
+        return "" if self.duel.rules.repeats else "A script’s two moves must differ."
+
+    def _riposte(self) -> str:
+        if not self.duel.rules.riposte:
+            return ""
+        return (
+            "Riposte: a move that is not offensive hits, whatever the AC, if it counters the other’s move "
+            "(not a stumble) and passes."
+        )
+
+    def _double(self) -> str:
+        is_void = self.duel.rules.double == "void"
+        return "If both hit in one exchange, neither hit counts." if is_void else ""
+
+    def _wounded(self) -> str:
+        if not self.duel.rules.wounded:
+            return ""
+        return (
+            f"Wounded: whoever begins a round with at most half of their starting {self.duel.meter.unit} "
+            f"takes {self.duel.rules.wounded} from every total of that round."
+        )
+
+    def _time(self) -> str:
+        rules = self.duel.rules
+        if not rules.rounds:
+            return ""
+        result = "it is a draw"
+        if rules.on_time == "ahead":
+            result = f"the larger share of starting {self.duel.meter.unit} left wins, and equal shares draw"
+        return f"If both still stand after {counted(rules.rounds, 'round')}, {result}."
+
     def _is_out(self) -> str:
         if self.duel.rules.end == "touches":
             return f"has taken {counted(self.duel.rules.touches, 'hit')}"
         return "is at 0 hp or less or yields" if any(self.duel.meter.out_at) else "is at 0 hp or less"
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

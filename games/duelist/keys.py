@@ -1,12 +1,34 @@
 """The Duelist's rule keys, and the keys that it needs of a sheet."""
 
+from collections.abc import Iterator
+from random import Random
+
 from ...rules.keys import OTHER_RULING, PROPOSAL, RULING, Choice, DiceKey, Keys, Number, Option, Switch
 from ...rules.sheet import MAX_HP
 from .abilities import AbilitiesKey, PrimesKey, modifier
-from .moves import MovesKey
+from .moves import DuelistMove, MovesKey
 
 MAX_PENALTY = 20
 MAX_ROUNDS = 30
+
+
+class _Extra(Number):
+    """A house rule with a number, which 0 turns off."""
+
+    def __init__(self, label: str, most: int, *, usual: range, meaning: str) -> None:
+        super().__init__(label, 0, 0, most, usual=usual, meaning=meaning, always_stored=False)
+
+    def draw(self, rng: Random) -> int:
+        # As with a switch, a fair share of random duels must be without it.
+        return super().draw(rng) if rng.random() < 1 / 3 else 0
+
+
+class _Limit(_Extra):
+    """The most rounds."""
+
+    def nearby(self, value: int) -> Iterator[tuple[float, int]]:
+        # A search brings in no limit of its own, since stopping at once would make any duel an even draw.
+        return super().nearby(value) if value else iter(())
 
 
 class DuelistRules(Keys):
@@ -44,12 +66,14 @@ class DuelistRules(Keys):
             "Any other move hits, whatever the AC, if it counters the other's move and passes. "
             "A stumble draws no riposte.",
         ),
+        always_stored=False,
     )
     repeats = Switch(
         "A script's two moves",
         off=Option("Must differ", "No script may hold the same move twice.", OTHER_RULING),
         on=Option("May be the same", "Any two moves are a script.", RULING),
         default=True,
+        always_stored=False,
     )
     double = Choice(
         "When both hit at once",
@@ -57,21 +81,18 @@ class DuelistRules(Keys):
             "both": Option("Both hits count", "Both halves of an exchange happen at once.", RULING),
             "void": Option("Neither counts", "Two hits in one exchange cancel. The checks stand."),
         },
+        always_stored=False,
     )
-    wounded = Number(
+    wounded = _Extra(
         "Penalty when wounded",
-        0,
-        0,
         MAX_PENALTY,
-        usual=range(5),
+        usual=range(1, 7),
         meaning="Whoever begins a round with half of their starting hp or fewer takes this from its totals.",
     )
-    rounds = Number(
+    rounds = _Limit(
         "Most rounds",
-        0,
-        0,
         MAX_ROUNDS,
-        usual=range(6),
+        usual=range(1, 6),
         meaning="The duel stops after so many rounds. 0 is no limit.",
     )
     on_time = Choice(
@@ -80,9 +101,11 @@ class DuelistRules(Keys):
             "draw": Option("It is a draw", "If both still stand after the last round, nobody wins."),
             "ahead": Option(
                 "Whoever is ahead wins",
-                "The larger share of starting hp wins, and equal shares are a draw.",
+                "The larger share of starting hp left wins, and equal shares draw. It needs `rounds`.",
             ),
         },
+        needs_set="rounds",
+        always_stored=False,
     )
     guess = Choice(
         "The guess",
@@ -122,6 +145,10 @@ class DuelistRules(Keys):
         meaning="The base for the other abilities.",
     )
     moves = MovesKey()
+
+    def can_hit(self, move: DuelistMove) -> bool:
+        """Whether a move is an attack, or can be a riposte."""
+        return move.offensive or (self.riposte and bool(move.counters))
 
 
 class DuelistStats(Keys):

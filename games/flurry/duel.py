@@ -98,6 +98,7 @@ class Flurry(Duel):
     about = "Dice, and then rock-paper-scissors with cards, for Index Card RPG."
     # The cards always need mixing, unless the dice have settled the bout.
     mind_game_needs = ("skill",)
+    livelier_preset = "swashbuckler"
 
     Rules = FlurryRules
     Stats = FlurryStats

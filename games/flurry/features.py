@@ -1,6 +1,7 @@
 """What a network sees of Flurry."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from ...rules.keys import Keys
 from ...rules.odds import Floats, Ints
 from ...rules.position import NOBODY, A
 from .keys import CARDS
+from .odds import lead_chances
 
 if TYPE_CHECKING:
     from .duel import Flurry
@@ -32,9 +34,21 @@ class FlurryFeatures(Features):
         for who, each in mine_and_theirs(side):
             for card, name in enumerate(CARDS):
                 features[f"{who}_{name}_spent"] = card in position.spent[each]
-        for (mine, theirs), (sign, _) in zip(_PAIRS, _margins(self.duel, position.lead, side), strict=True):
+        signs = sum(
+            chance * np.array([sign for sign, _ in _margins(self.duel, lead, side)])
+            for lead, chance in self.leads(stage).items()
+        )
+        for (mine, theirs), sign in zip(_PAIRS, np.ravel(signs).tolist(), strict=True):
             features[f"{CARDS[mine]}_meets_{CARDS[theirs]}"] = sign
         return features
+
+    def leads(self, stage: int) -> dict[int, float]:
+        """The chance of each lead that the cards of a stage may meet. After the dice there is only one."""
+        return {self.duel.stages[stage].lead: 1.0} if self.duel.drawn else self._lead_chances
+
+    @cached_property
+    def _lead_chances(self) -> dict[int, float]:
+        return lead_chances(self.duel)
 
     def of_sheet(self, side: int) -> Named:
         return {"dice": squashed(self.duel.stats[side].dice, 4)}
@@ -52,8 +66,18 @@ class FlurryFeatures(Features):
             **{f"{card}_bonus": squashed(bonus, 3) for card, bonus in bonuses},
         }
 
+    def extras(self, stage: int, side: int) -> Named:
+        added = {
+            f"{who}_stat_hits": squashed(self.duel.stat_hits(each), 2) for who, each in mine_and_theirs(side)
+        }
+        return {"cards_first": self.duel.rules.order == "cards-first", **added}
+
+    @property
+    def needs_extras(self) -> bool:
+        return self.duel.rules.order == "cards-first" or self.duel.rules.stats == "hits"
+
     def odds_inputs(self, side: int) -> OddsInputs:
-        return _BoutOdds(self.duel, side)
+        return _BoutOdds(self, side)
 
     def move_features(self, names: Sequence[str]) -> list[str]:
         # The cards are always the same three.
@@ -68,6 +92,8 @@ class FlurryFeatures(Features):
 
     def sheet_facts(self, side: int) -> Iterator[Fact]:
         yield "dice", self.duel.stats[side].dice
+        if self.duel.rules.stats == "hits":
+            yield "stat", self.duel.stats[side].stat
 
     def rule_facts(self, rules: Keys) -> dict[str, str]:
         # The bouts are recorded as lives, and `facts` records the other two.
@@ -81,9 +107,13 @@ class _BoutOdds(OddsInputs):
     A side's **rate** is the blows that it can expect to deal in a bout, if both play at random.
     """
 
-    def __init__(self, duel: "Flurry", side: int) -> None:
-        # [stage, pair of cards] The blows that I deal, or if it is negative, those that I take.
-        self._blows = np.array([_blows(duel, stage, side) for stage in range(len(duel.stages))], dtype=float)
+    def __init__(self, features: FlurryFeatures, side: int) -> None:
+        duel = features.duel
+        # [stage, pair of cards] The mean blows that I deal, or if it is negative, those that I take.
+        self._blows = np.zeros((len(duel.stages), len(_PAIRS)))
+        for stage, blows in enumerate(self._blows):
+            for lead, chance in features.leads(stage).items():
+                blows += chance * np.array(_blows(duel, stage, lead, side))
         in_first_bout = duel.odds.chance * (duel.odds.phase == 0)
         self._my_rate = in_first_bout @ self._blows.clip(0).mean(axis=1) + _LEAST_RATE
         self._their_rate = in_first_bout @ (-self._blows).clip(0).mean(axis=1) + _LEAST_RATE
@@ -108,12 +138,12 @@ def _margins(duel: "Flurry", lead: int, side: int) -> Iterator[tuple[int, int]]:
         yield {side: 1, NOBODY: 0, 1 - side: -1}[decision.winner], decision.margin
 
 
-def _blows(duel: "Flurry", stage: int, side: int) -> list[int]:
+def _blows(duel: "Flurry", stage: int, lead: int, side: int) -> list[int]:
     """For each pair of cards, the blows that a side deals less those that it takes. Spent cards have none."""
     by_margin = duel.rules.end == "hp" and duel.rules.damage == "margin"
     legal = duel.odds.legal[:, stage]
     blows = []
-    results = _margins(duel, duel.stages[stage].lead, side)
+    results = _margins(duel, lead, side)
     for (mine, theirs), (sign, margin) in zip(_PAIRS, results, strict=True):
         can_meet = legal[side, mine] and legal[1 - side, theirs]
         size = margin if by_margin else 1

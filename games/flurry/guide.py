@@ -24,6 +24,7 @@ _DAMAGE = {
     "margin": "The bout’s winner deals the difference in hits as damage.",
     "coup": "The loser is left helpless, to be finished or spared.",
 }
+_STATS = "Each adds half of their stat, rounded down, to their hits."
 # A sword, two linked rings and a shield.
 _DRAWINGS = {
     "strike": "M20 2l4 6v19h-8V8zM10 28h20M20 28v10",
@@ -37,12 +38,14 @@ class FlurryGuide(Guide):
 
     duel: "Flurry"
 
-    covered_keys = ("fumbles", "ties", "end", "bouts", "damage", "cards", "card_bonus")
+    covered_keys = ("fumbles", "ties", "end", "bouts", "damage", "cards", "card_bonus", "order", "stats")
     lead_meaning = "Your lead is your hits less the foe’s."
 
     def briefing(self) -> list[str]:
         wins = [f"{card} beats {beaten} (+{bonus})" for card, beaten, bonus in self._wins()]
-        return [", ".join(wins) + ".", "A card's first letter is enough."]
+        order = [] if self.duel.drawn else ["The cards are chosen before the dice are rolled."]
+        stats = [_STATS] if self.duel.rules.stats == "hits" else []
+        return [", ".join(wins) + ".", *order, *stats, "A card's first letter is enough."]
 
     def move_table(self, names: tuple[str, str]) -> None:
         # One line of the briefing says all that a table could.
@@ -51,9 +54,12 @@ class FlurryGuide(Guide):
     def paragraphs(self) -> list[Paragraph]:
         rules = self.duel.rules
         dice = f"Both roll their d6s. A 2 to 5 is one hit and a 6 is two. {_FUMBLES[rules.fumbles]}"
-        return [
-            Paragraph("The Flurry", dice),
+        steps = [
+            Paragraph("The Flurry", f"{dice} {_STATS}" if rules.stats == "hits" else dice),
             Paragraph("The Decisive Move", self._decisive_move()),
+        ]
+        return [
+            *(steps if self.duel.drawn else reversed(steps)),
             Paragraph("The bout", f"More hits takes it. {_TIES[rules.ties]}"),
             Paragraph("The end", self._end()),
         ]
@@ -79,7 +85,11 @@ class FlurryGuide(Guide):
         )
 
     def lead_words(self) -> tuple[str, str]:
-        return "you lead on the dice", "you trail on the dice"
+        if self.duel.drawn:
+            return "you lead on the dice", "you trail on the dice"
+        if self.duel.rules.end == "bouts":
+            return "you have taken more bouts than the foe", "you have taken fewer bouts than the foe"
+        return super().lead_words()
 
     def outcome_words(self) -> Outcomes:
         if self.duel.rules.end == "hp":
@@ -97,8 +107,9 @@ class FlurryGuide(Guide):
             added = counted(rules.card_bonus[0], "hit")
         else:
             added = "hits: " + listed([f"{bonus} for {card}" for card, _, bonus in self._wins()])
+        when = "Knowing the hits" if self.duel.drawn else "Before the dice are rolled"
         sentences = [
-            "Knowing the hits, both choose a card in secret.",
+            f"{when}, both choose a card in secret.",
             listed([f"{card} beats {beaten}" for card, beaten, _ in self._wins()]) + ".",
             f"The winning card adds {added}.",
         ]

@@ -161,6 +161,7 @@ class FlurryRules(Keys):
             "dice-first": Option("After the dice", "Both know the hits when they choose.", PROPOSAL),
             "cards-first": Option("Before the dice", "Both choose their cards, and only then roll."),
         },
+        always_stored=False,
     )
     stats = Choice(
         "A sheet's stat",
@@ -168,6 +169,7 @@ class FlurryRules(Keys):
             "off": Option("Counts for nothing", "Only the dice and the cards give hits.", PROPOSAL),
             "hits": Option("Adds hits", "In every bout, each adds half of their `stat`, rounded down."),
         },
+        always_stored=False,
     )
 
 
@@ -191,4 +193,6 @@ class FlurryStats(Keys):
         MAX_STAT,
         usual=range(7),
         meaning="The higher of the STR and DEX bonuses. It counts only with `stats=hits`.",
+        needs_set="stats",
+        always_stored=False,
     )

@@ -30,6 +30,13 @@ def lead_counts(duel: "Flurry") -> dict[int, int]:
     return dict(sorted(counts.items()))
 
 
+def lead_chances(duel: "Flurry") -> dict[int, float]:
+    """The chance of each lead, in rising order of lead."""
+    counts = lead_counts(duel)
+    rolls = sum(counts.values())
+    return {lead: count / rolls for lead, count in counts.items()}
+
+
 @cache
 def _tally_counts(tally: Any, dice: int) -> "Counter[Tally]":
     """In how many ways so many dice give each tally. A tally is the sum of those of its dice."""
@@ -45,9 +52,7 @@ def _tally_counts(tally: Any, dice: int) -> "Counter[Tally]":
 def flurry_odds(duel: "Flurry") -> Derived:
     """A phase is both sides' spent cards, and a stage is a phase with the lead, if that is known."""
     by_hp, cards = duel.rules.end == "hp", range(len(CARDS))
-    counts = lead_counts(duel)
-    rolls = sum(counts.values())
-    leads = {lead: count / rolls for lead, count in counts.items()}
+    leads = lead_chances(duel)
     # The dice come either before the cards or after them, and at the other time nothing is added.
     before, after = (leads, {0: 1.0}) if duel.drawn else ({0: 1.0}, leads)
     phases = tuple(start._replace(hp_a=0, hp_b=0) for start in duel.other_starts())

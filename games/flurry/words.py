@@ -9,8 +9,9 @@ from ...rules.position import NOBODY, A, B, leader, winner_of
 from ...rules.rolling import faces_in
 from ...rules.rounds import Round
 from ...rules.text import counted, listed, percent, titled
-from ...rules.words import Moment, Words, damage_text
+from ...rules.words import Moment, Words, damage_text, term
 from .keys import CARDS, FlurryStats
+from .odds import lead_chances
 
 if TYPE_CHECKING:
     from .duel import Decision, Flurry, FlurryPosition, Tally
@@ -33,19 +34,24 @@ class FlurryWords(Words):
     def figures(self, side: int) -> list[str]:
         stats = self.duel.stats[side]
         effort = [f"effort {stats.effort}"] if self.duel.rules.damage == "effort" else []
-        return [counted(stats.dice, "die"), *effort]
+        added = counted(self.duel.stat_hits(side), "hit")
+        stat = [f"stat {stats.stat} (+{added})"] if self.duel.rules.stats == "hits" else []
+        return [counted(stats.dice, "die"), *effort, *stat]
 
     def stat(self, name: str, value: Any) -> str:
         return counted(value, "die") if name == "dice" else super().stat(name, value)
 
     @classmethod
     def sheet_lines(cls, stats: FlurryStats) -> list[str]:
-        return [f"{counted(stats.dice, 'die')}, {stats.hp} hp, effort {stats.effort}"]
+        stat = f", stat {stats.stat}" if stats.stat else ""
+        return [f"{counted(stats.dice, 'die')}, {stats.hp} hp, effort {stats.effort}{stat}"]
 
     def remarks_on_dice(self, chances: Mapping[int, float]) -> Iterator[str]:
         if self.duel.rules.end == "hp" and self.duel.rules.damage == "margin":
             # The cards then change the damage, even where they cannot change who takes the bout.
             return
+        # Where the cards come first, no dice come before the choices, but the same dice follow.
+        chances = chances or lead_chances(self.duel)
         share = sum(chance for lead, chance in chances.items() if self._is_settled(lead))
         if share:
             yield f"In {percent(share, 0)} of bouts the dice decide, and no card could change the result."
@@ -64,18 +70,28 @@ class FlurryWords(Words):
         return [f"Spent: {', '.join(spent)}"] if spent else []
 
     def before_choices(self, begun: Round) -> Iterator[str]:
-        names, tallies = self.duel.names, self._tallies(begun)
+        return self._flurry(begun) if self.duel.drawn else iter(())
+
+    def _flurry(self, played: Round) -> Iterator[str]:
+        """Both sides' dice, and the lead that they give."""
+        names, tallies = self.duel.names, self._tallies(played)
         for side, hits in enumerate(self.duel.hits(*tallies)):
-            faces = ", ".join(map(str, faces_in(begun.rolls, side, "flurry") or ()))
-            scored = tallies[side].scored
-            gift = f" + {hits - scored} from fumbles = {hits}" if hits != scored else ""
-            yield f"  {names[side]} rolls {faces}: {counted(scored, 'hit')}{gift}."
-        lead = begun.position.lead
+            faces = ", ".join(map(str, faces_in(played.all_rolls, side, "flurry") or ()))
+            scored, from_stat = tallies[side].scored, self.duel.stat_hits(side)
+            added = term(hits - scored - from_stat, "from fumbles") + term(from_stat, "from stat")
+            total = f"{added} = {hits}" if added else ""
+            yield f"  {names[side]} rolls {faces}: {counted(scored, 'hit')}{total}."
+        lead = self._lead(played)
         yield f"  {names[leader(lead)]} leads by {abs(lead)}." if lead else "  The hits are level."
 
     def after_choices(self, played: Round) -> Iterator[str]:
-        names, decision = self.duel.names, self._decision(played)
-        cards = [titled(CARDS[card]) for card in played.choices]
+        names, cards = self.duel.names, [titled(CARDS[card]) for card in played.choices]
+        if not self.duel.drawn:
+            yield f"  {names[A]} plays {cards[A]}, {names[B]} plays {cards[B]}."
+            if not played.exchanges:
+                return
+            yield from self._flurry(played)
+        decision = self._decision(played)
         rolled = self.duel.hits(*self._tallies(played))
         hits = [rolled[side] + decision.bonus[side] for side in (A, B)]
 
@@ -121,11 +137,17 @@ class FlurryWords(Words):
         numbers = range(len(CARDS))
         return len({self.duel.decide(lead, cards).winner for cards in product(numbers, numbers)}) == 1
 
-    def _tallies(self, begun: Round) -> list["Tally"]:
-        return [self.duel.tally(faces_in(begun.rolls, side, "flurry") or ()) for side in (A, B)]
+    def _tallies(self, played: Round) -> list["Tally"]:
+        return [self.duel.tally(faces_in(played.all_rolls, side, "flurry") or ()) for side in (A, B)]
+
+    def _lead(self, played: Round) -> int:
+        if self.duel.drawn:
+            return played.position.lead
+        hits = self.duel.hits(*self._tallies(played))
+        return hits[A] - hits[B]
 
     def _decision(self, played: Round) -> "Decision":
-        return self.duel.decide(played.position.lead, (played.choices[A], played.choices[B]))
+        return self.duel.decide(self._lead(played), (played.choices[A], played.choices[B]))
 
     def _damage(self, played: Round, decision: "Decision") -> str:
         if self.duel.rules.damage == "effort":

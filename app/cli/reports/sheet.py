@@ -35,9 +35,11 @@ def games_by_detail() -> "list[type[Duel]]":
 def sheet_json(sheet: "Sheet", assumed: Sequence[str] = ()) -> dict[str, Any]:
     """A sheet's keys and the list `assumed`. A key that has no value and no default is None."""
     from ....sheets.records import sheet_record
-    from ....sheets.sheet_keys import key_names
+    from ....sheets.sheet_keys import changed_sheet, key_names
 
-    return dict.fromkeys(key_names()) | sheet_record(sheet) | {"assumed": list(assumed)}
+    # A record may leave out a key that is at its default.
+    defaults = changed_sheet(sheet).values
+    return dict.fromkeys(key_names()) | defaults | sheet_record(sheet) | {"assumed": list(assumed)}
 
 
 def print_sheet(sheet: "Sheet", assumed: Sequence[str] = ()) -> None:
