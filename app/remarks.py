@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..play.possibilities import can_be_won
 from ..rules.duel import Duel
@@ -20,6 +21,22 @@ _PRESET = "mind-game"
 _QUICK_STATES = 20_000
 # A duel that lasts this many rounds on average is taken to be stalled.
 _STALLING_ROUNDS = 1000
+# A duel in which a smaller share of rounds needs a mix has next to no mind game.
+_SELDOM_MIXED = 0.05
+
+
+class Notice(NamedTuple):
+    """What to say before a duel that has no mind game.
+
+    Attributes:
+        text: A sentence that says so.
+        preset: The name of a preset that would help, if the game has one.
+        changes: That preset's rules, as `--rule` takes them.
+    """
+
+    text: str
+    preset: str | None
+    changes: dict[str, str]
 
 
 def remarks(solution: Solution) -> list[str]:
@@ -45,7 +62,7 @@ def remarks(solution: Solution) -> list[str]:
         sentences.append(_mind_game(solution, guesser_stalls))
         sentences += _worth_of_guess(solution)
         if guesser_stalls:
-            flags = _rule_flags(duel.with_rules(**duel.without_guess), list(duel.without_guess))
+            flags = _flags(_texts(duel.with_rules(**duel.without_guess), list(duel.without_guess)))
             sentences.append(
                 f"A guesser can stall here, keeping the guess round after round. {flags} prevents it."
             )
@@ -148,27 +165,63 @@ def _mind_game(solution: Solution, guesser_stalls: bool) -> str:
     return verdict + _preset_hint(solution)
 
 
+def notice_before(solution: Solution) -> Notice | None:
+    """What to tell those who are about to play a solved duel, or None if it has a mind game."""
+    duel, words = solution.duel, solution.duel.words
+    if not _is_in_doubt(solution):
+        return None
+    depth = _depth(solution)
+    if _is_like_rock_paper_scissors(duel):
+        if depth >= _ROUNDING:
+            return None
+        text = f"This duel has no mind game: playing the {words.choices} evenly at random is perfect."
+    elif depth <= _ROUNDING:
+        text = f"This duel has no mind game: a best {words.choice} is safe even when it is known."
+    elif depth < _SELDOM_MIXED and solution.length < _STALLING_ROUNDS:
+        text = f"This duel has next to no mind game: a best {words.choice} is nearly always safe when known."
+    else:
+        return None
+    changes = _helpful_changes(solution, duel.livelier_preset) if duel.livelier_preset else {}
+    return Notice(text, duel.livelier_preset if changes else None, changes)
+
+
+def advice_on_flags(duel: Duel, preset: str, changes: dict[str, str]) -> str:
+    """A sentence that tells how to add a `preset`, whose rules are `changes`, to a command for this duel."""
+    if not duel.words.changed_rules():
+        return f"Try --rules {preset}."
+    # A second --rules would replace the user's own file.
+    rules = "house rule" if len(changes) == 1 else "house rules"
+    return f"Try adding {_flags(changes)}, the {preset} preset's {rules}."
+
+
 def _preset_hint(solution: Solution) -> str:
     """A sentence, after a space, that recommends the preset. It is empty if the preset would not help."""
+    changes = _helpful_changes(solution, _PRESET)
+    return f" {advice_on_flags(solution.duel, _PRESET, changes)}" if changes else ""
+
+
+def _helpful_changes(solution: Solution, preset: str) -> dict[str, str]:
+    """A preset's rules as text, or none if adding them would not make the choices matter more."""
     duel = solution.duel
-    changes = load_rules(type(duel), _PRESET).unusual()
+    changes = load_rules(type(duel), preset).unusual()
     with_preset = duel.with_rules(**changes)
     if with_preset == duel:
-        return ""
+        return {}
     if solution.states <= _QUICK_STATES:
         other = replace(solve(with_preset), position=solution.position)
         if _depth(other) <= _depth(solution) + _ROUNDING:
-            return ""
-    if not duel.words.changed_rules():
-        return f" Try --rules {_PRESET}."
-    # A second --rules would replace the user's own file.
-    return f" Try adding {_rule_flags(with_preset, list(changes))}, the {_PRESET} preset's house rule."
+            return {}
+    return _texts(with_preset, list(changes))
 
 
-def _rule_flags(duel: Duel, keys: list[str]) -> str:
-    """The flags that set these keys as the duel has them."""
+def _texts(duel: Duel, keys: list[str]) -> dict[str, str]:
+    """These keys as the duel has them."""
     texts = duel.rules.texts()
-    return " ".join(f"--rule {key}={texts[key]}" for key in keys)
+    return {key: texts[key] for key in keys}
+
+
+def _flags(rules: dict[str, str]) -> str:
+    return " ".join(f"--rule {key}={text}" for key, text in rules.items())
 
 
 # The guess.

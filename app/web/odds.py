@@ -15,6 +15,7 @@ from ...rules.text import plural
 from ...sheets.style_files import Style
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
+from ..remarks import Notice, notice_before
 
 # Progress is told in steps. The solve is the first, the dial takes two, and each kind of player one more.
 _STEPS_BEFORE_PLAYERS = 3
@@ -24,6 +25,16 @@ _ENDLESS_ROUNDS = 1e9
 
 # Finding that a game has no dice means trying all its exchanges, so the answer is kept.
 _has_dice = lru_cache(maxsize=4)(has_dice)
+
+
+class NoMindGame(BaseModel):
+    """What to say before a duel that has no mind game."""
+
+    text: str
+    preset: str | None
+    """A preset that would help, if the game has one."""
+    changes: dict[str, str]
+    """That preset's rules, as --rule takes them."""
 
 
 class Odds(BaseModel):
@@ -47,6 +58,8 @@ class Odds(BaseModel):
     remark: str | None
     has_dice: bool
     """Whether anyone ever rolls, so that a side's dice may be `typed`."""
+    no_mind_game: NoMindGame | None
+    """None if the duel has one."""
 
 
 def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
@@ -59,6 +72,7 @@ def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
         progress(done, _STEPS)
         meetings[kind] = meet(person, noble)
     length = meetings["casual"].length
+    notice = _notice(duel)
     return Odds(
         heading=duel.words.heading(),
         value=solution.value,
@@ -70,7 +84,13 @@ def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
         rounds=plural(duel.words.round),
         remark=dial.remark(skill),
         has_dice=_has_dice(duel),
+        no_mind_game=NoMindGame(**notice._asdict()) if notice else None,
     )
+
+
+@lru_cache(maxsize=4)
+def _notice(duel: Duel) -> Notice | None:
+    return notice_before(solve(duel))
 
 
 @lru_cache(maxsize=4)

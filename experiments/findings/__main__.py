@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...rules.errors import InputError
 from ...sheets.storage.files import written_whole
-from . import duelist, flurry, house_rules, thumbs
+from . import duelist, flurry, house_rules, swashbuckler, thumbs
 from .page import prose
 from .survey import Survey
 
@@ -27,6 +27,7 @@ def write_findings(folder: Path, survey: Survey) -> None:
         flurry.sections(images),
         duelist.sections(survey, images),
         house_rules.sections(survey),
+        swashbuckler.sections(survey),
         thumbs.sections(survey),
     ):
         parts.append(part)

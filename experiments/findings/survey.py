@@ -28,6 +28,7 @@ class Survey:
         hp: Each duelist's hit points.
         levels: The values of BtH that are tried.
         few_levels: Those that are tried where each takes many solves.
+        low_levels: Those at which the presets' moves are counted.
         duelist_levers: What the search for a preset tries, beside the rules that are on or off.
         dice: A's dice and B's in each duel of Flurry.
         most_bonus: The largest bonus of a card that the search tries.
@@ -37,6 +38,7 @@ class Survey:
     hp: int = 14
     levels: tuple[int, ...] = (0, 2, 4, 6, 8, 10, 12, 14)
     few_levels: tuple[int, ...] = (2, 4, 8, 12)
+    low_levels: tuple[int, ...] = (1, 2, 3, 4, 5)
     duelist_levers: tuple[str, ...] = (
         *(f"prime_base={base}" for base in (8, 10, 14, 16)),
         *(f"other_base={base}" for base in (12, 15, 21)),
@@ -75,6 +77,6 @@ def flurry(rule: str = "", dice: tuple[int, int] = (3, 3)) -> Duel:
     )
 
 
-def preset(variant: str) -> str:
-    """The rules that a game's `mind-game` preset changes, written as a survey's are."""
-    return " ".join(load_duel(variant, rules="mind-game").words.changed_rules())
+def preset(variant: str, name: str = "mind-game") -> str:
+    """The rules that a preset changes in a game, written as a survey's are."""
+    return " ".join(load_duel(variant, rules=name).words.changed_rules())

@@ -28,6 +28,8 @@ MOODY = {
     ],
 }
 YIELDING = {"name": "Sam", "hp": 11, "ac": 16, "bth": 6, "damage": "1d6", "primes": ["str"], "yield_at": 3}
+HOUSE_RULES = {"riposte": True, "double": "void", "wounded": 3, "rounds": 3, "on_time": "ahead"}
+CARDS_FIRST = {"order": "cards-first", "stats": "hits", "card_bonus": [3, 2, 1], "end": "hp"}
 DUELS = {
     "duelist": lambda _: load_duel("duelist", "knight", "count", hp=(7, 8)),
     "yield": lambda _: load_duel("duelist", "knight", YIELDING, {"guess": "off"}),
@@ -39,6 +41,9 @@ DUELS = {
     "flurry": lambda _: load_duel("flurry", rules={"bouts": 5, "card_bonus": [3, 2, 1]}),
     "spent": lambda _: load_duel("flurry", rules={"cards": "spent"}),
     "margin": lambda _: load_duel("flurry", {"dice": 5}, {"dice": 2}, {"end": "hp", "damage": "margin"}),
+    "no repeats": lambda _: load_duel("duelist", "knight", "count", {"repeats": False}, hp=(4, 4)),
+    "house rules": lambda _: load_duel("duelist", "garth", "karto", HOUSE_RULES, hp=(4, 3)),
+    "cards first": lambda _: load_duel("flurry", {"stat": 2}, {}, CARDS_FIRST),
 }
 
 
@@ -65,6 +70,9 @@ DUELS = {
         ("spent", "trickster", 0, 6),
         ("spent", MOODY, 20, 100),
         ("margin", "show-off", 20, 100),
+        ("no repeats", "show-off", 60, 100),
+        ("house rules", "fencer", 80, 100),
+        ("cards first", MOODY, 20, 100),
     ],
     ids=lambda value: "moody" if value is MOODY else None,
 )

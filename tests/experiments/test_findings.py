@@ -11,7 +11,14 @@ from touche.experiments.findings.page import at_levels
 from touche.experiments.findings.survey import Survey, preset
 
 SMALL = Survey(
-    pairs=1, hp=2, levels=(1, 9), few_levels=(1, 9), duelist_levers=(), dice=((4, 3),), most_bonus=1
+    pairs=1,
+    hp=2,
+    levels=(1, 9),
+    few_levels=(1, 9),
+    low_levels=(1, 2),
+    duelist_levers=(),
+    dice=((4, 3),),
+    most_bonus=1,
 )
 PUBLISHED = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
 

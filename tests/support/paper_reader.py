@@ -117,6 +117,8 @@ class GameMaster:
 
     def standing(self, heading):
         side = 0 if "foe" in heading.lower() else 1
+        if heading == "Round":
+            return self.at.round
         if "lead" in heading:
             return -self.at.lead
         return self.duel.start.hp[side] - self.at.hp[side] if "lost" in heading else self.at.hp[side]
@@ -125,7 +127,19 @@ class GameMaster:
         if "Card" in rolls:
             return self.first(rolls["Card"])
         seconds = self.roll(rolls["Second move"]).items()
-        return {f"{a}/{b}": p * q for a, p in self.first(rolls["First move"]).items() for b, q in seconds}
+        scripts = Counter()
+        for first, first_chance in self.first(rolls["First move"]).items():
+            for second, chance in seconds:
+                scripts[f"{first}/{self.allowed_second(first, second, rolls)}"] += first_chance * chance
+        return scripts
+
+    def allowed_second(self, first, rolled, rolls):
+        """The move rolled or, if the card says that it may not repeat the first, the next to its right."""
+        if rolled != first or "two moves must differ" not in self.page.text:
+            return rolled
+        assert "take the next to its right" in self.page.text
+        columns = [name.lower() for _, name in rolls["Second move"]]
+        return columns[(columns.index(rolled) + 1) % len(columns)]
 
     def first(self, ranges):
         chances = self.roll(ranges)

@@ -1,6 +1,6 @@
 """`touche play` and `touche resume`: duel an NPC in the terminal."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -26,10 +26,16 @@ from ..options import (
 from ..progress import progress_shown
 from ..saved_duel import chosen_duel
 
+if TYPE_CHECKING:
+    from ....rules.duel import Duel
+    from ....solver.equilibrium import Progress
+
 Show = Annotated[bool, typer.Option("--show", help="Show the NPC's skill and the odds.")]
 
 # For each word that `--dice` takes, the sides whose dice are typed in.
 _TYPED_SIDES = {"none": (), "a": (A,), "b": (B,), "both": (A, B)}
+# Some NPCs need no solve, so a larger duel than this is not held up to see whether it has a mind game.
+_MOST_STATES_JUDGED = 100_000
 
 
 def play(
@@ -69,13 +75,29 @@ def play(
     opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player))
     notes = [duel.words.heading(), *duel.words.warnings()]
     if not can_be_won(duel):
-        say("\n".join([*notes, "This duel would never end: it is a draw."]))
+        say("\n".join([*notes, duel.words.stalemate]))
         return
     with open_service(saving=save) as service:
         with progress_shown("Preparing the NPC") as progress:
             sitting = service.start(duel, opponent, seed=seed, typed=typed, rival=rival, progress=progress)
+            notes += _lack_of_mind_game(duel, progress)
         say("\n".join(notes))
         TerminalDuel(service, sitting, showing=show).run()
+
+
+def _lack_of_mind_game(duel: "Duel", progress: "Progress | None") -> list[str]:
+    """A line that says so and offers the game's preset, if the duel has no mind game."""
+    from ....solver.solution import solve
+    from ...remarks import advice_on_flags, notice_before
+
+    if duel.odds.states > _MOST_STATES_JUDGED:
+        return []
+    notice = notice_before(solve(duel, progress=progress))
+    if notice is None:
+        return []
+    if notice.preset is None:
+        return [notice.text]
+    return [f"{notice.text} {advice_on_flags(duel, notice.preset, notice.changes)}"]
 
 
 def resume(number: DuelNumber = None, show: Show = False) -> None:

@@ -23,6 +23,7 @@ WORDY = {
         for share in ("ahead", "behind")
     ],
 }
+EVERY_HOUSE_RULE = {"riposte": True, "repeats": False, "double": "void", "wounded": 2, "rounds": 2}
 LONG = {"name": "Wilhelmina " * 18, "hp": 6, "ac": 17, "bth": 6, "damage": "1d8+1", "primes": ["str"]}
 
 
@@ -135,6 +136,7 @@ def tab():
         ("duelist", LONG, 8, "trickster", 100, None),
         ("duelist", LONG, 8, WORDY, 100, None),
         ("duelist", LONG, 2, "fencer", 6, 2),
+        ("duelist", LONG, EVERY_HOUSE_RULE, "show-off", 100, None),
         ("joust", None, None, "show-off", 100, 2),
         ("joust", LONG, {"rides": 5}, WORDY, 100, None),
         ("flurry", None, None, "show-off", 6, 6),

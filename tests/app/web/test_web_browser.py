@@ -611,3 +611,27 @@ def test_without_a_browser_the_tests_say_so_or_fail(needed, outcome, monkeypatch
     with pytest.raises((pytest.skip.Exception, pytest.fail.Exception), match="need Chromium") as stop:
         find_chromium()
     assert stop.type is outcome.Exception
+
+
+def test_a_duel_without_a_mind_game_offers_the_preset(screens):
+    gm = set_up(screens, "Flurry")
+    shows(gm, "#no-mind-game", "no mind game")
+    is_usable(gm)
+    click(gm, "Use the swashbuckler rules")
+    expect(gm.locator("#preset")).to_have_value("swashbuckler")
+    shows(gm, "#sheet-a", "stat 0")
+    expect(gm.locator("#no-mind-game")).to_be_empty()
+
+
+def test_a_move_that_may_not_repeat_is_closed_in_the_second_hand(screens):
+    gm = set_up(screens, "The Duelist", opponent="person")
+    gm.get_by_text("Change single rules").click()
+    expect(gm.get_by_label("When the rounds run out")).to_be_hidden()
+    gm.get_by_label("A script's two moves").select_option("false")
+    click(gm, "Run the duel")
+    captain = screens.seat(gm, "Captain")
+    card(captain, "First move", "Strike").check()
+    expect(card(captain, "Second move", "Strike")).to_be_disabled()
+    shows(captain, "main", "must differ")
+    script(captain, "Strike", "Thrust")
+    shows(captain, "#waiting", "Waiting for Baron")

@@ -41,6 +41,13 @@ export function seat(side, sheet) {
   changed();
 }
 
+/** Pick a preset, whose rules are `changes`. The other single rules that the user has set are kept. */
+export function usePreset(preset, changes) {
+  state.preset = $("preset").value = preset;
+  for (const name of Object.keys(changes)) delete state.rules[name];
+  changed();
+}
+
 /** Offer a sheet that has just been saved to the roster. */
 export function enrol(name, sheet) {
   if (choices.roster.some((each) => each.name === name)) return;

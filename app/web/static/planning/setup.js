@@ -1,8 +1,8 @@
 // The opponent, the odds and the start of a duel.
 
 import { freshKey, latest, reporting, request } from "../lib/api.js";
-import { $, bar, el, fill, kept, offer, say } from "../lib/dom.js";
-import { matchup, onMatchup, pickedGame, sheetOf } from "./matchup.js";
+import { $, bar, draw, el, fill, kept, offer, say } from "../lib/dom.js";
+import { matchup, onMatchup, pickedGame, sheetOf, usePreset } from "./matchup.js";
 import { SIDES, capital, percent, spaced } from "../lib/words.js";
 
 const form = $("setup");
@@ -18,7 +18,10 @@ const refreshOdds = latest(async (signal) => {
     showOdds(await request("POST", "/api/odds", { ...duel, ...noble() }, { signal }));
   });
   if (signal.aborted) return;
-  if (!isFresh) fill($("odds"));
+  if (!isFresh) {
+    fill($("odds"));
+    showNoMindGame(null);
+  }
   $("odds").ariaBusy = "false";
 });
 
@@ -71,7 +74,25 @@ function offerRealDice(hasDice) {
   say($("no-dice"), hasDice ? "" : `${pickedGame().title} has no dice.`);
 }
 
+/** A duel without a mind game says so, and offers the preset that would give it one. */
+function showNoMindGame(notice) {
+  draw($("no-mind-game"), notice, () => {
+    if (!notice) return [];
+    const { text, preset, changes } = notice;
+    const use = () => {
+      usePreset(preset, changes);
+      // The button is about to go, so the focus moves to the menu that it has set.
+      $("preset").focus();
+    };
+    return [
+      el("p", { class: "tell" }, text),
+      preset && el("p", {}, el("button", { type: "button", onclick: use }, `Use the ${spaced(preset)} rules`)),
+    ];
+  });
+}
+
 function showOdds(odds) {
+  showNoMindGame(odds.no_mind_game);
   offerRealDice(odds.has_dice);
   const name = sheetOf("a").name;
   const perfect = el("p", { class: "quiet" }, `If both play perfectly, ${name} scores ${percent(odds.value, 1)}, with ${odds.scoring}.`);
