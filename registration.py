@@ -10,6 +10,9 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+# The ID for a designer's game, which is given as the keyword `variant`.
+ANY_GAME = "touche/Game-v0"
+
 
 def environment_id(variant: str) -> str:
     """The ID by which Gymnasium knows a game, such as "touche/Joust-v0"."""
@@ -30,13 +33,14 @@ def register_environments() -> None:
 def _register(gymnasium: Any) -> None:
     from .games import all_games
 
-    for variant in all_games():
-        if environment_id(variant) not in gymnasium.registry:
+    keywords = {environment_id(variant): {"variant": variant} for variant in all_games()}
+    for name, given in (keywords | {ANY_GAME: {}}).items():
+        if name not in gymnasium.registry:
             gymnasium.register(
-                environment_id(variant),
+                name,
                 entry_point="touche.envs:DuelEnv",
                 vector_entry_point="touche.envs:DuelVectorEnv",
-                kwargs={"variant": variant},
+                kwargs=given,
             )
 
 

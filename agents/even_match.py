@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from ..games.registry import find_game
+from ..games.registry import GameSource, find_game
 from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.position import A
@@ -43,7 +43,7 @@ class EvenMatch(NamedTuple):
 
 
 def even_match(
-    variant: str,
+    variant: GameSource,
     character: SheetSource,
     seed: int,
     class_name: str | None = None,

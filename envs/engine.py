@@ -10,6 +10,7 @@ from gymnasium.error import InvalidAction, ResetNeeded
 from ..agents.grading.matchup import round_limit
 from ..agents.observations import Singles, columns_of
 from ..agents.view import View, Views
+from ..games.registry import GameSource
 from ..rules import fields
 from ..rules.errors import InputError, located, shown
 from ..rules.odds import Bools, Ints
@@ -312,7 +313,7 @@ class Engine:
 
 
 def make_engine(
-    variant: str,
+    variant: GameSource,
     count: int,
     facing: tuple[Any, Any] | None,
     options: DuelOptions,

@@ -10,6 +10,7 @@ from pettingzoo import ParallelEnv
 
 from ..agents.observations import Singles
 from ..agents.view import View
+from ..games.registry import GameSource
 from ..rules.position import SIDES, read_side
 from .engine import ActionError, make_engine
 from .options import warn_of_reset_options
@@ -28,7 +29,7 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
     """
 
     def __init__(
-        self, variant: str, *, render_mode: str | None = None, **options: Unpack[DuelOptions]
+        self, variant: GameSource, *, render_mode: str | None = None, **options: Unpack[DuelOptions]
     ) -> None:
         self.render_mode = read_render_mode(render_mode)
         self._engine = engine = make_engine(variant, 1, None, options)
@@ -121,12 +122,12 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
 
 
 def parallel_env(
-    variant: str, *, render_mode: str | None = None, **options: Unpack[DuelOptions]
+    variant: GameSource, *, render_mode: str | None = None, **options: Unpack[DuelOptions]
 ) -> ParallelDuel:
     """Make a PettingZoo environment, in which both seats learn.
 
     Args:
-        variant: The game's name, as `touche games` lists it.
+        variant: The game's name, the path of its `.py` file, or its class.
         render_mode: "ansi", "human", "rgb_array" or None.
         **options: The keywords of `DuelEnv`, but for `seat` and `opponent`.
 

@@ -11,6 +11,7 @@ from ..agents.observations import Singles
 from ..agents.player import Player
 from ..agents.specs import AgentSource
 from ..agents.view import View
+from ..games.registry import GameSource
 from ..rules.odds import Bools
 from .engine import Engine, Trace, make_engine
 from .options import warn_of_reset_options
@@ -30,7 +31,7 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
     A list for `seat`, `opponent`, `a`, `b`, `rules` or `duels` is a pool, which is drawn from at each reset.
 
     Args:
-        variant: The game's name, as `touche games` lists it.
+        variant: The game's name, the path of its `.py` file, or its class.
         seat: The learner's side: "a" or "b".
         opponent: Any agent that `make_agent` takes.
         render_mode: "ansi", "human", "rgb_array" or None.
@@ -52,7 +53,7 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
 
     def __init__(
         self,
-        variant: str,
+        variant: GameSource,
         *,
         seat: str | Sequence[str] = "a",
         opponent: AgentSource | Sequence[AgentSource] = "nash",

@@ -10,6 +10,7 @@ from gymnasium.vector.utils import batch_space
 from ..agents.observations import Singles
 from ..agents.specs import AgentSource
 from ..agents.view import View
+from ..games.registry import GameSource
 from ..rules.errors import InputError
 from ..rules.odds import Bools
 from .engine import make_engine
@@ -37,7 +38,7 @@ class DuelVectorEnv(VectorEnv):
 
     def __init__(
         self,
-        variant: str,
+        variant: GameSource,
         num_envs: int = 1,
         *,
         seat: str | Sequence[str] = "a",

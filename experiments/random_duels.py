@@ -4,20 +4,21 @@ from random import Random
 from typing import Any
 
 from ..games import find_game
+from ..games.registry import GameSource
 from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.keys import Number
 from ..rules.position import A, B
-from ..sheets.sheet_keys import make_sheet
+from ..sheets.sheet_keys import make_sheet, reading_for
 
 _MOST_DRAWS = 200
 
 
-def random_duel(variant: str, seed: int, most_life: int = 12) -> Duel:
+def random_duel(variant: GameSource, seed: int, most_life: int = 12) -> Duel:
     """A duel whose rules and sheets are drawn from the keys that its game declares.
 
     Args:
-        variant: The name of a registered game.
+        variant: The game, as `find_game` takes it.
         seed: The same seed gives the same duel, for as long as the game's keys stay the same.
         most_life: The most life that a side starts with. If the game's rules allow no duel so short, the
             shortest that was drawn is given.
@@ -42,14 +43,15 @@ def random_duel(variant: str, seed: int, most_life: int = 12) -> Duel:
             return duel
         too_long.append(duel)
     if not too_long:
-        raise InputError(f"{variant}: no random duel could be drawn. The last was refused thus: {clash}")
+        raise InputError(f"{game.variant}: no random duel could be drawn. The last was refused thus: {clash}")
     return min(too_long, key=lambda duel: max(duel.life))
 
 
 def _draw(game: type[Duel], rng: Random, most_life: int) -> Duel:
     rules = game.Rules(**{name: key.draw(rng) for name, key in game.Rules.declared.items()})
     stats_a, stats_b = game.random_stats(rng)
-    duel = game(make_sheet("A", **stats_a), make_sheet("B", **stats_b), rules)
+    with reading_for(game):
+        duel = game(make_sheet("A", **stats_a), make_sheet("B", **stats_b), rules)
     if duel.meter.is_on_sheet:
         for side in (A, B):
             duel = duel.with_stats(side, **_rescaled_stats(duel, side, rng.randint(1, most_life)))

@@ -119,7 +119,7 @@ def _read_time(value: object) -> datetime:
 
 
 def _read_setup(value: object) -> tuple[dict[str, Any], list[str]]:
-    given = _object(value, _SETUP_KEYS)
+    given = _object(value, _SETUP_KEYS, optional=("fingerprint",))
     for key in ("a", "b", "rules"):
         if not isinstance(given[key], Mapping):
             raise InputError(f"{key}: {shown(given[key])} is not a JSON object. A log never names a file.")

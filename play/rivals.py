@@ -5,12 +5,14 @@ replace it, and a rival's memory is all of its sightings of the player in order.
 """
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from ..agents.reading.notes import Notes
 from ..agents.reading.noticing import notice
 from ..rules.duel import Duel
 from ..rules.errors import InputError
+from ..sheets.kept_games import MissingGameError
 from ..sheets.records import duel_record, read_duel_record
 from .npc import Record
 from .store import SIGNS_OF_DAMAGE, DamagedError, Sighting, Store
@@ -60,7 +62,9 @@ def _memory(store: Store, rival: str, player: str) -> tuple[Notes, list[Duel]]:
         try:
             sighting = json.loads(text)
             notes.extend(Notes.restore(sighting))
-            duels.append(read_duel_record(sighting["duel"]))
+            # Notes on a game whose file is lost are kept, though they can no longer be put into words.
+            with suppress(MissingGameError):
+                duels.append(read_duel_record(sighting["duel"]))
         except SIGNS_OF_DAMAGE as error:
             raise DamagedError(
                 f"{store.path}: {rival}'s memory is damaged ({error}). Clear it: touche rivals NAME --clear"

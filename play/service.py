@@ -15,6 +15,7 @@ from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError
 from ..rules.position import SIDES, read_side
+from ..sheets.kept_games import MissingGameError, keep_game
 from ..sheets.records import duel_record, read_duel_record
 from ..sheets.style_files import Style
 from ..solver.equilibrium import Progress
@@ -121,6 +122,8 @@ class DuelService:
             "rival": rival,
         }
         playthrough = Playthrough(duel, seed, typed, agent.plan if agent else None, [])
+        if self.store.path:
+            keep_game(type(duel))
         number = self.store.create(setup, playthrough.events, key)
         return replace(self.open(number), playthrough=playthrough, npc=agent)
 
@@ -134,6 +137,7 @@ class DuelService:
         Raises:
             MissingError: There is no such duel.
             DamagedError: Its rows make no sense.
+            MissingGameError: It is of a designer's game that is not at hand.
         """
         stored = self.store.read(number)
         setup = stored.setup
@@ -145,6 +149,8 @@ class DuelService:
             planner = npc.plan if npc else None
             playthrough = Playthrough(duel, setup["seed"], typed, planner, stored.events, drawing=False)
             _check_the_rest(setup, stored.started)
+        except MissingGameError as error:
+            raise MissingGameError(f"duel {number}: {error}") from None
         except SIGNS_OF_DAMAGE as error:
             raise self.store.damaged(number, error) from None
         return Sitting(number, stored.started, setup, playthrough, npc)
@@ -184,7 +190,8 @@ class DuelService:
     def summaries(self) -> list[dict[str, Any]]:
         """Each duel's `number`, `started`, `variant`, `names`, `score` and `result`.
 
-        A damaged duel has the result "damaged", and hides no other.
+        A damaged duel has the result "damaged", and one that lacks its game's file says that. Neither hides
+        another.
         """
         return [self._summary(number) for number in self.store.numbers()]
 
@@ -199,14 +206,14 @@ class DuelService:
     def _summary(self, number: int) -> dict[str, Any]:
         try:
             sitting = self.open(number)
-        except (DamagedError, MissingError):
+        except (DamagedError, MissingError, MissingGameError) as error:
             return {
                 "number": number,
                 "started": "",
                 "variant": "",
                 "names": [],
                 "score": None,
-                "result": "damaged",
+                "result": "its game's file is missing" if isinstance(error, MissingGameError) else "damaged",
             }
         return {
             "number": number,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..games import all_games
+from ..games.registry import all_games, named_game, names_a_file
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
@@ -15,8 +15,13 @@ from .sources import without_version
 from .storage.files import read_toml
 
 
-def read_study(path: Path) -> tuple[Duel, list[tuple[str, object]]]:
+def read_study(path: Path, game: type[Duel] | None = None) -> tuple[Duel, list[tuple[str, object]]]:
     """Read a study's plan. The files that it names are looked for beside it first.
+
+    Args:
+        path: The study's file.
+        game: The game, in place of the one that it names. A study may be a stranger's, so a game's file that
+            it names is never run.
 
     Returns:
         The duel that it starts from, and each key under [vary], such as "a.bth", with its values as written.
@@ -27,13 +32,18 @@ def read_study(path: Path) -> tuple[Duel, list[tuple[str, object]]]:
     entries = read_toml(path, what="study")
     with located(str(path)):
         given = fields.table(without_version(entries), ("variant", "a", "b", "rules", "vary"))
-        if "variant" not in given:
+        if game is None and names_a_file(given.get("variant")):
+            raise InputError(
+                f"variant: {shown(given['variant'])} is a program, which a study's file may not run. "
+                "If you trust it, add --game with its path."
+            )
+        if game is None and "variant" not in given:
             games = listed([f'"{variant}"' for variant in all_games()], "or")
             raise InputError(f"variant: it is missing. Begin the file with variant = {games}.")
         if not isinstance(vary := given.get("vary", {}), Mapping):
             raise InputError('vary: it is not a table. Under [vary], write lines such as a.bth = "0..10".')
         a, b, rules = (_source(path.parent, key, given.get(key)) for key in ("a", "b", "rules"))
-        return load_duel(given["variant"], a, b, rules), [*_flat(vary)]
+        return load_duel(game or named_game(given["variant"]), a, b, rules), [*_flat(vary)]
 
 
 def _source(folder: Path, key: str, given: object) -> Any:

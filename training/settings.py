@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from ..games import all_games
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError
@@ -93,7 +92,7 @@ def _seats(value: object) -> tuple[str, ...]:
 
 
 _READERS: dict[str, fields.Reader] = {
-    "variant": lambda value: fields.one_of(*all_games())(value),
+    "variant": lambda value: fields.line_of_text(value).lower(),
     "algorithm": fields.one_of(*ALGORITHMS),
     "method": fields.optional(fields.one_of(*METHODS)),
     "opponents": _opponents,

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...games.registry import GameSource
 from ...rules.duel import Duel
 from ...rules.position import A, B
 from ...sheets.loading import load_duel
@@ -82,7 +83,7 @@ class Grade:
 
 def grade(
     agent: AgentSource,
-    variant: str | Duel,
+    variant: GameSource | Duel,
     a: SheetSource | None = None,
     b: SheetSource | None = None,
     rules: RulesSource = None,
@@ -133,7 +134,7 @@ def grade(
 def head_to_head(
     agent_a: AgentSource,
     agent_b: AgentSource,
-    variant: str | Duel,
+    variant: GameSource | Duel,
     a: SheetSource | None = None,
     b: SheetSource | None = None,
     rules: RulesSource = None,

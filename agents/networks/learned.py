@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...games.registry import as_typed
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
@@ -161,7 +162,8 @@ def _network(options: Mapping[str, str], duel: Duel) -> Network:
         return Network.load(os.path.expanduser(options["path"]))  # noqa: PTH111
     if not has_bundled_network(duel.variant):
         raise InputError(
-            f"{duel.title} has no bundled network. Train one with touche train {duel.variant} --out FOLDER, "
+            f"{duel.title} has no bundled network. Train one with "
+            f"touche train {as_typed(type(duel))} --out FOLDER, "
             "and play it as ppo:path=FOLDER."
         )
     with located("model"):

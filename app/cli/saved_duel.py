@@ -21,6 +21,7 @@ def chosen_duel(service: "DuelService", number: int | None, *, unfinished: bool 
         DamagedError: The duel that was named is damaged.
     """
     from ...play.store import DamagedError, MissingError
+    from ...sheets.kept_games import MissingGameError
 
     if number is not None:
         return service.open(number)
@@ -29,6 +30,9 @@ def chosen_duel(service: "DuelService", number: int | None, *, unfinished: bool 
             sitting = service.open(candidate)
         except DamagedError:
             warn(f"Warning: duel {candidate} is damaged, and was passed over.")
+            continue
+        except MissingGameError as error:
+            warn(f"Warning: {error} It was passed over.")
             continue
         if sitting.playthrough.score is None or not unfinished:
             return sitting

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ...agents.specs import AgentSource, make_agent
-from ...games import find_game
+from ...games.registry import as_typed, find_game
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.position import SIDES
@@ -114,7 +114,7 @@ def cases(variant: str | None = None) -> list[Case]:
     if not chosen:
         raise InputError(
             f"suite {VERSION} is frozen, and has no matchup of {game.title}, only of "
-            f"{listed(games_of(every))}. To compare agents at it, run touche arena {game.variant}."
+            f"{listed(games_of(every))}. To compare agents at it, run touche arena {as_typed(game)}."
         )
     return chosen
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...games.registry import arrived, portable
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located, shown
 from ...rules.position import SIDES, A, B
@@ -22,15 +23,17 @@ Settings = dict[str, Any]
 class Plan:
     """A duel, and the axes along which it is varied. A **point** is one combination of their values.
 
-    It is plain data, so that it can be saved and sent to workers.
+    Its `base` and `axes` are plain data, so that they can be saved. All of it can be sent to workers.
 
     Attributes:
         base: The duel that the study starts from, as `duel_record` gives it.
         axes: The values of each axis, by its name.
+        game: The base duel's game, as `portable` gives it. Without it, the game is looked up.
     """
 
     base: dict[str, Any]
     axes: dict[str, list[Any]]
+    game: Any = None
 
     @property
     def size(self) -> int:
@@ -57,7 +60,7 @@ class Plan:
 
     def duel(self, settings: Mapping[str, Any]) -> Duel:
         """The base duel with these settings. Raises InputError if they clash."""
-        return with_settings(read_duel_record(self.base), settings)
+        return with_settings(read_duel_record(self.base, self.game and arrived(self.game)), settings)
 
 
 def with_settings(duel: Duel, settings: Mapping[str, Any]) -> Duel:
@@ -96,7 +99,7 @@ def plan_study(duel: Duel, vary: Sequence[tuple[str, object]]) -> Plan:
         InputError: An axis is unknown, repeated or could change nothing, a value is wrong, or there are too
             many points.
     """
-    plan = Plan(duel_record(duel), {})
+    plan = Plan(duel_record(duel), {}, portable(type(duel)))
     axes: list[Axis] = []
     for typed, given in vary:
         with located(f"vary {shown(typed)}"):

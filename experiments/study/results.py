@@ -5,7 +5,6 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import IO
 
@@ -113,7 +112,7 @@ def open_results(folder: Path, plan: Plan) -> Iterator[Results]:
         with FileLock(folder / ".lock", timeout=0):
             if not described.exists():
                 with written_whole(described) as file:
-                    json.dump({"format": FORMAT, **asdict(plan)}, file, indent=1)
+                    json.dump({"format": FORMAT, "base": plan.base, "axes": plan.axes}, file, indent=1)
             elif difference := _difference(read_text(described, limit=2**24, what="study"), plan):
                 raise InputError(
                     f"the folder {folder} holds another study, {difference}. Choose a new folder with --out."
@@ -141,8 +140,13 @@ def _difference(saved: str, plan: Plan) -> str:
         record = json.loads(saved)
         if record["format"] != FORMAT:
             return "from another version of touche"
-        duel, axes = read_duel_record(record["base"]), record["axes"]
-        if duel != read_duel_record(plan.base):
+        base = plan.duel({})
+        if record["base"].get("fingerprint") != plan.base.get("fingerprint"):
+            return "of another game, or of this game's file before it was changed"
+        # The fingerprints agree, so a designer's game is the one at hand, and no other file need be run.
+        game = type(base) if "fingerprint" in plan.base else None
+        duel, axes = read_duel_record(record["base"], game), record["axes"]
+        if duel != base:
             return "with other sheets or rules"
         if list(axes) != list(plan.axes):  # Their order numbers the points.
             return f"which varies {', '.join(axes) or 'nothing'}"
@@ -153,6 +157,6 @@ def _difference(saved: str, plan: Plan) -> str:
         ]
     except InputError as error:
         return f"with settings that this version of touche cannot read ({error})"
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         return "whose study.json cannot be read"
     return f"with other values of {', '.join(changed)}" if changed else ""

@@ -5,7 +5,8 @@ Every call has its errors caught and the type of its result checked, which costs
 nothing. Those are each method's first calls, a few later ones, and all of them once there is cause for doubt.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, wraps
 from inspect import getattr_static
 from itertools import chain, cycle, repeat
@@ -31,11 +32,13 @@ _ABOUT_A_POSITION = ("begin", "score", "guesser", "struck", "shaken", "lead")
 _OWN_DICE = "Take all chance from the roller, as in roller.roll(side, 'attack', 1, 6)."
 _NO_MEMORY = "Keep whatever changes in the position, and use functools.cache to remember a result."
 
+_GUARDS: dict[type, "_Guards"] = {}
+
 
 def guard(game: type[Duel]) -> None:
     """Wrap the methods of a designer's class, in place. Raises GameError if it declares something wrongly."""
     check_class(game)
-    guards = _Guards(game)
+    guards = _GUARDS[game] = _Guards(game)
     for name in vars(Game):
         member = getattr_static(game, name)
         if name.startswith("_") or name == "fast_odds" or member is vars(Game)[name]:
@@ -55,6 +58,16 @@ def guard(game: type[Duel]) -> None:
     derived = cached_property(guards.deriving(getattr_static(Duel, "_derived").func))
     derived.__set_name__(game, "_derived")
     game._derived = derived  # pyright: ignore[reportAttributeAccessIssue]
+
+
+@contextmanager
+def watching_closely(game: type[Duel]) -> Iterator[None]:
+    """Within the block, every call to a designer's game is watched, which is slow."""
+    guards = _GUARDS.get(game) or _Guards(game)
+    before, guards.is_in_doubt = guards.is_in_doubt, True
+    yield
+    # After an error the doubt stays.
+    guards.is_in_doubt = before
 
 
 class _Guards:

@@ -18,6 +18,7 @@ from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
 from ...rules.position import SIDES
+from ...sheets.kept_games import keep_game
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...sheets.records import duel_record, read_duel_record
 from ...sheets.storage.files import read_text, written_whole
@@ -113,6 +114,7 @@ class RunFolder:
         if self._is_new:
             # Another run may have come and gone since `new` looked.
             _require_empty(self.path)
+        keep_game(type(self.duels[0]))
         run = {
             "format": FORMAT,
             "settings": asdict(self.settings),

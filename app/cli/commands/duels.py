@@ -97,12 +97,25 @@ def export(
 @duels.command("import")
 def import_duel(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A .json from touche duels export.")],
+    game: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.py", help="Run this file, which has the designer's game that was played."),
+    ] = None,
 ) -> None:
     """Add an exported duel to yours. No code or file that it names is ever used."""
+    from ....games import find_game
     from ....play.log_file import read_log
     from ....play.service import open_service
+    from ....sheets.kept_games import MissingGameError, keep_game
 
-    log = read_log(file)
+    if game:
+        find_game(game)
+    try:
+        log = read_log(file)
+    except MissingGameError as error:
+        hint = f"{game} is not that version." if game else "Or name it with --game FILE.py."
+        raise InputError(f"{error} {hint}") from None
+    keep_game(type(log.playthrough.duel))
     with open_service() as service:
         number = service.store.create(log.setup, log.playthrough.events, started=log.started)
     for change in log.changes:

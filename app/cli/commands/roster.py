@@ -147,7 +147,7 @@ def generate(
         player = load_sheet(match)
         with progress_shown("Solving") as progress:
             sheet, value, noble = even_match(
-                for_game.variant, player, seed, class_name, rules, rule or (), progress=progress
+                for_game, player, seed, class_name, rules, rule or (), progress=progress
             )
         verdict = (
             f"{capital(for_game.title)}: with perfect play on both sides {player.name} scores {value:.3f}; "

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 def study(
     variant: Annotated[
-        str, typer.Argument(metavar="VARIANT", help="A game (see touche games), or a study's FILE.toml.")
+        str,
+        typer.Argument(
+            metavar="VARIANT", help="A game (see touche games), its FILE.py, or a study's FILE.toml."
+        ),
     ],
     a: SheetA = None,
     b: SheetB = None,
@@ -49,6 +52,10 @@ def study(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     plots: Annotated[bool, typer.Option(help="Draw the plots.")] = True,
+    game: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.py", help="With a study's file: run it on this game of yours."),
+    ] = None,
     rule: Rule = None,
     rules: Rules = None,
     hp: HitPoints = None,
@@ -56,13 +63,16 @@ def study(
 ) -> None:
     """Sweep sheets and rules, or find the smallest house rule that meets an aim."""
     from ....experiments.study.plan import plan_study
+    from ....games.registry import find_game, names_a_file
     from ....sheets.study_files import read_study
 
-    in_file = bool(Path(variant).suffix)
+    in_file = bool(Path(variant).suffix) and not names_a_file(variant)
+    if game and not in_file:
+        raise InputError("--game: it goes with a study's file. Give the game's file in place of VARIANT.")
     if in_file:
         if any((a, b, rule, rules, hp)):
             raise InputError(f"{variant}: a study's file has its own sheets and rules. Leave out the others.")
-        duel, axes = read_study(Path(variant))
+        duel, axes = read_study(Path(variant), game and find_game(game))
     else:
         duel, axes = duel_from(variant, a, b, rules, rule, hp), []
     axes += [_read_vary(text) for text in vary or ()]

@@ -47,6 +47,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a network by reinforcement learning, grading it exactly as it goes."""
+    from ....games.registry import as_typed, fingerprint
     from ....training.runs.folder import RunFolder
     from ....training.settings import Settings
     from ....training.trainer import run_in
@@ -66,6 +67,10 @@ def train(
     given = {key: value for key, value in given.items() if value is not None}
     if resume:
         folder = RunFolder.resumed(out)
+        if duel.variant == folder.settings.variant and fingerprint(type(duel)) != fingerprint(
+            type(folder.duels[0])
+        ):
+            raise InputError(f"{out}: the game's file has changed since its run began. Train anew elsewhere.")
         names_a_duel = any((a, b, rule, rules, hp))
         if duel.variant != folder.settings.variant or (names_a_duel and [duel] != folder.duels):
             raise InputError(f"{out}: its run is of another duel. Give the same one, or only the game.")
@@ -82,7 +87,7 @@ def train(
         best = run_in(folder, tensorboard, report)
     except KeyboardInterrupt:
         if folder.checkpoint.exists():
-            warn(f'Stopped. To go on: touche train {duel.variant} --out "{out}" --resume')
+            warn(f'Stopped. To go on: touche train {as_typed(type(duel))} --out "{out}" --resume')
         raise
     if as_json:
         print_json({"out": str(out), "agent": f"ppo:path={out}", **vars(best)})

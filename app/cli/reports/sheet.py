@@ -92,13 +92,16 @@ def say_saved(
         against: The player's character in that command. By default, a bundled one.
         game: The game in that command. By default, the one that uses the most of the sheet.
     """
+    from ....games.registry import as_typed
     from ....sheets.sheet_files import BUNDLED_ROSTER, load_sheet
 
     game = game or next(each for each in games_by_detail() if not missing_keys(each, sheet))
     if against is None:
         example = load_sheet(BUNDLED_ROSTER / f"{_EXAMPLE_PLAYER}.toml")
-        against = game.default_sheets[0] if missing_keys(game, example) else _EXAMPLE_PLAYER
-    say(f"\nSaved as {name}. To duel: touche play {game.variant} {_quoted(against)} {_quoted(name)}")
+        against = _EXAMPLE_PLAYER
+        if missing_keys(game, example):
+            against = game.default_sheets[0] if isinstance(game.default_sheets[0], str) else name
+    say(f"\nSaved as {name}. To duel: touche play {as_typed(game)} {_quoted(against)} {_quoted(name)}")
     say("The player's character comes first, and the NPC second.")
 
 
