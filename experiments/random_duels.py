@@ -47,11 +47,16 @@ def random_duel(variant: GameSource, seed: int, most_life: int = 12) -> Duel:
     return min(too_long, key=lambda duel: max(duel.life))
 
 
-def _draw(game: type[Duel], rng: Random, most_life: int) -> Duel:
+def drawn_duel(game: type[Duel], rng: Random) -> Duel:
+    """A duel of any length with each key drawn from `rng`. Raises InputError if the values clash."""
     rules = game.Rules(**{name: key.draw(rng) for name, key in game.Rules.declared.items()})
     stats_a, stats_b = game.random_stats(rng)
     with reading_for(game):
-        duel = game(make_sheet("A", **stats_a), make_sheet("B", **stats_b), rules)
+        return game(make_sheet("A", **stats_a), make_sheet("B", **stats_b), rules)
+
+
+def _draw(game: type[Duel], rng: Random, most_life: int) -> Duel:
+    duel = drawn_duel(game, rng)
     if duel.meter.is_on_sheet:
         for side in (A, B):
             duel = duel.with_stats(side, **_rescaled_stats(duel, side, rng.randint(1, most_life)))
