@@ -225,7 +225,9 @@ def check_environment(duel: Duel) -> None:
     """In the vector environment, observations stay in range and random play scores as it should."""
     count, rng = 2000, np.random.default_rng(0)
     scores = np.full(count, np.nan)
-    with closing(DuelVectorEnv(duel.variant, count, duels=duel, opponent="random", max_rounds=round_limit(duel))) as envs:
+    with closing(
+        DuelVectorEnv(duel.variant, count, duels=duel, opponent="random", max_rounds=round_limit(duel))
+    ) as envs:
         envs.reset(seed=0)
         while np.isnan(scores).any():
             masks = envs.action_masks()
@@ -236,7 +238,9 @@ def check_environment(duel: Duel) -> None:
             scores[ending] = (1 + rewards[ending]) / 2
     exact = head_to_head("random", "random", duel).score
     if abs(scores.mean() - exact) > _ERRORS * _error_of(exact, count):
-        raise GameError(f"random play scores {scores.mean():.3f} in the environment, and should score {exact:.3f}.")
+        raise GameError(
+            f"random play scores {scores.mean():.3f} in the environment, and should score {exact:.3f}."
+        )
 
 
 def check_other_keys(duel: Duel) -> str:

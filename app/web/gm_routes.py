@@ -18,7 +18,6 @@ from ...rules.errors import InputError
 from ...rules.position import SIDES
 from ...sheets.importing import Imported, read_characters
 from ...sheets.records import sheet_record
-from ...sheets.rules_files import load_rules, presets
 from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
 from ...sheets.user_roster import add_to_roster, default_name, list_roster, roster_name
@@ -30,7 +29,7 @@ from .explore import Cell, ValueMap, cell_of, value_map
 from .guard import CARD_POLICY
 from .hall import Hall
 from .live import Live
-from .matchup import Matchup, describe_matchup, fullest_figures, game_listings
+from .matchup import Matchup, describe_matchup, fullest_figures, game_choices
 from .odds import Odds, odds_of
 from .requests import (
     DEFAULT_GAME,
@@ -95,7 +94,7 @@ def choices(hall: InHall) -> dict[str, Any]:
             listed_styles.append({"name": name, "problem": str(error)})
     sheet_a, sheet_b = all_games()[DEFAULT_GAME].default_sheets
     return {
-        "games": game_listings(),
+        **game_choices(),
         "matchup": {"variant": DEFAULT_GAME, "a": sheet_a, "b": sheet_b, "preset": DEFAULT_PRESET},
         "roster": [
             {"name": each.name, "sheet": each.sheet and sheet_record(each.sheet), "problem": each.problem}
@@ -105,10 +104,6 @@ def choices(hall: InHall) -> dict[str, Any]:
         "style": DEFAULT_STYLE,
         "skill": DEFAULT_SKILL,
         "skills": SKILLS,
-        "presets": {
-            name: {game: load_rules(game, path).texts() for game in all_games()}
-            for name, path in presets().items()
-        },
         "is_open": hall.access.is_open,
     }
 

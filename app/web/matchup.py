@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from ...agents.networks.learned import BUNDLED_MODELS
-from ...games import all_games, find_game
+from ...agents.networks.learned import has_bundled_network
+from ...games.registry import all_games, folder_of_games, is_registered
 from ...rules.duel import Duel
-from ...rules.errors import InputError
+from ...rules.errors import InputError, located
 from ...rules.keys import Key, Keys
 from ...rules.position import A, B
 from ...rules.sheet import Sheet
 from ...rules.text import capital
-from ...sheets.rules_files import load_rules
+from ...sheets.loading import load_duel
+from ...sheets.records import duel_record
+from ...sheets.rules_files import load_rules, presets
 from .requests import DuelRequest
 
 
@@ -26,6 +28,8 @@ class GameListing(BaseModel):
     about: str
     has_network: bool
     """Whether a network for it is bundled, so that the opponent may be `ppo`."""
+    duelists: list[str | dict[str, Any]]
+    """Its own A and B: each a name in the roster, or a sheet's keys."""
 
 
 class RuleOption(BaseModel):
@@ -90,17 +94,40 @@ class _RuleForm(NamedTuple):
     changes: dict[str, str]
 
 
-def game_listings() -> list[GameListing]:
-    """Every registered game."""
-    return [
-        GameListing(
-            variant=variant,
-            title=capital(game.title),
-            about=game.about,
-            has_network=any(BUNDLED_MODELS.glob(f"{variant}-*")),
-        )
-        for variant, game in all_games().items()
-    ]
+def game_choices() -> dict[str, Any]:
+    """The `games` that the page offers, the rules of each under the `presets`, and any `game_problems`.
+
+    They are the registered games and those in the user's folder. One that has a fault hides no other.
+    """
+    folder = folder_of_games()
+    listings, problems = [], list(folder.problems.values())
+    rules: dict[str, dict[str, Any]] = {name: {} for name in presets()}
+    for variant, game in (all_games() | folder.games).items():
+        try:
+            with located(variant):
+                listing = _listing(game)
+                texts = {name: load_rules(game, path).texts() for name, path in presets().items()}
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        listings.append(listing)
+        for name, each in texts.items():
+            rules[name][variant] = each
+    return {"games": listings, "presets": rules, "game_problems": problems}
+
+
+def _listing(game: type[Duel]) -> GameListing:
+    duelists = list(game.default_sheets)
+    if not is_registered(game):
+        record = duel_record(load_duel(game))
+        duelists = [record["a"], record["b"]]
+    return GameListing(
+        variant=game.variant,
+        title=capital(game.title),
+        about=game.about,
+        has_network=has_bundled_network(game.variant),
+        duelists=duelists,
+    )
 
 
 def describe_matchup(asked: DuelRequest) -> Matchup:
@@ -109,8 +136,8 @@ def describe_matchup(asked: DuelRequest) -> Matchup:
     Raises:
         InputError: The game, the preset or a sheet is not known, or a sheet cannot be read at all.
     """
-    game = find_game(asked.variant)
-    preset = load_rules(asked.variant, asked.preset_file())
+    game = asked.game()
+    preset = load_rules(game, asked.preset_file())
     form = _rule_form(preset, asked.rules)
     rules = preset
     # A wrong rule is reported by the odds and by the start of the duel. The sheets can still be shown.

@@ -6,17 +6,16 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
 from ...agents.nobles.dial import DEFAULT_SKILL
-from ...games import find_game
+from ...games.registry import is_registered, named_game
 from ...play.npc import Record
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
 from ...rules.position import SIDES, A, B, Position
 from ...rules.sheet import MAX_HP, Sheet
-from ...sheets.loading import load_duel
+from ...sheets.loading import default_sheet, load_duel, sheet_for
 from ...sheets.positions import read_position
 from ...sheets.rules_files import presets
-from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record, styles
 from ...sheets.user_roster import roster_file
 from .work import check_size
@@ -62,19 +61,26 @@ class DuelRequest(_Strict):
         dict[Word, Word | StrictBool | StrictInt], Field(description="As --rule takes them.")
     ] = {}
 
+    def game(self) -> type[Duel]:
+        """The game that is asked for. Raises InputError unless it is registered or in the user's folder."""
+        return named_game(self.variant)
+
     def duel(self) -> Duel:
         """The duel that is asked for. Raises InputError if it is wrong, or too large for the page."""
-        duel = load_duel(self.variant, self.sheet(A), self.sheet(B), self.preset_file(), self.rules)
+        duel = load_duel(self.game(), self.sheet(A), self.sheet(B), self.preset_file(), self.rules)
         check_size(duel)
         return duel
 
     def sheet(self, side: int) -> Sheet:
         """A side's sheet. Raises InputError if it is not in the roster, or cannot be read."""
         given = (self.a, self.b)[side]
+        game = self.game()
+        if given is None and not is_registered(game):
+            return default_sheet(game, side)
         if given is None:
-            given = find_game(self.variant).default_sheets[side]
+            given = game.default_sheets[side]
         with located(SIDES[side]):
-            return load_sheet(roster_file(given) if isinstance(given, str) else given)
+            return sheet_for(game, roster_file(given) if isinstance(given, str) else given)
 
     def preset_file(self) -> Path:
         """The file of the preset. Raises InputError if there is none of that name."""

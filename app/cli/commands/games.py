@@ -7,7 +7,7 @@ import typer
 from ....rules.errors import InputError
 from ....rules.text import capital
 from ..console import print_json, print_table, say, warn
-from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB
+from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, duel_from
 
 games = typer.Typer(
     help="List the games, show one's rules and sheet keys, or check your own.", rich_markup_mode=None

@@ -54,7 +54,7 @@ def study(
     plots: Annotated[bool, typer.Option(help="Draw the plots.")] = True,
     game: Annotated[
         Path | None,
-        typer.Option(metavar="FILE.py", help="With a study's file: run it on this game of yours."),
+        typer.Option(metavar="FILE.py", help="With a study's file: use this game of yours."),
     ] = None,
     rule: Rule = None,
     rules: Rules = None,

@@ -21,10 +21,30 @@ let described;
 export const onMatchup = (listener, signal) => changes.addEventListener("change", listener, { signal });
 
 /** The sheet that a side, "a" or "b", has now. */
-export const sheetOf = (side) => state.pasted[state[side]] ?? choices.roster.find(({ name }) => name === state[side]).sheet;
+export const sheetOf = (side) => unlisted()[state[side]] ?? choices.roster.find(({ name }) => name === state[side]).sheet;
 
 /** The listing of the game that is picked. */
 export const pickedGame = () => choices.games.find(({ variant }) => variant === state.variant);
+
+/** What stands in the form for the picked game's own duelist on a side: a name in the roster, or else a key. */
+function ownDuelist(side) {
+  const duelist = pickedGame().duelists[SIDES.indexOf(side)];
+  return typeof duelist === "string" ? duelist : `own/${side}`;
+}
+
+/** The sheets that are not in the roster, by their keys: the picked game's own, and those that were pasted. */
+function unlisted() {
+  const own = SIDES.map((side, place) => [ownDuelist(side), pickedGame().duelists[place]]);
+  return { ...Object.fromEntries(own.filter(([, sheet]) => typeof sheet !== "string")), ...state.pasted };
+}
+
+/** Pick a game. A side that had the last game's own duelist gets the new game's. */
+function pickGame(variant) {
+  const untouched = SIDES.filter((side) => state[side] === ownDuelist(side));
+  state.variant = variant;
+  for (const side of untouched) state[side] = ownDuelist(side);
+  showDuelists();
+}
 
 /** The title of a game, or undefined if this server has no such game. */
 export const titleOf = (variant) => choices.games.find((game) => game.variant === variant)?.title;
@@ -59,7 +79,7 @@ export function enrol(name, sheet) {
 export function prepareMatchup(given) {
   choices = given;
   state = { ...choices.matchup, rules: {}, pasted: {}, ...kept.get("matchup") };
-  if (!pickedGame()) Object.assign(state, { variant: choices.matchup.variant, rules: {} });
+  if (!pickedGame()) Object.assign(state, { ...choices.matchup, rules: {} });
   const presets = Object.keys(choices.presets).map((name) => [name, spaced(name)]);
   state.preset = offer($("preset"), presets, state.preset).value;
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -73,7 +93,8 @@ export function prepareMatchup(given) {
 }
 
 function record({ name, value, dataset: { rule } }) {
-  if (!rule) state[name] = value;
+  if (name === "variant") pickGame(value);
+  else if (!rule) state[name] = value;
   else if (value.trim()) state.rules[rule] = value.trim();
   else delete state.rules[rule];
   if (name === "variant" || name === "preset") state.rules = {};
@@ -94,16 +115,16 @@ function showDuelists() {
   const hasNamesake = (sheet) => roster.filter((other) => other.sheet.name === sheet.name).length > 1;
   const pairs = [
     ...roster.map(({ name, sheet }) => [name, hasNamesake(sheet) ? `${sheet.name} (${name})` : sheet.name]),
-    ...Object.entries(state.pasted).map(([key, sheet]) => [key, `${sheet.name} (pasted)`]),
+    ...Object.entries(unlisted()).map(([key, sheet]) => [key, `${sheet.name} (${key in state.pasted ? "pasted" : "the game's own"})`]),
   ];
   for (const side of SIDES) state[side] = offer(form.elements[side], pairs, state[side]).value;
   const unread = [...choices.roster, ...choices.styles].filter(({ problem }) => problem);
-  say($("unread"), unread.map(({ problem }) => problem).join(" "));
+  say($("unread"), [...choices.game_problems, ...unread.map(({ problem }) => problem)].join(" "));
 }
 
 function changed() {
   kept.set("matchup", state);
-  const [a, b] = SIDES.map((side) => state.pasted[state[side]] ?? state[side]);
+  const [a, b] = SIDES.map((side) => unlisted()[state[side]] ?? state[side]);
   const typed = { variant: state.variant, a, b, preset: state.preset, rules: { ...state.rules } };
   const asking = request("POST", "/api/matchup", typed).then((description) => {
     if (described === asking) showDescription(description);
