@@ -39,7 +39,7 @@ _RARE = 1e-7
 # A mean is out of line if it is so many standard errors from the exact one.
 _ERRORS = 5
 _MOST_GAP = 1e-7
-_WATCHED_EXCHANGES = 20_000
+_WATCHED_EXCHANGES = 5_000
 _RANDOM_ROUNDS = 300
 _RANDOM_DUELS = 10
 

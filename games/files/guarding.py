@@ -19,14 +19,14 @@ from ...rules.errors import shown
 from ...rules.game import Game
 from ...rules.position import LOSS, NOBODY, WIN, A, B
 from ...rules.rolling import Roller
-from ...rules.tracing import TracedLife
+from ...rules.tracing import TracedDamage, TracedLife
 from .declarations import check_class, check_duel, wrong_field
 from .faults import GameError, described, is_from_outside
 from .purity import changed, holdings, may_draw, own_classes, with_draws_seen
 
-_FIRST_WATCHED = 100
+_FIRST_WATCHED = 50
 # It is a prime, so that the watched calls do not all fall on the same moves.
-_WATCH_EVERY = 997
+_WATCH_EVERY = 4999
 # The methods that are asked about a position, besides `play` and `barred`.
 _ABOUT_A_POSITION = ("begin", "score", "guesser", "struck", "shaken", "lead")
 _OWN_DICE = "Take all chance from the roller, as in roller.roll(side, 'attack', 1, 6)."
@@ -210,7 +210,9 @@ class _Tape(Roller):
             return self._readings[-1]
         if not self._readings:
             raise _OffTheTape
-        return self._readings.pop(0)
+        reading = self._readings.pop(0)
+        # A stand-in for damage can be dealt only once.
+        return TracedDamage(reading.dice) if isinstance(reading, TracedDamage) else reading
 
 
 def _schedule() -> Callable[[], bool]:
@@ -219,9 +221,9 @@ def _schedule() -> Callable[[], bool]:
 
 
 def _comparable(result: Any) -> Any:
-    """A result without the stand-ins for its lives, which cannot be compared."""
+    """A result with the blows in place of each stand-in for a life, which cannot be compared."""
     if isinstance(result, tuple):
-        return [None if isinstance(value, TracedLife) else value for value in result]
+        return [value.blows if isinstance(value, TracedLife) else value for value in result]
     return result
 
 

@@ -1,13 +1,24 @@
-"""Every test in this folder runs for every registered game, so a new game is tested by being added."""
+"""Every test in this folder runs for every registered game, so a new game is tested by being added.
+
+They also run for designers' games, which are put in the data folder.
+"""
+
+import shutil
 
 import pytest
+from commands import ROOT
 
 import touche
 from touche.games import all_games
 
+DESIGNED = {"trolls": "trolls.py", "card-hand": "card hand.py", "tells": "tells.py"}
 
-@pytest.fixture(params=all_games())
-def variant(request):
+
+@pytest.fixture(params=[*all_games(), *DESIGNED])
+def variant(request, touche_home):
+    if request.param in DESIGNED:
+        (touche_home / "games").mkdir()
+        shutil.copy(ROOT / "tests" / "data" / "games" / DESIGNED[request.param], touche_home / "games")
     return request.param
 
 

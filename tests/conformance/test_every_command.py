@@ -57,7 +57,11 @@ def test_play_resume_and_review(game, duel):
 
 
 def test_advise(game, duel):
-    advice = answer("advise", *game, *(["--lead", 0] if duel.drawn else []))
+    advice = answer(
+        "advise",
+        *game,
+        *(["--position", f"{duel.drawn}={getattr(duel.stages[0], duel.drawn)}"] if duel.drawn else []),
+    )
     assert advice["choice"] in advice["mix"] and set(advice["mix"]) <= set(duel.choices)
 
 

@@ -1,5 +1,7 @@
 """Every game is a Gymnasium environment, a vector environment and a PettingZoo environment."""
 
+from dataclasses import replace
+
 import gymnasium
 import numpy as np
 import pytest
@@ -8,9 +10,12 @@ from pettingzoo.test import parallel_api_test
 
 import touche
 from touche.envs import parallel_env
+from touche.games import all_games
 
 
 def gym_id(variant):
+    if variant not in all_games():
+        return replace(gymnasium.spec("touche/Game-v0"), kwargs={"variant": variant})
     return f"touche/{variant.title()}-v0"
 
 
@@ -48,6 +53,8 @@ def test_random_play_in_the_vector_environment_scores_as_it_should(variant, duel
 @pytest.mark.slow
 def test_the_first_lines_of_the_stable_baselines3_tutorial(variant):
     baselines = pytest.importorskip("stable_baselines3")
-    model = baselines.PPO("MlpPolicy", gym_id(variant), n_steps=64).learn(64)
+    named = gym_id(variant) if variant in all_games() else gymnasium.make("touche/Game-v0", variant=variant)
+    model = baselines.PPO("MlpPolicy", named, n_steps=64).learn(64)
     assert model.num_timesteps == 64
-    assert len(baselines.common.env_util.make_vec_env(gym_id(variant), 2).reset()) == 2
+    name, given = (named, {}) if variant in all_games() else ("touche/Game-v0", {"variant": variant})
+    assert len(baselines.common.env_util.make_vec_env(name, 2, env_kwargs=given).reset()) == 2

@@ -1,10 +1,8 @@
-"""Cut, thrust or rest, while your breath lasts."""
-
 from typing import NamedTuple
 
 from touche.games import A, B, Duel, Keys, Move, Number, Slot
 
-COST = {"cut": 1, "lunge": 2, "parry": 0, "rest": 0}
+COST = {"cut": 1, "lunge": 2, "parry": 1, "rest": 0}
 
 
 class Position(NamedTuple):
@@ -30,7 +28,12 @@ class Stamina(Duel):
             (
                 Move("cut", tags=("offensive",), about="Costs 1 stamina"),
                 Move("lunge", tags=("offensive",), about="Costs 2 stamina"),
-                Move("parry", tags=("defensive",), beats=("cut", "lunge"), about="Stops a blow"),
+                Move(
+                    "parry",
+                    tags=("defensive",),
+                    beats=("cut", "lunge"),
+                    about="Costs 1, and turns a blow back",
+                ),
                 Move("rest", about="Restores all stamina"),
             ),
         ),
@@ -52,7 +55,10 @@ class Stamina(Duel):
             stamina[me] -= COST[moves[me]]
             if moves[me] == "rest":
                 stamina[me] = self.stats[me].stamina
-            elif moves[me] != "parry" and moves[foe] != "parry":
-                if roller.roll(me, "attack", 1, 6, lambda faces: faces[0] >= 3):
-                    hp[foe] -= self.rules.lunge_damage if moves[me] == "lunge" else 1
+            elif moves[me] == "parry":
+                continue
+            elif moves[foe] == "parry":
+                hp[me] -= 1
+            elif roller.roll(me, "attack", 1, 6, lambda faces: faces[0] >= 3):
+                hp[foe] -= self.rules.lunge_damage if moves[me] == "lunge" else 1
         return Position(*hp, *stamina)
