@@ -31,7 +31,7 @@ class Notice(NamedTuple):
     Attributes:
         text: A sentence that says so.
         preset: The name of a preset that would help, if the game has one.
-        changes: That preset's rules, as `--rule` takes them.
+        changes: Those of that preset's rules that the duel lacks, as `--rule` takes them.
     """
 
     text: str
@@ -201,7 +201,7 @@ def _preset_hint(solution: Solution) -> str:
 
 
 def _helpful_changes(solution: Solution, preset: str) -> dict[str, str]:
-    """A preset's rules as text, or none if adding them would not make the choices matter more."""
+    """The preset's rules that the duel lacks, as text. It is empty if they would not deepen the duel."""
     duel = solution.duel
     changes = load_rules(type(duel), preset).unusual()
     with_preset = duel.with_rules(**changes)
@@ -211,7 +211,7 @@ def _helpful_changes(solution: Solution, preset: str) -> dict[str, str]:
         other = replace(solve(with_preset), position=solution.position)
         if _depth(other) <= _depth(solution) + _ROUNDING:
             return {}
-    return _texts(with_preset, list(changes))
+    return _texts(with_preset, [key for key, value in changes.items() if getattr(duel.rules, key) != value])
 
 
 def _texts(duel: Duel, keys: list[str]) -> dict[str, str]:

@@ -34,7 +34,7 @@ class NoMindGame(BaseModel):
     preset: str | None
     """A preset that would help, if the game has one."""
     changes: dict[str, str]
-    """That preset's rules, as --rule takes them."""
+    """Those of that preset's rules that the duel lacks, as --rule takes them."""
 
 
 class Odds(BaseModel):
