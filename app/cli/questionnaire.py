@@ -104,13 +104,17 @@ def _ask_games() -> "list[type[Duel]]":
 
 
 def _keys_to_ask(games: "list[type[Duel]]") -> "dict[str, list[Key[Any]]]":
-    """These games' declarations of each sheet key. A number with only one usual value is left out."""
+    """These games' declarations of each sheet key.
+
+    A number with only one usual value is left out, and so is a key that counts only under a house rule.
+    """
     from ...rules.keys import Number
 
     keys: dict[str, list[Key[Any]]] = {}
     for game in games:
         for name, key in game.Stats.declared.items():
-            if not (isinstance(key, Number) and list(key.usual) == [key.default]):
+            is_unusual = isinstance(key, Number) and list(key.usual) == [key.default]
+            if not (is_unusual or key.needs_set):
                 keys.setdefault(name, []).append(key)
     return keys
 

@@ -77,12 +77,14 @@ def test_dead_moves():
 def test_no_optimal_mix_can_use_a_script_that_is_ruled_out(seed):
     duel = random_duel("duelist", seed, 3)
     solution = touche.solve(duel)
-    ruled_out = ~find_alive(duel).choices[0]
+    of_a, of_b = (duel.legal(duel.start, side) for side in (0, 1))
+    ruled_out = ~find_alive(duel).choices[0, of_a]
     stage = solution.stage()
-    payoffs = (stage.payoffs - stage.value) / max(np.ptp(stage.payoffs), 1e-9)
+    legal_payoffs = stage.payoffs[np.ix_(of_a, of_b)]
+    payoffs = (legal_payoffs - stage.value) / max(np.ptp(legal_payoffs), 1e-9)
     count = len(payoffs)
     most = linprog(-1.0 * ruled_out, -payoffs.T, np.full(count, 1e-12), np.ones((1, count)), [1])
-    assert -most.fun < 1e-3 or np.ptp(stage.payoffs) < 1e-9
+    assert -most.fun < 1e-3 or np.ptp(legal_payoffs) < 1e-9
 
 
 def test_what_is_played_to_earn_the_guess_and_with_it_is_not_dead():
