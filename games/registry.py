@@ -174,8 +174,8 @@ def fingerprint(game: type[Duel]) -> str:
 
 
 def games_with(mark: str) -> list[type[Duel]]:
-    """The games in this process that have the fingerprint `mark`."""
-    return [game for game in [*_DESIGNED, *_FINGERPRINTS] if fingerprint(game) == mark]
+    """The games in this process that have the fingerprint `mark`, the latest first."""
+    return [game for game in [*reversed(_DESIGNED), *_FINGERPRINTS] if fingerprint(game) == mark]
 
 
 def as_typed(game: type[Duel]) -> str:

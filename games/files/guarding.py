@@ -27,8 +27,8 @@ from .purity import changed, holdings, may_draw, own_classes, with_draws_seen
 _FIRST_WATCHED = 50
 # It is a prime, so that the watched calls do not all fall on the same moves.
 _WATCH_EVERY = 4999
-# The methods that are asked about a position, besides `play` and `barred`.
-_ABOUT_A_POSITION = ("begin", "score", "guesser", "struck", "shaken", "lead")
+# The methods that are asked about a position, besides `play`, `barred` and `score`.
+_ABOUT_A_POSITION = ("begin", "guesser", "struck", "shaken", "lead")
 _OWN_DICE = "Take all chance from the roller, as in roller.roll(side, 'attack', 1, 6)."
 _NO_MEMORY = "Keep whatever changes in the position, and use functools.cache to remember a result."
 
@@ -43,7 +43,7 @@ def guard(game: type[Duel]) -> None:
         member = getattr_static(game, name)
         if name.startswith("_") or name == "fast_odds" or member is vars(Game)[name]:
             continue
-        if name in ("play", "barred") and isinstance(member, FunctionType):
+        if name in ("play", "barred", "score") and isinstance(member, FunctionType):
             setattr(game, name, getattr(guards, name)(member))
         elif name in _ABOUT_A_POSITION and isinstance(member, FunctionType):
             setattr(game, name, guards.watched(name, member))
@@ -76,7 +76,7 @@ class _Guards:
     def __init__(self, game: type[Duel]) -> None:
         self.is_in_doubt = may_draw(game)
 
-    # These two are called the most by far, so their wrappers are spelt out.
+    # These three are called the most by far, so their wrappers are spelt out.
 
     def play(self, method: Any) -> Any:
         """Wrap `play`."""
@@ -110,6 +110,24 @@ class _Guards:
                 _blame("barred", (position, side, choice), error)
 
         return barred
+
+    def score(self, method: Any) -> Any:
+        """Wrap `score`."""
+        is_due = _schedule()
+
+        @wraps(method)
+        def score(duel: Duel, position: Any) -> Any:
+            if is_due() or self.is_in_doubt:
+                return self._watch("score", method, duel, position)
+            try:
+                result = method(duel, position)
+            except Exception as error:
+                _blame("score", (position,), error)
+            if result is not None and not (type(result) is float and LOSS <= result <= WIN):
+                _check_result("score", duel, (position,), result)
+            return result
+
+        return score
 
     def watched(self, name: str, method: Any) -> Any:
         """Wrap any other method whose first argument is a position."""
