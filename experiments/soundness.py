@@ -22,6 +22,7 @@ from ..rules.branching import all_results
 from ..rules.dice import MAX_DICE, MAX_MODIFIER, MAX_SIDES, Dice
 from ..rules.duel import Duel
 from ..rules.errors import InputError
+from ..rules.graph_deriving import derive_graph_odds
 from ..rules.graph_odds import GraphOdds
 from ..rules.keys import DiceKey, Number
 from ..rules.odds import Floats
@@ -30,6 +31,7 @@ from ..rules.sheet import MAX_HP
 from ..rules.timed_odds import TimedOdds
 from ..sheets.sources import named_files
 from ..sheets.style_files import BUNDLED_STYLES, load_style
+from ..solver.dispatch import method_for
 from ..solver.plain import DISCOUNT, solve_plainly
 from ..solver.solution import Solution, equilibrium_of, solve
 from ..solver.stage import meeting_odds, solve_stage
@@ -163,9 +165,19 @@ def plain_faults(solution: Solution, _: Random) -> Iterator[str]:
     error = np.abs(plain - equilibrium_of(solution.duel).values).max()
     if not error < GAP:
         # Where a side can stall, the plain solver's own answer moves with its discount.
-        is_unsure = np.abs(solve_plainly(odds, 10 * DISCOUNT) - plain).max() > GAP
-        if not (is_unsure and error < STALLING_GAP):
+        if np.abs(solve_plainly(odds, 10 * DISCOUNT) - plain).max() <= GAP:
             yield f"the plain solver differs by {error:.1e}"
+        elif not error < STALLING_GAP:
+            yield from _general_faults(solution.duel)
+
+
+def _general_faults(duel: Duel) -> Iterator[str]:
+    """Check that both strategies hold their values against the general method's best replies."""
+    found, general = equilibrium_of(duel), method_for(derive_graph_odds(duel).odds)
+    for side in (A, B):
+        held = general.reply_values(1 - side, lambda life_a, side=side: found.rows[life_a - 1][side])
+        if not (error := np.abs(held - found.values).max()) < STALLING_GAP:
+            yield f"the general method's best reply differs by {error:.1e}"
 
 
 def sampled_faults(solution: Solution, rng: Random) -> Iterator[str]:

@@ -76,8 +76,8 @@ class BlowOdds(Odds):
 
     @property
     def tables(self) -> int:
-        """How many tables of transitions there are."""
-        return int(self.table.max()) + max(self.shifts) + 1
+        """How many tables of transitions there are, counting any that no lives of this duel use."""
+        return int(self.transitions[:, 0].max()) + 1
 
     @property
     def shifts(self) -> list[int]:

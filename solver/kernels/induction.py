@@ -53,6 +53,7 @@ class Induction:
     Attributes:
         values: The value grid, as far as it is solved.
         hard_cells: How many cells needed the "patient" method, and how many of those needed "highs" too.
+        is_wary: Whether every cell goes on to the patient method, which proves Newton's answer or mends it.
     """
 
     def __init__(self, odds: BlowOdds, model: Model, blows: Blows, after: Floats | None = None) -> None:
@@ -73,6 +74,7 @@ class Induction:
         self._mixes = Mixes.empty(states, entries), Mixes.empty(states, entries)
         self.values = self._lookahead.values
         self.hard_cells: Counter[str] = Counter()
+        self.is_wary = False
 
     def begin(self, life_a: int, begun: Begun) -> None:
         """Take the start of the row for this life of A, so that `advance` solves only the rest."""
@@ -90,9 +92,14 @@ class Induction:
         for shift, lives in self._odds.bands(life_a):
             work = *self._bands[shift], ahead, row, self._mixes, self._spare_policy
             life_b = max(lives.start, first_unknown(known))
-            while failed := solve_row(*work, life_b, lives.stop, ATTEMPTS):
-                self._solve_hard_cell(self._bands[shift], ahead, life_a, failed)
-                life_b = failed + 1
+            while life_b < lives.stop:
+                end = life_b + 1 if self.is_wary else lives.stop
+                failed = solve_row(*work, life_b, end, ATTEMPTS)
+                if not (failed or self.is_wary):
+                    break
+                life_b = failed or life_b
+                self._solve_hard_cell(self._bands[shift], ahead, life_a, life_b)
+                life_b += 1
         return self._mixes[A].trimmed(), self._mixes[B].trimmed()
 
     def _solve_hard_cell(self, band: _Band, ahead: Floats, life_a: int, life_b: int) -> None:

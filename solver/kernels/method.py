@@ -33,6 +33,8 @@ from .reply import Reply
 _WORTH_HALVING = 150_000
 # The first part's share of a row. The second costs more a cell, since it looks ahead over the whole row.
 _FIRST_SHARE = 0.53
+# A duel whose proof leaves a larger gap than this is solved again, with more care.
+_SUSPECT_GAP = 1e-7
 _GIB = 2**30
 
 
@@ -91,13 +93,25 @@ class CompiledMethod(Method):
         return self._dense_tables[table]
 
     def equilibrium(self, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:
+        found = self._proved(self._new_induction(), progress, cores)
+        if self.is_timed or _largest_gap(found) <= _SUSPECT_GAP:
+            return found
+        # Newton's method accepts a reply's tiny gain in a round. Where play can circle through several phases
+        # for billions of rounds those gains add up, and only a whole best reply shows it.
+        wary = Induction(self.each_round, *self.layout)
+        wary.is_wary = True
+        return min(found, self._proved(wary, None, cores), key=_largest_gap)
+
+    def _proved(self, whole: RowSolver, progress: Progress | None, cores: int | None) -> Equilibrium:
+        """Run the induction `whole`, and prove each row as it comes."""
         # No cell depends on one where B has more life. So each row of a large duel is four tasks: its two
         # parts, and the two best replies. One core splits the rows too, so that the result is the same.
         odds, (model, blows) = self.odds, self.layout
-        whole, first = self._new_induction(), None
+        first = None
         first_cells = round(_FIRST_SHARE * odds.life[B])
         if isinstance(whole, Induction) and odds.states > _WORTH_HALVING and first_cells < odds.life[B]:
             first = Induction(replace(self.each_round, life=(odds.life[A], first_cells)), model, blows)
+            first.is_wary = whole.is_wary
         replies = [self._new_reply(side) for side in (A, B)]
         rows: list[tuple[Mixes, Mixes]] = []
 
@@ -185,6 +199,11 @@ def broken_assumption(odds: BlowOdds) -> str | None:
     if guessed.any() and odds.choices != odds.moves**2:
         return "it has a guess, which needs every choice to be a script of two moves"
     return None
+
+
+def _largest_gap(found: Equilibrium) -> float:
+    # It goes a row at a time, so that a large duel needs no further grid.
+    return max(float((high - low).max()) for high, low in zip(found.highest, found.lowest, strict=True))
 
 
 def _check_memory(odds: Odds, phases_in_chain: int) -> None:

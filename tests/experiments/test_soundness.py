@@ -14,6 +14,8 @@ from touche.solver import solution as solutions
 
 # Duels that once left values outside their proof. They are stored whole, as what a seed draws may change.
 SMALL_STEP_DUELS = ROOT / "tests" / "data" / "small-newton-step-duels.json"
+# In these, a reply could gain 1e-11 a round for ever by circling through the phases.
+SLOW_CYCLE_DUELS = ROOT / "tests" / "data" / "slow-cycle-duels.json"
 
 
 @pytest.mark.slow
@@ -30,6 +32,11 @@ def test_a_sample_of_random_duels_is_sound(capsys):
 
 @pytest.mark.parametrize("record", json.loads(SMALL_STEP_DUELS.read_text(encoding="utf-8")))
 def test_flurrys_values_are_within_their_proof_when_newtons_last_step_is_small(record):
+    assert list(soundness.proof_faults(solve(read_duel_record(record)), Random(0))) == []
+
+
+@pytest.mark.parametrize("record", json.loads(SLOW_CYCLE_DUELS.read_text(encoding="utf-8")))
+def test_tiny_gains_that_add_up_over_a_cycle_of_phases_are_not_left(record):
     assert list(soundness.proof_faults(solve(read_duel_record(record)), Random(0))) == []
 
 

@@ -5,8 +5,9 @@ import pytest
 from solver_cases import HOUSE_RULES, duelist, tiny_duelist
 
 from touche import solve
-from touche.solver.dispatch import find_equilibrium
+from touche.solver.dispatch import find_equilibrium, method_for
 from touche.solver.kernels import method
+from touche.solver.mixes import even_mixes
 from touche.solver.plain import solve_plainly
 
 
@@ -38,3 +39,14 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
     one, two = (find_equilibrium(odds, cores=cores) for cores in (1, 2))
     for grid in ("values", "lowest", "highest"):
         assert np.array_equal(getattr(one, grid), getattr(two, grid))
+
+
+@pytest.mark.parametrize("rounds", [0, 2])
+def test_a_band_of_life_that_cannot_arise_changes_nothing(rounds):
+    # With 1 hp at the start, a duelist is never wounded.
+    duel = duelist("knight", "count", (1, 1), rounds=rounds)
+
+    def floors(odds):
+        return method_for(odds).reply_values(0, lambda _: even_mixes(odds, 1))
+
+    assert floors(duel.with_rules(wounded=5).odds) == pytest.approx(floors(duel.odds), abs=1e-12)
