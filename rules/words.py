@@ -163,7 +163,11 @@ class Words:
 
     def before_choices(self, begun: Round) -> Iterator[str]:
         """The lines that both sides see before they choose."""
-        return self._rolls(begun.rolls)
+        yield from self._rolls(begun.rolls)
+        for column in self.duel.columns:
+            if column.name == self.duel.drawn:
+                result = (column.show or column.write)(getattr(begun.position, column.name))
+                yield f"  {self.dice_result}: {result}."
 
     def after_choices(self, played: Round) -> Iterator[str]:
         """The lines of a round from the reveal on. For a round that is half played, the first of them."""

@@ -48,7 +48,7 @@ class ValueMap(BaseModel):
     """The hit points of the first row, and of the first column."""
     values: list[list[float]]
     """[A's hit points, B's] A's expected score. A game without lives has only the one at its start."""
-    leads: list[int]
+    leads: list[Any]
     """Each result of the dice that come before the choices, if the game has any."""
     guessers: list[str]
     remarks: list[str]

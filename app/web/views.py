@@ -11,7 +11,8 @@ from ...play.playthrough import Need, Played, Playthrough, Ruling
 from ...play.service import Sitting
 from ...play.story import Passage, closing, present
 from ...rules.duel import Duel
-from ...rules.position import NOBODY, SIDES, A, B, Position, read_side, winner_of
+from ...rules.errors import InputError
+from ...rules.position import NOBODY, SIDES, A, B, read_side, winner_of
 from ...rules.rolling import Rolled
 from ...rules.text import capital
 from ...sheets.records import sheet_record
@@ -383,11 +384,11 @@ def _duelist(playthrough: Playthrough, side: int, unchanging: dict[str, Any]) ->
     duel, position = playthrough.duel, playthrough.position
     counts = duel.meter.read(position)
     count, most, words = duel.meter.gauge(counts, side)
-    barred = {choice: why for choice in duel.choices if (why := duel.barred(position, side, choice))}
+    barred = _barred(playthrough, side)
     return DuelistView(
         **unchanging,
         hp=max(counts[side], 0),
-        spent=_closed_openings(duel, position, side) if barred else [],
+        spent=_closed_openings(duel, barred) if barred else [],
         ready=side in playthrough.chosen and playthrough.score is None,
         gauge=Gauge(count=count, most=most, words=words) if duel.meter.fields else None,
         marks=duel.words.marks(position, side) if playthrough.score is None else [],
@@ -395,9 +396,21 @@ def _duelist(playthrough: Playthrough, side: int, unchanging: dict[str, Any]) ->
     )
 
 
-def _closed_openings(duel: Duel, position: Position, side: int) -> list[str]:
+def _barred(playthrough: Playthrough, side: int) -> dict[str, str]:
+    """The reason for each choice that a side may not make."""
+    duel, position = playthrough.duel, playthrough.position
+    try:
+        return {choice: why for choice in duel.choices if (why := duel.barred(position, side, choice))}
+    except InputError:
+        # A game need have no answer once the duel is over.
+        if playthrough.score is None:
+            raise
+        return {}
+
+
+def _closed_openings(duel: Duel, barred: dict[str, str]) -> list[str]:
     """The moves with which no legal choice opens."""
-    possible = {duel.opening_of(choice) for choice in duel.legal(position, side)}
+    possible = {duel.opening_of(number) for number, name in enumerate(duel.choices) if name not in barred}
     return [name for opening, name in enumerate(duel.openings) if opening not in possible]
 
 

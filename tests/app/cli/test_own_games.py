@@ -49,6 +49,11 @@ def test_check_passes_a_sound_game_and_fails_a_faulty_one(game):
             output("games", "check", game)
 
 
+def test_a_player_is_told_what_the_opening_dice_gave():
+    told = output("play", ROOT / "tests" / "data" / "games" / "trolls.py", "--seed", 1, typed="quit\n")
+    assert "Grub's weather: 1.\n  Weather: fog." in told
+
+
 def test_a_saved_duel_outlives_its_file(game, touche_home):
     output("play", game, "--seed", 1, "--rival", typed=TYPED)
     told = output("duels", "replay", 1)
