@@ -88,6 +88,7 @@ def duel_from(
     """
     from ...games.files.faults import GameError
     from ...games.registry import find_game, names_a_file
+    from ...rules.meters import UnmeteredHitPoints
     from ...sheets import load_duel
 
     try:
@@ -97,7 +98,7 @@ def duel_from(
             raise
         raise InputError(f"{error} The game comes before the characters: see touche games.") from None
     duel = load_duel(game, a, b, rules, rule or (), hp=number_pair("--hp", hp))
-    if hp is not None and not duel.meter.is_on_sheet:
+    if hp is not None and not (duel.meter.is_on_sheet or isinstance(duel.meter, UnmeteredHitPoints)):
         raise InputError(f"--hp: {_why_no_hit_points(duel)}")
     return duel
 

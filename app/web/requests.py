@@ -136,13 +136,23 @@ class CellRequest(DuelRequest):
         """The position that is asked for. Raises InputError if it cannot arise in `duel`."""
         # At their defaults the two short forms say nothing, so a game need not have such columns.
         short_forms = self.model_dump(include={"guesser", "lead"}, exclude_defaults=True)
-        position = read_position(duel, columns=short_forms | self.columns)
+        columns = short_forms | self.columns
+        if duel.drawn and duel.drawn not in columns:
+            columns |= _possible_dice(duel)
+        position = read_position(duel, columns=columns)
         if self.hp is not None:
             if not duel.meter.fields:
                 raise InputError(f"hp: {duel.meter.why_no_hit_points} Give the position by its columns.")
             position = duel.meter.put(position, self.hp)
         duel.locate(position)
         return position
+
+
+def _possible_dice(duel: Duel) -> dict[str, str]:
+    """A first result of the opening dice, as a column's text, if they can never give the start's own."""
+    (column,) = (each for each in duel.columns if each.name == duel.drawn)
+    results = [getattr(stage, column.name) for stage in duel.stages]
+    return {} if getattr(duel.start, column.name) in results else {column.name: column.write(results[0])}
 
 
 class Answer(_Strict):

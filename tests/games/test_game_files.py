@@ -78,6 +78,16 @@ def test_the_odds_follow_an_override_and_stay_compact():
     assert bloody.blow(0).modifier == usual.blow(0).modifier + 3
 
 
+def test_a_variant_of_a_game_with_fast_odds_does_not_use_them(tmp_path):
+    text = (
+        "from touche.games.flurry import Flurry\n"
+        "class Unfair(Flurry):\n"
+        "    def barred(self, position, side, choice):\n"
+        "        return 'No.' if side and choice != self.choices[0] else None\n"
+    )
+    assert touche.solve(saved(tmp_path, "unfair.py", text)).value > touche.solve("flurry").value + 0.05
+
+
 def test_a_changed_file_shares_nothing_with_its_earlier_self(tmp_path):
     before = touche.load_duel(race(tmp_path))
     assert touche.load_duel(race(tmp_path)) == before

@@ -54,6 +54,11 @@ def test_a_player_is_told_what_the_opening_dice_gave():
     assert "Grub's weather: 1.\n  Weather: fog." in told
 
 
+def test_hit_points_that_can_rise_are_still_set_by_their_flag():
+    told = output("solve", ROOT / "tests" / "data" / "games" / "trolls.py", "--hp", "2,1")
+    assert "Grub's hp: 2; Mog's hp: 1" in told
+
+
 def test_a_saved_duel_outlives_its_file(game, touche_home):
     output("play", game, "--seed", 1, "--rival", typed=TYPED)
     told = output("duels", "replay", 1)
