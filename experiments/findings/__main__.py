@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...rules.errors import InputError
 from ...sheets.storage.files import written_whole
-from . import duelist, flurry, house_rules, swashbuckler, thumbs
+from . import conflict, duelist, flurry, house_rules, joust, swashbuckler, thumbs
 from .page import prose
 from .survey import Survey
 
@@ -29,6 +29,8 @@ def write_findings(folder: Path, survey: Survey) -> None:
         house_rules.sections(survey),
         swashbuckler.sections(survey),
         thumbs.sections(survey),
+        conflict.sections(survey),
+        joust.sections(),
     ):
         parts.append(part)
         if part.startswith("### "):

@@ -32,6 +32,7 @@ class Survey:
         duelist_levers: What the search for a preset tries, beside the rules that are on or off.
         dice: A's dice and B's in each duel of Flurry.
         most_bonus: The largest bonus of a card that the search tries.
+        dispositions: Both sides' disposition in each conflict.
     """
 
     pairs: int = 6
@@ -46,6 +47,7 @@ class Survey:
     )
     dice: tuple[tuple[int, int], ...] = ((3, 3), (4, 3), (3, 2), (4, 4), (5, 3))
     most_bonus: int = 5
+    dispositions: tuple[int, ...] = (4, 6, 8)
 
     def duels(self, bth: int, rule: str = "") -> list[Duelist]:
         """The Duelist for each pair, at this `bth` and under this `rule`."""

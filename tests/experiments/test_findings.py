@@ -19,6 +19,7 @@ SMALL = Survey(
     duelist_levers=(),
     dice=((4, 3),),
     most_bonus=1,
+    dispositions=(2,),
 )
 PUBLISHED = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
 
@@ -35,7 +36,7 @@ def test_the_findings_are_computed(tmp_path):
     assert re.findall("^#.*", written, re.MULTILINE) == re.findall("^#.*", PUBLISHED, re.MULTILINE)
     assert {path.name for path in (tmp_path / "images").iterdir()} == {*re.findall(r"images/(.*)\)", written)}
     # What rests on no survey is the same on the published page, unless that is out of date.
-    for part in (r"\n## Flurry.*?\n## ", r"### In Flurry.*?### "):
+    for part in (r"\n## Flurry.*?\n## ", r"### In Flurry.*?### ", r"\n## The joust.*"):
         assert re.findall(part, written, re.DOTALL)[0] in PUBLISHED
 
 

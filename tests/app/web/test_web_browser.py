@@ -635,3 +635,21 @@ def test_a_move_that_may_not_repeat_is_closed_in_the_second_hand(screens):
     shows(captain, "main", "must differ")
     script(captain, "Strike", "Thrust")
     shows(captain, "#waiting", "Waiting for Baron")
+
+
+def test_a_conflict_on_the_phone_takes_successes_and_tells_the_compromise(screens):
+    gm = set_up(screens, "The conflict", "The player rolls", "The opponent rolls", opponent="person")
+    click(gm, "Run the duel")
+    guard, weasel = screens.seat(gm, "Guard"), screens.seat(gm, "Weasel")
+    for page, actions in ((guard, ("Attack", "Attack", "Attack")), (weasel, ("Attack", "Feint", "Defend"))):
+        for place, action in zip(("First", "Second", "Third"), actions, strict=True):
+            card(page, f"{place} action", action).check()
+        is_usable(page)
+        click(page, "Play the script")
+    roll(guard, "Your Attack", 3)
+    roll(weasel, "Weasel's Attack", 2)
+    shows(guard, "#so-far", "Second action")
+    roll(guard, "Your Attack", 2)
+    shows(guard, "#round", "owes a minor compromise: 2 of 6 disposition lost")
+    expect(guard.locator("#reveal .die")).to_have_count(0)
+    is_usable(guard)
