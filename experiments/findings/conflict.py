@@ -66,14 +66,16 @@ def _three_attacks(survey: Survey) -> Iterator[str]:
         return f"{dice[0]} dice against {dice[1]} at disposition {full}"
 
     perfect = [case(*key) for key, each in found.items() if each.always < _ROUNDING]
+    nearly = sum(_ROUNDING <= each.always < 0.005 for each in found.values())
     free = sum(each.once < _ROUNDING for each in found.values())
     worst = max(found, key=lambda key: found[key].always)
     yield "### When are three Attacks perfect, and what do they give away?"
     yield prose(
         f"**As a habit, in {len(perfect)} of these {len(found)} conflicts:** {listed(perfect)}.",
+        f"In {nearly} more they give away under half a point.",
         f"As a first script against perfect play they cost nothing in {free}, and at most",
         f"{points(max(each.once for each in found.values()))} points.",
-        f"But an opponent who knows that you never script anything else gains up to",
+        "But an opponent who knows that you never script anything else gains up to",
         f"{points(found[worst].always)}, with {case(*worst)}. The table has those points.",
         "Both sides have the same disposition, and each has the same dice in every action.",
     )

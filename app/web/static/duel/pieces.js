@@ -5,12 +5,14 @@ import { SEPARATOR, capital } from "../lib/words.js";
 
 /** The names that emblems.svg has a picture for. A move of any other name gets crossed swords. */
 const DRAWN = new Set(["strike", "parry", "advance", "thrust", "evade", "feint", "grapple", "deflect"]);
+/** Other names that one of those pictures suits. */
+const DRAWN_AS = new Map([["attack", "strike"], ["defend", "deflect"], ["maneuver", "advance"]]);
 /** For each face of a d6, its pips on a grid of three by three, numbered row by row. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 const emblem = (name) =>
   svg("svg", { class: "emblem", viewBox: "0 0 48 48", "aria-hidden": "true" },
-    svg("use", { href: `/static/emblems.svg#${DRAWN.has(name) ? name : "swords"}` }));
+    svg("use", { href: `/static/emblems.svg#${DRAWN.has(name) ? name : DRAWN_AS.get(name) ?? "swords"}` }));
 
 /** A move's card, with any nodes in `notes` under its name. */
 export const card = (name, ...notes) => el("span", { class: "card" }, emblem(name), el("b", {}, capital(name)), notes);
