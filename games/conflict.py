@@ -134,6 +134,14 @@ class ConflictPosition(NamedTuple):
         return self.dice_a, self.dice_b
 
 
+class Disposition(Meter):
+    """It is counted like hit points."""
+
+    def band_headings(self) -> tuple[str, str]:
+        # The whole word does not fit a card's column.
+        return "Foe’s disp.", "Your disp."
+
+
 class Effect(NamedTuple):
     """What a pair of actions does to each side: the change in its disposition, and its next extra dice."""
 
@@ -378,7 +386,7 @@ class Conflict(Duel):
     @cached_property
     def meter(self) -> Meter:
         full = self.stats[A].disposition, self.stats[B].disposition
-        return Meter(full, field="disposition", unit="disposition", noun="disposition")
+        return Disposition(full, field="disposition", unit="disposition", noun="disposition")
 
     @property
     def start(self) -> ConflictPosition:
