@@ -275,4 +275,4 @@ class UnmeteredHitPoints(NoMeter):
 
     @property
     def why_no_hit_points(self) -> str:
-        return "this game keeps its hit points as plain fields."
+        return "this game has no hit points on a meter, but keeps them as plain fields."

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .dice import Damage, Dice
-from .position import NOBODY, A, B, Position, winner_of
+from .position import NOBODY, SIDES, A, B, Position, winner_of
 from .rolling import Roll, Rolled
 from .rounds import Round
 from .text import capital, counted, plural, titled
@@ -152,8 +152,19 @@ class Words:
                 yield f"{label}: {(column.show or column.write)(getattr(position, column.name))}"
 
     def marks(self, position: Position, side: int) -> list[str]:
-        """Short badges for a side's panel on the page, such as "Holds the guess"."""
-        return ["Holds the guess"] if self.duel.guesser(position) == side else []
+        """Short badges for a side's panel on the page, such as "Holds the guess".
+
+        Unless a game has `notes` of its own, they also give each column that is not the other side's.
+        """
+        duel = self.duel
+        marks = ["Holds the guess"] if duel.guesser(position) == side else []
+        if type(self).notes is Words.notes:
+            for column in duel.columns:
+                if column.name != duel.drawn and not column.name.endswith(f"_{SIDES[1 - side]}"):
+                    label = column.label.removeprefix(f"{{{SIDES[side]}}}'s ")
+                    value = (column.show or column.write)(getattr(position, column.name))
+                    marks.append(f"{capital(label.format(a=duel.names[A], b=duel.names[B]))} now: {value}")
+        return marks
 
     # A round.
 

@@ -65,6 +65,11 @@ def test_oshi_zumo_matches_open_spiel_in_every_state():
     assert len(set(theirs.values())) > 3 and ours == pytest.approx(theirs, abs=1e-5)
 
 
+def test_the_sample_is_the_tutorials_game():
+    tutorial = (ROOT / "docs" / "first-game.md").read_text(encoding="utf-8")
+    assert (GAMES / "stamina.py").read_text(encoding="utf-8") in tutorial
+
+
 def test_a_game_is_named_after_its_file_and_is_not_registered(tmp_path):
     game = find_game(race(tmp_path))
     assert (game.variant, game.title) == ("my-race", "My race") and "my-race" not in all_games()

@@ -57,6 +57,7 @@ def test_it_is_played_to_the_end(screens, touche_home, tmp_path):
         expect(rest).to_be_enabled()
         (lunge if lunge.is_enabled() else rest).check()
         if number == 2:
+            expect(page.locator(".duelist.a")).to_contain_text("Stamina now: 1")
             page.screenshot(path=tmp_path / "round.png", full_page=True)
         page.locator("form button.chief:visible").click()
         expect(next_round.or_(ending).first).to_be_visible()

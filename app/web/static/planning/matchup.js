@@ -115,7 +115,7 @@ function showDuelists() {
   const hasNamesake = (sheet) => roster.filter((other) => other.sheet.name === sheet.name).length > 1;
   const pairs = [
     ...roster.map(({ name, sheet }) => [name, hasNamesake(sheet) ? `${sheet.name} (${name})` : sheet.name]),
-    ...Object.entries(unlisted()).map(([key, sheet]) => [key, `${sheet.name} (${key in state.pasted ? "pasted" : "the game's own"})`]),
+    ...Object.entries(unlisted()).map(([key, sheet]) => [key, `${sheet.name} (${key in state.pasted ? "pasted" : "default"})`]),
   ];
   for (const side of SIDES) state[side] = offer(form.elements[side], pairs, state[side]).value;
   const unread = [...choices.roster, ...choices.styles].filter(({ problem }) => problem);
