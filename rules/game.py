@@ -16,7 +16,7 @@ from .columns import Column, plain_column
 from .errors import InputError, located
 from .graph_deriving import LivesError
 from .keys import Keys
-from .meters import Meter, NoMeter, UnmeteredHitPoints
+from .meters import FixedHitPoints, Meter, NoMeter, UnmeteredHitPoints
 from .moves import Move, Slot
 from .position import NOBODY, A, B, Position, score_for
 from .rolling import Roller
@@ -119,7 +119,8 @@ class Game(ABC):
         # Only the odds can tell, and they need a meter, so they are tried on a copy. They are kept if it
         # fits.
         trial: Any = replace(self)
-        vars(trial)["meter"] = Meter((start.hp_a, start.hp_b))
+        kind = Meter if "hp" in self.Stats.declared else FixedHitPoints
+        vars(trial)["meter"] = kind((start.hp_a, start.hp_b))
         try:
             vars(self)["_derived"] = trial._derived
         except LivesError:

@@ -264,6 +264,17 @@ class NoMeter(Meter):
 
 
 @dataclass(frozen=True)
+class FixedHitPoints(Meter):
+    """Hit points whose start is set by the game or its rules, and not by the sheets' `hp`."""
+
+    is_on_sheet: ClassVar[bool] = False
+
+    @property
+    def why_no_hit_points(self) -> str:
+        return "this game takes no hit points from a sheet."
+
+
+@dataclass(frozen=True)
 class UnmeteredHitPoints(NoMeter):
     """For `hp_a` and `hp_b` that are plain fields of a position, but still say who is hit and who is out."""
 

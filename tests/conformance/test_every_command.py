@@ -48,7 +48,7 @@ def test_play_resume_and_review(game, duel):
     output("resume", typed=every_choice(duel, 30))
     (saved,) = answer("duels")["duels"]
     assert saved["score"] is not None
-    assert "Ann's chance" in output("review") and "Bob" in output("duels", "replay")
+    assert f"Ann's {duel.words.value} went" in output("review") and "Bob" in output("duels", "replay")
     with open_service() as service:
         assert service.impression("Bob", "Ann")["rounds"] == len(answer("review")["turns"])
     output("duels", "export", 1, "duel.json")
