@@ -70,4 +70,4 @@ def test_a_bad_style_or_sheet_hides_no_other(touche_home, content):
         choices = ask(client, "/api/choices")
     for kind in ("styles", "roster"):
         assert [each["name"] for each in choices[kind] if each.get("problem")] == ["bad"]
-        assert len(choices[kind]) == 9
+        assert len(choices[kind]) == (7 if kind == "styles" else 9)
