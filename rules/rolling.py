@@ -7,9 +7,8 @@ with its chance, and so the same code that plays a round also gives its exact od
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from .dice import Dice
 
@@ -47,12 +46,16 @@ class Roller(ABC):
 
         A person who uses real dice may then give that number in place of the faces.
         """
-        return self.roll(side, purpose, count, sides, _successes_from(least))
+        return self.roll(side, purpose, count, sides, _CountSuccesses(least))
 
 
-@cache
-def _successes_from(least: int) -> Callable[[Faces], int]:
-    return lambda faces: sum(face >= least for face in faces)
+class _CountSuccesses(NamedTuple):
+    """A reading that real play knows by its type, so that a roller in between need only pass `roll` on."""
+
+    least: int
+
+    def __call__(self, faces: Faces) -> int:
+        return sum(face >= self.least for face in faces)
 
 
 class Roll(NamedTuple):
@@ -120,19 +123,21 @@ class RecordingRoller(Roller):
     def roll(
         self, side: int, purpose: str, count: int, sides: int, read: Callable[[Faces], Reading] = sum
     ) -> Reading:
+        if isinstance(read, _CountSuccesses):
+            return cast(Reading, self._successes(side, purpose, (sides,) * count, read))
         faces = self._faces(side, purpose, (sides,) * count, None)
         return read(tuple(sorted(faces)))
 
     def damage(self, side: int, purpose: str, dice: Dice) -> int:
         return dice.read(self._faces(side, purpose, dice.sides, dice)).total
 
-    def successes(self, side: int, purpose: str, count: int, sides: int, least: int) -> int:
-        if count <= 0:
+    def _successes(self, side: int, purpose: str, dice: tuple[int, ...], read: _CountSuccesses) -> int:
+        if not dice:
             return 0
-        roll = Roll(side, purpose, self._nth(side, purpose), (sides,) * count, least_success=least)
+        roll = Roll(side, purpose, self._nth(side, purpose), dice, least_success=read.least)
         given = self._source(roll)
         faces = () if isinstance(given, int) else tuple(given)
-        successes = given if isinstance(given, int) else _successes_from(least)(faces)
+        successes = given if isinstance(given, int) else read(faces)
         self.rolls.append(Rolled(roll, faces, successes))
         return successes
 

@@ -82,3 +82,15 @@ def test_successes_are_exported_and_a_score_is_not_called_a_chance(tmp_path):
     assert "Guard's score went from" in review
     assert "chance" not in review.lower()
     assert 0 < json.loads(output("review", 2, "--json"))["now"] < 1
+
+
+def test_a_designers_variant_takes_successes_too(tmp_path):
+    file = tmp_path / "brawl.py"
+    file.write_text(
+        "from touche.games import find_game\n\n\nclass Brawl(find_game('conflict')):\n"
+        "    def dice(self, side, action):\n        return 2\n",
+        encoding="utf-8",
+    )
+    sheet = {"disposition": 1}
+    seated = Seated(load_duel(str(file), sheet, sheet), None, typed=[0, 1])
+    assert seated.type("aaa", "aaa", "2", "0").score == 1
