@@ -45,8 +45,8 @@ def check_duel(duel: Duel) -> None:
     for name in ("start", "slots", "guesses"):
         if callable(getattr(duel, name)):
             raise GameError(f"{name}: it must be a value. Put @property above a method, or () after a class.")
-    start = duel.start
-    if not (isinstance(start, tuple) and hasattr(start, "_fields")):
+    start: Any = duel.start
+    if not (issubclass(type(start), tuple) and hasattr(type(start), "_fields")):
         raise GameError(
             f"start: {shown(start)} is not a named tuple. Declare class Position(NamedTuple) with a field "
             "for each thing that can change, and give one of those."

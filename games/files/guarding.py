@@ -55,9 +55,7 @@ def guard(game: type[Duel]) -> None:
                 if not name.startswith("_"):
                     _catch_errors(each, name, member)
     _check_when_made(game)
-    derived = cached_property(guards.deriving(getattr_static(Duel, "_derived").func))
-    derived.__set_name__(game, "_derived")
-    game._derived = derived  # pyright: ignore[reportAttributeAccessIssue]
+    game._derived = _Derived(guards)  # pyright: ignore[reportAttributeAccessIssue]
 
 
 @contextmanager
@@ -147,25 +145,6 @@ class _Guards:
 
         return wrapper
 
-    def deriving(self, derive: Callable[[Duel], Any]) -> Callable[[Duel], Any]:
-        """Wrap the working out of the odds, to find a fault that no watched call happened to show."""
-
-        def derived(duel: Duel) -> Any:
-            before = holdings(duel)
-            try:
-                result = derive(duel)
-            except TypeError:
-                # A position that holds a list fails only when it is looked up, after its method is done.
-                self.is_in_doubt = True
-                return derive(duel)
-            if name := changed(before, holdings(duel)):
-                self.is_in_doubt = True
-                derive(duel)
-                raise GameError(f"{duel.variant}: one of its methods changes {name}. {_NO_MEMORY}")
-            return result
-
-        return derived
-
     def _watch(self, name: str, method: Any, duel: Duel, *given: Any) -> Any:
         tape = _Tape(given[-1]) if isinstance(given[-1], Roller) else None
         arguments = (*given[:-1], tape) if tape else given
@@ -192,6 +171,32 @@ class _Guards:
         # This may be the try with stand-ins for the lives, whose errors are dropped. It must be seen again.
         self.is_in_doubt = True
         raise GameError(f"{_call(name, given)}: {fault}")
+
+
+class _Derived:
+    """In place of `Duel._derived`, it also finds a fault that no watched call happened to show.
+
+    It is no `cached_property`, whose lock would keep a script's own class from being sent to a worker.
+    """
+
+    def __init__(self, guards: _Guards) -> None:
+        self._guards = guards
+
+    def __get__(self, duel: Duel | None, owner: type) -> Any:
+        if duel is None:
+            return self
+        derive, before = vars(Duel)["_derived"].func, holdings(duel)
+        try:
+            derived = derive(duel)
+        except TypeError:
+            # A position that holds a list fails only when it is looked up, after its method is done.
+            self._guards.is_in_doubt = True
+            derived = derive(duel)
+        if name := changed(before, holdings(duel)):
+            self._guards.is_in_doubt = True
+            derive(duel)
+            raise GameError(f"{duel.variant}: one of its methods changes {name}. {_NO_MEMORY}")
+        return vars(duel).setdefault("_derived", derived)
 
 
 class _OffTheTape(BaseException):
@@ -268,7 +273,9 @@ def _check_result(name: str, duel: Duel, given: tuple[Any, ...], result: Any) ->
             fault = f"In that, {wrong}"
         elif name == "begin" and duel.undrawn(result) != duel.undrawn(given[0]):
             fault = "It may set only one field, which the class must name as drawn."
-    elif name == "score" and not (result is None or (isinstance(result, Real) and LOSS <= result <= WIN)):
+    elif name == "score" and not (
+        result is None or (isinstance(result, Real) and LOSS <= float(result) <= WIN)
+    ):
         fault = "Give A's score from 0 to 1, or None while the duel goes on."
     elif name == "guesser" and result not in (A, B, NOBODY):
         fault = "Give A, B or NOBODY."

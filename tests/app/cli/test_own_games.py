@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import gymnasium
@@ -97,6 +99,18 @@ def test_a_study_in_workers_and_after_a_change(game):
     game.write_text(TELLS, encoding="utf-8")
     with pytest.raises(InputError, match="before it was changed"):
         output(*study)
+
+
+def test_a_scripts_own_class_reaches_the_workers(game):
+    script = TELLS + (
+        "import touche\n"
+        "from touche.experiments.study.plan import plan_study\n"
+        "from touche.experiments.study.running import run_points\n"
+        "plan = plan_study(touche.load_duel(Tells), [('touches', '1..2')])\n"
+        "print([round(row['value'], 6) for rows in run_points(plan, [0, 1], 2, 2, None) for row in rows])\n"
+    )
+    ran = subprocess.run([sys.executable, saved(Path(), "script.py", script)], capture_output=True, text=True)
+    assert ran.stdout.strip() == "[0.5, 0.5]", ran.stderr
 
 
 def test_a_studys_file_runs_no_game_unless_asked(game):
