@@ -29,16 +29,25 @@ def is_from_outside(error: Exception) -> bool:
     return any(is_ours(name) and name.split(".")[1:2] not in (["rules"], ["games"]) for name in modules)
 
 
+def is_from_a_game(error: Exception) -> bool:
+    """Whether an error passed through a designer's own code."""
+    return bool(_places(error))
+
+
 def described(error: BaseException) -> str:
     """An error in a sentence, with the last line of the designer's own that it passed through."""
     text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     if isinstance(error, InputError):
         text = str(error)
-    places = [
+    places = _places(error)
+    mend = f" {REPLACE}" if any(sign in text for sign in _SIGNS_OF_A_CHANGE) else ""
+    return f"{text.rstrip('.')}{places[-1] if places else ''}.{mend}"
+
+
+def _places(error: BaseException) -> list[str]:
+    return [
         f" ({Path(frame.f_code.co_filename).name}, line {line}, in {frame.f_code.co_name})"
         for frame, line in walk_tb(error.__traceback__)
         if not is_ours(frame.f_globals.get("__name__", ""))
         and not frame.f_code.co_filename.startswith((*_LIBRARIES, "<frozen", "<string"))
     ]
-    mend = f" {REPLACE}" if any(sign in text for sign in _SIGNS_OF_A_CHANGE) else ""
-    return f"{text.rstrip('.')}{places[-1] if places else ''}.{mend}"

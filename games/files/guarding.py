@@ -15,13 +15,13 @@ from types import FunctionType
 from typing import Any, NoReturn
 
 from ...rules.duel import Duel
-from ...rules.errors import shown
+from ...rules.errors import InputError, shown
 from ...rules.game import Game
 from ...rules.position import LOSS, NOBODY, WIN, A, B
 from ...rules.rolling import Roller
 from ...rules.tracing import TracedDamage, TracedLife
 from .declarations import check_class, check_duel, wrong_field
-from .faults import GameError, described, is_from_outside
+from .faults import GameError, described, is_from_a_game, is_from_outside
 from .purity import changed, holdings, may_draw, own_classes, with_draws_seen
 
 _FIRST_WATCHED = 50
@@ -187,16 +187,41 @@ class _Derived:
             return self
         derive, before = vars(Duel)["_derived"].func, holdings(duel)
         try:
-            derived = derive(duel)
-        except TypeError:
-            # A position that holds a list fails only when it is looked up, after its method is done.
-            self._guards.is_in_doubt = True
-            derived = derive(duel)
+            derived = derive(duel if self._guards.is_in_doubt else _with_bare_checks(duel))
+        except Exception as error:
+            if isinstance(error, GameError) or (isinstance(error, InputError) and not is_from_a_game(error)):
+                raise
+            derived = self._guarded(derive, duel)
         if name := changed(before, holdings(duel)):
             self._guards.is_in_doubt = True
             derive(duel)
             raise GameError(f"{duel.variant}: one of its methods changes {name}. {_NO_MEMORY}")
         return vars(duel).setdefault("_derived", derived)
+
+    def _guarded(self, derive: Callable[[Duel], Any], duel: Duel) -> Any:
+        """Derive again with every wrapper in place, so that the fault is named."""
+        try:
+            return derive(duel)
+        except TypeError:
+            # A position that holds a list fails only when it is looked up, after its method is done.
+            self._guards.is_in_doubt = True
+            return derive(duel)
+
+
+def _with_bare_checks(duel: Duel) -> Duel:
+    """A twin of a duel whose `barred` and `score` are not wrapped, as deriving calls them very often.
+
+    They are first watched at the start. The twin shares all that the duel holds, so a change still shows.
+    """
+    duel.score(duel.start)
+    if duel.drawn is None:
+        duel.legal_mask(duel.start, A)
+    twin = object.__new__(type(duel))
+    vars(twin).update(vars(duel))
+    for name in ("barred", "score"):
+        if bare := getattr(getattr(type(duel), name), "__wrapped__", None):
+            vars(twin)[name] = bare.__get__(twin)
+    return twin
 
 
 class _OffTheTape(BaseException):

@@ -212,6 +212,8 @@ def test_a_fault_is_not_lost_in_the_try_with_stand_ins(tmp_path):
         ("log = []", "def barred(self, p, side, choice): return True", "barred at Position(a=0, b=0)"),
         ("log = []", "def begin(self, p, roller): return p._replace(a=1)", "must name as drawn"),
         ("# score", "return 'a'", "score at Position(a="),
+        ("# score", "1 / (position != (9, 7))", "score at Position(a=9, b=7): ZeroDivisionError"),
+        ("# score", "if position == (9, 7): self.log.append(1)", "score at Position(a=9, b=7): it changes"),
         ("# score", "return -1", "Give A's score from 0 to 1"),
         ("# play", "roller.randint(1, 6)", "a roller has no randint"),
     ],
