@@ -22,8 +22,9 @@ from .sheet_keys import changed_sheet, declaration_of, reading_for, sheet_keys
 def sheet_record(sheet: Sheet) -> dict[str, Any]:
     """A sheet with the keys of its file. A key that has no value and no default is left out."""
     keys, values = sheet_keys(sheet.values), changed_sheet(sheet).values
+    declared = {name: declaration_of(keys[name], value) for name, value in values.items()}
     return {"name": sheet.name} | {
-        name: declaration_of(keys[name], value).record(value) for name, value in values.items()
+        name: key.record(values[name]) for name, key in declared.items() if key.is_stored(values[name])
     }
 
 

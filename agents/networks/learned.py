@@ -48,7 +48,7 @@ class Learned(Player):
         super().__init__(name, duel, side)
         self.network = network
         self.watches = network.history > 0
-        self._observer = Observer(duel)
+        self._observer = Observer(duel, network.features)
         self._past: deque[Reveal] = deque(maxlen=network.history)
         if network.variant != duel.variant:
             raise InputError(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agents.observations import Observer, Singles
+from ...agents.observations import Observer, Singles, observers_of
 from ...rules.blow_odds import BlowOdds
 from ...rules.duel import Duel
 from ...rules.errors import InputError
@@ -137,7 +137,7 @@ def lay_out(duels: Sequence[Duel]) -> tuple[Tables, dict[Duel, Layout], Observer
     Raises:
         InputError: The duels do not have the same choices and features.
     """
-    observers = [Observer(duel) for duel in duels]
+    observers = observers_of(duels)
     names = observers[0].names()
     if any(each.names() != names or len(each.choices) != len(observers[0].choices) for each in observers):
         raise InputError("the duels of a pool differ in game or moves. Give them all the same moves.")

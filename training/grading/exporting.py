@@ -10,7 +10,7 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 
 from ...agents.networks.network import MAX_CLIP, Network, Normalisation
 from ...agents.networks.trained_for import ranges_of
-from ...agents.observations import Observer
+from ...agents.observations import observers_of
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ..learning.policies import OWN_AGENT, network_of
@@ -31,7 +31,7 @@ def export_network(model: BaseAlgorithm, duels: Sequence[Duel], sides: Sequence[
     Raises:
         InputError: If its spaces are not those of the duels, or the copy would play otherwise.
     """
-    features = Observer(duels[0]).names()
+    features = observers_of(duels)[0].names()
     if model.observation_space.shape != (len(features),):
         raise InputError(
             f"the policy's observations have the shape {model.observation_space.shape}, but this duel's have "
