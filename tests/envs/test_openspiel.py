@@ -25,7 +25,7 @@ MOVES = [
 def tiny_duel(rounds=2):
     """Four scripts a side, first blood, and a guess that can be earned for the second round."""
     rules = {"moves": MOVES, "end": "touches", "rounds": rounds, "riposte": True}
-    return touche.load_duel("duelist", "knight", "count", rules)
+    return touche.load_duel("duelist", "garth", "karto", rules)
 
 
 def our_exploitability(agent, duel):
