@@ -31,8 +31,8 @@ class PolicyGrade(NamedTuple):
 
     @property
     def exploitability(self) -> float:
-        """The points of score that it gives away, as the mean of both seats. It is 50 times OpenSpiel's."""
-        return 50 * (1 - sum(self.floors))
+        """The score that it gives away, as the mean of both seats. It is half of OpenSpiel's figure."""
+        return (1 - sum(self.floors)) / 2
 
 
 def grade_policy(policy: Any, game: DuelGame) -> PolicyGrade:

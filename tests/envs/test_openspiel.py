@@ -69,9 +69,9 @@ def test_its_exploitability_is_ours(agent):
     game = openspiel.load_game(duel)
     theirs = openspiel.as_policy(agent, game)
     ours = our_exploitability(agent, duel)
-    assert (ours > 1) == (agent != "nash")
-    assert 50 * exploitability.nash_conv(game, theirs) / 2 == pytest.approx(ours, abs=1e-7)
-    assert openspiel.grade_policy(theirs, game).exploitability == pytest.approx(ours, abs=1e-7)
+    assert (ours > 0.01) == (agent != "nash")
+    assert exploitability.nash_conv(game, theirs) / 4 == pytest.approx(ours, abs=1e-9)
+    assert openspiel.grade_policy(theirs, game).exploitability == pytest.approx(ours, abs=1e-9)
 
 
 @pytest.mark.slow
@@ -85,8 +85,10 @@ def test_its_cfr_approaches_our_value():
         grades.append(openspiel.grade_policy(solver.average_policy(), game))
     early, late = grades
     assert late.floors[0] <= value <= 1 - late.floors[1]
-    assert late.exploitability < min(0.2, early.exploitability / 5)
-    assert late.exploitability == pytest.approx(25 * exploitability.nash_conv(game, solver.average_policy()))
+    assert late.exploitability < min(0.002, early.exploitability / 5)
+    assert late.exploitability == pytest.approx(
+        exploitability.exploitability(game, solver.average_policy()) / 2
+    )
     with pytest.raises(touche.InputError, match="grade_policy"):
         touche.grade(openspiel.as_agent(solver.average_policy(), game), duel)
 
@@ -98,7 +100,7 @@ def test_a_policy_of_observations_is_graded_in_a_whole_duel(variant):
     even = openspiel.as_agent(policy.UniformRandomPolicy(game), game)
     assert our_exploitability(even, duel) == pytest.approx(our_exploitability("random", duel), abs=1e-9)
     perfect = openspiel.as_agent(openspiel.as_policy("nash", game), game)
-    assert our_exploitability(perfect, duel) == pytest.approx(0, abs=1e-6)
+    assert our_exploitability(perfect, duel) == pytest.approx(0, abs=1e-8)
 
 
 def test_a_tree_that_is_too_large_is_refused(monkeypatch):
