@@ -30,6 +30,7 @@ MODULES = (
     "touche.solver",
     "touche.agents",
     "touche.envs",
+    "touche.envs.openspiel",
     "touche.training",
 )
 _VIEWS = "duel side hp their_hp legal lead naming they_guess guess answer memory"
@@ -57,6 +58,7 @@ MEMBERS = {
     "Meter": "full out_at life",
     "Move": "name tags beats about",
     "Notes": "load save",
+    "PolicyGrade": "floors exploitability",
     "Player": "mix mix_batch observe new_duel write_policy",
     "Reader": "noticed assured notes",
     "Reveal": "mine theirs dealt taken",
