@@ -3,6 +3,7 @@
 `single`, `vector` and `parallel` are the libraries' interfaces. Each is a thin adapter of `engine`, which
 holds a batch of duels and steps them with the compiled code in `stepping`. `setups` and `options` read the
 keywords, `rendering` shows a duel as text or a picture, and `scoring` rolls many duels of a network.
+`openspiel` stands apart, since it needs that library.
 """
 
 from .engine import ActionError

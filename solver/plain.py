@@ -33,11 +33,12 @@ def solve_plainly(odds: BlowOdds | TimedOdds, discount: float = DISCOUNT) -> Flo
     loops = {shift: (1 - discount) * _loop_chances(odds, is_loop, shift) for shift in odds.shifts}
     for life_a in range(1, odds.life[0] + 1):
         for life_b in range(1, odds.life[1] + 1):
-            worth = np.where(is_loop, discount * DRAW, outcome_worth(odds, values, life_a, life_b))
+            # Scores are taken from a draw's, or the discount would magnify rounding where play is endless.
+            worth = np.where(is_loop, 0, outcome_worth(odds, values, life_a, life_b) - DRAW)
             shift = odds.shift_at(life_a, life_b)
             exits = np.array([stage_matrix(odds, worth, stage, shift) for stage in range(odds.stages)])
             start = values[life_a, :, life_b - 1] if life_b > 1 else np.full(odds.phases, DRAW)
-            values[life_a, :, life_b] = _fixed_point(odds, exits, loops[shift], start)
+            values[life_a, :, life_b] = DRAW + _fixed_point(odds, exits, loops[shift], start - DRAW)
     return values
 
 
@@ -64,7 +65,7 @@ def _round_by_round(odds: TimedOdds) -> Floats:
 
 
 def _fixed_point(odds: BlowOdds, exits: Floats, loops: Floats, values: Floats) -> Floats:
-    """A cell's values, by Newton's method from `values`. A step that leaves no smaller residual is halved.
+    """A cell's values less a draw's, by Newton's method from `values`. A step that does no good is halved.
 
     A stage's payoffs are `exits[stage]`, plus `loops[stage, phase]` times each phase's value.
     """
@@ -78,7 +79,7 @@ def _fixed_point(odds: BlowOdds, exits: Floats, loops: Floats, values: Floats) -
             best, least = values, np.abs(residual).max()
             staying = in_phase @ np.einsum("src,sprc->sp", meetings, loops)
             newton_step = np.linalg.solve(np.eye(odds.phases) - staying, residual)
-            step = np.clip(values + newton_step, 0, 1) - values
+            step = np.clip(values + newton_step, -DRAW, DRAW) - values
         else:
             step = step / 2
         values = best + step

@@ -5,7 +5,7 @@ import pytest
 from touche.rules.blow_odds import repeated_blows
 from touche.rules.dice import Dice, parse_dice
 from touche.rules.errors import InputError
-from touche.rules.rolling import RecordingRoller, Roll
+from touche.rules.rolling import RecordingRoller, Roll, Rolled
 
 d = icepool.d
 
@@ -110,7 +110,7 @@ def test_each_of_several_blows_deals_at_least_one():
 def test_a_roll_asks_for_each_die_and_keeps_its_arithmetic():
     dice, roller = parse_dice("2d6-1d4+1"), RecordingRoller(lambda roll: roll.dice)
     assert roller.damage(1, "damage", dice) == 9
-    assert roller.rolls == [(Roll(1, "damage", 0, (6, 6, 4), dice), (6, 6, 4))]
+    assert roller.rolls == [Rolled(Roll(1, "damage", 0, (6, 6, 4), dice), (6, 6, 4))]
     assert dice.read((6, 6, 4)) == ((6, 6, -4), 1)
 
 
