@@ -20,10 +20,10 @@ from ..agents.specs import make_agent
 from ..envs import DuelVectorEnv
 from ..games.files.faults import GameError, described
 from ..games.files.guarding import watching_closely
-from ..rules.branching import all_results, amounts
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.match import Match
+from ..rules.odds.branching import all_results, amounts
 from ..rules.position import A, B, Position
 from ..rules.rolling import Roller, random_faces
 from ..rules.rounds import Round, begin_round, play_round

@@ -17,18 +17,18 @@ from ..agents.networks.learned import has_bundled_network
 from ..agents.nobles.dial import Dial
 from ..agents.nobles.habits import Habits
 from ..games import all_games
-from ..rules.blow_odds import BlowOdds
-from ..rules.branching import all_results
 from ..rules.dice import MAX_DICE, MAX_MODIFIER, MAX_SIDES, Dice
 from ..rules.duel import Duel
 from ..rules.errors import InputError
-from ..rules.graph_deriving import derive_graph_odds
-from ..rules.graph_odds import GraphOdds
 from ..rules.keys import DiceKey, Number
 from ..rules.odds import Floats
+from ..rules.odds.blows import BlowOdds
+from ..rules.odds.branching import all_results
+from ..rules.odds.graph import GraphOdds
+from ..rules.odds.graph_deriving import derive_graph_odds
+from ..rules.odds.timed import TimedOdds
 from ..rules.position import SIDES, A, B, Position
 from ..rules.sheet import MAX_HP
-from ..rules.timed_odds import TimedOdds
 from ..sheets.sources import named_files
 from ..sheets.style_files import BUNDLED_STYLES, load_style
 from ..solver.dispatch import method_for

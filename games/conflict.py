@@ -11,17 +11,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..rules import fields
-from ..rules.branching import all_results
 from ..rules.columns import Column
 from ..rules.dice import ONE_POINT
 from ..rules.duel import Duel
 from ..rules.features import Fact, Features, Named, mine_and_theirs
-from ..rules.graph_odds import A_IS_HIT, B_IS_HIT, GraphOdds, Layer
 from ..rules.guide import Guide, MoveTable, Outcomes, Paragraph
 from ..rules.keys import PROPOSAL, Choice, Keys, Number, Option
 from ..rules.meters import Meter
 from ..rules.moves import Move, Slot
 from ..rules.odds import Derived
+from ..rules.odds.branching import all_results
+from ..rules.odds.graph import A_IS_HIT, B_IS_HIT, GraphOdds, Layer
 from ..rules.position import DRAW, NOBODY, A, B, winner_of
 from ..rules.rolling import Roll, Roller
 from ..rules.rounds import Exchange, Round

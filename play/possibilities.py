@@ -8,9 +8,9 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from ..rules.branching import all_results
 from ..rules.dice import Dice
 from ..rules.duel import Duel
+from ..rules.odds.branching import all_results
 from ..rules.position import NOBODY, A, B, Position, winner_of
 from ..rules.rolling import Faces, Reading, Roller
 

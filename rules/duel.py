@@ -9,16 +9,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from .deriving import derive_odds
 from .dice import Dice
 from .errors import InputError, located
 from .features import Features
 from .game import Game
-from .graph_odds import GraphOdds
 from .guide import Guide
-from .limits import MAX_CHOICES
 from .moves import SEPARATOR
 from .odds import Bools, Derived, Ints, Odds
+from .odds.deriving import derive_odds
+from .odds.graph import GraphOdds
+from .odds.limits import MAX_CHOICES
 from .position import DRAW, LOSS, SIDES, WIN, A, B, Position
 from .sheet import Sheet
 from .text import listed
@@ -173,7 +173,7 @@ class Duel(Game):
             for moves in (choice.split(SEPARATOR) for choice in self.choices)
         ]
 
-    # The odds, and how they number the positions. `odds.py` explains the terms.
+    # The odds, and how they number the positions. The package `odds` explains the terms.
 
     @cached_property
     def _derived(self) -> Derived:

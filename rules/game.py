@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from . import features, guide, words
 from .columns import Column, plain_column
 from .errors import InputError, located
-from .graph_deriving import LivesError
 from .keys import Keys
 from .meters import FixedHitPoints, Meter, NoMeter, UnmeteredHitPoints
 from .moves import Move, Slot
+from .odds.graph_deriving import LivesError
 from .position import NOBODY, A, B, Position, score_for
 from .rolling import Roller
 from .sheet import Sheet

@@ -12,9 +12,9 @@ from typing import Any, ClassVar
 
 from . import fields
 from .errors import InputError, located
+from .odds.tracing import TracedLife
 from .position import SIDES, A, B, Position
 from .text import capital, counted, plural
-from .tracing import TracedLife
 
 Pair = tuple[int, int]
 

@@ -1,8 +1,8 @@
 """How a game asks for dice, and the roller that serves real play.
 
 A game never sees bare faces. With each roll it gives a function that reads them, and gets back only the
-reading: pass or fail, say, or so many successes. The roller of `branching.py` can then try each reading once,
-with its chance, and so the same code that plays a round also gives its exact odds.
+reading: pass or fail, say, or so many successes. The roller of `odds/branching.py` can then try each reading
+once, with its chance, and so the same code that plays a round also gives its exact odds.
 """
 
 from abc import ABC, abstractmethod

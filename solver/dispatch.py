@@ -1,9 +1,9 @@
 """Which method solves a duel."""
 
-from ..rules.blow_odds import BlowOdds
-from ..rules.graph_odds import GraphOdds
 from ..rules.odds import Odds
-from ..rules.timed_odds import TimedOdds
+from ..rules.odds.blows import BlowOdds
+from ..rules.odds.graph import GraphOdds
+from ..rules.odds.timed import TimedOdds
 from .equilibrium import Equilibrium, Progress
 from .kernels.method import CompiledMethod
 from .kernels.timed import TimedMethod

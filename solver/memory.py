@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..rules.blow_odds import BlowOdds
 from ..rules.odds import Ints, Odds, repeated
+from ..rules.odds.blows import BlowOdds
+from ..rules.odds.timed import TimedOdds
 from ..rules.position import A, B
-from ..rules.timed_odds import TimedOdds
 
 MAX_MEMORIES = 64
 

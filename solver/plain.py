@@ -8,10 +8,10 @@ from itertools import product
 
 import numpy as np
 
-from ..rules.blow_odds import BlowOdds
 from ..rules.odds import Bools, Floats
+from ..rules.odds.blows import BlowOdds
+from ..rules.odds.timed import TimedOdds
 from ..rules.position import DRAW
-from ..rules.timed_odds import TimedOdds
 from .stage import meeting_odds, outcome_worth, solve_stage, stage_matrix
 
 TOLERANCE = 1e-10

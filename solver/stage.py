@@ -7,8 +7,8 @@ A **dense mix** is [branch, choice], as `Mixes.dense` gives it for one state. `o
 
 import numpy as np
 
-from ..rules.blow_odds import BlowOdds
 from ..rules.odds import Bools, Floats, Odds, sums_at
+from ..rules.odds.blows import BlowOdds
 from ..rules.position import DRAW, NOBODY, A, B
 from .branches import NO_GUESS, answers, branch_count, reaching
 from .matrix.highs import guess_mixes, matrix_mixes

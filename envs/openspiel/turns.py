@@ -9,10 +9,10 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 from ...agents.view import View
-from ...rules.branching import Branch, all_results, amounts
 from ...rules.dice import Dice
 from ...rules.duel import Duel
 from ...rules.match import Reveal
+from ...rules.odds.branching import Branch, all_results, amounts
 from ...rules.position import DRAW, A, B, Position
 
 # In place of a side, where it is chance's turn or nobody's.

@@ -25,8 +25,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.observations import LIFE, Singles
-from ...rules.graph_odds import A_IS_HIT, B_IS_HIT
 from ...rules.odds import Bools, Ints
+from ...rules.odds.graph import A_IS_HIT, B_IS_HIT
 from ...rules.position import A, B
 from ...solver.branches import NO_GUESS, branch_of
 from ...solver.jit import Records, copy_into, inlined, kernel, lean

@@ -1,7 +1,7 @@
 """The exact odds and the observations of a pool of duels, laid out for the kernel. No rule is restated.
 
 The duels' arrays are joined end to end, so stages and outcomes are numbered across the whole pool.
-`rules/odds.py` and the modules that it names explain the terms. In odds that are a graph, a **landing**
+`rules/odds` and the modules that it names explain the terms. In odds that are a graph, a **landing**
 is where an edge leads: a node of the next layer, a place or an ending.
 """
 
@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.observations import Observer, Singles, observers_of
-from ...rules.blow_odds import BlowOdds
 from ...rules.duel import Duel
 from ...rules.errors import InputError
-from ...rules.graph_odds import GraphOdds
 from ...rules.odds import Bools, Ints, Odds
+from ...rules.odds.blows import BlowOdds
+from ...rules.odds.graph import GraphOdds
+from ...rules.odds.timed import TimedOdds
 from ...rules.position import A, B
-from ...rules.timed_odds import TimedOdds
 from ...solver.jit import Records
 from .draws import Distributions
 

@@ -24,8 +24,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Floats
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW, A, B
 
 _optimise: Any = import_module("quantecon.optimize")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds, damage_tables
 from ...rules.dice import ONE_POINT
 from ...rules.odds import Derived, Floats, Ints
+from ...rules.odds.blows import BlowOdds, damage_tables
+from ...rules.odds.timed import timed
 from ...rules.position import A, B
-from ...rules.timed_odds import timed
 from .moves import DuelistMove
 
 if TYPE_CHECKING:

@@ -17,9 +17,9 @@ from typing import Any, NoReturn
 from ...rules.duel import Duel
 from ...rules.errors import InputError, shown
 from ...rules.game import Game
+from ...rules.odds.tracing import TracedDamage, TracedLife
 from ...rules.position import LOSS, NOBODY, WIN, A, B
 from ...rules.rolling import Roller
-from ...rules.tracing import TracedDamage, TracedLife
 from .declarations import check_class, check_duel, wrong_field
 from .faults import GameError, described, is_from_a_game, is_from_outside
 from .purity import changed, holdings, may_draw, own_classes, with_draws_seen

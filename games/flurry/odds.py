@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds, damage_tables
 from ...rules.dice import ONE_POINT
 from ...rules.odds import Derived
+from ...rules.odds.blows import BlowOdds, damage_tables
 from ...rules.position import NOBODY, A, B
 from .keys import CARDS
 

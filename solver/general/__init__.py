@@ -21,5 +21,5 @@ Read the modules in this order:
     method        all this behind the solver's common face
 
 Here a **strategy** is one array, [state, branch, choice], of dense mixes, and **values** are [place].
-`rules/graph_odds.py` explains places, layers and endings.
+`rules/odds/graph.py` explains places, layers and endings.
 """

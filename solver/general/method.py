@@ -8,8 +8,8 @@ import numpy as np
 import psutil
 
 from ...rules.errors import InputError
-from ...rules.graph_odds import GraphOdds
 from ...rules.odds import Bools, Floats, Ints
+from ...rules.odds.graph import GraphOdds
 from ...rules.position import A, B
 from ..branches import branch_count
 from ..equilibrium import Equilibrium, Progress

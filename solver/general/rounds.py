@@ -24,8 +24,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ...rules.graph_odds import GraphOdds
 from ...rules.odds import Floats, Ints, sums_at
+from ...rules.odds.graph import GraphOdds
 from ...rules.position import A, B
 from ..memory import numbered_with_memory
 

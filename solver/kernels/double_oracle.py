@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Floats, Ints
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import A, B
 from ..branches import NO_GUESS, branch_of
 from ..jit import LANES, aligned_zeros, filled, inner, load, padded, store, summed

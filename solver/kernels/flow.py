@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Bools, Floats, Ints
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW, NOBODY, A, B
 from ..branches import first_move, is_reached
 from ..flow import Flow

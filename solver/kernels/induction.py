@@ -7,8 +7,8 @@ Each cell is tried by up to three methods, each when the one before fails: `newt
 from collections import Counter
 from typing import NamedTuple
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Floats
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import A, B
 from ..mixes import Mixes, plans_of
 from ..packing import option_of

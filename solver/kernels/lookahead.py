@@ -16,8 +16,8 @@ turn, which adds that cell's share to the cells after it.
 
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Floats
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, kernel, lean, load, store
 from .model import FIRST_EXCHANGE, WHOLE_ROUND, Blows

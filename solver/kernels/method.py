@@ -11,9 +11,9 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.errors import InputError
 from ...rules.odds import Bools, Floats, Ints, Odds
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import NOBODY, A, B
 from ..equilibrium import Equilibrium, Progress
 from ..flow import Flow

@@ -29,8 +29,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Floats, Ints, sums_at
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import A, B
 from ..branches import NO_BRANCHES, YES_BRANCHES, branch_count
 from ..jit import LANES, Records, aligned_zeros, inlined, padded

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Floats, Ints
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, lean, load, steady_kernel, store
 from ..matrix.simplex import simplex

@@ -16,8 +16,8 @@ the number in that row of the cell's first stage. Scores are centred, and `draw_
 
 import numpy as np
 
-from ...rules.blow_odds import BlowOdds
 from ...rules.odds import Floats, Ints
+from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW
 from ..branches import NO_GUESS, is_reached
 from ..jit import inlined, inner, kernel, lean

@@ -16,8 +16,8 @@ from functools import cached_property
 import numpy as np
 
 from ...rules.odds import Floats, Ints
+from ...rules.odds.timed import TimedOdds
 from ...rules.position import DRAW, A, B
-from ...rules.timed_odds import TimedOdds
 from ..flow import Flow
 from ..memory import timed_with_memory
 from ..method import ALL, Method, Payoffs, Some

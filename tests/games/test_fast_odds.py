@@ -12,9 +12,9 @@ from touche.experiments.random_duels import random_duel
 from touche.games import all_games
 from touche.games.duelist import Duelist
 from touche.games.flurry import Flurry
-from touche.rules.blow_odds import BlowOdds
-from touche.rules.deriving import derive_odds
-from touche.rules.graph_odds import GraphOdds
+from touche.rules.odds.blows import BlowOdds
+from touche.rules.odds.deriving import derive_odds
+from touche.rules.odds.graph import GraphOdds
 from touche.solver.dispatch import method_for
 from touche.solver.general.rounds import Rounds
 

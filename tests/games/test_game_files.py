@@ -9,8 +9,8 @@ from commands import ROOT, saved
 
 import touche
 from touche.games import Duel, Move, Slot, all_games, find_game
-from touche.rules.blow_odds import BlowOdds
 from touche.rules.errors import InputError
+from touche.rules.odds.blows import BlowOdds
 from touche.sheets import load_sheet
 from touche.sheets.records import duel_record, read_duel_record
 

@@ -6,11 +6,11 @@ import pytest
 from odds_cases import stated_odds
 
 from touche.games import Dice, Duel, Meter, Move, Slot
-from touche.rules.blow_deriving import derive_blow_odds
-from touche.rules.blow_odds import Assumption, AssumptionError
-from touche.rules.branching import all_results, readings
-from touche.rules.deriving import derive_odds
 from touche.rules.errors import InputError
+from touche.rules.odds.blow_deriving import derive_blow_odds
+from touche.rules.odds.blows import Assumption, AssumptionError
+from touche.rules.odds.branching import all_results, readings
+from touche.rules.odds.deriving import derive_odds
 from touche.rules.sheet import Sheet
 
 D4 = Dice(((1, 4),))

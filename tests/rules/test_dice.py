@@ -2,9 +2,9 @@ import icepool
 import numpy as np
 import pytest
 
-from touche.rules.blow_odds import repeated_blows
 from touche.rules.dice import Dice, parse_dice
 from touche.rules.errors import InputError
+from touche.rules.odds.blows import repeated_blows
 from touche.rules.rolling import RecordingRoller, Roll, Rolled
 
 d = icepool.d

@@ -6,8 +6,8 @@ from small_games import Healers, Ladder, Lives, Snowball, duel_of, slot
 
 import touche
 from touche.games import Meter
-from touche.rules import graph_deriving, limits
 from touche.rules.errors import InputError
+from touche.rules.odds import graph_deriving, limits
 
 
 def test_the_odds_follow_healing_and_the_lives():

@@ -9,8 +9,8 @@ from small_games import Healers, Result, Snowball, duel_of, slot
 from solver_cases import DATA, HOUSE_RULES, duelist, flurry, stalling, tiny_duelist
 
 import touche
-from touche.rules.graph_deriving import derive_graph_odds
-from touche.rules.graph_odds import GraphOdds
+from touche.rules.odds.graph import GraphOdds
+from touche.rules.odds.graph_deriving import derive_graph_odds
 from touche.solver.dispatch import method_for
 from touche.solver.general import iteration, meeting
 from touche.solver.general.method import GeneralMethod

@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from touche.rules.graph_odds import GraphOdds
+from touche.rules.odds.graph import GraphOdds
+from touche.rules.odds.timed import TimedOdds
 from touche.rules.position import A, B, score_for
-from touche.rules.timed_odds import TimedOdds
 
 
 def spelt_out(odds):

@@ -7,8 +7,8 @@ import numpy as np
 from ....agents.networks.network import Network
 from ....agents.player import playable
 from ....agents.view import Views
-from ....rules.blow_odds import BlowOdds
 from ....rules.odds import Floats, Ints, sums_at
+from ....rules.odds.blows import BlowOdds
 from ....rules.position import NOBODY, A, B
 from .lessons import Inputs, open_positions
 

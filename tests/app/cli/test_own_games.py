@@ -44,7 +44,7 @@ def test_check_passes_a_sound_game_and_fails_a_faulty_one(game):
         "def fast_odds(self): return derive_odds(Wrong(self.a, self.b))": "odds are not those of play",
     }.items():
         text = TELLS.replace("    def guesser", f"    {addition}\n\n    def guesser")
-        wrong = "Wrong = find_game('wrong.py')\nfrom touche.rules.deriving import derive_odds\n"
+        wrong = "Wrong = find_game('wrong.py')\nfrom touche.rules.odds.deriving import derive_odds\n"
         saved(Path(), "wrong.py", TELLS.replace("position.hp_b - 1", "position.hp_b - 2"))
         game.write_text(f"from touche.games import Words, find_game\n{wrong}{text}", encoding="utf-8")
         with pytest.raises(InputError, match=said):

@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, TypeVar, cast
 
-from .dice import LEAST_DAMAGE, Dice
-from .errors import InputError
-from .rolling import Faces, Reading, Roller
+from ..dice import LEAST_DAMAGE, Dice
+from ..errors import InputError
+from ..rolling import Faces, Reading, Roller
 from .tracing import TracedDamage
 
 Result = TypeVar("Result")

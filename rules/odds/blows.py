@@ -14,9 +14,9 @@ from itertools import groupby
 
 import numpy as np
 
-from .dice import Dice
-from .errors import InputError
-from .odds import Bools, Floats, Ints, Odds
+from ..dice import Dice
+from ..errors import InputError
+from . import Bools, Floats, Ints, Odds
 
 FEW_CHOICES = 64
 FEW_PHASES = 2000

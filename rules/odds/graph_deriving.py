@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..dice import ONE_POINT, Dice
+from ..errors import InputError
+from ..position import LOSS, NOBODY, WIN, A, B, Position
+from . import Derived, Ints
 from .branching import Branch, DiceNeeded, NoDice, all_results, amounts
-from .dice import ONE_POINT, Dice
-from .errors import InputError
-from .graph_odds import A_IS_HIT, B_IS_HIT, GraphOdds, Layer
+from .graph import A_IS_HIT, B_IS_HIT, GraphOdds, Layer
 from .limits import MAX_PATHS, check_paths, check_states, scout
-from .odds import Derived, Ints
-from .position import LOSS, NOBODY, WIN, A, B, Position
 
 if TYPE_CHECKING:
-    from .duel import Duel
+    from ..duel import Duel
 
 # After so many paths, it is worth a look ahead for a sign that the game is too large.
 _SCOUT_AFTER = 250_000

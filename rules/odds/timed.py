@@ -1,4 +1,4 @@
-"""The odds of a duel that stops after so many rounds, each of which has the compact form of `blow_odds.py`.
+"""The odds of a duel that stops after so many rounds, each of which has the compact form of `blows.py`.
 
 The number of the round is part of the phase. All the rounds have the same odds, so those are held once.
 """
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .blow_odds import BlowOdds
-from .odds import Floats, Ints, Odds, repeated
+from . import Floats, Ints, Odds, repeated
+from .blows import BlowOdds
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,9 @@ chance picks a **stage**, such as Flurry's lead, and then both sides choose. A *
 with a stage.
 
 `Odds` holds that much, which is all that the floors above the solver may read. What follows the choices comes
-in one of two forms: `blow_odds.py` is compact but assumes much, and `graph_odds.py` fits any finite game.
-`timed_odds.py` adds a limit on the rounds to the first.
+in one of two forms: `blows.py` is compact but assumes much, and `graph.py` fits any finite game.
+`timed.py` adds a limit on the rounds to the first. `deriving.py` works out either form from a game's own
+`play`, by following every path through its rolls (`branching.py`), and `limits.py` says how large it may be.
 """
 
 from dataclasses import dataclass
@@ -16,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .dice import Dice
-from .position import Position
+from ..dice import Dice
+from ..position import Position
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -11,7 +11,7 @@ States are numbered by A's life, then B's life, then stage, and places by A's li
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .odds import Floats, Ints, Odds
+from . import Floats, Ints, Odds
 
 # The bits of `Layer.struck`.
 A_IS_HIT, B_IS_HIT = 1, 2

@@ -7,13 +7,13 @@ Listing every way through a state's round is slow, so an endless game would take
 from random import Random
 from typing import TYPE_CHECKING
 
-from .errors import InputError
-from .position import A, B
-from .rolling import random_faces
-from .rounds import begin_round, play_round
+from ..errors import InputError
+from ..position import A, B
+from ..rolling import random_faces
+from ..rounds import begin_round, play_round
 
 if TYPE_CHECKING:
-    from .duel import Duel
+    from ..duel import Duel
 
 MAX_CHOICES = 512
 MAX_STATES = 100_000

@@ -8,8 +8,8 @@ is to take damage from a life. Any other use shows that the game breaks an assum
 from collections.abc import Callable
 from typing import NoReturn
 
-from .blow_odds import Assumption, AssumptionError
-from .dice import ONE_POINT, Dice
+from ..dice import ONE_POINT, Dice
+from .blows import Assumption, AssumptionError
 
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _CONVERSIONS = ("bool", "int", "float", "index", "hash", "neg", "abs", "round", "format", "str")

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from . import Derived
 from .blow_deriving import derive_blow_odds
 from .graph_deriving import derive_graph_odds
-from .odds import Derived
 
 if TYPE_CHECKING:
-    from .duel import Duel
+    from ..duel import Duel
 
 
 def derive_odds(duel: "Duel") -> Derived:

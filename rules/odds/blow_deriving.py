@@ -12,7 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .blow_odds import (
+from ..dice import ONE_POINT, Dice
+from ..position import DRAW, LOSS, NOBODY, WIN, A, B, Position
+from ..rolling import Roller
+from . import Derived
+from .blows import (
     FEW_CHOICES,
     FEW_MEETINGS,
     FEW_PHASES,
@@ -22,14 +26,10 @@ from .blow_odds import (
     damage_tables,
 )
 from .branching import all_results
-from .dice import ONE_POINT, Dice
-from .odds import Derived
-from .position import DRAW, LOSS, NOBODY, WIN, A, B, Position
-from .rolling import Roller
 from .tracing import TracedLife
 
 if TYPE_CHECKING:
-    from .duel import Duel
+    from ..duel import Duel
 
 _EXCHANGES = 2
 
