@@ -29,7 +29,7 @@ def solve_plainly(odds: BlowOdds | TimedOdds, discount: float = DISCOUNT) -> Flo
     if isinstance(odds, TimedOdds):
         return _round_by_round(odds)
     values = np.zeros((odds.life[0] + 1, odds.phases, odds.life[1] + 1))
-    is_loop = ~odds.blows.any(axis=(1, 2))
+    is_loop = odds.blows.max(axis=(1, 2)) == 0
     loops = {shift: (1 - discount) * _loop_chances(odds, is_loop, shift) for shift in odds.shifts}
     for life_a in range(1, odds.life[0] + 1):
         for life_b in range(1, odds.life[1] + 1):

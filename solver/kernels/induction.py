@@ -90,7 +90,8 @@ class Induction:
                     whole[: len(given)] = given
         ahead, row = self._lookahead.row(life_a, known), self.values[life_a]
         for shift, lives in self._odds.bands(life_a):
-            work = *self._bands[shift], ahead, row, self._mixes, self._spare_policy
+            band = self._bands[shift]
+            work = band.model, band.blows, band.cell, band.games, ahead, row, self._mixes, self._spare_policy
             life_b = max(lives.start, first_unknown(known))
             while life_b < lives.stop:
                 end = life_b + 1 if self.is_wary else lives.stop
@@ -98,7 +99,7 @@ class Induction:
                 if not (failed or self.is_wary):
                     break
                 life_b = failed or life_b
-                self._solve_hard_cell(self._bands[shift], ahead, life_a, life_b)
+                self._solve_hard_cell(band, ahead, life_a, life_b)
                 life_b += 1
         return self._mixes[A].trimmed(), self._mixes[B].trimmed()
 
