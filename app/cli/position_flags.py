@@ -159,6 +159,8 @@ def _position_with(duel: "Duel", given: dict[str, _Given]) -> Position:
     from ...sheets.positions import read_position
 
     texts = {name: each.text for name, each in given.items()}
+    # A game that is too large or faulty is refused here, so that no flag gets the blame.
+    _ = duel.stages
     try:
         return read_position(duel, columns=texts)
     except InputError as error:

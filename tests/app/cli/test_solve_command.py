@@ -222,3 +222,9 @@ def test_only_long_work_shows_progress(monkeypatch, capsys, quiet, shown):
         report(2, 4)
     out, err = capsys.readouterr()
     assert (out, re.findall(r"Solving: (\d+)%", err)) == ("", shown)
+
+
+def test_a_game_that_is_too_large_blames_no_flag(monkeypatch):
+    monkeypatch.setattr("touche.rules.odds.limits.MAX_STATES", 10)
+    with pytest.raises(InputError, match=r"^joust: this duel has at least 11 states"):
+        output("solve", "joust")
