@@ -1,4 +1,4 @@
-"""Retrain and measure the bundled networks, and compare the methods of training."""
+"""Retrain and measure the bundled networks, and measure what training reaches."""
 
 import sys
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from ...games import find_game
 from ...rules import fields
 from ...rules.errors import InputError
 from ...training.needs import require_training
-from ...training.settings import METHODS
 from .measuring import given_away
 from .pairs import DRAWS
 
@@ -78,31 +77,14 @@ def measure(game: Games = None, pairs: Annotated[int, typer.Option(min=1)] = 60)
 
 
 @app.command()
-def compare(
-    game: Games = None,
-    method: Annotated[list[str] | None, typer.Option(help="By default, all.")] = None,
-    steps: Annotated[str | None, typer.Option(help="By default, as touche train.")] = None,
-    seeds: Annotated[int, typer.Option(min=1)] = 3,
-    plot: Path | None = None,
-) -> None:
-    """Train by each method of self-play, and give the medians over the seeds."""
+def usual(game: Games = None, seeds: Annotated[int, typer.Option(min=1)] = 3) -> None:
+    """Train on one duel with the default method and length, and give the medians over the seeds."""
     require_training()
-    from .comparing import medians, plot_trials, try_method
+    from .comparing import usual_run
 
-    trials = {}
     for variant in _games(game):
-        trials[variant] = [
-            try_method(variant, each, seed, steps)
-            for each in _chosen(method, METHODS)
-            for seed in range(seeds)
-        ]
-        for name, (a, b, last, seconds) in medians(trials[variant]).items():
-            print(
-                f"{variant} {name}: kept {a:.2f} as A, {b:.2f} as B; last {last:.2f}; {seconds:.0f} s",
-                flush=True,
-            )
-    if plot:
-        plot_trials(trials, plot)
+        a, b, seconds = usual_run(variant, seeds)
+        print(f"{variant}: kept {a:.2f} as A, {b:.2f} as B; {seconds:.0f} s", flush=True)
 
 
 @app.command()

@@ -1,13 +1,11 @@
-"""The methods of self-play against each other, and what history is worth against habits.
+"""What a run of the default length reaches, and what history is worth against habits.
 
 Every network here is pruned as the bundled ones are.
 """
 
-import csv
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,7 +18,6 @@ from ...envs.setups import against
 from ...rules.duel import Duel
 from ...rules.position import SIDES
 from ...sheets.loading import load_duel
-from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from ...sheets.sources import named_files
 from ...sheets.style_files import BUNDLED_STYLES
 from ...training.runs.folder import RunFolder
@@ -35,26 +32,8 @@ HISTORY = 3
 _ROLLED = 200_000
 
 
-class Trial(NamedTuple):
-    """One run of one method.
-
-    Attributes:
-        a: The kept model's exploitability in points, as A.
-        b: Its exploitability as B.
-        seconds: The processor time that the run took.
-        curve: For each grade, the steps and the exploitability in the worse seat.
-    """
-
-    method: str
-    seed: int
-    a: float
-    b: float
-    seconds: float
-    curve: list[tuple[int, float]]
-
-
 def yardstick(variant: str) -> Duel:
-    """The duel of a game on which the methods are compared."""
+    """The duel of a game on which a run of the default length is measured."""
     if variant == "flurry":
         return load_duel(variant, rules={"card_bonus": "3,2,1"})
     return load_duel(variant, "knight", "count", hp=(20, 20))
@@ -65,47 +44,20 @@ def _train(duel: Duel, out: str, **settings: Any) -> "Graded":
     return run_in(folder, tensorboard=False, report=None, prune=BUNDLED_PRUNE)
 
 
-def try_method(variant: str, method: str, seed: int, steps: str | None) -> Trial:
-    """Train on a game's yardstick by one method, for so many steps or else the usual number."""
-    with tempfile.TemporaryDirectory() as folder:
-        start = time.process_time()
-        best = _train(yardstick(variant), folder, method=method, seed=seed, steps=steps, intervals=20)
-        with (Path(folder) / "curve.csv").open(encoding="utf-8") as file:
-            curve = [
-                (int(row["steps"]), 100 * max(float(row[f"exploitability_{seat}"]) for seat in SIDES))
-                for row in csv.DictReader(file)
-            ]
-    a, b = (100 * best.exploitability[seat] for seat in SIDES)
-    return Trial(method, seed, a, b, time.process_time() - start, curve)
+def usual_run(variant: str, seeds: int) -> tuple[float, ...]:
+    """Train on a game's yardstick with the default method and length.
 
-
-def medians(trials: Sequence[Trial]) -> dict[str, tuple[float, ...]]:
-    """For each method, the medians of: as A, as B, the last grade in the worse seat, and the seconds."""
-    figures = defaultdict(list)
-    for trial in trials:
-        _, last = trial.curve[-1]
-        figures[trial.method].append((trial.a, trial.b, last, trial.seconds))
-    return {method: tuple(map(median, zip(*rows, strict=True))) for method, rows in figures.items()}
-
-
-def plot_trials(trials: dict[str, list[Trial]], path: Path) -> None:
-    """Draw the curves of each game's trials at `path`. Raises InputError if it cannot be written."""
-    figure, panels = new_figure(len(trials), "Exploitability in the worse seat; a line for each seed")
-    for panel, (variant, runs) in zip(panels, trials.items(), strict=True):
-        for method, colour, line in zip(medians(runs), COLOURS, LINES, strict=False):
-            for place, trial in enumerate(run for run in runs if run.method == method):
-                steps, lost = zip(*trial.curve, strict=True)
-                panel.semilogy(
-                    [step / 1e6 for step in steps],
-                    lost,
-                    line,
-                    color=colour,
-                    linewidth=1.1,
-                    label=None if place else method,
-                )
-        panel.set(title=variant.title(), xlabel="Million steps", ylabel="Points")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
-    save_figure(figure, path)
+    Returns:
+        The medians over the seeds of the points that the kept model gives away as A and as B, and of the
+        processor time in seconds.
+    """
+    rows = []
+    for seed in range(seeds):
+        with tempfile.TemporaryDirectory() as folder:
+            start = time.process_time()
+            best = _train(yardstick(variant), folder, seed=seed, intervals=20)
+        rows.append([*(100 * best.exploitability[seat] for seat in SIDES), time.process_time() - start])
+    return tuple(map(median, zip(*rows, strict=True)))
 
 
 class Reading(NamedTuple):

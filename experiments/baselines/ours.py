@@ -1,0 +1,80 @@
+"""The methods of `touche train`, with its defaults.
+
+Their schedules need the number of steps in advance, so that is fitted to the budget of time.
+"""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from ...agents.networks.network import Network
+from ...rules.duel import Duel
+from ...rules.position import SIDES
+from ...training.grading.callback import Graded
+from ...training.runs.folder import RunFolder
+from ...training.runs.run import Run
+from ...training.settings import Settings
+from .protocol import CHECKPOINTS, Checkpoint, Stopwatch
+
+# Trials begin from this guess at the steps in a second.
+_LIKELY_PACE = 50_000
+_TRIALS = 2
+_LEAST_STEPS = 1000
+
+
+class _TrialOverError(Exception):
+    """A trial has gone as far as it needs."""
+
+
+class _TimedRun(Run):
+    """A run that notes its `curve`. Its clock stands while it grades and saves."""
+
+    def __init__(self, folder: RunFolder, is_trial: bool) -> None:
+        super().__init__(folder, self._note)
+        self.curve: list[Checkpoint] = []
+        self._watch = Stopwatch()
+        self._is_trial = is_trial
+
+    def measure(self, network: Network) -> Graded:
+        self._watch.stop()
+        return super().measure(network)
+
+    def _note(self, grade: Graded, _best: Graded) -> None:
+        a, b = (100 * grade.exploitability[seat] for seat in SIDES)
+        self.curve.append(Checkpoint(self._watch.seconds, grade.steps, a, b))
+        if self._is_trial and grade.steps:
+            raise _TrialOverError
+        self._watch.start()
+
+
+def learn(duel: Duel, method: str, seed: int, steps: int, is_trial: bool = False) -> list[Checkpoint]:
+    """Train by a method for so many steps, and return the curve. A trial ends at its first checkpoint."""
+    settings = Settings(duel.variant, method=method, seed=seed, steps=steps, intervals=CHECKPOINTS)
+    with tempfile.TemporaryDirectory() as out:
+        folder = RunFolder.new(Path(out), settings, [duel])
+        try:
+            run = _TimedRun(folder, is_trial)
+            with suppress(_TrialOverError):
+                run.learn()
+        finally:
+            folder.end()
+    return run.curve
+
+
+def steps_in(seconds: float, like: Checkpoint) -> int:
+    """The steps that fit in so many seconds, at the pace of an earlier run."""
+    # Windows counts processor time in ticks of a sixty-fourth of a second.
+    return max(round(seconds * like.steps / max(like.seconds, 1 / 64)), _LEAST_STEPS)
+
+
+def warm_up(duel: Duel, method: str) -> None:
+    """Import and compile all that a method needs."""
+    learn(duel, method, 0, _LEAST_STEPS, is_trial=True)
+
+
+def steps_by_trial(duel: Duel, method: str, seconds: float) -> int:
+    """The steps that fit in so many seconds. It takes several trials, since longer runs step faster."""
+    steps = max(round(seconds * _LIKELY_PACE), _LEAST_STEPS)
+    for _ in range(_TRIALS):
+        steps = steps_in(seconds, learn(duel, method, 0, steps, is_trial=True)[-1])
+    return steps
