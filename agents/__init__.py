@@ -10,6 +10,7 @@ from ..rules.match import Reveal
 from .grading.grade import Grade, grade, head_to_head
 from .grading.leaks import Leak
 from .grading.matchup import Matchup
+from .observations import Observer
 from .player import Player
 from .reading.card_reader import CardReader
 from .reading.notes import Notes
@@ -26,6 +27,7 @@ __all__ = [
     "Leak",
     "Matchup",
     "Notes",
+    "Observer",
     "Player",
     "Reader",
     "Reveal",

@@ -19,7 +19,7 @@ from ..rules.odds import Ints
 from ..rules.position import A, B
 from ..rules.sheet import MAX_HP
 from ..solver.branches import NO_GUESS, branch_count, guess_of, is_yes
-from .view import Views
+from .view import View, Views
 
 Singles = NDArray[np.float32]
 
@@ -28,7 +28,7 @@ LIFE = ("life", "blows_left", "next_blow_fells")
 
 
 class Observer:
-    """The observations of one duel.
+    """Turns views of one duel into the observations that the environments give.
 
     A **moment** is a view's branch. In a game with the guess there is one more, the last, in which a side
     waits for the guesser.
@@ -85,17 +85,28 @@ class Observer:
             *(f"ago_{ago}_{name}" for ago in range(1, history + 1) for name in past),
         ]
 
-    def observe(self, views: Views, past: Sequence[Reveal] = (), history: int = 0) -> Singles:
-        """Turn views into observations.
+    def observe(
+        self, views: View | Views | Sequence[View], past: Sequence[Reveal] = (), history: int = 0
+    ) -> Singles:
+        """Turn one view, or many, into observations.
 
         Args:
-            views: Of this duel.
+            views: A view of this duel, or a batch or list of one side's views.
             past: The duel's rounds so far, the latest last.
             history: How many of them to show. Rounds that have not been played are all 0.
 
         Returns:
-            [view, feature] The numbers, in the order of `names`.
+            [view, feature] The numbers, in the order of `names`. For one view, just [feature].
+
+        Raises:
+            InputError: A view is of another duel, or cannot arise.
         """
+        if isinstance(views, View):
+            return self.observe([views], past, history)[0]
+        if not isinstance(views, Views):
+            views = Views.of(views)
+            if views.duel != self.duel:
+                raise InputError("that view is of another duel. Make an Observer for view.duel.")
         lives, me = (views.life_a, views.life_b), views.side
         rounds = np.zeros((history, 2 * self.choices.shape[1] + 2), dtype=np.float32)
         for row, seen in zip(rounds, reversed(past), strict=False):

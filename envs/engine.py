@@ -8,15 +8,18 @@ from gymnasium import spaces
 from gymnasium.error import InvalidAction, ResetNeeded
 
 from ..agents.grading.matchup import round_limit
+from ..agents.networks.trained_for import ranges_of
 from ..agents.observations import Singles, columns_of
 from ..agents.view import View, Views
 from ..games.registry import GameSource
 from ..rules import fields
 from ..rules.errors import InputError, located, shown
 from ..rules.odds import Bools, Ints
+from ..rules.position import A, B
 from ..solver.branches import NO_GUESS
 from .options import refuse_unknown_options
 from .setups import DuelOptions, Setup, against, pooled_duels, self_play
+from .starts import Start, read_starts
 from .stepping import kernel
 from .stepping.kernel import BOTH, RUNNING, SETUP, STATE, TERMINATED, TRUNCATED, UNPLANNED
 from .stepping.opponents import KeptPlans, Watchers
@@ -63,6 +66,22 @@ class Trace(NamedTuple):
     steps: int
 
 
+class Source(NamedTuple):
+    """What a model is trained on.
+
+    Attributes:
+        variant: The game's name.
+        features: The names of the observation's numbers.
+        trained_for: The duels and seats, as `ranges_of` sums them up.
+        plays_itself: Whether both seats learn.
+    """
+
+    variant: str
+    features: tuple[str, ...]
+    trained_for: dict[str, list[Any]]
+    plays_itself: bool
+
+
 class Engine:
     """Many duels that are stepped together. A duel is known by its **place** in the batch.
 
@@ -79,6 +98,8 @@ class Engine:
         choices: How many actions there are.
         observation_names: The name of each number in an observation.
         started: Whether it has been reset, and so can be stepped.
+        revealed: [the first learner or the other side, duel] The choices of the round that the last step
+            ended, or NO_CHOICE. The next step or reset overwrites it.
 
     Raises:
         InputError: A number is out of its range, or the duels differ in their moves.
@@ -117,6 +138,7 @@ class Engine:
         self._no_actions = np.zeros((self.count, self.learners), dtype=np.int64)
         self._last_actions = self._no_actions
         self._steps = 0
+        self.revealed = np.full((2, self.count), kernel.NO_CHOICE, dtype=np.int64)
         self.started = False
         self.use(setups)
 
@@ -166,9 +188,20 @@ class Engine:
 
     # Playing.
 
-    def reset(self, which: Bools | slice = slice(None)) -> Singles:
-        """Restart the duels at `which`, and any that have ended. Give the observations of all."""
+    def read_starts(self, position: Any) -> list[Start]:
+        """The option `position` as `reset` takes it. Raises InputError unless it suits every duel."""
+        if position is None:
+            return []
+        return read_starts(position, [setup.duel for setup in self.setups], self.count)
+
+    def reset(self, which: Bools | slice = slice(None), starts: Sequence[Start] = ()) -> Singles:
+        """Restart the duels at `which`, and any that have ended. Give the observations of all.
+
+        Those that `starts` name begin from the positions given there.
+        """
         self._states["status"][which] = TRUNCATED
+        for start in starts:
+            kernel.restart_at(self._tables, self._setup_records, self._states[start.places], start.by_setup)
         self.started = True
         return self._advance(self._no_actions, stepping=False).observations
 
@@ -221,6 +254,7 @@ class Engine:
             self._history,
             actions,
             *step,
+            self.revealed,
             stepping,
         )
         if unplanned == kernel.BAD_ACTION:
@@ -250,6 +284,17 @@ class Engine:
     def setup(self, place: int = 0) -> Setup:
         """The setup of the episode at a place."""
         return self.setups[self._states["setup"][place]]
+
+    def source(self) -> Source:
+        """What a model that learns here is trained on."""
+        plays_itself = self.learners == 2
+        seats = {
+            (setup.duel, side)
+            for setup in self.setups
+            for side in ((A, B) if plays_itself else (setup.learner,))
+        }
+        duel = self.setups[0].duel
+        return Source(duel.variant, tuple(self.observation_names), ranges_of(seats), plays_itself)
 
     def has_position(self, place: int = 0) -> bool:
         """False once a game without lives has been decided, since its odds do not say in what position."""

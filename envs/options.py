@@ -1,7 +1,8 @@
-"""What the environments do with an option that they do not know."""
+"""The options of the environments and of `reset`, and what is done with one that is not known."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from ..rules.errors import InputError, shown, suggestion
 
@@ -24,11 +25,20 @@ def refuse_unknown_options(given: Iterable[str], known: Sequence[str]) -> None:
             )
 
 
-def warn_of_reset_options(keys: Iterable[object] | None) -> None:
-    """Warn the caller of `reset` that these keys of its `options` have no effect. None are known."""
-    if keys:
+def position_in(options: object) -> Any:
+    """The `position` in the options of `reset`, or None. Its caller is warned of any other key.
+
+    Raises:
+        InputError: The options are not a dict.
+    """
+    if not options:
+        return None
+    if not isinstance(options, Mapping):
+        raise InputError(f'options: {shown(options)} is not a dict. Write {{"position": ...}}.')
+    if unknown := [key for key in options if key != "position"]:
         warnings.warn(
-            f"reset takes no options, and ignores {', '.join(map(shown, keys))}. "
-            "Give sheets, rules and opponents when you make the environment.",
+            f"reset ignores {', '.join(map(shown, unknown))}. Its one option is 'position', as in "
+            '{"position": {"hp": (3, 5)}}. Give sheets, rules and opponents when you make the environment.',
             stacklevel=3,
         )
+    return options.get("position")

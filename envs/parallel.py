@@ -13,7 +13,7 @@ from ..agents.view import View
 from ..games.registry import GameSource
 from ..rules.position import SIDES, read_side
 from .engine import ActionError, make_engine
-from .options import warn_of_reset_options
+from .options import position_in
 from .rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from .setups import DuelOptions
 
@@ -67,12 +67,12 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Singles], Infos]:
-        """Start a duel, and return both observations and infos. Any `options` give a warning."""
-        warn_of_reset_options(options)
+        """Start a duel, and return both observations and infos. `options` and errors are as for `DuelEnv`."""
+        starts = self._engine.read_starts(position_in(options))
         if seed is not None or not self._engine.started:
             self._engine.seed(np.random.default_rng(seed))
         self.agents = list(SIDES)
-        return self._show(self._engine.reset())
+        return self._show(self._engine.reset(starts=starts))
 
     def step(
         self, actions: dict[str, Any]
@@ -114,8 +114,14 @@ class ParallelDuel(ParallelEnv[str, Singles, Any]):
         masks = self._engine.action_masks()[0].astype(np.int8)
         if self.render_mode == "human":
             self.render()
+        choices = self._engine.revealed[:, 0].tolist()
         infos = {
-            name: {"waiting": self._engine.is_waiting(side), "action_mask": masks[side]}
+            name: {
+                "waiting": self._engine.is_waiting(side),
+                "action_mask": masks[side],
+                "my_choice": choices[side],
+                "their_choice": choices[1 - side],
+            }
             for side, name in enumerate(SIDES)
         }
         return dict(zip(SIDES, observations[0], strict=True)), infos

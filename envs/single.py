@@ -13,10 +13,11 @@ from ..agents.specs import AgentSource
 from ..agents.view import View
 from ..games.registry import GameSource
 from ..rules.odds import Bools
-from .engine import Engine, Trace, make_engine
-from .options import warn_of_reset_options
+from .engine import Engine, Source, Trace, make_engine
+from .options import position_in
 from .rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from .setups import DuelOptions
+from .stepping.kernel import NO_CHOICE
 
 
 class DuelEnv(gymnasium.Env[Singles, Any]):
@@ -27,6 +28,8 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
     An observation is numbers from -1 to 1, which `observation_names` names.
     The reward is 0 until the duel ends. It is then 1 for a win and -1 for a loss, or in a game with other
     scores, twice the score less 1.
+    The info has `my_choice` and `their_choice`: the actions that were played, if the step ended a round, or
+    -1.
 
     A list for `seat`, `opponent`, `a`, `b`, `rules` or `duels` is a pool, which is drawn from at each reset.
 
@@ -89,22 +92,35 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
         """What the duel itself last showed and was given, whatever wrappers are around it."""
         return self._engine.traces([0])[0]
 
+    def source(self) -> Source:
+        """What a model that learns here is trained on, for `from_sb3`."""
+        return self._engine.source()
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
-        """Start a duel, and return its observation and an empty info. Any `options` give a warning."""
-        warn_of_reset_options(options)
+        """Start a duel, and return its observation and info.
+
+        Args:
+            seed: It repeats the dice, the pools and the opponents.
+            options: Its `position` is where to start: a view, a view's position, or a dict of what differs
+                from the usual start, such as `{"hp": (3, 5), "guesser": "a"}`. Other keys give a warning.
+
+        Raises:
+            InputError: The position is wrong, or cannot arise in one of the pool's duels.
+        """
+        starts = self._engine.read_starts(position_in(options))
         super().reset(seed=seed)
         if seed is not None or not self._engine.started:
             self._engine.seed(self.np_random)
-        observation = self._engine.reset()[0, 0]
+        observation = self._engine.reset(starts=starts)[0, 0]
         self._running = True
         if self.render_mode == "human":
             self.render()
-        return observation, {}
+        return observation, {"my_choice": NO_CHOICE, "their_choice": NO_CHOICE}
 
     def step(self, action: Any) -> tuple[Singles, float, bool, bool, dict[str, Any]]:
-        """Play an action, and return the observation, the reward, terminated, truncated and an empty info.
+        """Play an action, and return the observation, the reward, terminated, truncated and the info.
 
         Raises:
             ActionError: The action is outside the space.
@@ -122,7 +138,9 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
         self._running = not (ended or cut_short)
         if self.render_mode == "human":
             self.render()
-        return observations[0, 0], rewards.item(), ended, cut_short, {}
+        revealed = self._engine.revealed
+        info = {"my_choice": revealed.item(0), "their_choice": revealed.item(1)}
+        return observations[0, 0], rewards.item(), ended, cut_short, info
 
     def render(self) -> Any:
         """Return text for "ansi" or a picture for "rgb_array". For "human", print the text."""

@@ -14,7 +14,7 @@ from ..games.registry import GameSource
 from ..rules.errors import InputError
 from ..rules.odds import Bools
 from .engine import make_engine
-from .options import warn_of_reset_options
+from .options import position_in
 from .rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from .setups import DuelOptions
 
@@ -55,6 +55,7 @@ class DuelVectorEnv(VectorEnv):
         self.single_action_space = engine.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._everywhere = np.ones(self.num_envs, dtype=bool)
 
     def view(self, index: int) -> View:
         """The learner's position in the duel at `index`, as `DuelEnv.view` gives it."""
@@ -67,27 +68,30 @@ class DuelVectorEnv(VectorEnv):
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
-        """Restart every duel, and return the observations and an empty info.
+        """Restart every duel, and return the observations and the info.
 
-        A list of seeds seeds the batch as a whole. The option `reset_mask` raises InputError, and any
-        other gives a warning.
+        A list of seeds seeds the batch as a whole. The option `position` is as for `DuelEnv`, or a list with
+        one for each duel. Duels that later restart by themselves do so from the usual start.
+
+        Raises:
+            InputError: The position is wrong, or the option `reset_mask` is given.
         """
-        if options and "reset_mask" in options:
+        if isinstance(options, dict) and "reset_mask" in options:
             raise InputError("reset_mask: these duels restart by themselves. Leave it out.")
-        warn_of_reset_options(options)
+        starts = self._engine.read_starts(position_in(options))
         if isinstance(seed, Sequence):
             given = [each for each in seed if each is not None]
             seed = int(np.random.SeedSequence(given).generate_state(1)[0]) if given else None
         super().reset(seed=seed)
         if seed is not None or not self._engine.started:
             self._engine.seed(self.np_random)
-        observations = self._engine.reset()[:, 0]
+        observations = self._engine.reset(starts=starts)[:, 0]
         if self.render_mode == "human":
             self.render()
-        return observations, {}
+        return observations, self._info()
 
     def step(self, actions: Any) -> tuple[Singles, Singles, Bools, Bools, dict[str, Any]]:
-        """Play an action in each duel, and return the observations, rewards, both ends and an empty info.
+        """Play an action in each duel, and return the observations, rewards, both ends and the info.
 
         Raises:
             ActionError: An action is outside the space. No duel is stepped.
@@ -96,9 +100,19 @@ class DuelVectorEnv(VectorEnv):
         step = self._engine.step(self._engine.read_actions(actions, (self.num_envs,)))
         if self.render_mode == "human":
             self.render()
-        return step.observations[:, 0], step.rewards[:, 0], step.terminated, step.truncated, {}
+        return step.observations[:, 0], step.rewards[:, 0], step.terminated, step.truncated, self._info()
 
     def render(self) -> Any:
         """Return a text ("ansi") or a picture ("rgb_array") for each duel. For "human", print the texts."""
         frames = tuple(rendered(self._engine, self.render_mode, place) for place in range(self.num_envs))
         return None if self.render_mode in (None, "human") else frames
+
+    def _info(self) -> dict[str, Any]:
+        """Beside each key, Gymnasium wants one with an underscore that says which duels have it."""
+        revealed = self._engine.revealed.copy()
+        return {
+            "my_choice": revealed[0],
+            "their_choice": revealed[1],
+            "_my_choice": self._everywhere,
+            "_their_choice": self._everywhere,
+        }

@@ -11,7 +11,7 @@ from ..agents.observations import Singles
 from ..agents.specs import AgentSource
 from ..agents.view import View
 from ..envs.engine import MAX_DUELS, make_engine
-from ..envs.options import warn_of_reset_options
+from ..envs.options import position_in
 from ..envs.rendering import RENDER_FPS, RENDER_MODES, read_render_mode, rendered
 from ..envs.setups import DuelOptions
 from ..rules import fields
@@ -79,14 +79,45 @@ class DuelVecEnv(VecEnv):
         return self.engine.action_masks().reshape(self.num_envs, -1)
 
     def reset(self) -> Singles:
-        """Restart every duel, and return the observations. Options from `set_options` give a warning."""
-        warn_of_reset_options(dict.fromkeys(key for options in self._options for key in options or ()))
+        """Restart every duel, and return the observations.
+
+        `set_options` gives the options of `DuelEnv.reset`, for this reset alone.
+
+        Raises:
+            InputError: A position is wrong, or the two seats of a duel are given different ones.
+        """
+        # One warning names the unknown keys of all the environments.
+        position_in({key: None for options in self._options for key in options or ()})
+        starts = self.engine.read_starts(self._positions())
         if self._seeds[0] is not None or not self.engine.started:
             self.engine.seed(np.random.default_rng(self._seeds[0]))
         self._reset_seeds()
         self._reset_options()
         self._lengths[:] = 0
-        return self.engine.reset().reshape(self.num_envs, -1)
+        observations = self.engine.reset(starts=starts).reshape(self.num_envs, -1)
+        self.reset_infos = self._infos()
+        return observations
+
+    def _positions(self) -> Any:
+        """The position that the options give for all the duels, or a list with that of each."""
+        given = [(options or {}).get("position") for options in self._options]
+        if all(each is given[0] for each in given):
+            return given[0]
+        if self.engine.learners == 1:
+            return given
+        if given[::2] != given[1::2]:
+            raise InputError("position: environments 2k and 2k + 1 are one duel. Give both the same.")
+        return given[::2]
+
+    def _infos(self) -> list[dict[str, Any]]:
+        """Both revealed choices, from each environment's own side."""
+        revealed = self.engine.revealed
+        if self.engine.learners == 2:
+            revealed = np.array([revealed.T.ravel(), revealed[::-1].T.ravel()])
+        return [
+            {"my_choice": mine, "their_choice": theirs}
+            for mine, theirs in zip(*revealed.tolist(), strict=True)
+        ]
 
     def step_async(self, actions: np.ndarray) -> None:
         """Take an action for each environment. Raises ActionError unless they are whole numbers."""
@@ -106,7 +137,7 @@ class DuelVecEnv(VecEnv):
         truncated = step.truncated.repeat(self.engine.learners)
         self._lengths += 1
 
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        infos = self._infos()
         ended = np.flatnonzero(dones)
         for index, last_observation, was_truncated, reward, length in zip(
             ended.tolist(),
@@ -116,7 +147,7 @@ class DuelVecEnv(VecEnv):
             self._lengths[ended].tolist(),
             strict=True,
         ):
-            infos[index] = {
+            infos[index] |= {
                 "terminal_observation": last_observation,
                 "TimeLimit.truncated": was_truncated,
                 "episode": {"r": reward, "l": length},
@@ -149,15 +180,17 @@ class DuelVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        """Call "action_masks", "view" or "trace" for each of `indices`. Any other raises AttributeError."""
+        """Call "action_masks", "view", "trace" or "source" for each of `indices`, or raise AttributeError."""
         if method_name == "action_masks":
             return list(self.action_masks()[list(self._get_indices(indices))])
         if method_name == "view":
             return [self.view(index) for index in self._get_indices(indices)]
         if method_name == "trace":
             return self.engine.traces(list(self._get_indices(indices)))
+        if method_name == "source":
+            return [self.engine.source()] * len(list(self._get_indices(indices)))
         raise AttributeError(
-            f"one duel of a batch has no method {method_name}; there are action_masks, trace and view."
+            f"one duel of a batch has no method {method_name}; it has action_masks, source, trace and view."
         )
 
     def env_is_wrapped(

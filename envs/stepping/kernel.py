@@ -39,6 +39,10 @@ BOTH = 2
 UNPLANNED = -1
 # What `advance` gives for an action that is outside the space.
 BAD_ACTION = -1
+# In place of a choice, after a step that ended no round.
+NO_CHOICE = -1
+# In place of the stage of a start, if it is to be drawn.
+ANY_STAGE = -1
 # A duel's status.
 RUNNING, TERMINATED, TRUNCATED = range(3)
 # The chance of an exploring start is a whole number out of this many.
@@ -119,19 +123,21 @@ def advance(
     rewards: Singles,
     terminated: Bools,
     truncated: Bools,
+    revealed: Ints,
     stepping: bool,
 ) -> int:
     """Restart each duel that has ended, and if `stepping`, play `actions` in the others.
 
     It updates `states` and `history`, and fills `observations`, `rewards`, `terminated` and `truncated`.
-    Actions, observations and rewards are indexed by duel and then by learner.
+    Actions, observations and rewards are indexed by duel and then by learner. It also fills `revealed`,
+    which is [the first learner or the other side, duel], with the choices of a round that has just ended.
 
     Returns:
         How many duels have an opponent whose plan is not known yet, or BAD_ACTION, with nothing changed.
     """
     tables, opponents, setups, states, history = lean((tables, opponents, setups, states, history))
     actions, observations, rewards = lean((actions, observations, rewards))
-    terminated, truncated = lean((terminated, truncated))
+    terminated, truncated, revealed = lean((terminated, truncated, revealed))
     if stepping and not _are_choices(actions, len(tables.opening_moves)):
         return BAD_ACTION
 
@@ -149,8 +155,12 @@ def advance(
         state = states[duel]
         setup = setups[state.setup]
         state.reward = 0
+        choice_a = choice_b = NO_CHOICE
         if state.outcome != _NO_OUTCOME:
             _end_round(tables, opponents, setup, state, history[duel])
+            choice_a, choice_b = state.played_a, state.played_b
+        revealed[0, duel] = choice_b if setup.learner == B else choice_a
+        revealed[1, duel] = choice_a if setup.learner == B else choice_b
         # Taking it from 0 gives a reward of 0 no sign.
         reward_a, reward_b = state.reward, 0 - state.reward
         terminated[duel] = state.status == TERMINATED
@@ -178,6 +188,19 @@ def draw_plans(tables: Tables, opponents: Opponents, setups: Records, states: Re
     tables, opponents = lean((tables, opponents))
     for state in states:
         _draw_plan(tables, opponents, setups[state.setup], state)
+
+
+@kernel
+def restart_at(tables: Tables, setups: Records, states: Records, starts: Ints) -> None:
+    """Restart duels from `starts`, which has for each setup both lives, the phase and the stage."""
+    tables = lean(tables)
+    for state in states:
+        _restart(tables, setups, state)
+        setup, start = setups[state.setup], starts[state.setup]
+        state.life_a, state.life_b = start[0], start[1]
+        state.stage = setup.first_stage + start[3]
+        if start[3] == ANY_STAGE:
+            state.stage = draw(tables.spans, tables.buckets, setup.start + start[2], state)
 
 
 @inlined

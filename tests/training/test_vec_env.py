@@ -60,7 +60,7 @@ def test_it_resets_on_the_same_step(opponent):
     for observations, rewards, dones, infos in steps:
         lengths += 1
         assert np.array_equal(observations[dones], start[dones]) and not rewards[~dones].any()
-        assert [bool(info) for info in infos] == dones.tolist()
+        assert ["episode" in info for info in infos] == dones.tolist()
         for place in np.flatnonzero(dones):
             info, last = infos[place], infos[place]["terminal_observation"]
             assert min(last[mine], last[theirs]) == 0 and np.sign(last[mine] - last[theirs]) == rewards[place]
@@ -138,5 +138,5 @@ def test_ppo_learns_to_beat_a_habit_and_is_graded():
 
 def test_a_wrapper_sees_the_last_observation():
     steps = run(VecNormalize(DuelVecEnv("flurry", 4)), 0)[1]
-    lasts = [info["terminal_observation"] for step in steps for info in step[3] if info]
+    lasts = [info["terminal_observation"] for step in steps for info in step[3] if "episode" in info]
     assert abs(np.array(lasts)).max() > 1
