@@ -122,6 +122,18 @@ class Player(ABC):
         preference = 1 + 2 * self.duel.odds.legal[self.side] + is_one_move
         return (preference[:, :, None] * opens_with(self.duel)).argmax(axis=1)
 
+    def _as_played(self, chances: Floats, views: Views) -> Floats:
+        """A network's chances as the environments play them. A barred choice still names its guess."""
+        legal = views.legal
+        if legal.all():
+            return chances
+        mixes = playable(chances, legal)
+        if len(rows := np.flatnonzero(views.naming)):
+            mixes[rows] = chances[rows] * legal[rows]
+            barred = (chances[rows] * ~legal[rows]) @ opens_with(self.duel)
+            mixes[rows[:, None], self._naming_choices[views.stage[rows]]] += barred
+        return mixes
+
     def entries(self, view: View) -> list[Entry]:
         """`plans` for one view, as a list of entries. They are cached, unless the agent watches."""
         key = view.position, view.memory
@@ -163,6 +175,9 @@ class Player(ABC):
         """A state of the finite memory, in words."""
         return f"memory {memory}"
 
+    def named(self, guess: int) -> None:  # noqa: B027
+        """Be told which move was drawn as its guess in this round, since a reveal does not show that."""
+
     def observe(self, view: View, reveal: Reveal) -> None:  # noqa: B027
         """Learn how the round that began at `view` was played."""
 
@@ -199,6 +214,31 @@ class Player(ABC):
         self.require_table()
         next_memory = self.next_memory if self.memories > 1 else None
         write_policy(Path(path), self.duel, {self.side: self.row}, progress, next_memory)
+
+
+class Unseated(ABC):
+    """An agent that makes its own `Player` for whatever duel and side it is given.
+
+    Attributes:
+        name: What reports call it.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = self.__name__ = name
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+    @abstractmethod
+    def seated(self, duel: Duel, side: int) -> Player:
+        """The agent on one side of a duel. Raises InputError if it cannot play there."""
+
+    def mix(self, view: View) -> Floats:
+        """The chance of each choice. Raises InputError if that depends on earlier rounds."""
+        player = self.seated(view.duel, view.side)
+        if player.watches:
+            raise InputError(f"agent {self.name}: it remembers the duel. Seat it with make_agent first.")
+        return player.mix(view)
 
 
 class PlanPlayer(Player):

@@ -37,6 +37,7 @@ class Seat:
         if first.branch == NO_GUESS:
             return Plan.plain(first.choice)
         guess = guess_of(first.branch)
+        self.player.named(guess)
         yes, no = (
             self._draw([entry for entry in entries if entry.branch == branch_of(guess, told_yes)])
             for told_yes in (True, False)

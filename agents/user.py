@@ -18,7 +18,7 @@ from ..rules.errors import InputError, shown, suggestion
 from ..rules.match import Reveal
 from ..rules.moves import SEPARATOR
 from ..rules.odds import Floats
-from .player import Player, playable
+from .player import Player, Unseated, playable
 from .view import View, Views
 
 # How far from 1 the chances may add up to. It is wide enough for a softmax in single precision.
@@ -164,12 +164,14 @@ def _described(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error)[:300]}{line}"
 
 
-def from_object(agent: Any, duel: Duel, side: int, name: str = "") -> UserPlayer:
+def from_object(agent: Any, duel: Duel, side: int, name: str = "") -> Player:
     """Seat a user's class, instance or function. An instance is used itself, and copied for further duels.
 
     Raises:
         AgentError: It is no agent, or cannot be made or copied.
     """
+    if isinstance(agent, Unseated):
+        return agent.seated(duel, side)
     name = name or getattr(agent, "__name__", type(agent).__name__)
     if isinstance(agent, type):
         return UserPlayer(name, duel, side, agent)
@@ -183,7 +185,7 @@ def from_object(agent: Any, duel: Duel, side: int, name: str = "") -> UserPlayer
     return UserPlayer(name, duel, side, partial(copy.deepcopy, as_given), agent)
 
 
-def from_module(target: str, options: Mapping[str, str], duel: Duel, side: int) -> UserPlayer:
+def from_module(target: str, options: Mapping[str, str], duel: Duel, side: int) -> Player:
     """Seat the user's agent that `target` names as `module.Class`.
 
     The module is looked for in the working folder first. The `options` go to the class as text.

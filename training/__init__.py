@@ -2,6 +2,7 @@
 
 `vec_env` is the environment, and `grading` grades any model exactly while it learns. `trainer` is
 `touche train` as Python: it takes `settings` and `tuning`, and uses `runs` and `learning`.
+`importing` turns a user's own model into an agent.
 
 Names are imported when first used, so that importing this package does not import torch.
 """
@@ -13,16 +14,18 @@ from .needs import require_training
 
 if TYPE_CHECKING:
     from .grading.callback import Graded, GradingCallback
+    from .importing.agent import from_sb3
     from .trainer import resume, train
     from .vec_env import DuelVecEnv
 
-__all__ = ["DuelVecEnv", "Graded", "GradingCallback", "resume", "train"]
+__all__ = ["DuelVecEnv", "Graded", "GradingCallback", "from_sb3", "resume", "train"]
 _find, __dir__ = lazy_names(
     __name__,
     {
         "DuelVecEnv": ".vec_env",
         "Graded": ".grading.callback",
         "GradingCallback": ".grading.callback",
+        "from_sb3": ".importing.agent",
         "resume": ".trainer",
         "train": ".trainer",
     },

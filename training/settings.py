@@ -1,10 +1,12 @@
 """All that decides a training run. It imports no torch, so a wrong setting is refused at once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError
+from .hyperparameters import read_hyperparameters
 from .tuning import tuning_for
 
 SELF = "self"
@@ -47,9 +49,13 @@ class Settings:
     seed: int = 0
     width: int = 32
     intervals: int = 40
+    hyperparameters: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         fields.read_fields(self, _READERS)
+        object.__setattr__(
+            self, "hyperparameters", read_hyperparameters(self.algorithm, self.hyperparameters)
+        )
         is_dqn = self.algorithm == "dqn"
         if self.method is None:
             self_play_method = "average" if is_dqn else "magnet"

@@ -1,13 +1,16 @@
 """`train` and `resume`, as Python."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..envs.options import OptionError
 from ..envs.setups import pool
 from ..rules.duel import Duel
-from ..rules.errors import InputError
+from ..rules.errors import InputError, shown, suggestion
+from .hyperparameters import ALL_HYPERPARAMETERS
 from .needs import require_training
 from .runs.folder import RunFolder
 from .settings import Settings
@@ -43,6 +46,8 @@ def train(
         seed: The same seed repeats a run. By default, 0.
         width: The size of each of the two hidden layers. By default, 32.
         intervals: How many times it is graded and saved. By default, 40.
+        hyperparameters: The algorithm's own settings, by Stable-Baselines3's names. Each may be a keyword
+            instead, as in `learning_rate=1e-3`.
 
     Returns:
         The grade of the model that is kept in `out`.
@@ -50,9 +55,28 @@ def train(
     Raises:
         InputError: A setting is wrong, the folder cannot be used, or the extra `train` is not installed.
     """
+    settings = _with_hyperparameters_gathered(settings)
     duels = pool("duel", duel)
     folder = RunFolder.new(Path(out), Settings(duels[0].variant, **settings), duels)
     return run_in(folder, tensorboard, report)
+
+
+def _with_hyperparameters_gathered(given: dict[str, Any]) -> dict[str, Any]:
+    """The keywords of `train`, where any that is not the run's own is taken for one of the algorithm's."""
+    names = [each.name for each in fields(Settings) if each.name != "variant"]
+    own = {key: value for key, value in given.items() if key in names}
+    others = {key: value for key, value in given.items() if key not in names}
+    for key in others:
+        if key not in ALL_HYPERPARAMETERS:
+            raise OptionError(
+                f"unknown setting {shown(key)}. {suggestion(key, [*names, *ALL_HYPERPARAMETERS])}"
+            )
+    table = own.get("hyperparameters") or {}
+    if isinstance(table, Mapping):
+        if twice := others.keys() & table.keys():
+            raise InputError(f"{min(twice)}: it is given twice. Remove one.")
+        own["hyperparameters"] = {**table, **others}
+    return own
 
 
 def resume(

@@ -73,8 +73,8 @@ class Learned(Player):
         return observed.take(self._columns, axis=1)
 
     def mix_batch(self, views: Views) -> Floats:
-        chances = self.network.probabilities(self.inputs(views))
-        return playable(pruned(chances, self._prune), views.legal)
+        chances = self.network.probabilities(self.inputs(views), views.legal)
+        return self._as_played(pruned(chances, self._prune), views)
 
     def observe(self, view: View, reveal: Reveal) -> None:
         self._past.append(reveal)

@@ -15,12 +15,12 @@ import numpy as np
 
 from ...rules import fields
 from ...rules.errors import InputError, located, shown
-from ...rules.odds import Floats
+from ...rules.odds import Bools, Floats
 from ...sheets.storage.files import read_text, written_whole
 from ..observations import Singles, history_in
 
-# Format 2 adds `normalisation`. A model without one is written as format 1, which all releases read.
-FORMAT = 2
+# Format 2 adds `normalisation`, and 3 `masked`. A model is written in the lowest format that holds it.
+FORMAT = 3
 MODEL_FILE = "model.json"
 MAX_BYTES = 256 * 2**20
 # It stands for no clipping, since JSON has no infinity.
@@ -57,6 +57,7 @@ class Network:
         greedy: Whether its outputs are action values, of which it plays the best. Otherwise they are logits.
         trained_for: The duels that it was trained on, as `trained_for.ranges_of` sums them up.
         normalisation: What is done to an observation first, if anything.
+        masked: Whether it chooses among the legal choices alone, as MaskablePPO does.
     """
 
     variant: str
@@ -67,6 +68,7 @@ class Network:
     greedy: bool = False
     trained_for: dict[str, list[Any]] = field(default_factory=dict)
     normalisation: Normalisation | None = None
+    masked: bool = False
 
     def outputs(self, inputs: Singles) -> Floats:
         """Return the logits or action values, of shape (rows, actions), for inputs already normalised."""
@@ -77,9 +79,14 @@ class Network:
             values = values @ weights.T + biases
         return values
 
-    def probabilities(self, observations: Singles) -> Floats:
-        """Return the chance of each action, of shape (rows, actions), for unnormalised observations."""
+    def probabilities(self, observations: Singles, legal: Bools | None = None) -> Floats:
+        """Return the chance of each action, of shape (rows, actions), for unnormalised observations.
+
+        A masked network gives none to the actions that `legal` bars.
+        """
         values = self.outputs(self.normalisation.apply(observations) if self.normalisation else observations)
+        if self.masked and legal is not None:
+            values = np.where(legal, values, -np.inf)
         values -= values.max(axis=1, keepdims=True)
         chances = (values == 0).astype(np.float64) if self.greedy else np.exp(values)
         return chances / chances.sum(axis=1, keepdims=True)
@@ -101,11 +108,15 @@ class Network:
         with written_whole(folder / name, binary=True) as file:
             file.write(packed.getvalue())
         described = {
-            key: value for key, value in vars(self).items() if key not in ("layers", "normalisation")
+            key: value
+            for key, value in vars(self).items()
+            if key not in ("layers", "normalisation", "masked")
         }
         if self.normalisation:
             described["normalisation"] = self.normalisation._asdict()
-        version = FORMAT if self.normalisation else 1
+        version = 2 if self.normalisation else 1
+        if self.masked:
+            described["masked"], version = True, 3
         with written_whole(folder / MODEL_FILE) as file:
             file.write(json.dumps({"format": version, "weights": name, **described}) + "\n")
         for old in folder.iterdir():
@@ -181,6 +192,8 @@ def _read_description(text: str) -> tuple[str, dict[str, Any]]:
             described["normalisation"] = _read_normalisation(
                 given["normalisation"], len(described["features"])
             )
+    with located("masked"):
+        described["masked"] = fields.truth(given.get("masked", False))
     return described.pop("weights"), described
 
 

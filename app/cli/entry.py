@@ -13,6 +13,7 @@ from .commands.advise import advise
 from .commands.arena import arena
 from .commands.benchmark import benchmark
 from .commands.card import card
+from .commands.convert import convert
 from .commands.dial import dial
 from .commands.duels import duels
 from .commands.games import games
@@ -78,6 +79,7 @@ for command in (
     card,
     grade,
     train,
+    convert,
     arena,
     suite,
     study,

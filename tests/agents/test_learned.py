@@ -180,7 +180,7 @@ def test_it_is_played_at_the_table():
         (lambda folder: (folder / "model.json").unlink(), "no such file"),
         (lambda folder: (folder / "model.json").write_text("{", encoding="utf-8"), "not JSON"),
         (lambda folder: (folder / "model.json").write_text("{}", encoding="utf-8"), "format: it is missing"),
-        (lambda folder: rewrite(folder, format=3), "newer than this touche"),
+        (lambda folder: rewrite(folder, format=4), "newer than this touche"),
         (lambda folder: rewrite(folder, weights="../other.npz"), "does not name a file of weights"),
         (lambda folder: rewrite(folder, variant="duelist"), "plays duelist, not flurry"),
         (lambda folder: rewrite(folder, features=["life"]), "but 1 inputs"),

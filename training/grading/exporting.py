@@ -7,6 +7,7 @@ import torch
 from gymnasium import spaces
 from scipy.special import log_softmax
 from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.vec_env import VecNormalize
 
 from ...agents.networks.network import MAX_CLIP, Network, Normalisation
 from ...agents.networks.trained_for import ranges_of
@@ -60,7 +61,11 @@ def export_network(model: BaseAlgorithm, duels: Sequence[Duel], sides: Sequence[
 
 def normalisation_of(model: BaseAlgorithm) -> Normalisation | None:
     """Return what the model's VecNormalize now does to observations, or None if nothing."""
-    wrapper = model.get_vec_normalize_env()
+    return normalisation_in(model.get_vec_normalize_env())
+
+
+def normalisation_in(wrapper: VecNormalize | None) -> Normalisation | None:
+    """Return what a VecNormalize now does to observations, or None if nothing."""
     if wrapper is None or not wrapper.norm_obs or isinstance(wrapper.obs_rms, dict):
         return None
     mean = wrapper.obs_rms.mean

@@ -50,17 +50,16 @@ def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorit
         },
     }
     if settings.algorithm == "dqn":
-        return DQN(
-            "MlpPolicy",
-            learning_rate=_falling(1e-3),
-            buffer_size=min(settings.steps or 0, 200_000) + env.num_envs,
-            learning_starts=0,
-            batch_size=256,
-            train_freq=2,
-            target_update_interval=100 * env.num_envs,
-            exploration_fraction=0.3,
-            **options,
-        )
+        options |= {
+            "learning_rate": 1e-3,
+            "buffer_size": min(settings.steps or 0, 200_000) + env.num_envs,
+            "learning_starts": 0,
+            "batch_size": 256,
+            "train_freq": 2,
+            "target_update_interval": 100 * env.num_envs,
+            "exploration_fraction": 0.3,
+        }
+        return DQN("MlpPolicy", **_tuned(options, settings))
 
     policy = MagnetPolicy if settings.method == "magnet" else QuickPolicy
     # Adam gets no momentum. That is a lag, and in a game a lag feeds the cycle of best replies.
@@ -71,10 +70,19 @@ def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorit
         column = env.observation_names.index("waiting")
         options |= {"rollout_buffer_class": RoundBuffer, "rollout_buffer_kwargs": {"waiting": column}}
     if settings.algorithm == "a2c":
-        return A2C(policy, learning_rate=_falling(_LEARNING_RATE / 2), use_rms_prop=False, **options)
+        return A2C(
+            policy, use_rms_prop=False, **_tuned(options | {"learning_rate": _LEARNING_RATE / 2}, settings)
+        )
     # There is one update on each rollout. A second would answer an opponent who has already moved on.
-    rollout = env.num_envs * _ROLLOUT_STEPS
-    return PPO(policy, learning_rate=_falling(_LEARNING_RATE), n_epochs=1, batch_size=rollout, **options)
+    rollout = env.num_envs * settings.hyperparameters.get("n_steps", _ROLLOUT_STEPS)
+    options |= {"learning_rate": _LEARNING_RATE, "n_epochs": 1, "batch_size": rollout}
+    return PPO(policy, **_tuned(options, settings))
+
+
+def _tuned(options: dict[str, Any], settings: Settings) -> dict[str, Any]:
+    """The usual options with the user's own over them. The learning rate falls from the one given."""
+    options = options | settings.hyperparameters
+    return options | {"learning_rate": _falling(options["learning_rate"])}
 
 
 def anneal(model: Any, settings: Settings, tuning: Tuning) -> None:
@@ -84,10 +92,10 @@ def anneal(model: Any, settings: Settings, tuning: Tuning) -> None:
     steps = settings.steps or 1
     share_left = max(1 - model.num_timesteps / steps, 0)
     first, last = tuning.pull if isinstance(model.policy, MagnetPolicy) else _ENTROPY
-    model.ent_coef = last * (first / last) ** share_left
+    model.ent_coef = settings.hyperparameters.get("ent_coef", last * (first / last) ** share_left)
     if isinstance(model.policy, MagnetPolicy):
         model.policy.evenness = 0.1 * share_left**2 + tuning.evenness
-        rollouts = steps / (model.n_envs * _ROLLOUT_STEPS)
+        rollouts = steps / (model.n_envs * model.n_steps)
         rollouts_done = rollouts * (1 - share_left)
         model.policy.follow(
             magnet_share=min(tuning.catch_ups / rollouts, _QUICKEST_MAGNET),

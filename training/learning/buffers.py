@@ -22,7 +22,8 @@ class RoundBuffer(RolloutBuffer):
         """Add each waiting step's advantage to the step before it, whose choice earned it."""
         super().compute_returns_and_advantage(last_values, dones)
         waiting = self.observations[:, :, self._waiting] > 0
-        self.advantages[:-1] += self.advantages[1:] * waiting[1:]
+        # With a `gae_lambda` above 0, that share of it has been added already.
+        self.advantages[:-1] += self.gamma * (1 - self.gae_lambda) * self.advantages[1:] * waiting[1:]
         self.returns = self.advantages + self.values
         # The action of a waiting step is ignored, so there is nothing to learn about it.
         self.advantages[waiting] = 0

@@ -27,7 +27,8 @@ from ..settings import Settings
 if TYPE_CHECKING:
     from ..grading.callback import Graded
 
-FORMAT = 1
+# Format 2 adds the setting `hyperparameters`. A run without any is written as format 1.
+FORMAT = 2
 _LIBRARIES = ("touche", "stable-baselines3", "torch", "gymnasium", "numpy", "numba")
 
 
@@ -83,6 +84,8 @@ class RunFolder:
     def change(self, **settings: Any) -> None:
         """Change a resumed run's settings. Raises InputError if any but its steps and intervals differ."""
         wanted = replace(self.settings, **settings)
+        # Naming some of the run's hyperparameters again leaves the others as they are.
+        wanted = replace(wanted, hyperparameters=self.settings.hyperparameters | wanted.hyperparameters)
         for key, value in vars(self.settings).items():
             if key not in ("steps", "intervals") and getattr(wanted, key) != value:
                 raise InputError(
@@ -115,9 +118,12 @@ class RunFolder:
             # Another run may have come and gone since `new` looked.
             _require_empty(self.path)
         keep_game(type(self.duels[0]))
+        settings = asdict(self.settings)
+        if not self.settings.hyperparameters:
+            del settings["hyperparameters"]
         run = {
-            "format": FORMAT,
-            "settings": asdict(self.settings),
+            "format": FORMAT if self.settings.hyperparameters else 1,
+            "settings": settings,
             "versions": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
             "features": list(features),
             "duels": [duel_record(duel) for duel in self.duels],

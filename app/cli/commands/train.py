@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ....rules.errors import InputError
+from ....rules.errors import InputError, shown
 from ....rules.text import points
 from ..console import print_json, say, warn
 from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
@@ -39,6 +39,15 @@ def train(
     intervals: Annotated[int | None, _option("N", "How many times to grade and save it (40).")] = None,
     width: Annotated[int | None, _option("N", "The size of each of its two hidden layers.")] = None,
     seed: Annotated[int | None, _option("N", "Repeat a run (0).")] = None,
+    learning_rate: Annotated[str | None, _option("RATE", "Short for --set learning_rate=RATE.")] = None,
+    own: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="One of the algorithm's own settings, by Stable-Baselines3's name. Repeat it for more.",
+        ),
+    ] = None,
     rule: Rule = None,
     rules: Rules = None,
     hp: HitPoints = None,
@@ -63,6 +72,7 @@ def train(
         "intervals": intervals,
         "width": width,
         "seed": seed,
+        "hyperparameters": _hyperparameters(own or [], learning_rate) or None,
     }
     given = {key: value for key, value in given.items() if value is not None}
     if resume:
@@ -94,6 +104,18 @@ def train(
     else:
         say(f"Kept the model of step {best.steps:,}: {_described(best)}.")
         say(f'Play or grade it with --npc "ppo:path={out}". Its curve is {out / "curve.png"}.')
+
+
+def _hyperparameters(entries: list[str], learning_rate: str | None) -> dict[str, str]:
+    found = {} if learning_rate is None else {"learning_rate": learning_rate}
+    for entry in entries:
+        key, equals, value = (part.strip() for part in entry.partition("="))
+        if not equals:
+            raise InputError(f"--set: {shown(entry)} has no value. Write KEY=VALUE, as in gamma=0.99.")
+        if key in found:
+            raise InputError(f"--set: {key} is given twice. Remove one.")
+        found[key] = value
+    return found
 
 
 def _described(grade: "Graded") -> str:
