@@ -10,7 +10,7 @@ TOPICS = {
     "At the table": "games sheet roster play serve resume review duels rivals advise",
     "Nobles": "styles dial card",
     "Odds and house rules": "solve study matrix",
-    "Agents": "grade arena suite train benchmark",
+    "Agents": "grade arena suite train convert benchmark",
 }
 # Long enough that Typer never cuts a command's summary short.
 _SUMMARY_LIMIT = 200
