@@ -10,6 +10,7 @@ stranger can only pick among the games that the user has run or put in their fol
 from typing import Any
 
 from ..games.registry import all_games, fingerprint, is_registered
+from ..release import RELEASE
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import located
@@ -35,6 +36,13 @@ def duel_record(duel: Duel) -> dict[str, Any]:
         a, b = (sheet_record(without_foreign_keys(sheet)) for sheet in duel.sheets)
     record = {"variant": duel.variant, "a": a, "b": b, "rules": duel.rules.record()}
     return record if is_registered(game) else record | {"fingerprint": fingerprint(game)}
+
+
+def duel_columns(duel: Duel) -> dict[str, str]:
+    """What names a duel and the release in a flat record. `rules` has those that are not as written."""
+    a, b = duel.names
+    rules = " ".join(duel.words.changed_rules())
+    return {"variant": duel.variant, "a": a, "b": b, "rules": rules, "release": RELEASE}
 
 
 def read_duel_record(record: Any, game: type[Duel] | None = None) -> Duel:

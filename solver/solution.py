@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -17,7 +17,9 @@ from ..rules.errors import InputError, located
 from ..rules.odds import Floats
 from ..rules.position import SIDES, A, B, Position
 from ..sheets.loading import load_duel
+from ..sheets.plots import PlotPath, plot_bars
 from ..sheets.positions import read_position
+from ..sheets.records import duel_columns
 from ..sheets.rules_files import RulesSource
 from ..sheets.sheet_files import SheetSource
 from .dispatch import find_equilibrium
@@ -28,6 +30,11 @@ from .mixes import even_mixes
 from .policy_file import write_policy
 from .stage_game import StageGame
 from .usage import Usage, measure_usage
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_PLOTTED = 20
 
 _IN_USE: WeakValueDictionary[Duel, Equilibrium] = WeakValueDictionary()
 
@@ -157,6 +164,32 @@ class Solution:
             return {side: stage.mix(side) for side in SIDES}
 
         return {lead: mixes(self.stage(lead)) for lead in self.leads} or mixes(self.stage())
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        """One flat dict, in a list, with the figures from `value` to `states` and the names of the duel."""
+        keys = ("value", "win", "draw", "loss", "gap", "length", "endless", "states")
+        return [{**{key: getattr(self, key) for key in keys}, **duel_columns(self.duel)}]
+
+    def plot(self, *, ax: "Axes | None" = None, path: PlotPath = None) -> "Axes":
+        """Draw each side's likeliest choices in this round, over any dice that open it, and give the axes.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+            path: A .png, .svg or .pdf file in which to save the figure. InputError if it cannot be written.
+        """
+        chances: dict[str, Floats] = {}
+        for lead, weight in (self.leads or {0: 1.0}).items():
+            stage = self.stage(lead)
+            for side, seat in enumerate(SIDES):
+                for choice, chance in stage.mix(seat).items():
+                    chances.setdefault(choice, np.zeros(len(SIDES)))[side] += weight * chance
+        choices = sorted(chances, key=lambda choice: -chances[choice].max())[:_MOST_PLOTTED]
+        series = {
+            f"{self.duel.names[side]} ({seat.upper()})": [chances[choice][side] for choice in choices]
+            for side, seat in enumerate(SIDES)
+        }
+        return plot_bars(self.duel.words.heading(), choices, series, "Chance under perfect play", ax, path)
 
     @cached_property
     def usage(self) -> Usage:

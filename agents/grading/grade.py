@@ -1,13 +1,15 @@
 """How good an agent is: its floor, and how to beat it."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...games.registry import GameSource
 from ...rules.duel import Duel
-from ...rules.position import A, B
+from ...rules.position import SIDES, A, B
 from ...sheets.loading import load_duel
+from ...sheets.plots import PlotPath, plot_bars
+from ...sheets.records import duel_columns
 from ...sheets.rules_files import RulesSource
 from ...sheets.sheet_files import SheetSource
 from ...solver.equilibrium import Equilibrium, Progress
@@ -20,6 +22,9 @@ from .best_reply import BestReply
 from .leaks import Leak, find_leaks
 from .matchup import DUELS, Matchup, meet, read_duels, rolled
 from .shadow import Shadow
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # A standard normal variable is below this 99 times in 100.
 _Z_99 = 2.326
@@ -74,6 +79,26 @@ class Grade:
         """
         reply = self.best_reply
         return find_leaks(reply, self._equilibrium, most) if isinstance(reply, BestReply) else []
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        """One flat dict, in a list, with the agent, its figures and the names of the duel."""
+        figures = {
+            key: getattr(self, key) for key in ("value", "floor", "exploitability", "exact", "assured")
+        }
+        agent = self.agent
+        return [{"agent": agent.name, "seat": SIDES[agent.side], **figures, **duel_columns(agent.duel)}]
+
+    def plot(self, *, ax: "Axes | None" = None, path: PlotPath = None) -> "Axes":
+        """Draw the floor beside the value, and give the axes.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+            path: A .png, .svg or .pdf file in which to save the figure. InputError if it cannot be written.
+        """
+        labels = ["Value", "Floor" if self.exact else "Floor, at most"]
+        title = f"{self.agent.name} as {SIDES[self.agent.side].upper()}. {self.agent.duel.words.heading()}"
+        return plot_bars(title, labels, {"Score": [self.value, self.floor]}, "Score", ax, path)
 
     def __repr__(self) -> str:
         floor = f"floor {'' if self.exact else 'at most '}{self.floor:.6f}"
@@ -161,7 +186,9 @@ def head_to_head(
     """
     duel = load_duel(variant, a, b, rules)
     first = make_agent(agent_a, duel, A, progress=progress)
-    return meet(first, make_agent(agent_b, duel, B, progress=progress), duels, seed, progress)
+    second = make_agent(agent_b, duel, B, progress=progress)
+    origin = {"agent_a": first.name, "agent_b": second.name, **duel_columns(duel), "seed": seed}
+    return replace(meet(first, second, duels, seed, progress), origin=origin)
 
 
 def _own(player: Player, score_of_a: float) -> float:

@@ -1,8 +1,9 @@
 """Two agents head to head: exactly where their memories are small, and by rolled duels otherwise."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ...rules.match import Match
 from ...rules.odds import Ints
 from ...rules.position import DRAW, NOBODY, A, B, score_for, winner_of
 from ...rules.rolling import random_faces
+from ...sheets.plots import PlotPath, plot_bars
 from ...solver.dispatch import method_for
 from ...solver.equilibrium import Progress
 from ...solver.memory import joint_memory
@@ -20,10 +22,13 @@ from ...solver.mixes import Mixes
 from ..player import Player
 from ..seat import Seat
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 DUELS = 1000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Matchup:
     """How duels between two agents end, for A.
 
@@ -35,6 +40,7 @@ class Matchup:
         error: The standard error of `score`.
         duels: How many were rolled. It is 0 for an exact answer.
         adjustment: What is added to `score` in a game where a win may be worth less than 1.
+        origin: The names of the agents and the duel, and the seed, for `records`.
     """
 
     win: float
@@ -44,6 +50,7 @@ class Matchup:
     error: float = 0.0
     duels: int = 0
     adjustment: float = 0.0
+    origin: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def score(self) -> float:
@@ -54,6 +61,27 @@ class Matchup:
     def exact(self) -> bool:
         """Whether it was worked out, and not estimated from rolled duels."""
         return self.duels == 0
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        """One flat dict, in a list, with the figures and the names of the agents and the duel."""
+        keys = ("score", "win", "draw", "loss", "length", "error", "exact", "duels")
+        return [{**{key: getattr(self, key) for key in keys}, **self.origin}]
+
+    def plot(self, *, ax: "Axes | None" = None, path: PlotPath = None) -> "Axes":
+        """Draw A's chances of a win, a draw and a loss, and give the axes.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+            path: A .png, .svg or .pdf file in which to save the figure. InputError if it cannot be written.
+        """
+        title = f"{self.origin.get('agent_a', 'A')} against {self.origin.get('agent_b', 'B')}"
+        chances = {"Chance": [self.win, self.draw, self.loss]}
+        return plot_bars(title, ["Win", "Draw", "Loss"], chances, "Chance", ax, path)
+
+    def __repr__(self) -> str:
+        how = "exact" if self.exact else f"standard error {self.error:.4f} in {self.duels:,} duels"
+        return f"<Matchup: A scores {self.score:.6f}, {how}>"
 
 
 def read_duels(duels: object) -> int:

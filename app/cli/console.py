@@ -11,8 +11,12 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
+from ...release import RELEASE
+
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from ...rules.duel import Duel
 
 # The spaces between two columns of a table.
 _GUTTER = 2
@@ -111,9 +115,19 @@ def table_fits(lines: Sequence[Sequence[str]]) -> bool:
     return sum(widths) + _GUTTER * (len(widths) - 1) <= console().width
 
 
-def print_json(result: dict[str, Any]) -> None:
-    """Print a result as one line of JSON. JSON has no infinity or NaN, so those become null."""
-    print(json.dumps(_finite(result), allow_nan=False), flush=True)
+def print_json(result: dict[str, Any], duel: "Duel | None" = None, seed: int | None = None) -> None:
+    """Print a result as one line of JSON, with the release, and any `duel` and `seed` that it came from.
+
+    JSON has no infinity or NaN, so those become null.
+    """
+    origin: dict[str, Any] = {}
+    if duel is not None:
+        from ...sheets.records import duel_record
+
+        origin["duel"] = duel_record(duel)
+    if seed is not None:
+        origin["seed"] = seed
+    print(json.dumps(_finite(result | origin | {"release": RELEASE}), allow_nan=False), flush=True)
 
 
 def _finite(value: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ...release import RELEASE
 from ...rules.errors import InputError
 from .command_group import Commands
 from .commands.advise import advise
@@ -48,9 +49,7 @@ app = typer.Typer(
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        say(f"touche {version('touche')}")
+        say(f"touche {RELEASE}")
         raise typer.Exit
 
 

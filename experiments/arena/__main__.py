@@ -22,12 +22,12 @@ _AT_LEAST = "≥ "
 def table_row(agent: str) -> str:
     """The agent's scores as a row of Markdown. Raises InputError if it cannot play every matchup."""
     result = take_suite(agent, cases())
-    if result.score is None:
-        raise InputError(f"matchup {result.skipped[0].name}: {result.skipped[0].reason}")
-    scores = {"score": result.score} | result.scores_by("variant") | result.scores_by("kind")
+    if result.overall is None:
+        raise InputError(result.failure)
+    scores = {"score": result.overall} | result.scores_by("variant") | result.scores_by("kind")
     cells = {key: f"{'' if each.exact else _AT_LEAST}{each.points:.2f}" for key, each in scores.items()}
-    if not result.score.exact:
-        cells["score"] += f" ± {result.score.error:.2f}"
+    if not result.overall.exact:
+        cells["score"] += f" ± {result.overall.error:.2f}"
     return f"| `{agent}` | {' | '.join(cells[key] for key in _COLUMNS[1:])} |\n"
 
 

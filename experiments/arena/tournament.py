@@ -1,26 +1,34 @@
 """Every agent against every other, in both seats."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...agents.grading.matchup import meet
 from ...agents.player import Player
-from ...agents.specs import make_agent, read_agent
+from ...agents.specs import AgentSource, make_agent, read_agent
 from ...agents.user import UserPlayer
 from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
 from ...rules.odds import Floats
-from ...rules.position import SIDES, A, B
+from ...rules.position import DRAW, SIDES, A, B
+from ...sheets.plots import PlotPath
+from ...sheets.records import duel_columns
 from ...solver.equilibrium import Progress
 from ...solver.memory import joint_memory
 from ...solver.solution import solve
+from . import charts
+from .entrants import with_names
 from .floors import Floor, find_floor
 from .meta import Standing, stand
 from .sampling import Sampled, Sampler
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_AGENTS = 100
 DUELS = 200
@@ -28,13 +36,17 @@ DUELS = 200
 DIGITS = 3
 # A standard error below this is only rounding.
 NO_ERROR = 1e-9
+# An agent whose floor is lower by so much than that of one ranked below it gets a caution.
+FLOOR_MARGIN = 0.05
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tournament:
     """The results of every agent against every other. Whatever concerns an agent that failed is NaN.
 
     Attributes:
+        duel: What they played.
+        seed: That of any rolled duels.
         agents: Their names, as given.
         scores: [agent as A, agent as B] A's score.
         errors: The standard errors of `scores`, which are 0 where a score is exact.
@@ -47,6 +59,8 @@ class Tournament:
         standing: The meta-game of the `survivors`, in their order.
     """
 
+    duel: Duel
+    seed: int
     agents: Sequence[str]
     scores: Floats
     errors: Floats
@@ -72,10 +86,118 @@ class Tournament:
         floors = self.proven[self.survivors]
         return np.lexsort((-floors.round(9), -self.standing.ratings.round(DIGITS))).tolist()
 
+    @property
+    def order(self) -> list[int]:
+        """The numbers of the agents that did not fail, as `ranking` orders them."""
+        survivors = self.survivors
+        return [survivors[place] for place in self.ranking]
+
+    @property
+    def field(self) -> Floats:
+        """[agent] Its mean score against the other agents, over both seats. Alone, it is a half."""
+        # An agent's edge over itself is 0, so it adds nothing to the sum.
+        edges = (self.scores - self.scores.T)[:, self.survivors] / 2
+        return DRAW + edges.sum(axis=1) / max(len(self.survivors) - 1, 1)
+
+    @property
+    def cautions(self) -> list[str]:
+        """A sentence for each agent that is ranked above one with a clearly higher floor."""
+        order = self.order
+        found = (self._caution(agent, order[rank:]) for rank, agent in enumerate(order[:-1], 1))
+        return [caution for caution in found if caution]
+
+    def _caution(self, agent: int, below: list[int]) -> str | None:
+        # A sampled floor is an upper bound, so only what is proven speaks for an agent below.
+        views = [("over both seats", self.floors[agent].mean(), self.proven)]
+        for side, seat in enumerate(SIDES):
+            exact_floors = np.where(self.exact, self.floors[:, side], 0)
+            views.append((f"as {seat.upper()}", self.floors[agent, side], exact_floors))
+        for where, floor, floors in views:
+            safest = below[int(floors[below].argmax())]
+            if floors[safest] - floor >= FLOOR_MARGIN:
+                return (
+                    f"{self.agents[agent]} ranks above {self.agents[safest]}, but is easier to exploit: its "
+                    f"floor {where} is {'' if self.exact[agent] else 'at most '}{floor:.3f}, against "
+                    f"{floors[safest]:.3f}."
+                )
+        return None
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        """A flat dict for each agent that did not fail, the best ranked first."""
+        origin, field, standing = self._origin, self.field, self.standing
+        return [
+            {
+                "rank": rank,
+                "agent": self.agents[agent],
+                "field": float(field[agent]),
+                "floor": float(self.floors[agent].mean()),
+                "floor_a": float(self.floors[agent, A]),
+                "floor_b": float(self.floors[agent, B]),
+                "floor_exact": self.exact[agent],
+                "floor_proven": float(self.proven[agent]),
+                "rating": float(standing.ratings[place]),
+                "weight": float(standing.weights[place]),
+                "survival": float(standing.survival[place]),
+                "index": agent,
+                **origin,
+            }
+            for rank, (place, agent) in enumerate(zip(self.ranking, self.order, strict=True), 1)
+        ]
+
+    @property
+    def pair_records(self) -> list[dict[str, Any]]:
+        """A flat dict for each pair of agents that did not fail, with A's score and its standard error."""
+        origin = self._origin
+        return [
+            {
+                "agent_a": self.agents[a],
+                "agent_b": self.agents[b],
+                "score": float(self.scores[a, b]),
+                "error": float(self.errors[a, b]),
+                **origin,
+            }
+            for a, b in product(self.survivors, repeat=2)
+        ]
+
+    @property
+    def _origin(self) -> dict[str, Any]:
+        return {**duel_columns(self.duel), "seed": self.seed}
+
+    def plot(self, *, ax: "Axes | None" = None, path: PlotPath = None) -> "Axes":
+        """Draw each agent's score against the field beside its floor, and give the axes.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+            path: A .png, .svg or .pdf file in which to save the figure. InputError if it cannot be written.
+        """
+        return charts.plot_ranking(self, ax, path)
+
+    def plot_survival(self, *, ax: "Axes | None" = None, path: PlotPath = None) -> "Axes":
+        """Draw each agent's share under replicator dynamics, and give the axes.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+            path: A .png, .svg or .pdf file in which to save the figure. InputError if it cannot be written.
+        """
+        return charts.plot_survival(self, ax, path)
+
+    def __repr__(self) -> str:
+        best = self.records[0]
+        floor = f"{'' if best['floor_exact'] else 'at most '}{best['floor']:.3f}"
+        parts = [
+            f"{best['agent']} is first of {len(self.survivors)}, field {best['field']:.3f}, floor {floor}"
+        ]
+        if self.failures:
+            parts.append(f"{len(self.failures)} failed")
+        if self.cautions:
+            parts.append("floors disagree with the ranking: see .cautions")
+        return f"<Tournament of {self.duel.variant}: {'; '.join(parts)}>"
+
 
 def hold_tournament(
     duel: Duel,
-    agents: Sequence[str],
+    agents: Iterable[AgentSource] | Mapping[str, AgentSource],
     *,
     duels: int = DUELS,
     series: int = 1,
@@ -88,7 +210,7 @@ def hold_tournament(
 
     Args:
         duel: What they play.
-        agents: Their names, as `--agent` takes them.
+        agents: Anything that `make_agent` can seat on both sides. A mapping gives them their names.
         duels: How many are rolled for a pair that cannot be scored exactly.
         series: An agent that learns keeps its memory for so many duels.
         seed: For those rolls.
@@ -97,16 +219,21 @@ def hold_tournament(
     Raises:
         InputError: A name or number is wrong, or every agent failed.
     """
-    if not 1 <= len(agents) <= MAX_AGENTS:
-        raise InputError(f"there are {len(agents)} agents. Give 1 to {MAX_AGENTS}.")
+    given = agents if isinstance(agents, Mapping) else list(agents)
+    count = len(given)
+    if not 1 <= count <= MAX_AGENTS:
+        raise InputError(f"there are {count} agents. Give 1 to {MAX_AGENTS}.")
+    with located("duels"):
+        duels = fields.whole(2, 10**7)(duels)
     with located("series"):
         series = fields.whole(1, 10**7)(series)
         if duels < 2 * series:
             raise InputError(f"an error needs two series. Give --duels {2 * series} or more.")
-    for agent in agents:
-        read_agent(agent)  # A typo is refused before the long work.
+    entrants = with_names(given)
+    for _, agent in entrants:
+        if isinstance(agent, str):
+            read_agent(agent)  # A typo is refused before the long work.
 
-    count = len(agents)
     steps, report = count + count**2, progress or (lambda done, total: None)
     sampler = Sampler(solve(duel), duels, series, seed)
     players: dict[int, list[Player]] = {}
@@ -115,9 +242,10 @@ def hold_tournament(
     failures: dict[int, str] = {}
 
     report(0, steps)
-    for number, agent in enumerate(agents):
+    for number, (name, agent) in enumerate(entrants):
         try:
             players[number] = _seated(agent, duel)
+            _rename(players[number], name)
             floors[number] = [find_floor(player, sampler) for player in players[number]]
         except InputError as error:
             failures[number] = str(error)
@@ -134,10 +262,12 @@ def hold_tournament(
         report(done, steps)
     if len(failures) == count:
         raise InputError(f"every agent failed. The first: {failures[0]}")
-    return _tabulated(agents, floors, meetings, failures)
+    return _tabulated(duel, seed, [name for name, _ in entrants], floors, meetings, failures)
 
 
 def _tabulated(
+    duel: Duel,
+    seed: int,
     agents: Sequence[str],
     floors: dict[int, list[Floor]],
     meetings: dict[tuple[int, int], Sampled],
@@ -162,17 +292,21 @@ def _tabulated(
     cut = float((plain_errors[noisy] ** 2).sum() / (errors[noisy] ** 2).sum()) if noisy.any() else None
     standing = stand(scores[np.ix_(survivors, survivors)], proven[survivors])
     return Tournament(
-        agents, scores, errors, floor_scores, floor_errors, proven, exact, failures, cut, standing
+        duel, seed, agents, scores, errors, floor_scores, floor_errors, proven, exact, failures, cut, standing
     )
 
 
-def _seated(agent: str, duel: Duel) -> list[Player]:
-    seated = [make_agent(agent, duel, seat) for seat in SIDES]
+def _seated(agent: AgentSource, duel: Duel) -> list[Player]:
+    if isinstance(agent, Player):
+        raise InputError(f"agent {agent.name}: it has one seat. Give what you gave to make_agent instead.")
+    return [make_agent(agent, duel, seat) for seat in SIDES]
+
+
+def _rename(seated: list[Player], name: str) -> None:
     for player in seated:
         if isinstance(player, UserPlayer):
-            # With its options in its name, an error tells it from other agents of its class.
-            player.name = agent
-    return seated
+            # By its name in the tournament, an error tells it from other agents of its class.
+            player.name = name
 
 
 def _score(a: Player, b: Player, sampler: Sampler) -> Sampled:

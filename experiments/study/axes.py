@@ -5,9 +5,11 @@ An axis is named by a rule key, as in `naturals`, or by a side and a field of it
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...rules import fields
 from ...rules.duel import Duel
@@ -113,12 +115,13 @@ def list_values(key: Key[Any], given: object) -> list[Any]:
 
     Args:
         key: The key that they are for.
-        given: A list, one value, or text such as `1..10`, `0..15:3` or `1d6,1d8`. Values that have commas in
-            them go between slashes.
+        given: A list, a range or an array; one value; or text such as `1..10`, `0..15:3` or `1d6,1d8`. Values
+            that have commas in them go between slashes.
 
     Raises:
         InputError: There are none or too many, or a range is wrongly written.
     """
+    given = _plain(given)
     if isinstance(given, str):
         separator = "[/;]" if key.is_list or re.search("[/;]", given) else ","
         items = [item.strip() for item in re.split(separator, given) if item.strip()]
@@ -133,6 +136,15 @@ def list_values(key: Key[Any], given: object) -> list[Any]:
     if not 0 < len(values) <= MAX_VALUES:
         raise InputError(f"give 1 to {MAX_VALUES:,} values, as in 1..10, 0..15:3 or true,false.")
     return values
+
+
+def _plain(given: object) -> object:
+    """Ranges, tuples and NumPy's arrays as lists, and its numbers as Python's. One value too many is kept."""
+    if isinstance(given, np.generic):
+        return given.item()
+    if isinstance(given, Iterable) and not isinstance(given, str | Mapping):
+        return [_plain(item) for item in islice(given, MAX_VALUES + 1)]
+    return given
 
 
 def _with_ranges_written_out(items: list[Any]) -> Iterator[Any]:

@@ -16,8 +16,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-class ClusterError(InputError):
-    """The work had begun, and may go on once the cluster is mended."""
+class WorkersError(InputError):
+    """The work had begun, and may go on once the workers or their cluster are mended."""
 
 
 def on_cluster(scheduler: str, work: Callable[[Task], Result], tasks: Iterator[Task]) -> Iterator[Result]:
@@ -33,7 +33,7 @@ def on_cluster(scheduler: str, work: Callable[[Task], Result], tasks: Iterator[T
 
     Raises:
         InputError: Dask is not installed, or the scheduler does not answer.
-        ClusterError: The cluster has no workers, or failed during the work.
+        WorkersError: The cluster has no workers, or failed during the work.
     """
     client = _connected(scheduler)
     # Dask logs a lost scheduler as pages of tracebacks.
@@ -52,7 +52,7 @@ def on_cluster(scheduler: str, work: Callable[[Task], Result], tasks: Iterator[T
                     yield future.result()
         except (KilledWorker, CancelledError, OSError, ImportError, RuntimeError) as error:
             cause = str(error).partition("\n")[0].rstrip(":")[:200]
-            raise ClusterError(
+            raise WorkersError(
                 f"--scheduler: the cluster failed ({type(error).__name__}: {cause}). "
                 "Check that it is up, and that each worker has this version of touche."
             ) from None
@@ -78,7 +78,7 @@ def _threads(client: Any, scheduler: str) -> int:
     try:
         client.wait_for_workers(1, timeout=_PATIENCE)
     except TimeoutError:
-        raise ClusterError(
+        raise WorkersError(
             f"--scheduler: {shown(scheduler)} has no workers. Start some with `dask worker ADDRESS`."
         ) from None
     return max(sum(client.nthreads().values()), 1)

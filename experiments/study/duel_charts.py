@@ -24,16 +24,16 @@ _LONGEST_NAME = 40
 _BAR_WIDTH = 0.4
 
 
-def plot_duel(duel: Duel, folder: Path) -> None:
-    """Write value-map.png, mixes.png, and a plot for each sheet key that has parts, into `folder`."""
+def plot_duel(duel: Duel, folder: Path, suffix: str) -> None:
+    """Write value-map, mixes, and a plot for each sheet key that has parts, as files with this `suffix`."""
     # While this solution is held, the other plots need not solve the duel again.
     solution = solve(duel)
     if duel.meter.fields or len(_lasting_columns(duel)) > 1:
-        _plot_values(solution, folder / "value-map.png")
-    _plot_mixes(duel, folder / "mixes.png")
+        _plot_values(solution, folder / f"value-map{suffix}")
+    _plot_mixes(duel, folder / f"mixes{suffix}")
     for name, key in duel.Stats.declared.items():
         if key.parts:
-            _plot_sensitivity(duel, key, folder / f"{name}.png")
+            _plot_sensitivity(duel, key, folder / f"{name}{suffix}")
 
 
 def _plot_values(solution: Solution, path: Path) -> None:

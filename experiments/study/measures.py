@@ -1,9 +1,13 @@
 """What is measured of one duel. docs/study.md says what each column means."""
 
 import math
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from ...rules.duel import Duel
+from ...rules.errors import InputError, shown
 from ...rules.position import SIDES, A, B, Position
 from ...solver.solution import Solution, solve
 from .dead import find_alive
@@ -14,6 +18,8 @@ USED = 0.01
 
 # A value for each column of a study's results.
 Row = dict[str, Any]
+# A user's further columns, each with the function that measures it.
+OwnMeasures = Mapping[str, Callable[[Solution], Any]]
 
 
 def columns(duel: Duel) -> list[str]:
@@ -28,8 +34,21 @@ def columns(duel: Duel) -> list[str]:
     return names
 
 
-def measure(duel: Duel) -> Row:
-    """Solve a duel, and give a value for each of its `columns`. Raises InputError if it is too large."""
+def check_own_measures(own: OwnMeasures, duel: Duel, axes: Iterable[str]) -> None:
+    """Raise InputError unless these are functions, by names that a study over `axes` leaves free."""
+    if not isinstance(own, Mapping) or not all(map(callable, own.values())):
+        raise InputError('give a dict of functions, as in {"states": lambda solution: solution.states}.')
+    for name in ("point", "error", *axes, *columns(duel)):
+        if name in own:
+            raise InputError(f"{shown(name)} is a column already. Choose another name.")
+
+
+def measure(duel: Duel, own: OwnMeasures | None = None) -> Row:
+    """Solve a duel, and give a value for each of its `columns`, and for each of a user's `own` measures.
+
+    Raises:
+        InputError: The duel is too large, or a user's measure gives more than one value.
+    """
     solution = solve(duel)
     row: Row = {name: getattr(solution, name) for name in ("value", "win", "draw", "loss", "gap")}
     row["length"] = solution.length if math.isfinite(solution.length) else None
@@ -46,7 +65,15 @@ def measure(duel: Duel) -> Row:
         row[f"dead_{name}"] = _dead_names(moves, alive.played[side])
         if _openings_may_come_later(duel):
             row[f"dead_first_{name}"] = _dead_names(duel.openings, alive.first[side])
-    return row
+    return row | {name: _one_value(name, function(solution)) for name, function in (own or {}).items()}
+
+
+def _one_value(name: str, given: object) -> object:
+    if isinstance(given, np.generic | np.ndarray) and given.ndim == 0:
+        given = given.item()
+    if not isinstance(given, int | float | str | None):
+        raise InputError(f"the measure {shown(name)} gave {shown(given)}. Give one number or text.")
+    return given
 
 
 def mean_uses(row: Row, moves: tuple[str, ...]) -> list[float]:

@@ -11,10 +11,11 @@ from joblib import Parallel, delayed
 
 from ...rules.errors import InputError
 from ...solver.jit import usable_cores
-from .cluster import ClusterError, on_cluster
-from .measures import Row, columns, measure
+from .cluster import WorkersError, on_cluster
+from .measures import OwnMeasures, Row, columns, measure
 from .plan import Plan, with_settings
 
+MAX_JOBS = 256
 RESUME = "What is done is kept, and the same command goes on from there."
 
 # Work is counted in states. Setting up a point costs about as much as solving this many.
@@ -27,7 +28,7 @@ _WORTH_WORKERS = 60_000
 _BATCHES_PER_WORKER = 8
 
 
-def measure_points(plan: Plan, points: list[int]) -> list[Row]:
+def measure_points(plan: Plan, points: list[int], own: OwnMeasures | None = None) -> list[Row]:
     """A row for each of these points. One whose settings clash gets an `error`, and stops no other."""
     base, rows = plan.duel({}), []
     for point in points:
@@ -35,14 +36,19 @@ def measure_points(plan: Plan, points: list[int]) -> list[Row]:
             duel = with_settings(base, plan.settings(point))
             if columns(duel) != columns(base):
                 raise InputError("these settings change the moves. Give them a study of their own.")
-            rows.append({"point": point, **measure(duel)})
+            rows.append({"point": point, **measure(duel, own)})
         except InputError as error:
             rows.append({"point": point, "error": str(error)})
     return rows
 
 
 def run_points(
-    plan: Plan, points: Iterable[int], count: int, jobs: int | None, scheduler: str | None
+    plan: Plan,
+    points: Iterable[int],
+    count: int,
+    jobs: int | None,
+    scheduler: str | None,
+    own: OwnMeasures | None = None,
 ) -> Generator[list[Row], None, None]:
     """Measure some of a study's points.
 
@@ -52,30 +58,27 @@ def run_points(
         count: How many they are.
         jobs: How many processes to use. By default one for short work, and all cores for long work.
         scheduler: The address of a Dask cluster to use instead.
+        own: A user's further measures. They and the game are sent by value if no worker could import them.
 
     Yields:
         Batches of rows, as they finish.
 
     Raises:
-        InputError: A worker was killed, or the cluster failed.
+        InputError: The cluster cannot be reached. It is a WorkersError if the work had begun.
     """
     point_work = _POINT_WORK + _estimated_states(plan)
     if jobs is None:
         jobs = usable_cores() if count * point_work > _WORTH_WORKERS else 1
     batch_size = min(count // (_BATCHES_PER_WORKER * jobs), _BATCH_WORK // point_work)
     batches = _in_batches(points, max(batch_size, 1))
-    task = partial(measure_points, plan)
+    task = partial(measure_points, plan, own=own)
     try:
         if scheduler:
             yield from on_cluster(scheduler, task, batches)
         else:
             yield from _on_this_computer(min(jobs, count), task, batches)
-    except ClusterError as error:
-        raise InputError(f"{error} {RESUME}") from None
     except BrokenExecutor:
-        raise InputError(
-            f"a worker was killed, perhaps for lack of memory. {RESUME} Try fewer --jobs."
-        ) from None
+        raise WorkersError("a worker was killed, perhaps for lack of memory. Try fewer jobs.") from None
 
 
 def _in_batches(points: Iterable[int], size: int) -> Iterator[list[int]]:

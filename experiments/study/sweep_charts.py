@@ -27,8 +27,8 @@ _TITLES = {
 _CURVES = {"value": "o", "mixed": "s", "skill": "^"}
 
 
-def plot_sweep(results: Results) -> None:
-    """Write sweep.png and sweep-map.png into a finished study's folder, if it has the axes for them."""
+def plot_sweep(results: Results, suffix: str) -> None:
+    """Write sweep and sweep-map, as files with this `suffix`, if the finished study has the axes for them."""
     plan = results.plan
     labels = [(name, [spelled(value) for value in values]) for name, values in plan.axes.items()]
     varied = [number for number, (_, values) in enumerate(labels) if len(values) > 1]
@@ -36,10 +36,10 @@ def plot_sweep(results: Results) -> None:
         return
     drawn = varied[:_MOST_AXES]
     *curves, grid = _means(results, [*([axis] for axis in drawn), varied[:2]])
-    _plot_curves(plan.duel({}), [labels[axis] for axis in drawn], curves, results.folder / "sweep.png")
+    _plot_curves(plan.duel({}), [labels[axis] for axis in drawn], curves, results.folder / f"sweep{suffix}")
     if len(varied) > 1:
         title = _OVER_THE_OTHERS if len(varied) > 2 else ""
-        _plot_maps(grid, labels[varied[0]], labels[varied[1]], title, results.folder / "sweep-map.png")
+        _plot_maps(grid, labels[varied[0]], labels[varied[1]], title, results.folder / f"sweep-map{suffix}")
 
 
 def _means(results: Results, axis_sets: Sequence[Sequence[int]]) -> list[Floats]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # Most colour-blind readers can tell these apart, and LINES tell them apart for the rest.
 COLOURS = ("#222222", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#999999")
 LINES = ("-", "--", "-.", ":") * 2
-_FORMATS = (".png", ".svg", ".pdf")
+FORMATS = (".png", ".svg", ".pdf")
 
 
 def plain(text: str) -> str:
@@ -27,9 +27,9 @@ def plain(text: str) -> str:
 
 def check_plot_path(path: Path) -> None:
     """Raise InputError if no plot could be saved at `path`, so that it is known before any long work."""
-    if path.suffix.lower() not in _FORMATS:
+    if path.suffix.lower() not in FORMATS:
         raise InputError(
-            f"{path}: a plot is not written in that format. End the name in {', '.join(_FORMATS)}."
+            f"{path}: a plot is not written in that format. End the name in {', '.join(FORMATS)}."
         )
     writable(path)
 

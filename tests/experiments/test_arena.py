@@ -160,9 +160,10 @@ def test_the_text_and_the_plot(tmp_path):
     assert (tmp_path / "shares.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_suite_is_frozen():
-    cases_of_1 = json.loads((ROOT / "experiments" / "arena" / "suite-1.json").read_text(encoding="utf-8"))
-    assert hashlib.sha256(json.dumps(cases_of_1).encode()).hexdigest()[:16] == "68f9da2246dfb627"
+@pytest.mark.parametrize(("version", "digest"), [(1, "68f9da2246dfb627"), (2, "03501689b6c39409")])
+def test_each_suite_is_frozen(version, digest):
+    added = json.loads((ROOT / "experiments" / "arena" / f"suite-{version}.json").read_text(encoding="utf-8"))
+    assert hashlib.sha256(json.dumps(added).encode()).hexdigest()[:16] == digest
 
 
 @pytest.mark.slow
@@ -175,7 +176,7 @@ def test_each_matchup_of_the_suite_is_of_its_kind():
         "stalling": lambda solution: solution.length > 1000,
     }
     assert {case.kind for case in cases()} == set(tests) == set(KINDS)
-    assert [case.name for case in cases() if not tests[case.kind](touche.solve(case.duel))] == []
+    assert [case.name for case in cases(version=2) if not tests[case.kind](touche.solve(case.duel))] == []
 
 
 @pytest.mark.slow

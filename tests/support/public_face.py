@@ -47,13 +47,13 @@ MEMBERS = {
     "DuelEnv": "view action_masks",
     "DuelVecEnv": "view action_masks",
     "DuelVectorEnv": "view action_masks",
-    "Grade": "value floor exploitability exact sample assured best_reply leaks",
+    "Grade": "value floor exploitability exact sample assured best_reply leaks records plot",
     "Graded": "steps exploitability score",
     "GradingCallback": "grades best best_network",
     "GuessPlan": "move chance yes no",
     "Keys": "declared changed",
     "Leak": "view visits cost total",
-    "Matchup": "score win draw loss length exact error duels",
+    "Matchup": "score win draw loss length exact error duels records plot",
     "MatrixSolution": "value row column gap",
     "Meter": "full out_at life",
     "Move": "name tags beats about",
@@ -64,8 +64,16 @@ MEMBERS = {
     "Reveal": "mine theirs dealt taken",
     "Roller": "roll damage",
     "Slot": "name moves label exchange",
-    "Solution": "value win draw loss gap states length endless leads opening at stage write_policy",
+    "Solution": (
+        "value win draw loss gap states length endless leads opening at stage write_policy records plot"
+    ),
     "StageGame": "value mix costs guess_plans matrix to_nashpy write",
+    "Study": "duel axes records plot",
+    "SuiteResult": "agent suite score error exact failure records plot",
+    "Tournament": (
+        "duel seed agents scores errors floors field failures cautions "
+        "records pair_records plot plot_survival"
+    ),
     "View": f"{_VIEWS} choices position",
     "Views": _VIEWS,
     "Words": "duel heading standing notes before_choices after_choices ending",

@@ -66,6 +66,6 @@ def advise(
         stage = solve(duel, progress=progress).stage_at(position)
     advice = draw_advice(player, stage, last_round, named_move, seed)
     if as_json:
-        print_json(advice_json(advice))
+        print_json(advice_json(advice), duel, seed)
     else:
         say("\n".join(advice_lines(advice)))

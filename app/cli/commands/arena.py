@@ -28,14 +28,16 @@ def arena(
     rule: Rule = None,
     rules: Rules = None,
     hp: HitPoints = None,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw which agents survive.")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw which agents survive, as .png, .svg or .pdf.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play agents against each other in both seats, and rank them."""
     from ....experiments.arena.entrants import bundled_agents
     from ....experiments.arena.tournament import hold_tournament
     from ....sheets.plots import check_plot_path
-    from ..reports.arena import plot_survival, print_tournament, tournament_json
+    from ..reports.arena import print_tournament, tournament_json
 
     duel = duel_from(variant, a, b, rules, rule, hp)
     agents = agents or bundled_agents(duel.variant)
@@ -47,8 +49,8 @@ def arena(
     for number, failure in tournament.failures.items():
         warn(f"{tournament.agents[number]} failed, and is left out: {failure}")
     if plot:
-        plot_survival(duel, tournament, plot)
+        tournament.plot_survival(path=plot)
     if as_json:
-        print_json(tournament_json(tournament))
+        print_json(tournament_json(tournament), duel, seed)
     else:
         print_tournament(duel, tournament)

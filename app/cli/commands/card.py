@@ -64,7 +64,7 @@ def card(
     if noble.remark:
         warn(noble.remark)
     if as_json:
-        print_json(figures | {"file": str(out)})
+        print_json(figures | {"file": str(out)}, duel)
         return
     say(duel.words.heading())
     say(f"{duel.names[B]} as {figures['style']}, on a {figures['die']}.")

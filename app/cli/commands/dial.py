@@ -68,7 +68,7 @@ def dial(
     if plot:
         plot_dials(tables, duel.words.heading(), plot)
     if as_json:
-        print_json(dial_json(tables, handicaps))
+        print_json(dial_json(tables, handicaps), duel)
     else:
         print_dials(duel, tables, handicaps)
 

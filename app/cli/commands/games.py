@@ -80,7 +80,7 @@ def check(
     problems = list(dict.fromkeys(verdict.problem for verdict in verdicts if verdict.problem))
     if as_json:
         checks = [verdict._asdict() for verdict in verdicts]
-        print_json({"name": duel.variant, "passed": not problems, "checks": checks})
+        print_json({"name": duel.variant, "passed": not problems, "checks": checks}, duel)
     if problems:
         raise InputError(f"{file}: " + "\n".join(problems))
     if not as_json:

@@ -67,6 +67,6 @@ def grade(
                 warn(f"Wrote the policy of {player.name} to {path}.")
         report = grade_json(result, meeting) if as_json else list(grade_lines(result, meeting))
     if isinstance(report, dict):
-        print_json(report)
+        print_json(report, duel, seed)
     else:
         say("\n".join(report))

@@ -42,7 +42,9 @@ def review(
         warn(f"Wrote the review of duel {sitting.number} to {out}.")
     if as_json:
         turns = [turn._asdict() for turn in reviewed.turns]
-        print_json({"number": sitting.number, **vars(reviewed), "turns": turns})
+        # The seed of a duel that is still going would give away the NPC's next choices.
+        seed = None if sitting.playthrough.score is None else sitting.seed
+        print_json({"number": sitting.number, **vars(reviewed), "turns": turns}, duel, seed)
     elif not out:
         say(f"{duel.words.heading()}; {sitting.playthrough.result}")
         say()

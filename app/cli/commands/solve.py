@@ -52,7 +52,7 @@ def solve(
         solution.stage_at(position).write(stage)
         warn(f"Wrote the stage game to {stage}.")
     if as_json:
-        print_json(solution_json(solution, position))
+        print_json(solution_json(solution, position), duel)
     else:
         print_solution(solution, position)
 

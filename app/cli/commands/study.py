@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ....rules import fields
 from ....rules.errors import InputError, located, shown
 from ....rules.text import counted
 from ..console import print_json, say, warn
@@ -52,6 +53,7 @@ def study(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     plots: Annotated[bool, typer.Option(help="Draw the plots.")] = True,
+    plot_format: Annotated[str, typer.Option(metavar="png|svg|pdf", help="For the plots.")] = "png",
     game: Annotated[
         Path | None,
         typer.Option(metavar="FILE.py", help="With a study's file: use this game of yours."),
@@ -64,8 +66,11 @@ def study(
     """Sweep sheets and rules, or find the smallest house rule that meets an aim."""
     from ....experiments.study.plan import plan_study
     from ....games.registry import find_game, names_a_file
+    from ....sheets.plots import FORMATS
     from ....sheets.study_files import read_study
 
+    with located("--plot-format"):
+        suffix = "." + fields.one_of(*(each[1:] for each in FORMATS))(plot_format.lstrip("."))
     in_file = bool(Path(variant).suffix) and not names_a_file(variant)
     if game and not in_file:
         raise InputError("--game: it goes with a study's file. Give the game's file in place of VARIANT.")
@@ -86,7 +91,7 @@ def study(
     # An error names the study's file only if every axis came from it.
     with located(variant) if in_file and not vary else nullcontext():
         plan = plan_study(duel, axes)
-    _sweep(duel, plan, out, jobs, scheduler, plots, as_json)
+    _sweep(duel, plan, out, jobs, scheduler, suffix if plots else None, as_json)
 
 
 def _read_vary(text: str) -> tuple[str, str]:
@@ -97,25 +102,33 @@ def _read_vary(text: str) -> tuple[str, str]:
 
 
 def _sweep(
-    duel: "Duel", plan: "Plan", out: Path, jobs: int | None, scheduler: str | None, plots: bool, as_json: bool
+    duel: "Duel",
+    plan: "Plan",
+    out: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    plot_suffix: str | None,
+    as_json: bool,
 ) -> None:
     from ....experiments.study.duel_charts import plot_duel
     from ....experiments.study.results import open_results
     from ....experiments.study.sweep_charts import plot_sweep
+    from ....sheets.plots import FORMATS
     from ..reports.study import MOST_SHOWN, print_study, summarise
 
     with open_results(out, plan) as results:
         _measure_missing_points(results, jobs, scheduler)
         results.write_tables()
-        if plots:
-            plot_sweep(results)
-            plot_duel(duel, out)
+        if plot_suffix:
+            plot_sweep(results, plot_suffix)
+            plot_duel(duel, out, plot_suffix)
         summary = summarise(results.rows())
-    files = sorted(path for path in out.iterdir() if path.stem == "results" or path.suffix == ".png")
+    files = sorted(path for path in out.iterdir() if path.stem == "results" or path.suffix in FORMATS)
     if as_json:
         rows = summary.rows if plan.size <= MOST_SHOWN else None
         print_json(
-            {"points": plan.size, "failed": summary.failed, "files": [*map(str, files)], "results": rows}
+            {"points": plan.size, "failed": summary.failed, "files": [*map(str, files)], "results": rows},
+            duel,
         )
         return
     print_study(duel, plan, summary)
@@ -123,6 +136,7 @@ def _sweep(
 
 
 def _measure_missing_points(results: "Results", jobs: int | None, scheduler: str | None) -> None:
+    from ....experiments.study.cluster import WorkersError
     from ....experiments.study.running import RESUME, run_points
 
     plan, done = results.plan, results.done
@@ -138,6 +152,8 @@ def _measure_missing_points(results: "Results", jobs: int | None, scheduler: str
                 results.add(rows)
                 done += len(rows)
                 progress(done, plan.size)
+    except WorkersError as error:
+        raise InputError(f"{error} {RESUME}") from None
     except KeyboardInterrupt:
         warn(f"Stopped at {done:,} of {plan.size:,}. {RESUME}")
         raise
@@ -150,6 +166,6 @@ def _search(duel: "Duel", aims: list[str], tries: int, as_json: bool) -> None:
     with progress_shown("Searching") as progress:
         found = propose(duel, [read_aim(aim) for aim in aims], tries, progress)
     if as_json:
-        print_json(found._asdict())
+        print_json(found._asdict(), duel)
     else:
         print_proposal(duel, found)

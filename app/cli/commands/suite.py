@@ -18,16 +18,21 @@ def suite(
         str | None, typer.Argument(metavar="VARIANT", help="Only this game; by default, all that it covers.")
     ] = None,
     agents: Agents = None,
+    version: Annotated[
+        int,
+        typer.Option("--suite", metavar="1|2", help="2 adds the joust, the conflict and more house rules."),
+    ] = 1,
     as_json: AsJson = False,
 ) -> None:
     """Score agents on a frozen suite of matchups: the mean exploitability, in points."""
     from ....agents.specs import read_agent
     from ....experiments.arena.entrants import bundled_agents
-    from ....experiments.arena.suite import VERSION, cases, take_suite
-    from ..reports.suite import failure, print_suite, skip_warnings, suite_json
+    from ....experiments.arena.suite import cases, games_of, take_suite
+    from ..reports.suite import print_suite, skip_warnings, suite_json
 
-    matchups = cases(variant)
-    agents = agents or bundled_agents()
+    matchups = cases(variant, version)
+    games = games_of(matchups)
+    agents = agents or bundled_agents(games[0] if variant else None)
     # A misspelt agent is refused before the long work.
     for agent in agents:
         read_agent(agent)
@@ -36,17 +41,19 @@ def suite(
     with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
         done, total = count(1), len(agents) * len(matchups)
         progress(0, total)
-        results = [take_suite(agent, matchups, lambda: progress(next(done), total)) for agent in agents]
+        results = [
+            take_suite(agent, matchups, version, lambda *_: progress(next(done), total)) for agent in agents
+        ]
     played = [result for result in results if result.marks]
     if not played:
         preface = "every agent failed. The first: " if len(agents) > 1 else ""
-        raise InputError(preface + failure(results[0]))
+        raise InputError(preface + results[0].failure)
     for result in results:
         for line in skip_warnings(result):
             warn(line)
 
     if as_json:
-        print_json({"suite": VERSION, "agents": suite_json(results)})
+        print_json({"suite": version, "agents": suite_json(results)})
         return
-    say(f"Suite {VERSION}, {len(matchups)} matchups, both seats. Exploitability in points: 0 is perfect.")
-    print_suite(played, games=list(dict.fromkeys(case.duel.variant for case in matchups)))
+    say(f"Suite {version}, {len(matchups)} matchups, both seats. Exploitability in points: 0 is perfect.")
+    print_suite(played, games)

@@ -100,7 +100,9 @@ def train(
             warn(f'Stopped. To go on: touche train {as_typed(type(duel))} --out "{out}" --resume')
         raise
     if as_json:
-        print_json({"out": str(out), "agent": f"ppo:path={out}", **vars(best)})
+        print_json(
+            {"out": str(out), "agent": f"ppo:path={out}", **vars(best)}, folder.duels[0], folder.settings.seed
+        )
     else:
         say(f"Kept the model of step {best.steps:,}: {_described(best)}.")
         say(f'Play or grade it with --npc "ppo:path={out}". Its curve is {out / "curve.png"}.')

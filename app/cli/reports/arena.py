@@ -1,20 +1,15 @@
-"""A tournament as text, as JSON and as a plot."""
+"""A tournament as text and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from ....experiments.arena.tournament import DIGITS, NO_ERROR, Tournament
 from ....rules.duel import Duel
 from ....rules.position import A
 from ....rules.text import listed
-from ....sheets.plots import COLOURS, new_figure, plain, save_figure
 from ..console import print_table, say, table_fits
 
-_MOST_IN_LEGEND = 16
-_LONGEST_NAME = 40
-# Once the colours have all been used, they are used again with the next pattern.
-_HATCHES = ("", "//", "..")
+_RANKING_KEYS = ("agent", "index", "rating", "weight", "survival", "field", "floor")
 
 
 def tournament_json(tournament: Tournament) -> dict[str, Any]:
@@ -28,7 +23,8 @@ def tournament_json(tournament: Tournament) -> dict[str, Any]:
         "floor_errors": tournament.floor_errors.tolist(),
         "floors_exact": list(tournament.exact),
         "floors_proven": tournament.proven.tolist(),
-        "ranking": [_ranking_entry(tournament, place) for place in tournament.ranking],
+        "ranking": [{key: record[key] for key in _RANKING_KEYS} for record in tournament.records],
+        "cautions": tournament.cautions,
         "meta_gap": standing.gap,
         "variance_cut": tournament.variance_cut,
         "failures": [
@@ -38,22 +34,9 @@ def tournament_json(tournament: Tournament) -> dict[str, Any]:
     }
 
 
-def _ranking_entry(tournament: Tournament, place: int) -> dict[str, Any]:
-    """The figures of the agent at this place among those that did not fail."""
-    agent, standing = tournament.survivors[place], tournament.standing
-    return {
-        "agent": tournament.agents[agent],
-        "index": agent,
-        "rating": float(standing.ratings[place]),
-        "weight": float(standing.weights[place]),
-        "survival": float(standing.survival[place]),
-    }
-
-
 def print_tournament(duel: Duel, tournament: Tournament) -> None:
     """Print the ranking, notes on how to read it, and every pair's score."""
-    standing = tournament.standing
-    order = [tournament.survivors[place] for place in tournament.ranking]
+    standing, order, field = tournament.standing, tournament.order, tournament.field
     rank_width = len(str(len(order)))
     names = [f"{rank:{rank_width}} {tournament.agents[agent]}" for rank, agent in enumerate(order, 1)]
     say(duel.words.heading())
@@ -64,12 +47,15 @@ def print_tournament(duel: Duel, tournament: Tournament) -> None:
             f"{standing.ratings[place]:.{DIGITS}f}",
             f"{standing.weights[place]:.0%}",
             f"{standing.survival[place]:.0%}",
+            f"{field[agent]:.3f}",
             *(f"{'' if tournament.exact[agent] else '<='}{floor:.3f}" for floor in tournament.floors[agent]),
         ]
         for name, place, agent in zip(names, tournament.ranking, order, strict=True)
     ]
-    print_table(["Agent", "Rating", "Weight", "Survives", "Floor A", "Floor B"], rows)
+    print_table(["Agent", "Rating", "Weight", "Survives", "Field", "Floor A", "Floor B"], rows)
     say()
+    for caution in tournament.cautions:
+        say(f"Caution: {caution}")
     for note in _ranking_notes(tournament, [row[1] for row in rows]):
         say(note)
     say()
@@ -93,7 +79,8 @@ def _ranking_notes(tournament: Tournament, ratings: Sequence[str]) -> Iterator[s
     yield (
         "Weight is an equilibrium of choosing an agent, with seats drawn by lot (checked: no agent gains "
         f"over {max(tournament.standing.gap, 1e-9):.0e} against it). Rating is the score against that mix. "
-        "Survives is the long-run share under replicator dynamics. Floor is the score against a best reply."
+        "Survives is the long-run share under replicator dynamics. Field is the mean score against the other "
+        "agents, and Floor is the score against a best reply."
     )
     for agent in tournament.survivors:
         if not tournament.exact[agent]:
@@ -132,23 +119,3 @@ def _cell(tournament: Tournament, a: int, b: int) -> str:
     if error <= NO_ERROR:
         return score
     return f"{score}({max(round(1000 * error), 1)})"
-
-
-def plot_survival(duel: Duel, tournament: Tournament, path: Path) -> None:
-    """Draw each agent's share under replicator dynamics, and save it at `path`."""
-    figure, (panel,) = new_figure(1, duel.words.heading())
-    figure.set_size_inches(9, 4.5)
-    # Bands are stacked from the bottom up, so the order is reversed to put the best agent on top.
-    history = tournament.standing.history[:, tournament.ranking[::-1]]
-    bands = panel.stackplot(range(len(history)), history.T, edgecolor="white", linewidth=0.4)[::-1]
-    for rank, band in enumerate(bands):
-        lap, colour = divmod(rank, len(COLOURS))
-        band.set(facecolor=COLOURS[colour], hatch=_HATCHES[lap % len(_HATCHES)])
-    agents = [tournament.agents[tournament.survivors[place]] for place in tournament.ranking]
-    names = [f"{rank} {plain(agent[:_LONGEST_NAME])}" for rank, agent in enumerate(agents, 1)]
-    panel.set(xlabel="Generation", ylabel="Share of the population", xlim=(0, len(history)), ylim=(0, 1))
-    panel.grid(False)
-    panel.yaxis.set_major_formatter("{x:.0%}")
-    shown = bands[:_MOST_IN_LEGEND], names[:_MOST_IN_LEGEND]
-    figure.legend(*shown, loc="outside right center", frameon=False, fontsize="small")
-    save_figure(figure, path)

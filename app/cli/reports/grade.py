@@ -45,7 +45,7 @@ def grade_json(grade: Grade, meeting: Meeting | None) -> dict[str, Any]:
             "agent": meeting.rival.name,
             "score": matchup.score,
             "exact": matchup.exact,
-            **asdict(matchup),
+            **{key: value for key, value in asdict(matchup).items() if key != "origin"},
         }
     return result
 

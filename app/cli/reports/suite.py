@@ -3,21 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ....experiments.arena.suite import Result, Score, Skipped, ranks
+from ....experiments.arena.suite import Score, Skipped, SuiteResult, ranks
 from ....rules.text import listed
 from ..console import print_table, say
 
 
-def failure(result: Result) -> str:
-    """Why the agent has no score on the whole suite: the first matchup that it could not play."""
-    first = result.skipped[0]
-    return f"matchup {first.name}: {first.reason}"
-
-
-def skip_warnings(result: Result) -> Iterator[str]:
+def skip_warnings(result: SuiteResult) -> Iterator[str]:
     """A line for each reason why matchups were skipped."""
     if not result.marks:
-        yield f"{result.agent} failed, and is left out: {failure(result)}"
+        yield f"{result.agent} failed, and is left out: {result.failure}"
         return
     by_reason: dict[str, list[Skipped]] = {}
     for each in result.skipped:
@@ -26,18 +20,18 @@ def skip_warnings(result: Result) -> Iterator[str]:
         yield f"{result.agent} skipped {listed([each.name for each in skipped])}: {reason}"
 
 
-def suite_json(results: Sequence[Result]) -> list[dict[str, Any]]:
+def suite_json(results: Sequence[SuiteResult]) -> list[dict[str, Any]]:
     """The `agents` of `touche suite --json`, in the order given."""
     entries = []
     for result, rank in zip(results, ranks(results), strict=True):
-        score = result.score
+        score = result.overall
         entry: dict[str, Any] = {"agent": result.agent, "score": None, "rank": rank}
         if score:
             entry |= {"score": score.points, "error": score.error}
         else:
-            entry["failure"] = failure(result)
+            entry["failure"] = result.failure
         if result.marks:
-            entry["exact"] = all(mark.exact for mark in result.marks)
+            entry["exact"] = result.exact
             for key, field in (("games", "variant"), ("kinds", "kind")):
                 entry[key] = {group: each.points for group, each in result.scores_by(field).items()}
             entry["matchups"] = [mark._asdict() for mark in result.marks]
@@ -46,7 +40,7 @@ def suite_json(results: Sequence[Result]) -> list[dict[str, Any]]:
     return entries
 
 
-def print_suite(results: Sequence[Result], games: Sequence[str]) -> None:
+def print_suite(results: Sequence[SuiteResult], games: Sequence[str]) -> None:
     """Print the ranking of the `results` on these `games`, and under it those that cannot be ranked.
 
     One agent alone also gets a line for each matchup, and so does one that played only a part of a game.
@@ -78,7 +72,7 @@ def print_suite(results: Sequence[Result], games: Sequence[str]) -> None:
             say(f"{result.agent} played {len(result.marks)} of {total} matchups, so it has no whole score.")
 
 
-def _print_matchups(result: Result) -> None:
+def _print_matchups(result: SuiteResult) -> None:
     rows = [
         [
             mark.name,
@@ -92,8 +86,8 @@ def _print_matchups(result: Result) -> None:
     print_table(["Matchup", "Game", "Kind", "As A", "As B"], rows, left=3)
 
 
-def _row(result: Result, games: Sequence[str]) -> list[str]:
-    score, by_game = result.score, result.scores_by("variant")
+def _row(result: SuiteResult, games: Sequence[str]) -> list[str]:
+    score, by_game = result.overall, result.scores_by("variant")
     error = f" +-{score.error:.2f}" if score and not score.exact else ""
     return [result.agent, _cell(score) + error, *(_cell(by_game.get(game)) for game in games)]
 
