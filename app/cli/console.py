@@ -127,7 +127,10 @@ def print_json(result: dict[str, Any], duel: "Duel | None" = None, seed: int | N
         origin["duel"] = duel_record(duel)
     if seed is not None:
         origin["seed"] = seed
-    print(json.dumps(_finite(result | origin | {"release": RELEASE}), allow_nan=False), flush=True)
+    origin["release"] = RELEASE
+    # A designer's sheet may have keys of these names, and its own values stand.
+    whole = result | {key: value for key, value in origin.items() if key not in result}
+    print(json.dumps(_finite(whole), allow_nan=False), flush=True)
 
 
 def _finite(value: Any) -> Any:

@@ -17,6 +17,9 @@ def own_keys(entries: Mapping[str, Any]) -> dict[str, Any]:
     """
     entries = without_version(entries)
     names = key_names(entries)
+    if "release" not in names:
+        # A sheet that `--json` printed names the release, and must still read back.
+        entries.pop("release", None)
     tables = [key for key, *_ in sheet_keys().values() if key.parts]
     for typed, value in entries.items():
         for table in tables:

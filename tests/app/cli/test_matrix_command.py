@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from touche import __version__
 from touche.app.cli import app
 from touche.rules.errors import InputError
 
@@ -34,6 +35,7 @@ def output(*arguments):
 
 def test_json(saved):
     assert json.loads(output(*saved(GAME), "--json")) == {
+        "release": __version__,
         "value": pytest.approx(1 / 7),
         "row": pytest.approx([3 / 7, 4 / 7, 0]),
         "column": pytest.approx([2 / 7, 5 / 7]),
