@@ -15,6 +15,9 @@ from .basic import Nash, Random
 from .grading.best_reply import BestReply
 from .networks.learned import PPO_KEYS, make_ppo
 from .networks.network import MODEL_FILE
+from .networks.user_models import model_folder
+from .nobles.dial import DEFAULT_SKILL
+from .nobles.dialled import DIAL_KEYS, make_dialled
 from .nobles.noble import NOBLE_KEYS, READER_KEYS, make_noble, make_reader
 from .player import Player
 from .policy_table import Table
@@ -51,6 +54,23 @@ def _best_reply(request: _Request) -> Player:
     return BestReply(target, request.progress)
 
 
+def _model(request: _Request) -> Player:
+    folder = model_folder(request.needed("name", "model:name=NAME"))
+    options = {key: value for key, value in request.options.items() if key != "name"}
+    make_network, _ = _KINDS["ppo"]
+    player = make_network(request._replace(options={"path": str(folder), **options}))
+    player.name = player.name.replace(f"ppo:path={folder}", f"model:name={fields.valid_unicode(folder.name)}")
+    return player
+
+
+def _dial(request: _Request) -> Player:
+    inner: Any = request.needed("of", "dial:skill=40,of=AGENT")
+    # A saved duel holds the other agent's own record, in place of its name.
+    name, options = read_agent(inner) if isinstance(inner, str) else (inner["agent"], inner["options"])
+    player = build_agent(name, options, request.duel, request.side, request.progress)
+    return make_dialled(player, request.options, request.progress)
+
+
 # For each agent's name, its maker and the keys of its options.
 _KINDS: Mapping[str, tuple[Callable[[_Request], Player], tuple[str, ...]]] = {
     "nash": (lambda request: Nash(request.duel, request.side, request.progress), ()),
@@ -60,11 +80,26 @@ _KINDS: Mapping[str, tuple[Callable[[_Request], Player], tuple[str, ...]]] = {
     "ppo": (lambda request: make_ppo(*request), PPO_KEYS),
     "table": (_table, ("path",)),
     "best-reply": (_best_reply, ("to",)),
+    "model": (_model, ("name", "skill", "style", "prune")),
+    "dial": (_dial, DIAL_KEYS),
 }
 
 
+def default_skill(name: str) -> int | None:
+    """The skill of an agent of this name that is given none, or None if it has no skill and no style."""
+    if name not in _KINDS or "skill" not in _KINDS[name][1]:
+        return None
+    return DEFAULT_SKILL if name in ("noble", "dial") else 100
+
+
 def make_agent(
-    agent: AgentSource, duel: Duel, seat: str | int = "b", *, progress: Progress | None = None
+    agent: AgentSource,
+    duel: Duel,
+    seat: str | int = "b",
+    *,
+    skill: int | str | None = None,
+    style: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
 ) -> Player:
     """Seat an agent on one side of a duel.
 
@@ -73,6 +108,9 @@ def make_agent(
             agent that is already seated there is given back as it is.
         duel: What it is to play, from `load_duel`.
         seat: "a" or "b".
+        skill: Puts it on the dial, from the style's floor at 0 to its own at 100. The agent must be one that
+            can be graded exactly.
+        style: The name or the file of the style on that dial. With neither, the agent plays as it is.
         progress: Is told how far any solving has come.
 
     Raises:
@@ -80,6 +118,11 @@ def make_agent(
     """
     with located("seat"):
         side = read_side(seat)
+    dial = {key: str(value) for key, value in (("skill", skill), ("style", style)) if value is not None}
+    if dial and isinstance(agent, str):
+        agent = with_options(agent, **dial)
+    elif dial:
+        return make_dialled(make_agent(agent, duel, side), dial, progress)
     if isinstance(agent, Player):
         if (agent.duel, agent.side) != (duel, side):
             raise InputError(
@@ -131,20 +174,19 @@ def build_agent(
         return _KINDS[fields.one_of(*_KINDS)(name)][0](_Request(options, duel, side, progress))
 
 
-def with_options(agent: str, **options: str | None) -> str:
-    """An agent's name with more options, from flags of the same names. Those that are None are left out.
+def with_options(agent: str, *, skill: str | None = None, style: str | None = None) -> str:
+    """An agent's name with a skill and a style, from flags of those names. One that is None is left out.
 
-    Raises:
-        InputError: The agent has no such option.
+    An agent that has no such options of its own is put on the dial, so a user's class never gets them.
     """
+    given = [f"{key}={value}" for key, value in (("skill", skill), ("style", style)) if value is not None]
+    if not given:
+        return agent
     name, _, rest = agent.strip().partition(":")
-    given = {key: value for key, value in options.items() if value is not None}
-    for key in given:
-        takers = [kind for kind, (_, keys) in _KINDS.items() if key in keys]
-        if name.lower() not in takers:
-            raise InputError(f"--{key}: {shown(agent)} has no {key}. Use --npc {' or '.join(takers)}.")
-    parts = filter(None, [rest, *(f"{key}={value}" for key, value in given.items())])
-    return f"{name}:{','.join(parts)}" if given else agent
+    if default_skill(name.lower()) is None:
+        return f"dial:{','.join(given)},of={agent.strip()}"
+    parts = [*given, rest] if name.lower() == "dial" else [rest, *given]
+    return f"{name}:{','.join(filter(None, parts))}"
 
 
 def _options(text: str, keys: tuple[str, ...] | None) -> dict[str, str]:
@@ -153,6 +195,8 @@ def _options(text: str, keys: tuple[str, ...] | None) -> dict[str, str]:
         return {}
     if keys == ():
         raise InputError(f"it takes no options. Remove {shown(text)}.")
+    if keys == DIAL_KEYS and (last := re.search(r"(?:^|,)\s*of\s*=", text)):
+        return _options(text[: last.start()], keys) | {"of": text[last.end() :].strip()}
     parts = [text] if keys == ("to",) else re.split(r",(?=\s*[\w-]+\s*=)", text.rstrip(", "))
     options: dict[str, str] = {}
     for part in parts:

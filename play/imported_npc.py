@@ -16,7 +16,7 @@ from ..rules.errors import InputError, located, shown
 from ..sheets.style_files import load_style, style_record
 
 STAND_IN = "nash"
-AGENTS_IN_FILES = ("python", "table")
+AGENTS_IN_FILES = ("python", "table", "model")
 # The options that a log may give each agent. A new agent or option is refused until it is handled here.
 BUNDLED_AGENTS = {
     "nash": (),
@@ -25,6 +25,7 @@ BUNDLED_AGENTS = {
     "reader": ("risk", "memory"),
     "ppo": ("model", "path", "skill", "style", "prune"),
     "best-reply": ("to",),
+    "dial": ("skill", "style", "of"),
 }
 
 
@@ -67,6 +68,9 @@ def read_npc(value: object, variant: str) -> tuple[dict[str, Any] | None, list[s
         if agent == "ppo" and not has_bundled_network(variant):
             return _stand_in("a network in a folder")
         changes = _leave_out_files(agent, options)
+        if agent == "dial":
+            with located("of"):
+                options["of"], changes = _read_dialled(options.get("of"), variant)
         _check_plain_options(options)
         if "style" in options:
             options["style"] = _read_style(options["style"])
@@ -75,6 +79,15 @@ def read_npc(value: object, variant: str) -> tuple[dict[str, Any] | None, list[s
         with located("notes"):
             record["notes"] = Notes.restore(given["notes"]).state()
     return record, changes
+
+
+def _read_dialled(value: object, variant: str) -> tuple[dict[str, Any] | None, list[str]]:
+    """As `read_npc`, for the agent on a dial."""
+    if not isinstance(value, Mapping):
+        raise InputError(f"{shown(value)} is not a JSON object. A log holds the agent's own record.")
+    if str(value.get("agent")).strip().lower() == "dial":
+        return _stand_in("a dial on a dial")
+    return read_npc(value, variant)
 
 
 def _stand_in(original: str) -> tuple[dict[str, Any], list[str]]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..agents.nobles.dial import DEFAULT_SKILL, read_skill
+from ..agents.nobles.dial import read_skill
 from ..agents.player import Player
 from ..agents.reading.notes import Notes
 from ..agents.reading.reader import Reader
 from ..agents.seat import Seat
-from ..agents.specs import build_agent, read_agent
+from ..agents.specs import build_agent, default_skill, read_agent
 from ..rules.duel import Duel
 from ..rules.errors import located
 from ..rules.match import Plan, reveal_of
@@ -38,9 +38,11 @@ def npc_record(agent: str) -> Record:
     name, given = read_agent(agent)
     options: dict[str, Any] = dict(given)
     with located(f"agent {name}"):
-        if name == "noble" or (name == "ppo" and "style" in options):
+        if name == "noble" or (default_skill(name) is not None and "style" in options):
             with located("style"):
                 options["style"] = style_record(load_style(options.get("style", DEFAULT_STYLE)))
+        if name == "dial" and options.get("of"):
+            options["of"] = npc_record(options["of"])
         # The options of a user's own agent mean whatever that agent makes of them.
         if name != "python":
             for key in {"path", "memory"} & set(options):
@@ -58,9 +60,9 @@ def style_of(record: Record | None) -> Style | None:
 
 def shows_tells(record: Record | None) -> bool:
     """Whether an NPC's tells are told. At skill 100 its style chooses nothing, so they would be false."""
-    if record is None or record["agent"] not in ("noble", "ppo"):
+    default = default_skill(record["agent"]) if record else None
+    if record is None or default is None:
         return False
-    default = DEFAULT_SKILL if record["agent"] == "noble" else _PERFECT_SKILL
     return read_skill(record["options"].get("skill", default)) < _PERFECT_SKILL
 
 

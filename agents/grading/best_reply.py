@@ -22,6 +22,7 @@ class BestReply(RowPlayer):
     Attributes:
         method: The solver's method for the duel, with the target's memory in it.
         odds: That method's odds.
+        values: Its value grid, when this reply meets the target.
         floor: The target's score against this reply.
     """
 
@@ -32,8 +33,8 @@ class BestReply(RowPlayer):
         as_a_sees_it = target.next_memory if target.side == A else mirrored(target.next_memory)
         self.method = method_for(self.duel.odds).with_memory(as_a_sees_it)
         self.odds = self.method.odds
-        values, self._row = self.method.best_reply(self.side, target.row, progress)
-        score_of_a = float(values[-1, 0, -1])
+        self.values, self._row = self.method.best_reply(self.side, target.row, progress)
+        score_of_a = float(self.values[-1, 0, -1])
         self.floor = score_of_a if target.side == A else 1 - score_of_a
 
     def row(self, life_a: int) -> Mixes:

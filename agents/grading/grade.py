@@ -21,6 +21,7 @@ from ..specs import AgentSource, make_agent
 from .best_reply import BestReply
 from .leaks import Leak, find_leaks
 from .matchup import DUELS, Matchup, meet, read_duels, rolled
+from .planner import find_planner
 from .shadow import Shadow
 
 if TYPE_CHECKING:
@@ -28,6 +29,11 @@ if TYPE_CHECKING:
 
 # A standard normal variable is below this 99 times in 100.
 _Z_99 = 2.326
+# The search for a planner may call the agent so many times for each rolled duel, and at least and at most so
+# many times in all. It then takes about as long as the rolling does.
+_CALLS_A_DUEL = 40
+_LEAST_CALLS = 4_000
+_MOST_CALLS = 400_000
 
 
 class Sample(NamedTuple):
@@ -147,8 +153,10 @@ def grade(
         result = rolled(*pair, duels, seed, progress)
         return Sample(_own(player, result.score), result.error, result.duels)
 
+    opponents: list[Player] = [Nash(duel, 1 - player.side), Shadow(player)]
+    if planner := find_planner(player, min(max(_CALLS_A_DUEL * duels, _LEAST_CALLS), _MOST_CALLS)):
+        opponents.append(planner)
     # The opponent is chosen on other duels than those that are reported, so that choosing adds no bias.
-    opponents = Nash(duel, 1 - player.side), Shadow(player)
     hardest = min(opponents, key=lambda opponent: against(opponent, max(duels // 4, 2), ~seed).score)
     sample = against(hardest, duels, seed)
     # An unlucky sample must not put the upper bound under what is proven.

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...rules.match import Reveal
+from ...rules.odds import Floats
 from ...rules.position import A
 from ...solver.branches import NO_GUESS
 from ...solver.mixes import Mixes, plan_mixes
@@ -29,13 +30,17 @@ class Shadow(PlanPlayer):
         self._memory = 0
         self._equilibrium = equilibrium_of(self.duel)
 
-    def plans(self, views: Views) -> Mixes:
-        odds, stage_games = self.duel.odds, self._equilibrium.payoffs()
+    def their_mixes(self, views: Views) -> Floats:
+        """[view, branch, choice] The target's plan for the round at each of my views."""
         memory, branch = np.full(len(views), self._memory), np.full(len(views), NO_GUESS)
         theirs = replace(views, side=1 - self.side, memory=memory, branch=branch)
-        guessing = odds.guesser[views.stage] == self.side
+        return self._copy.plans(theirs).dense(self.duel.odds)
+
+    def plans(self, views: Views) -> Mixes:
+        stage_games = self._equilibrium.payoffs()
+        guessing = self.duel.odds.guesser[views.stage] == self.side
         replies = []
-        for n, their_mix in enumerate(self._copy.plans(theirs).dense(odds)):
+        for n, their_mix in enumerate(self.their_mixes(views)):
             of_a = stage_games.at(views.life_a[n], views.life_b[n], views.stage[n])
             payoffs = of_a if self.side == A else -of_a.T
             _, reply = best_plan(payoffs, their_mix, views.legal[n], guessing[n])

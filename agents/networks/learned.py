@@ -20,8 +20,7 @@ from ...rules.match import Reveal
 from ...rules.odds import Floats
 from ...solver.branches import NO_BRANCHES, NO_GUESS, YES_BRANCHES, branch_count, branch_of
 from ...solver.equilibrium import Progress
-from ...solver.mixes import Mixes
-from ..nobles.dial import Dial
+from ..nobles.dialled import at_skill
 from ..nobles.noble import dial_options
 from ..observations import Observer, Singles, columns_of
 from ..player import Player, playable
@@ -128,23 +127,6 @@ class _Translated(Player):
         return playable(self._usual.mix_batch(usual_views) @ self._translation, views.legal)
 
 
-class _CachedRows(Player):
-    """An agent whose rows are worked out once, for a dial that asks for each many times."""
-
-    def __init__(self, player: Player) -> None:
-        super().__init__(player.name, player.duel, player.side)
-        self._player = player
-        self._rows: dict[int, Mixes] = {}
-
-    def mix_batch(self, views: Views) -> Floats:
-        return self._player.mix_batch(views)
-
-    def row(self, life_a: int) -> Mixes:
-        if life_a not in self._rows:
-            self._rows[life_a] = self._player.row(life_a)
-        return self._rows[life_a]
-
-
 @cache
 def _bundled(variant: str, model: str) -> Network:
     return Network.load(BUNDLED_MODELS / f"{variant}-{model}")
@@ -197,8 +179,4 @@ def make_ppo(options: Mapping[str, str], duel: Duel, side: int, progress: Progre
             "It may play badly; touche grade tells how badly."
         )
 
-    if skill == 100:
-        return player
-    if player.watches:
-        raise InputError("skill: a network with history has no exact floor, and so no dial. Leave it out.")
-    return Dial(habits, _CachedRows(player), progress).player(skill, name)
+    return at_skill(player, skill, habits, name, progress)

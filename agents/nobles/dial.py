@@ -25,6 +25,8 @@ from ..basic import Nash
 from ..player import Player
 from .blend import Blend, Costs
 from .habits import Habits
+from .joint_blend import JointBlend, join
+from .styled import Styled
 
 SKILLS = {"novice": 0, "apprentice": 20, "competent": 40, "veteran": 60, "expert": 80, "master": 100}
 DEFAULT_SKILL = 60
@@ -71,8 +73,11 @@ class Dial:
 
     Args:
         habits: The style, with the duel and the side.
-        strong: How it plays at skill 100. By default, the equilibrium.
+        strong: How it plays at skill 100. By default, the equilibrium. It may have a finite memory.
         progress: Is told how far each solve has come.
+
+    Raises:
+        InputError: That memory and the style's are too large together.
     """
 
     def __init__(
@@ -84,6 +89,7 @@ class Dial:
         self._progress = progress
         self._equilibrium = None if strong else equilibrium_of(self.duel, progress)
         self._strong = strong or Nash(self.duel, self.side)
+        self._joint = join(habits, self._strong) if self._strong.memories > 1 else None
         self._trial = cache(self._try)
 
     @property
@@ -163,7 +169,7 @@ class Dial:
             f"any mistake. The nearest that can be reached is skill {reached:.0f}."
         )
 
-    def player(self, skill: int, name: str, *, quietly: bool = False) -> Blend:
+    def player(self, skill: int, name: str, *, quietly: bool = False) -> Styled:
         """The agent at this skill. It warns if the skill cannot be reached."""
         if 0 < skill < 100:
             if not quietly and (remark := self.remark(skill)):
@@ -203,8 +209,13 @@ class Dial:
     def _try(self, weight: float, wary: bool) -> Setting:
         return Setting(weight, wary, self._own(self.floors(self._blend(weight, wary))))
 
-    def _blend(self, weight: float, wary: bool, name: str = "") -> Blend:
-        return Blend(name, self.habits, self._strong, self._costs if 0 < weight < 1 else None, weight, wary)
+    def _blend(self, weight: float, wary: bool, name: str = "") -> Styled:
+        def blend(strong: Player) -> Blend:
+            return Blend(name, self.habits, strong, self._costs if 0 < weight < 1 else None, weight, wary)
+
+        if self._joint is None:
+            return blend(self._strong)
+        return JointBlend(name, self.habits, self._strong, self._joint, blend)
 
     def _own(self, values: Floats) -> float:
         """The dial's own side's score at the start, from a value grid."""
@@ -218,8 +229,8 @@ class Dial:
 
     @cached_property
     def method(self) -> Method:
-        """The solver's method for the duel with the style's memory in it."""
-        next_memory = self.habits.next_memory
+        """The solver's method for the duel with the style's memory in it, and any of strong play."""
+        next_memory = (self._joint or self.habits).next_memory
         return method_for(self.duel.odds).with_memory(
             next_memory if self.side == A else mirrored(next_memory)
         )

@@ -16,8 +16,8 @@ def opponent_named(
     Args:
         duel: What is to be played.
         npc: The agent, as `--npc` names it.
-        skill: The noble's skill.
-        style: The noble's style.
+        skill: Its skill.
+        style: Its style.
         player_wins: How often the player should win. It chooses the skill, and says so on standard error.
         player: The kind of player that `player_wins` assumes.
 

@@ -50,12 +50,12 @@ Skill = Annotated[
     str | None,
     typer.Option(
         metavar="N",
-        help="The noble's skill: 0 to 100, or novice, apprentice, competent, veteran (60), expert, master.",
+        help="The NPC's skill: 0 to 100, or novice, apprentice, competent, veteran (60), expert, master.",
     ),
 ]
 StyleName = Annotated[
     str | None,
-    typer.Option("--style", metavar="NAME", help="The noble's style, or its file: see touche styles."),
+    typer.Option("--style", metavar="NAME", help="The NPC's style, or its file: see touche styles."),
 ]
 PlayerWins = Annotated[
     str | None, typer.Option(metavar="70%", help="Choose the skill at which the player wins this often.")

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from ...agents.networks.learned import has_bundled_network
+from ...agents.networks.network import Network
+from ...agents.networks.user_models import load_user_models
 from ...games.registry import all_games, folder_of_games, is_registered
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
@@ -17,6 +19,7 @@ from ...rules.text import capital
 from ...sheets.loading import load_duel
 from ...sheets.records import duel_record
 from ...sheets.rules_files import load_rules, presets
+from .networks import NetworkListing, networks_for
 from .requests import DuelRequest
 
 
@@ -28,6 +31,8 @@ class GameListing(BaseModel):
     about: str
     has_network: bool
     """Whether a network for it is bundled, so that the opponent may be `ppo`."""
+    networks: list[NetworkListing]
+    """The bundled networks and the user's models that play it."""
     duelists: list[str | dict[str, Any]]
     """Its own A and B: each a name in the roster, or a sheet's keys."""
 
@@ -98,14 +103,16 @@ def game_choices() -> dict[str, Any]:
     """The `games` that the page offers, the rules of each under the `presets`, and any `game_problems`.
 
     They are the registered games and those in the user's folder. One that has a fault hides no other.
+    Nor does one of the user's models, whose faults are the `model_problems`.
     """
     folder = folder_of_games()
+    models, model_problems = load_user_models()
     listings, problems = [], list(folder.problems.values())
     rules: dict[str, dict[str, Any]] = {name: {} for name in presets()}
     for variant, game in (all_games() | folder.games).items():
         try:
             with located(variant):
-                listing = _listing(game)
+                listing = _listing(game, models)
                 texts = {name: load_rules(game, path).texts() for name, path in presets().items()}
         except InputError as error:
             problems.append(str(error))
@@ -113,10 +120,10 @@ def game_choices() -> dict[str, Any]:
         listings.append(listing)
         for name, each in texts.items():
             rules[name][variant] = each
-    return {"games": listings, "presets": rules, "game_problems": problems}
+    return {"games": listings, "presets": rules, "game_problems": problems, "model_problems": model_problems}
 
 
-def _listing(game: type[Duel]) -> GameListing:
+def _listing(game: type[Duel], models: Mapping[str, Network]) -> GameListing:
     duelists = list(game.default_sheets)
     if not is_registered(game):
         record = duel_record(load_duel(game))
@@ -126,6 +133,7 @@ def _listing(game: type[Duel]) -> GameListing:
         title=capital(game.title),
         about=game.about,
         has_network=has_bundled_network(game.variant),
+        networks=networks_for(game.variant, models),
         duelists=duelists,
     )
 

@@ -1,10 +1,12 @@
-"""What a request may say. It names games, sheets, presets and styles from lists, and never a file."""
+"""What a request may say. It names games, sheets, presets, styles and models from lists, and never a file."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
+from ...agents.networks.network import Network
+from ...agents.networks.user_models import model_folder
 from ...agents.nobles.dial import DEFAULT_SKILL
 from ...games.registry import is_registered, named_game
 from ...play.npc import Record
@@ -18,6 +20,7 @@ from ...sheets.positions import read_position
 from ...sheets.rules_files import presets
 from ...sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record, styles
 from ...sheets.user_roster import roster_file
+from .networks import BUNDLED
 from .work import check_size
 
 # The first release promised this game to a request that names none.
@@ -105,17 +108,33 @@ class OddsRequest(DuelRequest):
 class StartRequest(OddsRequest):
     """A duel to be started and saved."""
 
-    opponent: Literal["noble", "ppo", "nash", "random", "person"] = "noble"
+    opponent: Literal["noble", "ppo", "network", "model", "nash", "random", "person"] = "noble"
+    model: Annotated[
+        Word | None, Field(description="For the opponent `model`: one of a game's `networks`.")
+    ] = None
     typed: Annotated[list[Side], Field(max_length=2, description="Who rolls real dice.")] = []
     rival: Annotated[StrictBool, Field(description="The noble remembers the player between duels.")] = False
     key: Annotated[Word, Field(description="Any text that is new. Sent again, it starts no second duel.")]
 
     def npc(self) -> Record | None:
-        """The NPC as a saved duel records it, or None if a person plays that side."""
+        """The NPC as a saved duel records it, or None if a person plays that side.
+
+        Raises:
+            InputError: The style or the model is not known, or a model is given to another opponent.
+        """
+        if (self.opponent == "model") != (self.model is not None):
+            raise InputError('model: it names the network of the opponent "model". Give both, or neither.')
         if self.opponent == "person":
             return None
         dial = {"skill": self.skill, "style": style_record(self.loaded_style())}
-        return {"agent": self.opponent, "options": dial if self.opponent in ("noble", "ppo") else {}}
+        if self.model is not None:
+            with located("model"):
+                folder = model_folder(self.model)
+                options = {} if Network.load(folder).history else dial
+            return {"agent": "model", "options": {"name": fields.valid_unicode(folder.name), **options}}
+        if self.opponent in BUNDLED:
+            return {"agent": "ppo", "options": {"model": BUNDLED[self.opponent].model, **dial}}
+        return {"agent": self.opponent, "options": dial if self.opponent == "noble" else {}}
 
 
 class CellRequest(DuelRequest):

@@ -9,7 +9,19 @@ import typer
 
 from ....rules.errors import InputError
 from ..console import print_json, say, warn
-from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
+from ..options import (
+    AGENTS,
+    AsJson,
+    HitPoints,
+    Rule,
+    Rules,
+    SheetA,
+    SheetB,
+    Skill,
+    StyleName,
+    Variant,
+    duel_from,
+)
 from ..progress import progress_shown
 
 
@@ -21,6 +33,8 @@ def grade(
     a: SheetA = None,
     b: SheetB = None,
     seat: Annotated[str, typer.Option(metavar="a|b", help="The side that it plays.")] = "b",
+    skill: Skill = None,
+    style: StyleName = None,
     against: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Give its score against this agent too.")
     ] = None,
@@ -52,7 +66,7 @@ def grade(
         raise InputError(f"{policy}: --policy and --reply both name it. Give two files.")
     # Whatever a user's agent prints must not spoil the report.
     with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
-        agent = make_agent(npc, duel, seat, progress=progress)
+        agent = make_agent(npc, duel, seat, skill=skill, style=style, progress=progress)
         if targets:
             agent.require_table()
         rival = make_agent(against, duel, 1 - agent.side, progress=progress) if against else None

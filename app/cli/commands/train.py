@@ -20,9 +20,15 @@ def _option(metavar: str, help: str) -> typer.models.OptionInfo:
 
 def train(
     variant: Variant,
-    out: Annotated[Path, _option("DIR", "A new folder for the run.")],
     a: SheetA = None,
     b: SheetB = None,
+    out: Annotated[Path | None, _option("DIR", "A new folder for the run.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--name", metavar="NAME", help="In place of --out: keep it among your models, for the page."
+        ),
+    ] = None,
     algorithm: Annotated[
         str | None,
         typer.Option("--algorithm", "--algo", metavar="NAME", help="ppo (the default), a2c or dqn."),
@@ -60,7 +66,9 @@ def train(
     from ....training.runs.folder import RunFolder
     from ....training.settings import Settings
     from ....training.trainer import run_in
+    from ..run_place import run_place
 
+    out, agent = run_place(out, name, resume=resume)
     duel = duel_from(variant, a, b, rules, rule, hp)
     given = {
         "algorithm": algorithm,
@@ -100,12 +108,10 @@ def train(
             warn(f'Stopped. To go on: touche train {as_typed(type(duel))} --out "{out}" --resume')
         raise
     if as_json:
-        print_json(
-            {"out": str(out), "agent": f"ppo:path={out}", **vars(best)}, folder.duels[0], folder.settings.seed
-        )
+        print_json({"out": str(out), "agent": agent, **vars(best)}, folder.duels[0], folder.settings.seed)
     else:
         say(f"Kept the model of step {best.steps:,}: {_described(best)}.")
-        say(f'Play or grade it with --npc "ppo:path={out}". Its curve is {out / "curve.png"}.')
+        say(f'Play or grade it with --npc "{agent}". Its curve is {out / "curve.png"}.')
 
 
 def _hyperparameters(entries: list[str], learning_rate: str | None) -> dict[str, str]:

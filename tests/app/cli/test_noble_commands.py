@@ -50,7 +50,7 @@ def test_a_whole_duel_against_the_noble(variant, typed):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--npc nash --skill 5", "--skill: 'nash' has no skill. Use --npc noble"),
+        ("--npc reader --skill 5", "skill: reader has an unbounded memory, so it has no exact floor"),
         ("--npc noble:skill=5 --skill 6", "skill: it is given twice"),
         ("--player-wins 60% --skill 6", "Leave out --skill"),
         ("--player watchful", "--player: .*Add --player-wins"),

@@ -31,7 +31,8 @@ export function prepareSetUp(given) {
   const styles = choices.styles.filter(({ problem }) => !problem);
   const earlier = { opponent: "noble", style: choices.style, skill: choices.skill, ...kept.get("opponent") };
   offer(field.style, styles.map(({ name }) => [name, spaced(name)]), earlier.style);
-  field.opponent.value = earlier.opponent;
+  offerNetworks(earlier.opponent);
+  say($("unread-models"), choices.model_problems.join(" "));
   field.skill.value = earlier.skill;
   form.addEventListener("input", ({ target }) => REMEMBERED.includes(target.name) && changed());
   form.addEventListener("submit", start);
@@ -44,20 +45,28 @@ export function openSetUp(signal) {
   changed();
 }
 
-/** A game without a bundled network says so, and cannot be started against one. */
-function offerNetwork() {
-  const { title, has_network: hasNetwork } = pickedGame();
-  field.opponent.querySelector("[value=ppo]").disabled = !hasNetwork;
-  if (!hasNetwork && field.opponent.value === "ppo") field.opponent.value = "noble";
-  say($("no-network"), hasNetwork ? "" : `${title} has no bundled network. You can train one with touche train.`);
+/** What stands for a network in the menu of opponents. */
+const keyOf = ({ opponent, model }) => (model === null ? opponent : `${opponent}/${model}`);
+
+/** The listing of the network that is picked, if one is. */
+const pickedNetwork = () => pickedGame().networks.find((each) => keyOf(each) === field.opponent.value);
+
+/** Offer the networks of the picked game, and pick the opponent `wanted`, or a noble if it cannot play that game. */
+function offerNetworks(wanted) {
+  const { title, networks } = pickedGame();
+  draw($("networks"), networks, () => networks.map((each) => el("option", { value: keyOf(each) }, each.label)));
+  $("networks").hidden = networks.length === 0;
+  field.opponent.value = wanted;
+  if (!field.opponent.value) field.opponent.value = "noble";
+  say($("no-network"), networks.length ? "" : `${title} has no bundled network. You can train one with touche train --name.`);
 }
 
 function changed() {
-  offerNetwork();
+  offerNetworks(field.opponent.value);
   const opponent = field.opponent.value;
   const { style, skill } = noble();
   const [rank] = Object.entries(choices.skills).findLast(([, least]) => least <= skill);
-  $("dial").hidden = !["noble", "ppo"].includes(opponent);
+  $("dial").hidden = !(opponent === "noble" || pickedNetwork()?.has_dial);
   $("rival").hidden = opponent !== "noble";
   $("alone").hidden = opponent === "person";
   say($("style-about"), choices.styles.find(({ name }) => name === style).description);
@@ -112,9 +121,9 @@ async function start(event) {
   event.preventDefault();
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
-  const opponent = field.opponent.value;
+  const { opponent, model } = pickedNetwork() ?? { opponent: field.opponent.value };
   const typed = SIDES.filter((side) => field[`typed-${side}`].matches(":checked:enabled"));
-  const asked = { ...noble(), opponent, typed, rival: opponent === "noble" && field.rival.checked, key: freshKey() };
+  const asked = { ...noble(), opponent, model, typed, rival: opponent === "noble" && field.rival.checked, key: freshKey() };
   await reporting($("start-problem"), async () => {
     const { duel } = await matchup();
     const view = await request("POST", "/api/duels", { ...duel, ...asked });
