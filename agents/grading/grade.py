@@ -29,8 +29,7 @@ if TYPE_CHECKING:
 
 # A standard normal variable is below this 99 times in 100.
 _Z_99 = 2.326
-# The search for a planner may call the agent so many times for each rolled duel, and at least and at most so
-# many times in all. It then takes about as long as the rolling does.
+# The search for a planner may call the agent so many times for each rolled duel, within these limits.
 _CALLS_A_DUEL = 40
 _LEAST_CALLS = 4_000
 _MOST_CALLS = 400_000
@@ -154,7 +153,9 @@ def grade(
         return Sample(_own(player, result.score), result.error, result.duels)
 
     opponents: list[Player] = [Nash(duel, 1 - player.side), Shadow(player)]
-    if planner := find_planner(player, min(max(_CALLS_A_DUEL * duels, _LEAST_CALLS), _MOST_CALLS)):
+    # A reader's floor is proven to within its risk already, and its copies are slow to ask.
+    calls = min(max(_CALLS_A_DUEL * duels, _LEAST_CALLS), _MOST_CALLS)
+    if not isinstance(player, Reader) and (planner := find_planner(player, calls)):
         opponents.append(planner)
     # The opponent is chosen on other duels than those that are reported, so that choosing adds no bias.
     hardest = min(opponents, key=lambda opponent: against(opponent, max(duels // 4, 2), ~seed).score)

@@ -63,8 +63,11 @@ def test_the_floor_is_that_share_of_the_way(wary, kind, seat):
 
 
 def test_both_memories_are_kept_up(wary):
-    own, style = touche.make_agent(wary, FLURRY), touche.make_agent("noble:skill=0,style=trickster", FLURRY)
-    blend = touche.make_agent(wary, FLURRY, skill=50, style="trickster")
+    own, style = (
+        touche.make_agent(wary, FLURRY),
+        touche.make_agent("noble:skill=0,style=creature-of-habit", FLURRY),
+    )
+    blend = touche.make_agent(wary, FLURRY, skill=50, style="creature-of-habit")
     assert blend.memories > style.memories > 1
     reveals = [Reveal(*each) for each in product(range(3), range(3), (False, True), (False, True))]
     players, mixes = (own, style, blend), []

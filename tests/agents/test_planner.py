@@ -16,12 +16,12 @@ DEFLECT = 2
 
 
 def twins(duel, states, step):
-    """One agent, with `remember` and with `observe`. In its last state it always makes the first choice."""
+    """One agent, with `remember` and with `observe`. In its last state it always makes one choice."""
     perfect = touche.make_agent("nash", duel)
 
     def mix(view, state):
         if state == states - 1:
-            return {view.choices[0]: 1}
+            return {view.choices[-1 if duel is DUELIST else 0]: 1}
         return (
             perfect.mix(View(duel, view.side, view.position, view.guess, view.answer))
             if duel is DUELIST

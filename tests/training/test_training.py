@@ -130,7 +130,7 @@ def test_history_reads_a_habit_that_the_position_does_not_show(tmp_path):
     # Played as an agent, with its own record of the rounds, it is the same policy.
     met = touche.head_to_head(pool[0], f"ppo:path={tmp_path / '1'}", duel, duels=300)
     assert 1 - met.score == pytest.approx(reading, abs=4 * met.error + 0.01)
-    with pytest.raises(InputError, match="history has no exact floor"):
+    with pytest.raises(InputError, match="unbounded memory, so it has no exact floor"):
         touche.make_agent(f"ppo:path={tmp_path / '1'},skill=50", duel)
 
 
