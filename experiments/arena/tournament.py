@@ -116,8 +116,8 @@ class Tournament:
             safest = below[int(floors[below].argmax())]
             if floors[safest] - floor >= FLOOR_MARGIN:
                 return (
-                    f"{self.agents[agent]} ranks above {self.agents[safest]}, but its floor {where} is lower: "
-                    f"{'' if self.exact[agent] else 'at most '}{floor:.3f} against "
+                    f"{self.agents[agent]} ranks above {self.agents[safest]}, but its floor {where} is "
+                    f"lower: {'' if self.exact[agent] else 'at most '}{floor:.3f} against "
                     f"{floors[safest]:.3f}."
                 )
         return None
