@@ -134,7 +134,8 @@ def find_machine(target: Player, most_calls: int) -> Machine | None:
         return None
     prober, rng = _Prober(target), Random(0)
     groups = _heeded(prober, rng)
-    kinds = [Reveal(*parts) for parts in product(*(dict.fromkeys(group) for group in groups))]
+    rounds = product(*(dict.fromkeys(group) for group in groups))
+    kinds = [Reveal(mine, theirs, bool(dealt), bool(taken)) for mine, theirs, dealt, taken in rounds]
     # A round that is repeated sets off whatever counts it, and a mixed future whatever needs a change.
     repeated = np.linspace(0, len(kinds) - 1, min(len(kinds), _MOST_FUTURES)).round().astype(int)
     futures = [(kinds[kind],) * HORIZON for kind in repeated] + [tuple(rng.choices(kinds, k=HORIZON))]
@@ -174,10 +175,9 @@ def _heeded(prober: _Prober, rng: Random) -> list[list[int]]:
     choices = list(range(len(openings)))
     by_opening = [openings.index(opening) for opening in openings]
     # These are the ways to group each part's values, from the coarsest to the whole.
-    ways: list[list[list[int]]] = [
-        *[[[0] * len(choices), by_opening, choices]] * 2,
-        *[[[False, False], [False, True]]] * 2,
-    ]
+    of_choice = [[0] * len(choices), by_opening, choices]
+    of_blow: list[list[int]] = [[False, False], [False, True]]
+    ways = of_choice, of_choice, of_blow, of_blow
     trials = _random_histories(len(choices), rng)
     usual = [prober.play((), trial) for trial in trials]
 
@@ -192,7 +192,7 @@ def _heeded(prober: _Prober, rng: Random) -> list[list[int]]:
         for part, options in enumerate(ways)
     ]
     # If there are still too many kinds of round, the agent's own choice is blurred first.
-    for part, group in ((0, by_opening), (1, by_opening), (0, ways[0][0])):
+    for part, group in ((0, by_opening), (1, by_opening), (0, of_choice[0])):
         is_coarser = len(set(group)) < len(set(groups[part]))
         if is_coarser and np.prod([len(set(each)) for each in groups]) > _MOST_KINDS_OF_ROUND:
             groups[part] = group

@@ -12,7 +12,7 @@ from ...solver.branches import YES_BRANCHES, branch_count
 from ...solver.mixes import even_mixes
 from ...solver.solution import equilibrium_of
 from ..grading.best_reply import BestReply
-from ..nobles.blend import Blend
+from ..nobles.styled import Styled
 from ..player import Player
 from .dice import shares
 
@@ -38,7 +38,7 @@ class Survey:
         play: `play_of` the noble itself.
     """
 
-    def __init__(self, noble: Blend) -> None:
+    def __init__(self, noble: Styled) -> None:
         self.duel = noble.duel
         self.habits = noble.habits
         self.edges = [_edges(life) for life in self.duel.life]
@@ -82,7 +82,7 @@ class Survey:
         obeyed = (openings * urges).sum(axis=-1)
         return float(shares(visits.ravel()) @ obeyed.ravel()) if visits.any() else None
 
-    def _visits(self, noble: Blend) -> Floats:
+    def _visits(self, noble: Styled) -> Floats:
         """[position] How often it arises, against a best reply and against random play."""
         reply = BestReply(noble)
         odds = reply.odds

@@ -12,7 +12,10 @@ from .rule_hints import change_for_hit_points
 if TYPE_CHECKING:
     from ...rules.duel import Duel
 
-AGENTS = "noble, reader, ppo, nash, random, table:path=FILE.csv, best-reply:to=AGENT or python:module.Class."
+AGENTS = (
+    "noble, reader, ppo, nash, random, model:name=NAME, table:path=FILE.csv, best-reply:to=AGENT or "
+    "python:module.Class."
+)
 
 Variant = Annotated[
     str, typer.Argument(metavar="VARIANT", help="The game (see touche games), or the FILE.py of your own.")
