@@ -59,7 +59,7 @@ def _by_setup(given: Any, duels: Sequence[Duel]) -> Ints:
             found[duel] = _located(given, duel)
         except InputError as error:
             # The terminal's flags mean nothing here.
-            message = str(error).replace(" (--at)", " (hp)").replace("(--", "(")
+            message = str(error).replace("(--at)", "(hp)").replace(" (--position)", "").replace("(--", "(")
             if len(distinct) > 1:
                 message += f" It must suit every duel of the pool, such as {duel!r}."
             raise InputError(message) from None

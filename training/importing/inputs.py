@@ -21,7 +21,7 @@ from ..grading.exporting import normalisation_in
 
 # The feature `my_life` is over this while a duel is under way.
 _LEAST_LIFE = 0.04
-_OWN_AGENT = "For any other wrapper, write an agent that does the same to an Observer's numbers."
+_OWN_AGENT = "For a wrapper of your own, write an agent that does the same to an Observer's numbers."
 
 
 class Inputs:
@@ -122,7 +122,7 @@ def _source_of(model: BaseAlgorithm) -> Source | None:
 
 def _own_wrapper(model: BaseAlgorithm) -> VecNormalize | None:
     wrapper = model.get_vec_normalize_env()
-    if wrapper and unwrap_vec_normalize(wrapper.venv):
+    if wrapper and wrapper.venv and unwrap_vec_normalize(wrapper.venv):
         raise InputError("the model's environment has one VecNormalize inside another. Train it with one.")
     return wrapper
 
