@@ -18,7 +18,7 @@ from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
-from touche import InputError, grade, load_duel, make_agent
+from touche import InputError, arena, grade, load_duel, make_agent
 from touche.agents import Reveal
 from touche.agents.player import opens_with
 from touche.agents.seat import Seat
@@ -166,6 +166,12 @@ def test_any_way_of_making_the_environment_serves(make):
     assert before.exact and grade(agent, duel).floor == before.floor != grade(from_sb3(model), duel).floor
     with pytest.raises(InputError, match="plays flurry, not duelist"):
         make_agent(agent, DUELIST)
+
+
+def test_it_enters_the_arena_under_its_name():
+    agent = from_sb3(trained(A2C, duels(SPENT)), name="mine")
+    (record,) = (each for each in arena([agent, "random"], SPENT).records if each["agent"] == "mine")
+    assert record["floor_b"] == pytest.approx(grade(agent, SPENT).floor)
 
 
 def test_other_layers_play_but_are_not_saved(tmp_path):
