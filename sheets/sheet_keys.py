@@ -20,13 +20,21 @@ _READER: ContextVar[type[Duel] | None] = ContextVar("reader", default=None)
 
 
 @contextmanager
-def reading_for(game: type[Duel]) -> Iterator[None]:
-    """Within the block, a designer's game has the last word on the keys that it declares."""
-    token = _READER.set(None if is_registered(game) else game)
+def reading_for(game: type[Duel] | None) -> Iterator[None]:
+    """Within the block, a text needs only what this game needs. With None, it may suit any game.
+
+    A designer's game also has the last word on the keys that it declares.
+    """
+    token = _READER.set(game)
     try:
         yield
     finally:
         _READER.reset(token)
+
+
+def chosen_game() -> type[Duel] | None:
+    """The game of the `reading_for` block that is running, if there is one."""
+    return _READER.get()
 
 
 def sheet_keys(wanted: Iterable[object] = ()) -> dict[str, list[Key[Any]]]:
@@ -39,7 +47,7 @@ def sheet_keys(wanted: Iterable[object] = ()) -> dict[str, list[Key[Any]]]:
     for game in all_games().values():
         for name, key in game.Stats.declared.items():
             keys.setdefault(name, []).append(key)
-    if reader := _READER.get():
+    if (reader := chosen_game()) and not is_registered(reader):
         keys |= {name: [key] for name, key in reader.Stats.declared.items()}
     if missing := set(map(fields.key_of, wanted)) - {"name", *keys}:
         for game in [*folder_of_games().games.values(), *reversed(designed_games())]:

@@ -6,14 +6,17 @@
 """
 
 from .characters import Character, Imported, Unreadable, character_list, pick_character
-from .reading import MAX_TEXT, read_characters
+from .forms import Reading
+from .reading import MAX_TEXT, read_characters, read_for_form
 
 __all__ = [
     "MAX_TEXT",
     "Character",
     "Imported",
+    "Reading",
     "Unreadable",
     "character_list",
     "pick_character",
     "read_characters",
+    "read_for_form",
 ]

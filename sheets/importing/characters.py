@@ -47,11 +47,15 @@ class Draft:
         values: The values so far, by key.
         notes: Each assumption, after the key that it is about.
         problems: For each key that could not be read, why not.
+        unused: The parts of the text that look like statistics, and were not used.
+        is_own_format: Whether the text had Touché's own keys, so that nothing is assumed.
     """
 
     values: dict[str, Any] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)
     problems: dict[str, str] = field(default_factory=dict)
+    unused: list[str] = field(default_factory=list)
+    is_own_format: bool = False
 
     def take(self, key: str, value: Any, note: str = "") -> None:
         """Set a key's value, with a note if anything was assumed."""
@@ -80,6 +84,8 @@ class Draft:
     def finish(self, given: Mapping[str, Any]) -> Character:
         """The character, with the user's `given` values, which settle every doubt about their keys."""
         values = self.values | dict(given)
+        if self.is_own_format:
+            return Imported(make_sheet(**values), ())
         reason = " ".join(f"{key}: {problem}" for key, problem in self.problems.items() if key not in given)
         if not reason:
             notes = dict.fromkeys(

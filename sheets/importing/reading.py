@@ -6,11 +6,13 @@ from itertools import islice
 from typing import Any
 
 from ...rules import fields
+from ...rules.duel import Duel
 from ...rules.errors import InputError
-from ..sheet_keys import make_sheet, sheet_keys
+from ..sheet_keys import make_sheet, reading_for, sheet_keys
 from ..storage.files import MAX_TOML_BYTES, parse_toml
 from .blocks import find_blocks, stats_in
-from .characters import MAX_CHARACTERS, Character, Imported, too_many
+from .characters import MAX_CHARACTERS, Character, Draft, too_many
+from .forms import Reading, reading_of
 from .foundry import read_actors
 from .own_format import own_keys
 from .stat_block import read_block
@@ -48,17 +50,38 @@ def read_characters(
     Raises:
         InputError: The text has no character, is broken or too long, or a `given` value is wrong.
     """
-    if len(text) > MAX_TEXT:
-        raise InputError("it is over 1 MB, the limit for one sheet. Shorten it.")
     given = fields.table(given or {}, given_keys())
     # The given values are checked alone first, so that a wrong one is not blamed on the text.
     make_sheet(**given)
+    return [draft.finish(given) for draft in _drafts(text, name, likely_toml)]
+
+
+def read_for_form(text: str, game: type[Duel], *, name: str = "Duelist") -> list[Reading]:
+    """Read every character in a text as far as it goes, so that a form can ask for the rest.
+
+    Args:
+        text: As for `read_characters`.
+        game: The game whose keys the form has.
+        name: For a character who has none.
+
+    Returns:
+        What was found of each character, in order.
+
+    Raises:
+        InputError: The text has no character, or is broken or too long.
+    """
+    with reading_for(game):
+        return [reading_of(draft, game) for draft in _drafts(text, name, likely_toml=False)]
+
+
+def _drafts(text: str, name: str, likely_toml: bool) -> list[Draft]:
+    if len(text) > MAX_TEXT:
+        raise InputError("it is over 1 MB, the limit for one sheet. Shorten it.")
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
     if start := _JSON.match(text):
         drafts = read_actors(text[start.end() :].rstrip().removesuffix("```"), name)
     elif _is_toml(text, likely_toml):
-        entries: dict[str, Any] = {"name": name, **own_keys(parse_toml(text, what="sheet")), **given}
-        return [Imported(make_sheet(**entries), ())]
+        return [Draft({"name": name, **own_keys(parse_toml(text, what="sheet"))}, is_own_format=True)]
     else:
         blocks = list(islice(find_blocks(tidy(text)), MAX_CHARACTERS + 1))
         if len(blocks) > MAX_CHARACTERS:
@@ -69,7 +92,7 @@ def read_characters(
             f"{'no hp or ac was found in it' if text.strip() else 'it is empty'}. Give a stat block such as "
             '"Sir Kay (5th level knight, HP 38, AC 17, longsword)", a Foundry VTT actor or a TOML sheet.'
         )
-    return [draft.finish(given) for draft in drafts]
+    return drafts
 
 
 def _is_toml(text: str, likely: bool) -> bool:
