@@ -11,6 +11,7 @@ from ..rules.duel import Duel
 from ..rules.match import reveal_of
 from ..rules.position import NOBODY, A, B, Position, winner_of
 from ..rules.text import titled
+from ..sheets.persona import pronouns_of, short_names
 from ..sheets.style_files import Style
 from .playthrough import Played
 
@@ -69,6 +70,31 @@ _PLAIN_LINES = {
     ),
 }
 
+# Further lines, for a character whose sheet has pronouns. {them} and {their} are the NPC's, and {foe_them}
+# and {foe_their} the player's. None has a pronoun for its subject, so every verb suits every character.
+_PRONOUN_LINES_OF_BLOWS = {
+    "hits": ("{name} presses {their} advantage.", "{foe} drops {foe_their} guard, and pays for it."),
+    "misses": ("{name} puts {their} weight behind the {move}, to no avail.",),
+    "is_hit": (
+        "{name} feels the blow go through {their} guard.",
+        "{foe} sees {foe_their} chance, and takes it.",
+    ),
+    "both_hit": (
+        "{name} lands {their} blow, and takes one in return.",
+        "{foe} hits, but it costs {foe_them}.",
+    ),
+    "foe_misses": ("{foe} wastes {foe_their} {move}.", "{name} lets the {move} pass {them} by."),
+    "stumbles": ("{name} loses {their} footing.",),
+    "foe_stumbles": ("{foe} loses {foe_their} footing, and finds it again.",),
+    "circles": ("{name} keeps {their} distance.", "{foe} bides {foe_their} time."),
+}
+_PLAIN_PRONOUN_LINES = {
+    "hits": ("{name} has the {round} {their} own way.", "{foe} sees the {round} go against {foe_them}."),
+    "is_hit": ("{foe} has the {round} {foe_their} own way.", "{name} sees the {round} go against {them}."),
+    "no_hit": ("{name} holds {their} own.", "{foe} holds {foe_their} own."),
+}
+_PRONOUN = re.compile(r"\{((?:foe_)?(?:them|their))\}")
+
 # These must suit any ending: a death, a surrender, the last touch or a lead on points.
 _ENDINGS = {
     "wins": ("{foe} is beaten.",),
@@ -78,10 +104,27 @@ _ENDINGS = {
 }
 
 
+def _pronoun_lines(duel: Duel, lines: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """Those of `lines` whose pronouns the duel's sheets give, with these filled in."""
+    words = {}
+    for side, prefix in ((A, "foe_"), (B, "")):
+        if pronouns := pronouns_of(duel.sheets[side]):
+            words |= {f"{prefix}them": pronouns.object, f"{prefix}their": pronouns.possessive}
+    return {
+        moment: tuple(
+            _PRONOUN.sub(lambda found: words[found[1]], line)
+            for line in choices
+            if words.keys() >= set(_PRONOUN.findall(line))
+        )
+        for moment, choices in lines.items()
+    }
+
+
 class Narrator:
     """Tells one duel's rounds, which it must be given in order. One seed always gives the same telling.
 
     A style's own lines speak of blades and wounds, so they are used only where a blow costs life.
+    A duelist goes by the short name and the pronouns on their sheet, if it has any.
 
     Args:
         duel: What is played.
@@ -96,6 +139,10 @@ class Narrator:
         self._has_blows = bool(duel.meter.fields)
         self._common_lines = (_LINES_OF_BLOWS if self._has_blows else _PLAIN_LINES) | _ENDINGS
         self._own_lines = dict(style.says) if style and self._has_blows else {}
+        self._pronoun_lines = _pronoun_lines(
+            duel, _PRONOUN_LINES_OF_BLOWS if self._has_blows else _PLAIN_PRONOUN_LINES
+        )
+        self._names = short_names(duel.sheets, duel.names)
         self._uses = Counter[str]()
 
         self._habits = Habits(style, duel, B) if style and tells else None
@@ -131,13 +178,14 @@ class Narrator:
         """The line for a moment that has been used least. Among equals, the style's own come first."""
         lines = self._shuffled(moment, self._own_lines.get(moment, ()))
         if not own_only:
-            common = self._shuffled(moment, self._common_lines[moment])
+            common = self._shuffled(moment, self._pronoun_lines.get(moment, ()))
+            common += self._shuffled(moment, self._common_lines[moment])
             lines += [line.replace("{round}", self._duel.words.round) for line in common]
         if not move:
             lines = [line for line in lines if "{move}" not in line]
         line = min(lines, key=lambda line: self._uses[line])
         self._uses[line] += 1
-        words = {"name": self._duel.names[B], "foe": self._duel.names[A], "move": titled(move or "")}
+        words = {"name": self._names[B], "foe": self._names[A], "move": titled(move or "")}
         # A user's line may have other braces, on which str.format would fail.
         return re.sub(r"\{(name|foe|move)\}", lambda found: words[found[1]], line)
 
@@ -162,5 +210,5 @@ class Narrator:
             is_due = played.number >= self._last_told.get(number, -_TELL_EVERY) + _TELL_EVERY
             if habit.tell and is_due and self._urges(habits, number)[place]:
                 self._last_told[number] = played.number
-                yield habit.told(self._duel.names[B])
+                yield habit.told(self._names[B])
                 return

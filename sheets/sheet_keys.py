@@ -15,6 +15,7 @@ from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.keys import Key
 from ..rules.sheet import Sheet
+from .persona import PERSONA_KEYS
 
 _READER: ContextVar[type[Duel] | None] = ContextVar("reader", default=None)
 
@@ -47,6 +48,7 @@ def sheet_keys(wanted: Iterable[object] = ()) -> dict[str, list[Key[Any]]]:
     for game in all_games().values():
         for name, key in game.Stats.declared.items():
             keys.setdefault(name, []).append(key)
+    keys |= {name: [key] for name, key in PERSONA_KEYS.items() if name not in keys}
     if (reader := chosen_game()) and not is_registered(reader):
         keys |= {name: [key] for name, key in reader.Stats.declared.items()}
     if missing := set(map(fields.key_of, wanted)) - {"name", *keys}:
