@@ -14,6 +14,7 @@ from scipy.optimize import linprog
 import touche
 from touche.experiments.arena.suite import cases
 from touche.experiments.random_duels import random_duel
+from touche.experiments.study.cluster import WorkersError
 from touche.experiments.study.dead import find_alive
 from touche.experiments.study.measures import measure
 from touche.experiments.study.plan import plan_study
@@ -243,7 +244,7 @@ def test_a_cluster_of_one_thread_does_the_work_and_its_loss_is_told(tmp_path, mo
         finally:
             worker.kill()
             worker.wait()
-        with pytest.raises(InputError, match=r"has no workers.*What is done is kept"):
+        with pytest.raises(WorkersError, match="has no workers"):
             list(batches)
 
 
