@@ -77,9 +77,10 @@ class _Lever(NamedTuple):
 
 
 def read_player(kind: object) -> str:
-    """The name of one of `KINDS`, as a user typed it. Raises InputError for any other."""
+    """The key of one of `KINDS`, which a user typed by that or by its name. InputError for any other."""
+    keys = {each.name: key for key, each in KINDS.items()} | {key: key for key in KINDS}
     with located("player"):
-        return fields.one_of(*KINDS)(kind)
+        return keys[fields.one_of(*keys)(kind)]
 
 
 def read_share(value: object) -> float:

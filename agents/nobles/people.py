@@ -29,19 +29,29 @@ class Kind(NamedTuple):
         watching: The share of rounds in which they act on a tell, if one applies.
         careless: The share in which they choose at random.
         described: The same in words.
+        name: What users are told that they are called.
     """
 
     watching: float
     careless: float
     described: str
+    name: str
 
 
 KINDS = {
     "casual": Kind(
-        0.5, 0.25, "acts on a tell half the time, picks at random a quarter, and otherwise plays well"
+        0.5,
+        0.25,
+        "acts on a tell half the time, picks at random a quarter, and otherwise plays safe",
+        "casual",
     ),
-    "watchful": Kind(1.0, 0.0, "knows the style's tells, always acts on them, and otherwise plays perfectly"),
-    "perfect": Kind(0.0, 0.0, "plays the equilibrium, and so punishes no habit"),
+    "watchful": Kind(
+        1.0, 0.0, "knows the style's tells, always acts on them, and otherwise plays safe", "watchful"
+    ),
+    # The equilibrium often wins less than the others do, which nobody expects of a player called perfect.
+    "perfect": Kind(
+        0.0, 0.0, "cannot be outguessed, but ignores the tells, and so punishes no habit", "safe"
+    ),
 }
 
 

@@ -4,8 +4,9 @@ from ...agents.specs import with_options
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...sheets.style_files import DEFAULT_STYLE, load_style
+from ..handicap_text import handicap_lines
 from .console import warn
-from .reports.handicap import check_player, handicap_for, handicap_lines
+from .reports.handicap import check_player, handicap_for
 
 
 def opponent_named(

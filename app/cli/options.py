@@ -7,7 +7,7 @@ import typer
 from ...rules import fields
 from ...rules.errors import InputError, located
 from ...rules.sheet import MAX_HP
-from .rule_hints import change_for_hit_points
+from ..rule_hints import change_for_hit_points
 
 if TYPE_CHECKING:
     from ...rules.duel import Duel
@@ -65,9 +65,7 @@ PlayerWins = Annotated[
 ]
 PlayerKind = Annotated[
     str,
-    typer.Option(
-        metavar="KIND", help="What --player-wins assumes of the player: casual, watchful or perfect."
-    ),
+    typer.Option(metavar="KIND", help="What --player-wins assumes of the player: casual, watchful or safe."),
 ]
 DuelNumber = Annotated[int | None, typer.Argument(metavar="NUMBER", help="As touche duels lists it.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]

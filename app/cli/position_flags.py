@@ -13,8 +13,8 @@ import typer
 from ...rules import fields
 from ...rules.errors import InputError, located, shown
 from ...rules.position import A, B, Position
+from ..rule_hints import change_that_allows
 from .options import number_pair
-from .rule_hints import change_that_allows
 
 if TYPE_CHECKING:
     from ...rules.duel import Duel

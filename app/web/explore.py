@@ -1,18 +1,23 @@
 """Explore: a map of a duel's value, the positions that can arise, and the stage game of any one."""
 
+from collections import defaultdict
+from statistics import fmean
 from typing import Any
 
 from pydantic import BaseModel
 
 from ...rules.columns import Column
 from ...rules.duel import Duel
-from ...rules.position import SIDES, A, B, Position
+from ...rules.position import DRAW, SIDES, A, B, Position
 from ...solver.equilibrium import Progress
 from ...solver.solution import Solution, solve
 from ..remarks import remarks
 from .views import side_name
+from .wording import for_page, heading_of
 
 Grid = list[list[float | None]]
+# Scores that differ by less than this are the same.
+_ROUNDING = 1e-6
 
 
 class Axis(BaseModel):
@@ -52,14 +57,20 @@ class ValueMap(BaseModel):
     """Each result of the dice that come before the choices, if the game has any."""
     guessers: list[str]
     remarks: list[str]
+    """On the duel from its start."""
     has_lives: bool
     axes: list[Axis]
     """For the rows and for the columns: the two lives, or else two of the position's columns."""
     grid: Grid | None
     """Without lives, A's expected score along `axes`, with null where no position can arise.
 
-    A cell that holds several positions has the score of the one that is most like the start.
+    A cell that holds several positions has the score of the one that is most like the start, and of
+    those the most even. If two are as even, but favour different sides, it has their mean.
     """
+    shown: list[list[int | None]] | None
+    """For each cell of `grid`, the place in `stages` of that position."""
+    drawn: str | None
+    """The column that the dice before the choices set, if there is one."""
     columns: list[ColumnView]
     """Any that are axes come first."""
     stages: list[list[int]]
@@ -79,6 +90,12 @@ class Cell(BaseModel):
     """For A and for B, the places in `choices` of those that the side may make."""
     matrix: list[list[float]]
     """[A's choice, B's] A's expected score. It is 0 where a choice is not legal."""
+    before_dice: float
+    """A's expected score before any dice that open the round, as on the map."""
+    remarks: list[str]
+    """On the duel from that moment on."""
+    values: list[list[float]] | None
+    """The map's `values` for this position's columns. It is null without lives, or if they are the map's."""
 
 
 def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
@@ -92,14 +109,14 @@ def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
     stages = [[places[name][getattr(stage, name)] for name in places] for stage in duel.stages]
 
     if has_lives:
-        axes, grid = [_life_axis(duel, side) for side in (A, B)], None
+        axes, grid, shown = [_life_axis(duel, side) for side in (A, B)], None, None
     else:
         axes = [Axis(title=view.label, labels=view.labels, column=view.name) for view in views[: len(mapped)]]
         axes += [Axis(title="", labels=[""]) for _ in range(2 - len(axes))]
-        grid = _grid(solution, axes, views, stages)
+        grid, shown = _grid(solution, axes, views, stages)
 
     found = ValueMap(
-        heading=duel.words.heading(),
+        heading=heading_of(duel),
         names=list(duel.names),
         unit=duel.meter.unit,
         lowest=[out + 1 for out in duel.meter.out_at],
@@ -107,10 +124,12 @@ def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
         values=solution.values.tolist(),
         leads=list(solution.leads),
         guessers=list(dict.fromkeys(side_name(duel.guesser(stage)) for stage in duel.stages)),
-        remarks=remarks(solution),
+        remarks=_remarks(solution),
         has_lives=has_lives,
         axes=axes,
         grid=grid,
+        shown=shown,
+        drawn=duel.drawn,
         columns=views,
         stages=stages,
     )
@@ -120,6 +139,8 @@ def value_map(duel: Duel, progress: Progress) -> tuple[ValueMap, Solution]:
 def cell_of(solution: Solution, position: Position) -> Cell:
     """The stage game at a position where both sides choose."""
     duel, stage = solution.duel, solution.stage_at(position)
+    here = solution.from_position(position)
+    is_mapped = not duel.meter.fields or duel.meter.put(here.position, duel.meter.full) == duel.start
     return Cell(
         value=stage.value,
         mixes=[stage.mix(side) for side in SIDES],
@@ -128,7 +149,14 @@ def cell_of(solution: Solution, position: Position) -> Cell:
         choices=list(duel.choices),
         legal=[duel.legal(position, side) for side in (A, B)],
         matrix=stage.payoffs.round(6).tolist(),
+        before_dice=here.value,
+        remarks=_remarks(here),
+        values=None if is_mapped else here.values.tolist(),
     )
+
+
+def _remarks(solution: Solution) -> list[str]:
+    return [for_page(remark, type(solution.duel)) for remark in remarks(solution)]
 
 
 def _is_number(value: object) -> bool:
@@ -167,15 +195,26 @@ def _life_axis(duel: Duel, side: int) -> Axis:
     return Axis(title=title, labels=[str(number) for number in numbers])
 
 
-def _grid(solution: Solution, axes: list[Axis], columns: list[ColumnView], stages: list[list[int]]) -> Grid:
-    """The values of a game without lives, along axes that are the first of its `columns`."""
+def _grid(
+    solution: Solution, axes: list[Axis], columns: list[ColumnView], stages: list[list[int]]
+) -> tuple[Grid, list[list[int | None]]]:
+    """The `grid` and `shown` of a game without lives, along axes that are the first of its `columns`."""
+    cells: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for number, stage in enumerate(stages):
+        cells[tuple(stage[place] if axis.column else 0 for place, axis in enumerate(axes))].append(number)
 
-    def distances_from_start(stage: int) -> list[int]:
-        return [abs(place - column.start) for place, column in zip(stages[stage], columns, strict=True)]
+    def distance_from_start(stage: int) -> int:
+        # A sum treats both sides' columns alike. Any order among them would tilt the map to one side.
+        return sum(abs(place - column.start) for place, column in zip(stages[stage], columns, strict=True))
 
     grid: Grid = [[None] * len(axes[1].labels) for _ in axes[0].labels]
-    for stage in sorted(range(len(stages)), key=distances_from_start):
-        row, column = (stages[stage][place] if axis.column else 0 for place, axis in enumerate(axes))
-        if grid[row][column] is None:
-            grid[row][column] = solution.from_position(solution.duel.stages[stage]).value
-    return grid
+    shown: list[list[int | None]] = [[None] * len(axes[1].labels) for _ in axes[0].labels]
+    for (row, column), held in cells.items():
+        least = min(map(distance_from_start, held))
+        nearest = [stage for stage in held if distance_from_start(stage) == least]
+        scores = {stage: solution.from_position(solution.duel.stages[stage]).value for stage in nearest}
+        edges = {stage: abs(score - DRAW) for stage, score in scores.items()}
+        most_even = [stage for stage in nearest if edges[stage] < min(edges.values()) + _ROUNDING]
+        grid[row][column] = fmean(scores[stage] for stage in most_even)
+        shown[row][column] = most_even[0]
+    return grid, shown

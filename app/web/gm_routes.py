@@ -12,6 +12,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from ...agents.nobles.dial import DEFAULT_SKILL, SKILLS
+from ...agents.nobles.people import KINDS
 from ...games import all_games
 from ...play import review as reviews
 from ...rules.errors import InputError
@@ -46,6 +47,8 @@ from .requests import (
 )
 from .routing import REFUSALS, After, InHall, Wait
 from .views import GmView
+from .wording import without_terminal
+from .work import states_of
 
 Number = Annotated[int, Path(ge=1, le=2**62)]
 Address = Annotated[str | None, Query(description="One of the duel's `addresses`; by default, the first.")]
@@ -74,7 +77,7 @@ async def require_gm(request: Request, bearer: _Bearer, hall: InHall) -> None:
     """
     token = bearer.credentials if bearer else request.cookies.get(cookie_name(request))
     if not is_gm_token(request, token) and (hall.access.is_open or bearer):
-        mend = "Open the link that touche serve printed."
+        mend = "Open the link that Touché showed when it started."
         raise HTTPException(401, f"This is the game master's. {mend}", {"WWW-Authenticate": "Bearer"})
 
 
@@ -91,19 +94,24 @@ def choices(hall: InHall) -> dict[str, Any]:
         try:
             listed_styles.append({"name": name, "description": load_style(path).description})
         except InputError as error:
-            listed_styles.append({"name": name, "problem": str(error)})
+            listed_styles.append({"name": name, "problem": without_terminal(str(error))})
     sheet_a, sheet_b = all_games()[DEFAULT_GAME].default_sheets
     return {
         **game_choices(),
         "matchup": {"variant": DEFAULT_GAME, "a": sheet_a, "b": sheet_b, "preset": DEFAULT_PRESET},
         "roster": [
-            {"name": each.name, "sheet": each.sheet and sheet_record(each.sheet), "problem": each.problem}
+            {
+                "name": each.name,
+                "sheet": each.sheet and sheet_record(each.sheet),
+                "problem": each.problem and without_terminal(each.problem),
+            }
             for each in list_roster()
         ],
         "styles": listed_styles,
         "style": DEFAULT_STYLE,
         "skill": DEFAULT_SKILL,
         "skills": SKILLS,
+        "players": {kind: assumed.name for kind, assumed in KINDS.items()},
         "is_open": hall.access.is_open,
     }
 
@@ -118,7 +126,7 @@ def read_pasted(pasted: Pasted) -> list[dict[str, Any]]:
             sheet = sheet_record(found.sheet)
             characters.append({"name": found.name, "sheet": sheet, "assumed": found.assumed, **figures})
         else:
-            characters.append({"name": found.name, "problem": found.reason})
+            characters.append({"name": found.name, "problem": without_terminal(found.reason)})
     return characters
 
 
@@ -166,7 +174,9 @@ async def explore_cell(asked: CellRequest, hall: InHall) -> Cell:
 
 async def _explored(asked: DuelRequest, hall: Hall) -> tuple[ValueMap, Solution]:
     duel = await run_in_threadpool(asked.duel)
-    return await hall.work.result(("map", duel), lambda progress: value_map(duel, progress))
+    return await hall.work.result(
+        ("map", duel), lambda progress: value_map(duel, progress), states=states_of(duel)
+    )
 
 
 @router.get("/duels")

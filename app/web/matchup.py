@@ -21,6 +21,7 @@ from ...sheets.records import duel_record
 from ...sheets.rules_files import load_rules, presets
 from .networks import NetworkListing, networks_for
 from .requests import DuelRequest
+from .wording import for_page, without_terminal
 
 
 class GameListing(BaseModel):
@@ -120,7 +121,12 @@ def game_choices() -> dict[str, Any]:
         listings.append(listing)
         for name, each in texts.items():
             rules[name][variant] = each
-    return {"games": listings, "presets": rules, "game_problems": problems, "model_problems": model_problems}
+    return {
+        "games": listings,
+        "presets": rules,
+        "game_problems": list(map(without_terminal, problems)),
+        "model_problems": list(map(without_terminal, model_problems)),
+    }
 
 
 def _listing(game: type[Duel], models: Mapping[str, Network]) -> GameListing:
@@ -146,7 +152,7 @@ def describe_matchup(asked: DuelRequest) -> Matchup:
     """
     game = asked.game()
     preset = load_rules(game, asked.preset_file())
-    form = _rule_form(preset, asked.rules)
+    form = _rule_form(game, preset, asked.rules)
     rules = preset
     # A wrong rule is reported by the odds and by the start of the duel. The sheets can still be shown.
     with suppress(InputError):
@@ -158,7 +164,7 @@ def describe_matchup(asked: DuelRequest) -> Matchup:
         try:
             duel = game(sheet, sheet, rules)
         except InputError as error:
-            sheets.append(SheetFigures(problem=str(error)))
+            sheets.append(SheetFigures(problem=capital(for_page(str(error), game))))
             continue
         sheets.append(_figures(duel))
         if duel.meter.is_on_sheet:
@@ -182,7 +188,7 @@ def _figures(duel: Duel) -> SheetFigures:
     return SheetFigures(figures=figures, details=duel.words.details(A))
 
 
-def _rule_form(preset: Keys, typed: Mapping[str, Any]) -> _RuleForm:
+def _rule_form(game: type[Duel], preset: Keys, typed: Mapping[str, Any]) -> _RuleForm:
     """The form's fields, when what a user has typed is laid over a preset."""
     set_by_preset = preset.unusual()
     values: dict[str, Any] = {}
@@ -198,7 +204,7 @@ def _rule_form(preset: Keys, typed: Mapping[str, Any]) -> _RuleForm:
                 texts[name] = str(typed[name])
                 changed.add(name)
         # A menu gives way to an earlier rule that it clashes with, since it could not show its value.
-        if key.options and _clash(key, value, values):
+        if key.options and _clash(game, key, value, values):
             value = default
         if value != untouched:
             changed.add(name)
@@ -206,19 +212,21 @@ def _rule_form(preset: Keys, typed: Mapping[str, Any]) -> _RuleForm:
         texts.setdefault(name, key.text(value))
 
     fields = [
-        _field(preset, key, texts[name], values) for name, key in preset.declared.items() if key.is_one_line
+        _field(game, preset, key, texts[name], values)
+        for name, key in preset.declared.items()
+        if key.is_one_line
     ]
     changes = {field.name: field.value for field in fields if field.applies and field.name in changed}
     return _RuleForm(fields, changes)
 
 
-def _field(preset: Keys, key: Key[Any], text: str, values: Mapping[str, Any]) -> RuleField:
+def _field(game: type[Duel], preset: Keys, key: Key[Any], text: str, values: Mapping[str, Any]) -> RuleField:
     limits = key.limits
     return RuleField(
         name=key.name,
         label=key.label,
         options=[
-            RuleOption(value=value, label=option.label, clash=_clash(key, key.read(value), values))
+            RuleOption(value=value, label=option.label, clash=_clash(game, key, key.read(value), values))
             for value, option in key.options.items()
         ],
         limits=Limits(min=limits[0], max=limits[-1], step=limits.step) if limits else None,
@@ -227,10 +235,10 @@ def _field(preset: Keys, key: Key[Any], text: str, values: Mapping[str, Any]) ->
     )
 
 
-def _clash(key: Key[Any], value: object, values: Mapping[str, Any]) -> str | None:
+def _clash(game: type[Duel], key: Key[Any], value: object, values: Mapping[str, Any]) -> str | None:
     """Why a key cannot have this value beside the other `values`, or None if it can."""
     try:
         key.check_among({**values, key.name: value})
     except InputError as error:
-        return capital(str(error))
+        return for_page(f"{key.name}: {error}", game)
     return None

@@ -16,6 +16,7 @@ from ...sheets.style_files import Style
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
 from ..remarks import Notice, notice_before
+from .wording import heading_of
 
 # Progress is told in steps. The solve is the first, the dial takes two, and each kind of player one more.
 _STEPS_BEFORE_PLAYERS = 3
@@ -74,7 +75,7 @@ def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
     length = meetings["casual"].length
     notice = _notice(duel)
     return Odds(
-        heading=duel.words.heading(),
+        heading=heading_of(duel),
         value=solution.value,
         scoring=duel.words.scoring,
         floor=dial.setting(skill).floor,

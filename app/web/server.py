@@ -2,28 +2,34 @@
 
 import mimetypes
 import re
+from collections import OrderedDict
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
+from ...games.registry import named_game
 from ...play.service import DuelService
 from ...play.store import ConflictError, MissingError, StoreError
+from ...rules.duel import Duel
 from ...rules.errors import InputError
-from . import gm_routes, seat_routes
+from ...rules.text import capital
+from . import gm_routes, preparing, seat_routes
 from .access import GM, Access, new_token
 from .guard import Guard
 from .hall import Hall
+from .wording import for_page, without_terminal
 from .work import BusyError, UnfinishedError
 
 STATIC = Path(__file__).parent / "static"
@@ -77,12 +83,15 @@ def create_app(service: DuelService, access: Access) -> FastAPI:
         version=version("touche"),
         redoc_url=None,
         lifespan=lifespan,
+        dependencies=[Depends(_note_variant)],
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.hall = Hall(service, access)
+    app.state.cards = OrderedDict()
     app.state.gm_token = service.store.token(None, GM, new_token())
     app.add_middleware(Guard, access=access)
     app.include_router(gm_routes.router)
+    app.include_router(preparing.router)
     app.include_router(seat_routes.router)
     app.mount("/static", _Assets(directory=STATIC))
     app.get("/", include_in_schema=False)(_gm_page)
@@ -102,7 +111,7 @@ async def _gm_page(request: Request, token: str | None = None) -> Response:
     has_token = gm_routes.is_gm_token(request, request.cookies.get(name))
     if request.app.state.hall.access.is_open and not has_token:
         return PlainTextResponse(
-            "This is the game master's screen. Open the link that touche serve printed.", 401
+            "This is the game master's screen. Open the link that Touché showed when it started.", 401
         )
     return FileResponse(STATIC / "gm.html")
 
@@ -110,6 +119,19 @@ async def _gm_page(request: Request, token: str | None = None) -> Response:
 async def _player_page(token: str) -> Response:
     """A player's page. It holds nothing of any duel, so the token is checked only when it asks for one."""
     return FileResponse(STATIC / "player.html")
+
+
+async def _note_variant(request: Request) -> None:
+    """Note which game a request is about, so that a refusal can have the labels of that game's forms."""
+    with suppress(ValueError, RecursionError, AttributeError):
+        request.state.variant = (await request.json()).get("variant")
+
+
+def _game_of(request: Request) -> type[Duel] | None:
+    variant = getattr(request.state, "variant", None)
+    with suppress(InputError):
+        return named_game(variant) if isinstance(variant, str) else None
+    return None
 
 
 async def _refused(request: Request, error: Exception) -> Response:
@@ -128,7 +150,9 @@ async def _refused(request: Request, error: Exception) -> Response:
         text = str(error)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
     # The message may quote a lone surrogate from the request, which UTF-8 cannot hold.
-    return JSONResponse({"error": text.encode(errors="replace").decode()}, status)
+    text = text.encode(errors="replace").decode()
+    game = await run_in_threadpool(_game_of, request)
+    return JSONResponse({"error": without_terminal(text), "message": capital(for_page(text, game))}, status)
 
 
 def _allowed(request: Request) -> dict[str, str] | None:

@@ -16,12 +16,16 @@ from ...rules.position import NOBODY, SIDES, A, B, read_side, winner_of
 from ...rules.rolling import Rolled
 from ...rules.text import capital
 from ...sheets.records import sheet_record
+from .wording import heading_of
 
 
 class Problem(BaseModel):
     """Why a request was refused."""
 
     error: str
+    """It names the request's fields and the game's keys."""
+    message: str | None = None
+    """The same as the page shows it, with the labels of its forms."""
 
 
 class Unfinished(BaseModel):
@@ -304,7 +308,7 @@ def secrets_of(playthrough: Playthrough) -> list[str | None]:
 def _unchanging(duel: Duel) -> _Unchanging:
     words, meter, slots = duel.words, duel.meter, _slots(duel)
     view = {
-        "heading": words.heading(),
+        "heading": heading_of(duel),
         "variant": duel.variant,
         "unit": meter.unit,
         "moves": slots[0].moves,

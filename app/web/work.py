@@ -5,7 +5,7 @@ import queue
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -13,14 +13,21 @@ from typing import Any, TypeVar
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...solver.equilibrium import Progress
+from .wording import rule_in_words
 
-# The largest duel that the page takes. It allows 200 hit points each in a game of three stages.
+# The page takes any duel of so many states, which allows 200 hit points each in a game of three stages.
 MAX_STATES = 120_000
+# Some rules multiply the stages of an ordinary duel by hundreds. So one whose map has no more cells than
+# 200 by 200 may have far more states.
+_ORDINARY_CELLS = 200 * 200
+MAX_ORDINARY_STATES = 2_000_000
 # How many jobs a queue runs at once, and how many more may wait in it.
 MAX_RUNNING = 2
 MAX_WAITING = 30
 # How many finished jobs are kept, so that a repeated request needs no new solve.
 _MOST_FINISHED = 48
+# The most states that the solutions in those jobs may have together.
+_MOST_FINISHED_STATES = _MOST_FINISHED * MAX_STATES
 # How long a request waits for its job, before it is answered with the progress so far.
 _PATIENCE_SECONDS = 0.8
 # A waiting job that nobody has asked for in this long is dropped, as when a slider has moved on.
@@ -40,21 +47,42 @@ class BusyError(InputError):
     """The queue is full."""
 
 
+def states_of(duel: Duel) -> int:
+    """How many states a duel has."""
+    return duel.life[0] * duel.life[1] * len(duel.stages)
+
+
 def check_size(duel: Duel) -> None:
-    """Raise InputError if a duel has more states than the page takes."""
-    states = duel.life[0] * duel.life[1] * len(duel.stages)
-    if states > MAX_STATES:
-        raise InputError(
-            f"this duel has {states:,} states, and the web page takes {MAX_STATES:,}. "
-            "Make it shorter, by its sheets or its rules, or use the command line."
-        )
+    """Raise InputError if a duel has more states than the page takes. It says what would make it fit."""
+    if states_of(duel) <= _most_states(duel):
+        return
+    mends = [f"use fewer {duel.meter.noun}"] if duel.meter.is_on_sheet else []
+    mends += [f"go back to “{rule}”" for rule in _rules_that_fit(duel)]
+    raise InputError(
+        f"this duel has {states_of(duel):,} states, and the web page takes {_most_states(duel):,}. "
+        f"To make it smaller, {', or '.join(mends) or 'change its sheets or its rules'}."
+    )
+
+
+def _most_states(duel: Duel) -> int:
+    return MAX_ORDINARY_STATES if duel.life[0] * duel.life[1] <= _ORDINARY_CELLS else MAX_STATES
+
+
+def _rules_that_fit(duel: Duel) -> Iterator[str]:
+    """In words, each rule as written that would alone make a duel small enough."""
+    for name in duel.rules.unusual():
+        with suppress(InputError):
+            smaller = duel.with_rules(**{name: None})
+            if states_of(smaller) <= _most_states(smaller):
+                yield rule_in_words(duel.Rules.declared[name], getattr(smaller.rules, name))
 
 
 class _Job:
     """One task, with the share of it that is done, its result, and when it was last asked for."""
 
-    def __init__(self, task: Callable[[Progress], Any]) -> None:
+    def __init__(self, task: Callable[[Progress], Any], states: int) -> None:
         self.task = task
+        self.states = states
         self.progress = 0.0
         self.future: Future[Any] = Future()
         self.asked = time.monotonic()
@@ -93,13 +121,16 @@ class Work:
     def __contains__(self, key: Hashable) -> bool:
         return key in self._jobs
 
-    async def result(self, key: Hashable, task: Callable[[Progress], Result], *, keep: bool = True) -> Result:
+    async def result(
+        self, key: Hashable, task: Callable[[Progress], Result], *, keep: bool = True, states: int = 0
+    ) -> Result:
         """Run a task, or join the run that has the same key, and give its result.
 
         Args:
             key: What is being worked out.
             task: It is called in another thread, with a function to which it reports its progress.
             keep: Whether the result is kept for later requests. An error never is.
+            states: How many states the result holds a solution for, so that few large ones are kept.
 
         Raises:
             UnfinishedError: The task needs longer. Ask again with the same key.
@@ -107,7 +138,7 @@ class Work:
         """
         self._drop_forsaken(wanted=key)
         if key not in self._jobs:
-            self._enqueue(key, _Job(task))
+            self._enqueue(key, _Job(task, states))
         job = self._jobs[key]
         job.asked = time.monotonic()
         self._jobs.move_to_end(key)
@@ -133,8 +164,11 @@ class Work:
             raise BusyError(
                 f"{MAX_RUNNING} solves are running and {MAX_WAITING} are waiting. Try again soon."
             )
-        for old in finished[:-_MOST_FINISHED]:
-            del self._jobs[old]
+        states = job.states
+        for newer, old in enumerate(reversed(finished)):
+            states += self._jobs[old].states
+            if newer >= _MOST_FINISHED or states > _MOST_FINISHED_STATES:
+                states -= self._jobs.pop(old).states
         self._jobs[key] = job
         self._queue.put(job)
 

@@ -9,8 +9,9 @@ from ....experiments.dial_table import DialRow
 from ....rules.duel import Duel
 from ....rules.position import B
 from ....rules.text import percent
+from ...handicap_text import Answer, handicap_lines
 from ..console import print_table, say
-from .handicap import Answer, handicap_json, handicap_lines
+from .handicap import handicap_json
 
 
 def dial_json(tables: Mapping[str, Sequence[DialRow]], handicaps: Mapping[str, Answer]) -> dict[str, Any]:
@@ -41,8 +42,8 @@ def print_dials(duel: Duel, tables: Mapping[str, Sequence[DialRow]], handicaps: 
     scoring = f", with {duel.words.scoring}" if duel.has_partial_wins else "; a win is 1, and a draw a half"
     say(f"Floor is the noble's score against a player who punishes every habit{scoring}.")
     say("In style is the share of its choices that the style makes. The rest are perfect play.")
-    for kind, assumed in KINDS.items():
-        say(f"A {kind} player {assumed.described}.")
+    for assumed in KINDS.values():
+        say(f"A {assumed.name} player {assumed.described}.")
 
 
 def _print_named_skills(rows: Sequence[DialRow]) -> None:
@@ -59,6 +60,6 @@ def _print_named_skills(rows: Sequence[DialRow]) -> None:
         ]
         for row in rows
     ]
-    print_table(["Skill", "", "Floor", "In style", *map(str.title, KINDS)], cells)
+    print_table(["Skill", "", "Floor", "In style", *(kind.name.title() for kind in KINDS.values())], cells)
     for remark in dict.fromkeys(row.remark for row in rows if row.remark):
         say(remark)

@@ -1,25 +1,14 @@
 """The answer to `--player-wins`, as text and as JSON."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from ....agents.nobles.handicap import NEAR, Handicap, find_handicap, read_player, read_share
-from ....agents.nobles.people import KINDS
+from ....agents.nobles.handicap import find_handicap, read_player, read_share
 from ....rules.duel import Duel
 from ....rules.errors import InputError, located
-from ....rules.position import SIDES, A
-from ....rules.text import capital, percent
+from ....rules.position import SIDES
 from ....sheets.style_files import Style
+from ...handicap_text import Answer
 from ..progress import progress_shown
-from ..rule_hints import change_for_hit_points
-
-
-class Answer(NamedTuple):
-    """The handicap that was found, with the chance that was wanted and the kind of player that it assumes."""
-
-    wanted: float
-    player: str
-    handicap: Handicap
 
 
 def check_player(player: str, player_wins: str | None) -> None:
@@ -57,40 +46,3 @@ def handicap_json(answer: Answer | None) -> dict[str, Any]:
     if change := answer.handicap.change:
         found["change"] = change._asdict() | {"side": SIDES[change.side]}
     return {"player_wins": {"wanted": answer.wanted, "player": answer.player, **found}}
-
-
-def handicap_lines(duel: Duel, answer: Answer) -> Iterator[str]:
-    """Sentences that give the skill or, if no skill will do, the change of a sheet that would."""
-    wanted, player, found = answer
-    name = duel.names[A]
-    assumption = f"This assumes a {player} player, who {KINDS[player].described}."
-    if found.reached:
-        is_near = abs(found.wins - wanted) <= NEAR
-        nearest = "" if is_near else f", the nearest to {percent(wanted, 0)} that a skill gives"
-        yield f"At skill {found.skill}, {name} wins {percent(found.wins)} of duels{nearest}. {assumption}"
-        return
-
-    yield f"{percent(wanted, 0)} is out of reach: {name} wins {_span(found.reach)}. {assumption}"
-    change = found.change
-    if change is None:
-        yield from _why_no_change(duel)
-        return
-    low, high = change.reach
-    is_enough = low - NEAR <= wanted <= high + NEAR
-    preface = "The smallest change that would do" if is_enough else "The nearest change"
-    gift = f"give {duel.names[change.side]} {duel.words.stat(change.key, change.to)}, not {change.was}"
-    yield f"{preface}: {gift}. Then {name} wins {_span(change.reach)}."
-
-
-def _why_no_change(duel: Duel) -> Iterator[str]:
-    if not duel.Stats.declared:
-        yield f"{capital(duel.title)} takes no numbers from the sheets, so there are none to change."
-        return
-    yield "No change to one side's sheet that was tried would do."
-    if change := change_for_hit_points(duel):
-        yield f"Hit points end nothing with {change.in_force}. Try {change.flag}."
-
-
-def _span(reach: tuple[float, float]) -> str:
-    low, high = map(percent, reach)
-    return f"{low} at every skill" if low == high else f"from {low} to {high}, depending on the skill"

@@ -26,6 +26,8 @@ def with_examples(schema, view, spare):
         "/api/roster": {"sheet": SHEET},
         "/api/matchup": SMALL,
         "/api/odds": SMALL,
+        "/api/skill": SMALL | {"player_wins": 50},
+        "/api/cards": SMALL,
         "/api/explore": SMALL,
         "/api/explore/cell": SMALL | {"hp": [3, 4], "guesser": "a"},
         "/api/duels": SMALL | {"key": "example"},
@@ -48,6 +50,7 @@ def with_examples(schema, view, spare):
 @pytest.mark.slow
 def test_schemathesis_passes(tmp_path, monkeypatch):
     monkeypatch.setattr(work, "MAX_STATES", 2000)
+    monkeypatch.setattr(work, "MAX_ORDINARY_STATES", 2000)
     monkeypatch.setattr(work, "_PATIENCE_SECONDS", 100)  # so that the same answers are checked on any machine
     with on_loopback(is_open=True) as client:
         hall, headers = client.app.state.hall, as_gm(client)

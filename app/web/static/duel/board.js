@@ -1,6 +1,7 @@
 // What both screens show of a duel: the duelists, the round in play, the reveal and the story so far.
 
 import { $, bar, draw, el, paragraphs, say, table } from "../lib/dom.js";
+import { narrowing } from "../lib/narrowing.js";
 import { cards, dice } from "./pieces.js";
 import { SIDES, figuresLine } from "../lib/words.js";
 
@@ -81,7 +82,7 @@ const reveal = (view, passage) => [
 ];
 
 function showRules({ move_table: moves, rule_summary: summary }) {
-  draw($("moves"), moves, () => table("The moves", moves.header, moves.rows));
+  draw($("moves"), moves, () => narrowing(table("The moves", moves.header, moves.rows)));
   draw($("rule-summary"), summary, () => summary.map(({ heading, text }) => el("p", {}, el("b", {}, `${heading}. `), text)));
 }
 

@@ -48,5 +48,5 @@ function link(view, side, picked) {
     el("img", { src: code, alt: `QR code of ${name}'s link`, width: 132, height: 132 }),
     el("div", {}, el("h3", {}, name), box,
       el("div", { class: "row" }, el("a", { class: "button", href: url.href, target: "_blank" }, "Open"), button("Copy", copy), news)),
-    isLocal && el("p", { class: "quiet" }, "This link works on this computer alone. For phones, start with ", el("code", {}, "touche serve --lan"), "."));
+    isLocal && el("p", { class: "quiet" }, "This link works on this computer alone. The window that started Touché says how to let phones join."));
 }

@@ -1,6 +1,6 @@
 // The game master's view of a duel: the board, and all that the players do not see.
 
-import { latest, reporting, request } from "../lib/api.js";
+import { forget, latest, reporting, request } from "../lib/api.js";
 import { showNeeds } from "./asking.js";
 import { showBoard } from "./board.js";
 import { chanceChart } from "./chart.js";
@@ -19,8 +19,11 @@ export async function openScreen(signal, number) {
     const review = await request("GET", `${path}/review`, null, { signal: stop });
     draw($("review-body"), [number, review], () => reviewOf(review, number));
   }), 0);
+  /** The version of the duel at which an order last came back. Its refusal holds for that version alone. */
+  let refusedAt = null;
   const duel = liveDuel(path, (view) => {
     $("duel").hidden = false;
+    if (view.version !== refusedAt) say($("order-problem"), "");
     showBoard(view);
     showNeeds(duel);
     showSecrets(view);
@@ -33,12 +36,14 @@ export async function openScreen(signal, number) {
   }, signal);
   const order = async (kind, more) => {
     await reporting($("order-problem"), () => duel.send("orders", { version: duel.view.version, kind, ...more }));
+    refusedAt = duel.view.version;
     if (!signal.aborted) showOrders(duel.view);
   };
 
   fill($("needs"));
   draw($("review-body"), null, () => null);
-  say($("order-problem"), "");
+  forget($("order-problem"));
+  on("orders", "input", () => forget($("order-problem")));
   $("review").open = false;
   $("covered").checked = kept.get("covered") ?? false;
   on("undo", "click", once(() => order("undo")));

@@ -1,6 +1,6 @@
 // Explore: a map of the duel's value, one position in full, and what the last change of rule did.
 
-import { latest, reporting, request } from "../lib/api.js";
+import { forget, latest, reporting, request } from "../lib/api.js";
 import { $, fill, paragraphs, say } from "../lib/dom.js";
 import { SIDES, percent, points, rounded } from "../lib/words.js";
 import { matchup, onMatchup, sheetOf } from "../planning/matchup.js";
@@ -22,6 +22,10 @@ let before = null;
 let cursor = null;
 /** The answer of /api/explore/cell for the cursor's position. */
 let cell = null;
+/** The scores that are painted, as `now` and, if there is a map to compare with, `was`. */
+let scores = null;
+/** The game and the sheets for which the map's reach was typed. */
+let reachedFor = null;
 
 /** [row][column] A's score, or null where no position can arise. */
 const scoresOf = ({ grid, values }) => grid ?? values;
@@ -30,6 +34,9 @@ const scoresOf = ({ grid, values }) => grid ?? values;
 async function duelToMap(signal) {
   const { duel, life } = await matchup();
   signal.throwIfAborted();
+  const pair = JSON.stringify([duel.variant, duel.a, duel.b]);
+  if (pair !== reachedFor) for (const side of SIDES) $(`most-${side}`).value = "";
+  reachedFor = pair;
   $("reach").hidden = life === null;
   if (life === null) return duel;
   const sheets = {};
@@ -52,18 +59,23 @@ const refreshMap = latest(async (signal) => {
   $("explored").ariaBusy = "false";
 });
 
+const cellAtCursor = (at, signal) => request("POST", "/api/explore/cell", { ...at.map.duel, ...at.request() }, { signal });
+
 const refreshCell = latest((signal) => reporting($("explore-problem"), async () => {
-  cell = await request("POST", "/api/explore/cell", { ...map.duel, ...cursor.request() }, { signal });
-  say($("stage-value"), `From here ${map.names[0]} scores ${percent(cell.value, 1)}.`);
-  fill($("mixes"), mixes(cell, map.names));
-  showMatrix();
-  $("stage").ariaBusy = "false";
+  const earlier = before && new Cursor(before, cursor);
+  const canCompare = earlier?.isSameAs(cursor);
+  const [fresh, old] = await Promise.all([cellAtCursor(cursor, signal), canCompare && cellAtCursor(earlier, signal)]);
+  cell = fresh;
+  scores = { now: cell.values ?? scoresOf(map), was: old ? (old.values ?? scoresOf(before)) : null };
+  showCell(old ? old.before_dice : null);
 }));
 
 /** Show Explore, until `signal` aborts. */
 export function openExplore(signal) {
   const on = (node, type, listener) => node.addEventListener(type, listener, { signal });
   const changed = () => {
+    refreshCell.stop();
+    forget($("explore-problem"));
     $("explored").ariaBusy = "true";
     refreshMap();
   };
@@ -96,47 +108,64 @@ function areAlike(one, other) {
 
 function showMap(fresh) {
   const isAlike = map !== null && areAlike(map, fresh);
-  if (!isAlike) before = null;
-  else if (map.heading !== fresh.heading) before = map;
+  if (!isAlike) {
+    before = null;
+    // Another duel's figures must not stand under this map, even for a moment.
+    say($("readout"), "");
+    for (const id of ["remarks", "mixes", "matrix"]) fill($(id));
+    say($("stage-value"), "");
+  } else if (map.heading !== fresh.heading) {
+    before = map;
+  }
   map = fresh;
   cursor = new Cursor(map, isAlike ? cursor : null);
   $("explored").hidden = false;
   say($("map-heading"), map.heading);
-  fill($("remarks"), paragraphs(map.remarks));
+  scores = { now: scoresOf(map), was: before && scoresOf(before) };
   $("no-lives").hidden = map.has_lives;
-  $("compare").hidden = !before;
   say($("compared"), before ? `Before: ${before.heading}.` : "");
   moved();
 }
 
+/** The cursor moves at once. All that is said of its cell changes together, when the answer comes. */
 function moved() {
-  const [row, column] = cursor.cell();
-  const labels = [map.axes[0].labels[row], map.axes[1].labels[column]];
-  const where = map.axes.flatMap(({ title }, axis) => (title ? [`${title} ${labels[axis]}`] : [])).join(", ");
-  const now = scoresOf(map)[row][column];
-  const was = before ? scoresOf(before)[row][column] : null;
-  const change = was === null ? "" : ` Before the change it was ${percent(was, 1)} (${points(now - was)} points).`;
-  say($("readout"), `${where || "At the start"}: ${map.names[0]} scores ${percent(now, 1)}.${change}`);
   showMenus(cursor, moved);
   repaint();
-  $("stage").ariaBusy = "true";
+  for (const id of ["readout", "remarks", "stage"]) $(id).ariaBusy = "true";
   refreshCell();
 }
 
+/** Show all that is said of the cell together. `was` is its score before the last change of rule, or null. */
+function showCell(was) {
+  const [row, column] = cursor.cell();
+  const labels = [map.axes[0].labels[row], map.axes[1].labels[column]];
+  const where = map.axes.flatMap(({ title }, axis) => (title ? [`${title} ${labels[axis]}`] : [])).join(", ");
+  const now = cell.before_dice;
+  const change = was === null ? "" : ` Before the change it was ${percent(was, 1)} (${points(now - was)} points).`;
+  say($("readout"), `${where || "At the start"}: ${map.names[0]} scores ${percent(now, 1)}.${change}`);
+  fill($("remarks"), paragraphs(cell.remarks));
+  say($("stage-value"), `${map.drawn ? "With these dice" : "From here"} ${map.names[0]} scores ${percent(cell.value, 1)}.`);
+  fill($("mixes"), mixes(cell, map.names));
+  showMatrix();
+  repaint();
+  for (const id of ["readout", "remarks", "stage"]) $(id).ariaBusy = "false";
+}
+
 function repaint() {
-  if (before && $("difference").checked) paintChanges();
+  $("compare").hidden = !scores.was;
+  if (scores.was && $("difference").checked) paintChanges();
   else paintScores();
 }
 
 function paintScores() {
-  const shares = scoresOf(map);
+  const shares = scores.now;
   paint(canvas, { shares, label: (row, column) => rounded(100 * shares[row][column]), axes: map.axes }, cursor.cell());
   say($("map-key"), `${map.names[0]}'s score under perfect play, from 0% (dark) to 100% (light). The thick line is at 50%, and the thin ones every 10.`);
 }
 
 function paintChanges() {
-  const changes = scoresOf(map).map((line, row) => line.map((now, column) => {
-    const was = scoresOf(before)[row][column];
+  const changes = scores.now.map((line, row) => line.map((now, column) => {
+    const was = scores.was[row][column];
     return now === null || was === null ? null : now - was;
   }));
   // The scale is never finer than a tenth of a point, or rounding noise would fill it.

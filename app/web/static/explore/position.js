@@ -1,7 +1,8 @@
 // The position that Explore shows in full. Its menus offer only what can arise.
 //
-// A position is two lives, if the game has any, and a stage. The lives can be any on the map. The stage is
-// picked column by column, and each column offers the values that go with those of the columns before it.
+// A position is two lives, if the game has any, and a stage. The lives can be any on the map, and then any
+// value of a column can be picked: the other columns give way to it. Without lives the first columns are the
+// map's axes, so each column offers only the values that go with those of the columns before it.
 
 import { $, draw, el, offer } from "../lib/dom.js";
 
@@ -16,17 +17,50 @@ export class Cursor {
       const place = values.indexOf(earlier?.columnValues()[name]);
       return place < 0 ? start : place;
     });
+    /** The column that was picked last, to which the others give way. */
+    this.foremost = map.columns.findIndex(({ name }) => name === earlier?.map.columns[earlier.foremost]?.name);
   }
 
   /** For each column, the values that it can have here, and the one of them that is nearest to the wanted one. */
   fitted() {
-    let stages = this.map.stages;
+    const { stages: all, has_lives: hasLives } = this.map;
+    const valuesIn = (stages, column) => [...new Set(stages.map((stage) => stage[column]))].sort((one, other) => one - other);
+    let stages = this.foremost < 0 ? all : all.filter((stage) => stage[this.foremost] === this.wanted[this.foremost]);
     return this.wanted.map((wanted, column) => {
-      const offered = [...new Set(stages.map((stage) => stage[column]))].sort((one, other) => one - other);
-      const picked = nearest(offered, wanted);
+      const possible = valuesIn(stages, column);
+      const picked = nearest(possible, wanted);
       stages = stages.filter((stage) => stage[column] === picked);
-      return { offered, picked };
+      return { offered: hasLives ? valuesIn(all, column) : possible, picked };
     });
+  }
+
+  /** Pick a value of a column. */
+  pick(column, place) {
+    this.wanted[column] = place;
+    if (this.map.has_lives) this.foremost = column;
+    else if (this.map.axes[column]?.column) this.takeShown();
+  }
+
+  /** Of the positions in the cursor's cell, take the one whose score the map shows. */
+  takeShown() {
+    const { axes, shown, stages } = this.map;
+    const [row, column] = this.cell();
+    const stage = stages[shown[row][column]];
+    this.wanted = this.wanted.map((wanted, place) => (axes[place]?.column ? wanted : stage[place]));
+  }
+
+  /** Whether a cursor on another map is at the same position, any opening dice aside. */
+  isSameAs(other) {
+    const [mine, theirs] = [this, other].map((cursor) => cursor.columnValues());
+    return Object.keys({ ...mine, ...theirs }).every((name) => name in mine && name in theirs
+      ? mine[name] === theirs[name] || name === this.map.drawn
+      : [this, other].every((cursor) => cursor.isAtStartIn(name)));
+  }
+
+  /** Whether a column has its first value, or is one that does not count. */
+  isAtStartIn(name) {
+    const column = this.map.columns.find((each) => each.name === name);
+    return !column || name === this.map.drawn || this.columnValues()[name] === column.values[column.start];
   }
 
   /** The row and the column of the map. */
@@ -44,6 +78,7 @@ export class Cursor {
     axes.forEach(({ column }, axis) => {
       if (column) this.wanted[axis] = inside[axis];
     });
+    if (!hasLives) this.takeShown();
   }
 
   /** Move by so many rows and columns. Along a row, cells that cannot arise are passed over. */
@@ -79,7 +114,7 @@ export class Cursor {
       title: columns[column].label,
       options: offered.map((place) => [place, columns[column].labels[place]]),
       picked,
-      pick: (place) => (this.wanted[column] = place),
+      pick: (place) => this.pick(column, place),
     }));
     const varying = columnMenus.filter((_, column) => columns[column].values.length > 1);
     return hasLives ? [...lifeMenus, ...varying] : varying;
@@ -97,6 +132,7 @@ export function showMenus(cursor, moved) {
     el("div", {}, el("label", { for: `menu-${place}` }, title), el("select", { id: `menu-${place}` }))));
   menus.forEach(({ options, picked, pick }, place) => {
     const select = offer($(`menu-${place}`), options, picked);
+    select.disabled = options.length < 2;
     select.onchange = () => {
       pick(Number(select.value));
       moved();

@@ -93,7 +93,7 @@ export async function request(method, path, body, { signal, again = path, patien
       const reply = await attempt(method, next, body, signal);
       if (signal?.aborted || reply?.status === 0) continue;
       if (!reply || (patient && (reply.status >= 500 || reply.status === 429))) {
-        troubles.set(me, `${reply?.data.error ?? "The server does not answer."} Reconnecting…`);
+        troubles.set(me, `${reply?.data.message ?? reply?.data.error ?? "The server does not answer."} Reconnecting…`);
         showState();
         await pause(Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS), signal);
       } else if (reply.status === 202) {
@@ -103,7 +103,7 @@ export async function request(method, path, body, { signal, again = path, patien
       } else if (reply.status < 400) {
         return reply.data;
       } else {
-        throw new Refusal(reply.data.error ?? `The server failed (${reply.status}).`, reply.status);
+        throw new Refusal(reply.data.message ?? reply.data.error ?? `The server failed (${reply.status}).`, reply.status);
       }
     }
   } finally {
@@ -113,15 +113,25 @@ export async function request(method, path, body, { signal, again = path, patien
   }
 }
 
+/** For each place of errors, the one task that may still write there. */
+const reporters = new WeakMap();
+
+/** Take away the error in `node`, since its cause has changed. A refusal that is on its way is not shown. */
+export function forget(node) {
+  reporters.delete(node);
+  say(node, "");
+}
+
 /** Run `task`, and write any refusal in `node`. It says whether the task got to its end. */
 export async function reporting(node, task) {
-  say(node, "");
+  forget(node);
+  reporters.set(node, task);
   try {
     await task();
     return true;
   } catch (error) {
-    if (error instanceof Refusal) say(node, error.message);
-    else if (error.name !== "AbortError") throw error;
+    if (!(error instanceof Refusal) && error.name !== "AbortError") throw error;
+    if (error instanceof Refusal && reporters.get(node) === task) say(node, error.message);
     return false;
   }
 }

@@ -6,7 +6,7 @@
 import { reporting, request } from "../lib/api.js";
 import { $, draw, el, kept, offer, say } from "../lib/dom.js";
 import { SIDES, figuresLine, spaced } from "../lib/words.js";
-import { showRuleForm } from "./rule-form.js";
+import { showRuleForm, showSingleRules } from "./rule-form.js";
 
 const form = $("matchup");
 const changes = new EventTarget();
@@ -16,6 +16,8 @@ let choices;
 let state;
 /** A promise of what `matchup` gives. */
 let described;
+/** The [name, text] of each rule that is as the preset has it. */
+let putBack = [];
 
 /** Call `listener` after each change to the form, until `signal` aborts. */
 export const onMatchup = (listener, signal) => changes.addEventListener("change", listener, { signal });
@@ -41,6 +43,8 @@ function unlisted() {
 /** Pick a game. A side that had the last game's own duelist gets the new game's. */
 function pickGame(variant) {
   const untouched = SIDES.filter((side) => state[side] === ownDuelist(side));
+  state.rulesByGame = { ...state.rulesByGame, [state.variant]: state.rules };
+  state.rules = state.rulesByGame[variant] ?? {};
   state.variant = variant;
   for (const side of untouched) state[side] = ownDuelist(side);
   showDuelists();
@@ -97,7 +101,8 @@ function record({ name, value, dataset: { rule } }) {
   else if (!rule) state[name] = value;
   else if (value.trim()) state.rules[rule] = value.trim();
   else delete state.rules[rule];
-  if (name === "variant" || name === "preset") state.rules = {};
+  // A rule that was only put back as the last preset had it must not hold the new preset back.
+  if (name === "preset") for (const [each, text] of putBack) if (state.rules[each] === text) delete state.rules[each];
   // The last game's rules go at once, so that none can be set for a game that lacks it.
   if (name === "variant") showRuleForm([]);
 }
@@ -137,6 +142,12 @@ function changed() {
 
 function showDescription({ fields, rules, sheets }) {
   showRuleForm(fields);
+  putBack = fields.filter(({ name, applies }) => applies && !(name in rules)).map(({ name, value }) => [name, value]);
+  showSingleRules(fields, rules, () => {
+    state.rules = {};
+    $("preset").focus();
+    changed();
+  });
   $("house-rules").hidden = fields.length === 0;
   const count = Object.keys(rules).length;
   say($("rules-changed"), count ? ` (${count} changed)` : "");

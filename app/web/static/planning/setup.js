@@ -1,14 +1,18 @@
 // The opponent, the odds and the start of a duel.
 
-import { freshKey, latest, reporting, request } from "../lib/api.js";
+import { forget, freshKey, latest, reporting, request } from "../lib/api.js";
 import { $, bar, draw, el, fill, kept, offer, say } from "../lib/dom.js";
 import { matchup, onMatchup, pickedGame, sheetOf, usePreset } from "./matchup.js";
+import { offerPreparing, resetPreparing } from "./preparing.js";
 import { SIDES, capital, percent, spaced } from "../lib/words.js";
 
 const form = $("setup");
 const field = form.elements;
-const REMEMBERED = ["opponent", "style", "skill"];
+const MENUS = ["opponent", "style", "skill"];
+const TICKS = ["typed-a", "typed-b", "rival"];
 let choices;
+/** Which of `TICKS` the user has ticked. One that a game has no use for is shown empty, but is remembered. */
+let ticks;
 
 const noble = () => ({ style: field.style.value, skill: Number(field.skill.value) });
 
@@ -34,7 +38,19 @@ export function prepareSetUp(given) {
   offerNetworks(earlier.opponent);
   say($("unread-models"), choices.model_problems.join(" "));
   field.skill.value = earlier.skill;
-  form.addEventListener("input", ({ target }) => REMEMBERED.includes(target.name) && changed());
+  ticks = kept.get("ticks") ?? {};
+  for (const name of TICKS) field[name].checked = Boolean(ticks[name]);
+  offerPreparing(choices.players, noble, (skill) => {
+    field.skill.value = skill;
+    changed();
+  });
+  form.addEventListener("input", ({ target }) => {
+    if (MENUS.includes(target.name)) changed();
+    if (!TICKS.includes(target.name)) return;
+    ticks[target.name] = target.checked;
+    kept.set("ticks", ticks);
+    forget($("start-problem"));
+  });
   form.addEventListener("submit", start);
 }
 
@@ -42,6 +58,7 @@ export function prepareSetUp(given) {
 export function openSetUp(signal) {
   onMatchup(changed, signal);
   signal.addEventListener("abort", refreshOdds.stop);
+  signal.addEventListener("abort", resetPreparing);
   changed();
 }
 
@@ -58,7 +75,7 @@ function offerNetworks(wanted) {
   $("networks").hidden = networks.length === 0;
   field.opponent.value = wanted;
   if (!field.opponent.value) field.opponent.value = "noble";
-  say($("no-network"), networks.length ? "" : `${title} has no bundled network. You can train one with touche train --name.`);
+  say($("no-network"), networks.length ? "" : `${title} has no bundled network.`);
 }
 
 function changed() {
@@ -68,18 +85,23 @@ function changed() {
   const [rank] = Object.entries(choices.skills).findLast(([, least]) => least <= skill);
   $("dial").hidden = !(opponent === "noble" || pickedNetwork()?.has_dial);
   $("rival").hidden = opponent !== "noble";
+  $("preparing").hidden = opponent !== "noble";
   $("alone").hidden = opponent === "person";
   say($("style-about"), choices.styles.find(({ name }) => name === style).description);
   say($("skill-shown"), `${skill}, ${rank}`);
   field.skill.ariaValueText = `${skill}, ${rank}`;
   kept.set("opponent", { opponent, style, skill });
+  for (const id of ["start-problem", "odds-problem"]) forget($(id));
+  resetPreparing();
   $("odds").ariaBusy = "true";
   refreshOdds();
 }
 
 /** A game without dice says so, and nobody can be set to roll them. */
 function offerRealDice(hasDice) {
-  for (const side of SIDES) field[`typed-${side}`].disabled = !hasDice;
+  for (const name of SIDES.map((side) => `typed-${side}`)) {
+    Object.assign(field[name], { disabled: !hasDice, checked: hasDice && Boolean(ticks[name]) });
+  }
   say($("no-dice"), hasDice ? "" : `${pickedGame().title} has no dice.`);
 }
 
@@ -104,14 +126,17 @@ function showOdds(odds) {
   showNoMindGame(odds.no_mind_game);
   offerRealDice(odds.has_dice);
   const name = sheetOf("a").name;
-  const perfect = el("p", { class: "quiet" }, `If both play perfectly, ${name} scores ${percent(odds.value, 1)}, with ${odds.scoring}.`);
+  const perfect = el("p", { class: "quiet" }, `If both play safe, which is perfect play, ${name} scores ${percent(odds.value, 1)}, with ${odds.scoring}.`);
   if (field.opponent.value !== "noble") return fill($("odds"), perfect);
   return fill($("odds"),
     el("h3", {}, `How often ${name} wins`),
     Object.entries(odds.wins).map(([kind, chance]) =>
       el("div", { class: "odds-line" },
-        el("span", {}, `${capital(kind)} player`), bar(chance), el("b", {}, percent(chance)),
+        el("span", {}, `${capital(choices.players[kind])} player`), bar(chance), el("b", {}, percent(chance)),
         el("small", { class: "quiet" }, `${capital(odds.assumed[kind])}.`))),
+    el("p", { class: "quiet" },
+      "These are ways of playing, and not ranks. Acting on tells wins more than playing safe while the noble keeps to them, ",
+      "and can win less against a skilled one, who seldom does."),
     perfect,
     odds.length && el("p", { class: "quiet" }, `A casual player's duel lasts about ${odds.length.toFixed(1)} ${odds.rounds}.`),
     odds.remark && el("p", { class: "tell" }, odds.remark));

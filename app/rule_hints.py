@@ -4,10 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...rules.errors import InputError
+from ..rules.errors import InputError
 
 if TYPE_CHECKING:
-    from ...rules.duel import Duel
+    from ..rules.duel import Duel
 
 
 class RuleChange(NamedTuple):
