@@ -67,7 +67,7 @@ def even_match(
         InputError: The game has no generated nobles, or the sheet or rules are wrong.
     """
     game = find_game(variant)
-    if not _can_be_played_by(game, noble_of_level(1, seed).sheet):
+    if not has_generated_nobles(game):
         raise InputError(f"{game.title} has no generated nobles. Choose an opponent from touche roster.")
     # This duel only reads the character and the rules, so any opponent will do.
     duel = load_duel(variant, character, {"hp": 1, "ac": 0, "bth": 0, "damage": 1}, rules, overrides)
@@ -117,7 +117,7 @@ def even_match(
     return EvenMatch(twin, value(twin), None)
 
 
-def _can_be_played_by(game: type[Duel], sheet: Sheet) -> bool:
-    """Whether a game reads anything of sheets, and needs no key that this one lacks."""
-    keys = game.Stats.declared
+def has_generated_nobles(game: type[Duel]) -> bool:
+    """Whether a game reads anything of sheets, and needs no key that a generated noble lacks."""
+    keys, sheet = game.Stats.declared, noble_of_level(1, seed=0).sheet
     return bool(keys) and all(name in sheet.values for name, key in keys.items() if key.is_required)

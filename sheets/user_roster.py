@@ -16,6 +16,8 @@ from .sources import VERSION
 from .storage.files import written_whole
 
 MAX_NAME = 50
+# What begins a comment on a value that was assumed.
+ASSUMED = "# Assumed: "
 # Windows keeps these names for devices, so no file can have one.
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
@@ -93,6 +95,16 @@ def add_to_roster(
         InputError: The name is not allowed or is taken, or the file cannot be written.
     """
     name = free_name(default_name(sheet.name) if name is None else name, replace=replace)
+    path = roster().get(name)
+    if path is None or path.parent == BUNDLED_ROSTER:
+        path = new_file(name)
+    with written_whole(path) as file:
+        file.write(sheet_toml(sheet, assumed))
+    return name
+
+
+def new_file(name: str) -> Path:
+    """The file for a new name in the user's roster. Raises InputError if its folder cannot be made."""
     folder = roster_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -100,12 +112,7 @@ def add_to_roster(
         raise InputError(
             f"{folder}: cannot be made ({error.strerror}). Set TOUCHE_HOME to a folder that you can write to."
         ) from error
-    path = roster().get(name)
-    if path is None or path.parent == BUNDLED_ROSTER:
-        path = folder / f"{name}.toml"
-    with written_whole(path) as file:
-        file.write(sheet_toml(sheet, assumed))
-    return name
+    return folder / f"{name}.toml"
 
 
 def list_roster() -> list[Entry]:
@@ -143,11 +150,12 @@ def remove_from_roster(name: str) -> None:
         raise InputError(f"{path}: cannot be removed ({error.strerror}). Check its permissions.") from error
 
 
-def sheet_toml(sheet: Sheet, assumed: Iterable[str] = ()) -> str:
-    """The text of a sheet's TOML file, with what was `assumed` as comments."""
+def sheet_toml(sheet: Sheet, assumed: Iterable[str] = (), remarks: Iterable[str] = ()) -> str:
+    """The text of a sheet's TOML file. It starts with the comments `remarks`, and what was `assumed`."""
     record: dict[str, Any] = {"version": VERSION, **sheet_record(sheet)}
     tables = {key: value for key, value in record.items() if isinstance(value, dict)}
-    lines = ["# Assumed: " + "".join(filter(str.isprintable, note)) for note in assumed]
+    comments = [*remarks, *(ASSUMED + note for note in assumed)]
+    lines = ["".join(filter(str.isprintable, comment)) for comment in comments]
     lines += [_toml_line(key, value) for key, value in record.items() if key not in tables]
     # Tables come last, since every line below a heading belongs to it.
     for heading, table in tables.items():

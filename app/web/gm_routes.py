@@ -2,7 +2,6 @@
 
 import io
 import secrets
-import threading
 from typing import Annotated, Any, Literal
 
 import segno
@@ -45,6 +44,7 @@ from .requests import (
     Side,
     StartRequest,
 )
+from .roster import ROSTER_LOCK, roster_listing
 from .routing import REFUSALS, After, InHall, Wait
 from .views import GmView
 from .wording import without_terminal
@@ -54,7 +54,6 @@ Number = Annotated[int, Path(ge=1, le=2**62)]
 Address = Annotated[str | None, Query(description="One of the duel's `addresses`; by default, the first.")]
 # There are too many seeds for a player to try each against the dice, yet JavaScript holds each exactly.
 _SEEDS = 2**53
-_ROSTER_LOCK = threading.Lock()
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
@@ -99,14 +98,7 @@ def choices(hall: InHall) -> dict[str, Any]:
     return {
         **game_choices(),
         "matchup": {"variant": DEFAULT_GAME, "a": sheet_a, "b": sheet_b, "preset": DEFAULT_PRESET},
-        "roster": [
-            {
-                "name": each.name,
-                "sheet": each.sheet and sheet_record(each.sheet),
-                "problem": each.problem and without_terminal(each.problem),
-            }
-            for each in list_roster()
-        ],
+        "roster": roster_listing(),
         "styles": listed_styles,
         "style": DEFAULT_STYLE,
         "skill": DEFAULT_SKILL,
@@ -141,7 +133,7 @@ def add_sheet(entry: RosterEntry) -> dict[str, str]:
     """Add a sheet to the roster. It replaces nothing, and sent again it adds nothing."""
     sheet = load_sheet(entry.sheet)
     name = roster_name(entry.name or default_name(sheet.name))
-    with _ROSTER_LOCK:
+    with ROSTER_LOCK:
         known = {each.name: each.sheet for each in list_roster()}
         if name not in known:
             add_to_roster(sheet, name)

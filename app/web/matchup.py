@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from ...agents.even_match import has_generated_nobles
 from ...agents.networks.learned import has_bundled_network
 from ...agents.networks.network import Network
 from ...agents.networks.user_models import load_user_models
@@ -19,6 +20,7 @@ from ...rules.text import capital
 from ...sheets.loading import load_duel
 from ...sheets.records import duel_record
 from ...sheets.rules_files import load_rules, presets
+from .character_form import why_unfit
 from .networks import NetworkListing, networks_for
 from .requests import DuelRequest
 from .wording import for_page, without_terminal
@@ -36,6 +38,8 @@ class GameListing(BaseModel):
     """The bundled networks and the user's models that play it."""
     duelists: list[str | dict[str, Any]]
     """Its own A and B: each a name in the roster, or a sheet's keys."""
+    has_nobles: bool
+    """Whether nobles can be generated for it."""
 
 
 class RuleOption(BaseModel):
@@ -141,6 +145,7 @@ def _listing(game: type[Duel], models: Mapping[str, Network]) -> GameListing:
         has_network=has_bundled_network(game.variant),
         networks=networks_for(game.variant, models),
         duelists=duelists,
+        has_nobles=has_generated_nobles(game),
     )
 
 
@@ -164,7 +169,8 @@ def describe_matchup(asked: DuelRequest) -> Matchup:
         try:
             duel = game(sheet, sheet, rules)
         except InputError as error:
-            sheets.append(SheetFigures(problem=capital(for_page(str(error), game))))
+            problem = why_unfit(game, sheet) or capital(for_page(str(error), game))
+            sheets.append(SheetFigures(problem=problem))
             continue
         sheets.append(_figures(duel))
         if duel.meter.is_on_sheet:

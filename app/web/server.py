@@ -25,7 +25,7 @@ from ...play.store import ConflictError, MissingError, StoreError
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.text import capital
-from . import gm_routes, preparing, seat_routes
+from . import character_routes, gm_routes, preparing, seat_routes
 from .access import GM, Access, new_token
 from .guard import Guard
 from .hall import Hall
@@ -93,6 +93,7 @@ def create_app(service: DuelService, access: Access) -> FastAPI:
     app.include_router(gm_routes.router)
     app.include_router(preparing.router)
     app.include_router(seat_routes.router)
+    app.include_router(character_routes.router)
     app.mount("/static", _Assets(directory=STATIC))
     app.get("/", include_in_schema=False)(_gm_page)
     app.get("/play/{token}", include_in_schema=False)(_player_page)

@@ -3,8 +3,10 @@
 import { reporting, request } from "./lib/api.js";
 import { $, say } from "./lib/dom.js";
 import { openExplore } from "./explore/explore.js";
-import { prepareMatchup } from "./planning/matchup.js";
+import { prepareEditor } from "./planning/editor.js";
+import { forgetLife, prepareMatchup } from "./planning/matchup.js";
 import { preparePaste } from "./planning/paste.js";
+import { prepareRoster } from "./planning/roster.js";
 import { openSaved } from "./planning/saved.js";
 import { openScreen } from "./duel/screen.js";
 import { openSetUp, prepareSetUp } from "./planning/setup.js";
@@ -22,6 +24,7 @@ function route() {
   const page = PAGES[name];
   if (leaving) $("title").focus();
   leaving?.abort();
+  if (name === "duel") forgetLife();
   leaving = new AbortController();
   for (const id of ["planning", "setup", "explore", "saved", "duel"]) $(id).hidden = !page.parts.includes(id);
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
@@ -33,7 +36,9 @@ function route() {
 reporting($("problem"), async () => {
   const choices = await request("GET", "/api/choices");
   prepareMatchup(choices);
+  prepareEditor();
   preparePaste();
+  prepareRoster();
   prepareSetUp(choices);
   window.addEventListener("hashchange", route);
   route();

@@ -24,6 +24,10 @@ def with_examples(schema, view, spare):
     bodies = {
         "/api/characters": {"text": "Kay (HP 8, AC 17, longsword)"},
         "/api/roster": {"sheet": SHEET},
+        "/api/editor/form": {"sheet": SHEET},
+        "/api/editor/save": {"sheet": SHEET},
+        "/api/editor/read": {"text": "Kay (HP 8, AC 17, longsword)"},
+        "/api/editor/open": {"name": "garth"},
         "/api/matchup": SMALL,
         "/api/odds": SMALL,
         "/api/skill": SMALL | {"player_wins": 50},

@@ -3,8 +3,9 @@
 // After each change the server is asked to describe the form again, since only it knows what a rule's
 // default is, which rules apply, and what a game reads of a sheet.
 
-import { reporting, request } from "../lib/api.js";
+import { Refusal, freshKey, reporting, request } from "../lib/api.js";
 import { $, draw, el, kept, offer, say } from "../lib/dom.js";
+import { showLife, showLifeProblem, withLife } from "./life.js";
 import { SIDES, figuresLine, spaced } from "../lib/words.js";
 import { showRuleForm, showSingleRules } from "./rule-form.js";
 
@@ -14,6 +15,8 @@ const changes = new EventTarget();
 let choices;
 /** What the user has picked. `rules` is as it was typed, and `pasted` holds sheets that are not in the roster. */
 let state;
+/** A promise of the form as the API takes it, with what the server says of it. */
+let answered;
 /** A promise of what `matchup` gives. */
 let described;
 /** The [name, text] of each rule that is as the preset has it. */
@@ -22,8 +25,18 @@ let putBack = [];
 /** Call `listener` after each change to the form, until `signal` aborts. */
 export const onMatchup = (listener, signal) => changes.addEventListener("change", listener, { signal });
 
-/** The sheet that a side, "a" or "b", has now. */
-export const sheetOf = (side) => unlisted()[state[side]] ?? choices.roster.find(({ name }) => name === state[side]).sheet;
+/** The entries of the roster, and the one of a name, if there is one. */
+export const roster = () => choices.roster;
+export const rosterEntry = (name) => choices.roster.find((each) => each.name === name);
+
+/** What stands for the character of a side, "a" or "b": a name in the roster, or else a key. */
+export const duelistOf = (side) => state[side];
+
+/** The sheet of a side's character, without any life that is for this duel alone. */
+export const ownSheetOf = (side) => unlisted()[state[side]] ?? rosterEntry(state[side]).sheet;
+
+/** The sheet that a side has now. */
+export const sheetOf = (side) => ({ ...ownSheetOf(side), ...(state.life[side] && { [state.lifeKey]: state.life[side] }) });
 
 /** The listing of the game that is picked. */
 export const pickedGame = () => choices.games.find(({ variant }) => variant === state.variant);
@@ -56,12 +69,62 @@ export const titleOf = (variant) => choices.games.find((game) => game.variant ==
 /** A promise of `duel`, which is the form as the API takes it, and `life`, the key of a sheet that sets the life. */
 export const matchup = () => described;
 
-/** Give a side a sheet that is not in the roster. */
-export function seat(side, sheet) {
-  // No name in the roster has a slash, so this key hides none.
-  state[side] = `pasted/${side}`;
-  state.pasted[state[side]] = sheet;
+/** A promise of the form as the API takes it, for finding the player an opponent. */
+export async function playerAndRules() {
+  const { duel, sheets } = await answered;
+  if (sheets[0].problem) throw new Refusal(sheets[0].problem);
+  return { ...duel, b: null };
+}
+
+/** Give a side a sheet, and give what stands for it. `origin` stood for it before it was edited, if anything did. */
+export function seat(side, sheet, origin) {
+  const isSame = (other) => JSON.stringify(other) === JSON.stringify(sheet);
+  const known = [...choices.roster.map(({ name, sheet }) => [name, sheet]), ...Object.entries(unlisted())];
+  const twins = known.filter(([, other]) => isSame(other)).map(([key]) => key);
+  let key = twins.includes(origin) ? origin : twins[0];
+  if (!key) {
+    // No name in the roster has a slash, so this key hides none. Each has its own, so none is lost.
+    key = Object.hasOwn(state.pasted, origin) ? origin : `pasted/${freshKey()}`;
+    state.pasted[key] = sheet;
+  }
+  state[side] = key;
+  setLife(side, "");
   showDuelists();
+  changed();
+  return key;
+}
+
+/** Take the roster as it now is. A side that had `origin` gets the character that was saved as `name`. */
+export function setRoster(entries, origin, name) {
+  choices.roster = entries;
+  delete state.pasted[origin];
+  for (const side of SIDES) {
+    if (state[side] === origin) state[side] = name;
+    if (rosterEntry(state[side]) || unlisted()[state[side]]) continue;
+    state[side] = ownDuelist(side);
+    setLife(side, "");
+  }
+  showDuelists();
+  changed();
+}
+
+/** What an entry of the roster is called. Characters of one name are told apart. */
+export function labelOf({ name, sheet, is_bundled: isBundled }) {
+  if (!sheet) return name;
+  const namesakes = choices.roster.filter((other) => other.name !== name && other.sheet?.name === sheet.name);
+  if (isBundled) return namesakes.length > 0 ? `${sheet.name} (bundled)` : sheet.name;
+  return namesakes.some((other) => !other.is_bundled) ? `${sheet.name} (${name})` : sheet.name;
+}
+
+function setLife(side, text) {
+  state.life[side] = $(`life-${side}`).value = text;
+  showLifeProblem(side, "");
+}
+
+/** Give both sides their sheets' own life again, once the duel that had another has begun. */
+export function forgetLife() {
+  if (!SIDES.some((side) => state.life[side])) return;
+  for (const side of SIDES) setLife(side, "");
   changed();
 }
 
@@ -72,25 +135,21 @@ export function usePreset(preset, changes) {
   changed();
 }
 
-/** Offer a sheet that has just been saved to the roster. */
-export function enrol(name, sheet) {
-  if (choices.roster.some((each) => each.name === name)) return;
-  choices.roster.push({ name, sheet });
-  showDuelists();
-}
-
 /** Fill the form from the answer of /api/choices, and from what this tab had before a reload. */
 export function prepareMatchup(given) {
   choices = given;
-  state = { ...choices.matchup, rules: {}, pasted: {}, ...kept.get("matchup") };
+  state = { ...choices.matchup, rules: {}, pasted: {}, life: {}, ...kept.get("matchup") };
   if (!pickedGame()) Object.assign(state, { ...choices.matchup, rules: {} });
   const presets = Object.keys(choices.presets).map((name) => [name, spaced(name)]);
   state.preset = offer($("preset"), presets, state.preset).value;
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("change", ({ target }) => {
-    record(target);
+    for (const side of SIDES) if (target.name === side || target.name === "variant") setLife(side, "");
+    if (target.dataset.life) setLife(target.dataset.life, target.value.trim());
+    else record(target);
     changed();
   });
+  for (const side of SIDES) setLife(side, state.life[side] ?? "");
   showGames();
   showDuelists();
   changed();
@@ -116,11 +175,9 @@ function showGames() {
 }
 
 function showDuelists() {
-  const roster = choices.roster.filter(({ sheet }) => sheet);
-  const hasNamesake = (sheet) => roster.filter((other) => other.sheet.name === sheet.name).length > 1;
   const pairs = [
-    ...roster.map(({ name, sheet }) => [name, hasNamesake(sheet) ? `${sheet.name} (${name})` : sheet.name]),
-    ...Object.entries(unlisted()).map(([key, sheet]) => [key, `${sheet.name} (${key in state.pasted ? "pasted" : "default"})`]),
+    ...choices.roster.filter(({ sheet }) => sheet).map((entry) => [entry.name, labelOf(entry)]),
+    ...Object.entries(unlisted()).map(([key, sheet]) => [key, `${sheet.name} (${key in state.pasted ? "not saved" : "default"})`]),
   ];
   for (const side of SIDES) state[side] = offer(form.elements[side], pairs, state[side]).value;
   const unread = [...choices.roster, ...choices.styles].filter(({ problem }) => problem);
@@ -129,18 +186,29 @@ function showDuelists() {
 
 function changed() {
   kept.set("matchup", state);
-  const [a, b] = SIDES.map((side) => unlisted()[state[side]] ?? state[side]);
-  const typed = { variant: state.variant, a, b, preset: state.preset, rules: { ...state.rules } };
-  const asking = request("POST", "/api/matchup", typed).then((description) => {
-    if (described === asking) showDescription(description);
-    return { duel: { ...typed, rules: description.rules }, life: description.life };
+  const typed = { variant: state.variant, preset: state.preset, rules: { ...state.rules } };
+  const isLatest = () => answered === asking;
+  const duelists = SIDES.map((side) => (state.life[side]
+    ? withLife(side, state.variant, ownSheetOf(side), state.lifeKey, state.life[side], isLatest)
+    : unlisted()[state[side]] ?? state[side]));
+  const asking = Promise.all(duelists).then(async ([a, b]) => {
+    const description = await request("POST", "/api/matchup", { ...typed, a, b });
+    if (isLatest()) showDescription(description);
+    return { duel: { ...typed, a, b, rules: description.rules }, life: description.life, sheets: description.sheets };
   });
-  described = asking;
+  answered = asking;
+  described = asking.then(({ duel, life, sheets }) => {
+    const unfit = sheets.find(({ problem }) => problem);
+    if (unfit) throw new Refusal(unfit.problem);
+    return { duel, life };
+  });
+  // Each refusal is shown in this form already, even if nothing else asks for the duel.
+  described.catch(() => {});
   reporting($("matchup-problem"), () => asking);
   changes.dispatchEvent(new Event("change"));
 }
 
-function showDescription({ fields, rules, sheets }) {
+function showDescription({ fields, rules, sheets, life }) {
   showRuleForm(fields);
   putBack = fields.filter(({ name, applies }) => applies && !(name in rules)).map(({ name, value }) => [name, value]);
   showSingleRules(fields, rules, () => {
@@ -156,5 +224,8 @@ function showDescription({ fields, rules, sheets }) {
       sheet.problem ?? figuresLine(sheet.figures),
       el("span", { class: "details" }, sheet.details),
     ]);
+    showLife(SIDES[side], life, ownSheetOf(SIDES[side]));
   });
+  if (life) state.lifeKey = life.key;
+  else forgetLife();
 }
