@@ -221,7 +221,7 @@ function showDescription({ fields, rules, sheets, life }) {
   say($("rules-changed"), count ? ` (${count} changed)` : "");
   sheets.forEach((sheet, side) => {
     draw($(`sheet-${SIDES[side]}`), sheet, () => [
-      sheet.problem ?? figuresLine(sheet.figures),
+      sheet.problem ? el("span", { class: "unfit" }, sheet.problem) : figuresLine(sheet.figures),
       el("span", { class: "details" }, sheet.details),
     ]);
     showLife(SIDES[side], life, ownSheetOf(SIDES[side]));
