@@ -12,7 +12,7 @@ from ...agents.even_match import even_match, has_generated_nobles
 from ...games.registry import named_game
 from ...rules import fields
 from ...rules.duel import Duel
-from ...rules.errors import InputError
+from ...rules.errors import InputError, shown
 from ...rules.position import A
 from ...rules.sheet import Sheet
 from ...rules.text import capital, percent
@@ -129,13 +129,14 @@ def form(asked: FormRequest) -> CharacterForm:
 def read(asked: ReadRequest) -> list[Draft]:
     """A draft of each character in a text or a file, as far as it can be read for a game."""
     file = fields.valid_unicode(asked.file)
-    text = asked.text if asked.data is None else _text_of(asked.data, file or "the file")
+    place = "The text" if asked.data is None else f"The file {shown(file)}"
+    text = asked.text if asked.data is None else _text_of(asked.data, place)
     unnamed = PureWindowsPath(file).stem.strip() or _NAMELESS
     game = named_game(asked.variant)
     try:
         readings = read_for_form(fields.valid_unicode(text), game, name=unnamed)
     except InputError as error:
-        raise InputError(f"{file or 'The text'} cannot be read: {error}") from None
+        raise InputError(f"{place} cannot be read: {error}") from None
 
     drafts = []
     for each in readings:
@@ -220,12 +221,12 @@ async def even_noble(asked: MatchRequest, hall: InHall) -> Draft:
         return Draft(sheet=sheet_record(match.sheet), about=f"{origin} {player.name}. {verdict}")
 
 
-def _text_of(data: str, file: str) -> str:
+def _text_of(data: str, place: str) -> str:
     try:
         content = base64.b64decode(data, validate=True)
     except ValueError:
         raise InputError("data: it is not base64.") from None
-    return decoded(content, file, limit=MAX_TEXT, what="character")
+    return decoded(content, place, limit=MAX_TEXT, what="character")
 
 
 def _for_the_roster(game: type[Duel], draft: dict[str, Any]) -> Sheet:
