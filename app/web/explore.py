@@ -16,8 +16,6 @@ from .views import side_name
 from .wording import for_page, heading_of
 
 Grid = list[list[float | None]]
-# Scores that differ by less than this are the same.
-_ROUNDING = 1e-6
 
 
 class Axis(BaseModel):
@@ -64,11 +62,11 @@ class ValueMap(BaseModel):
     grid: Grid | None
     """Without lives, A's expected score along `axes`, with null where no position can arise.
 
-    A cell that holds several positions has the score of the one that is most like the start, and of
-    those the most even. If two are as even, but favour different sides, it has their mean.
+    A cell that holds several positions has the score of the one that is most like the start, or the mean
+    of those that are equally like it.
     """
     shown: list[list[int | None]] | None
-    """For each cell of `grid`, the place in `stages` of that position."""
+    """For each cell of `grid`, the place in `stages` of that position, or of the most even of those."""
     drawn: str | None
     """The column that the dice before the choices set, if there is one."""
     columns: list[ColumnView]
@@ -213,8 +211,6 @@ def _grid(
         least = min(map(distance_from_start, held))
         nearest = [stage for stage in held if distance_from_start(stage) == least]
         scores = {stage: solution.from_position(solution.duel.stages[stage]).value for stage in nearest}
-        edges = {stage: abs(score - DRAW) for stage, score in scores.items()}
-        most_even = [stage for stage in nearest if edges[stage] < min(edges.values()) + _ROUNDING]
-        grid[row][column] = fmean(scores[stage] for stage in most_even)
-        shown[row][column] = most_even[0]
+        grid[row][column] = fmean(scores.values())
+        shown[row][column] = min((abs(score - DRAW), stage) for stage, score in scores.items())[1]
     return grid, shown

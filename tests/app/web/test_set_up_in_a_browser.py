@@ -148,6 +148,13 @@ def test_explore_speaks_of_the_chosen_cell_and_hand(screens):
     shows(gm, "#readout", f"Garth scores {percent(here.value, 1)}")
     expect(gm.locator("#mixes .odds-line")).to_have_text(["Strike100%", "Deflect100%"])
 
+    # Two points ahead before the last ride, either knight may be the one who is held to the steady seat.
+    pick_game(gm, "The joust")
+    shows(gm, "#readout", "Ride 1")
+    for key in ("ArrowUp", "ArrowUp", "ArrowRight", "ArrowRight"):
+        gm.locator("#map").press(key)
+    shows(gm, "#readout", "+2: Garth scores 33.3%. This is one of several positions in the cell")
+
 
 @pytest.mark.parametrize("title", ["The joust", "The conflict"])
 def test_a_table_of_moves_fits_a_phone(screens, title):

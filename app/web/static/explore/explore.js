@@ -141,8 +141,10 @@ function showCell(was) {
   const labels = [map.axes[0].labels[row], map.axes[1].labels[column]];
   const where = map.axes.flatMap(({ title }, axis) => (title ? [`${title} ${labels[axis]}`] : [])).join(", ");
   const now = cell.before_dice;
+  const mapped = percent(scores.now[row][column], 1);
+  const several = mapped === percent(now, 1) ? "" : ` This is one of several positions in the cell, for which the map shows ${mapped}.`;
   const change = was === null ? "" : ` Before the change it was ${percent(was, 1)} (${points(now - was)} points).`;
-  say($("readout"), `${where || "At the start"}: ${map.names[0]} scores ${percent(now, 1)}.${change}`);
+  say($("readout"), `${where || "At the start"}: ${map.names[0]} scores ${percent(now, 1)}.${several}${change}`);
   fill($("remarks"), paragraphs(cell.remarks));
   say($("stage-value"), `${map.drawn ? "With these dice" : "From here"} ${map.names[0]} scores ${percent(cell.value, 1)}.`);
   fill($("mixes"), mixes(cell, map.names));

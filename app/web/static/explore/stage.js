@@ -22,7 +22,8 @@ export const mixes = (cell, names) => [
 /** The stage matrix: with `isWhole` of every legal choice, and otherwise of those that are played. */
 export function matrix({ choices, legal, matrix: payoffs, mixes: played }, names, isWhole) {
   const [rows, columns] = played.map((mix, side) => legal[side].filter((place) => isWhole || choices[place] in mix));
-  const name = (side, place) => titled(choices[place]) + (isWhole && choices[place] in played[side] ? " ★" : "");
+  // A space of no width lets a heading break between its moves.
+  const name = (side, place) => titled(choices[place]).replaceAll(SEPARATOR, `${SEPARATOR}\u200b`) + (isWhole && choices[place] in played[side] ? " ★" : "");
   const entry = (value) => {
     const node = el("td", {}, rounded(100 * value, 1));
     const { fill, ink } = shade(value);
@@ -32,8 +33,7 @@ export function matrix({ choices, legal, matrix: payoffs, mixes: played }, names
   return [
     el("p", { class: "quiet" }, `${names[0]}'s score in percent, with ${names[0]}'s choices as rows and ${names[1]}'s as columns.`,
       isWhole && " A ★ marks a choice that is played."),
-    // A space of no width lets a heading break between its moves.
-    table("The stage matrix", [names[0], ...columns.map((place) => name(1, place).replaceAll(SEPARATOR, `${SEPARATOR}\u200b`))],
+    table("The stage matrix", [names[0], ...columns.map((place) => name(1, place))],
       rows.map((row) => [name(0, row), ...columns.map((column) => entry(payoffs[row][column]))])),
   ];
 }

@@ -135,8 +135,8 @@ function showOdds(odds) {
         el("span", {}, `${capital(choices.players[kind])} player`), bar(chance), el("b", {}, percent(chance)),
         el("small", { class: "quiet" }, `${capital(odds.assumed[kind])}.`))),
     el("p", { class: "quiet" },
-      "These are ways of playing, and not ranks. Acting on tells wins more than playing safe while the noble keeps to them, ",
-      "and can win less against a skilled one, who seldom does."),
+      "These are ways of playing, and not ranks. Acting on tells can win more than playing safe while the noble keeps to them, ",
+      "and less against a skilled one, who seldom does."),
     perfect,
     odds.length && el("p", { class: "quiet" }, `A casual player's duel lasts about ${odds.length.toFixed(1)} ${odds.rounds}.`),
     odds.remark && el("p", { class: "tell" }, odds.remark));
