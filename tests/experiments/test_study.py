@@ -258,7 +258,7 @@ def test_a_study_whose_worker_is_killed_says_so_and_goes_on_later(tmp_path):
         next(each for each in study.children(recursive=True) if "LokyProcess" in str(each.cmdline())).kill()
         said = study.communicate(timeout=120)[1]
     assert (study.returncode, "Traceback" in said) == (2, False)
-    assert "a worker was killed" in said
+    assert "a worker was killed" in said and "What is done is kept" in " ".join(said.split())
     assert 0 < len(kept := log.read_bytes().splitlines()) < 240
     output("study", *sweep)
     assert len(rows(tmp_path)) == 240
