@@ -17,6 +17,7 @@ MAX_MODIFIER = 100_000
 LEAST_DAMAGE = 1
 
 _COMMON_DICE = (4, 6, 8, 10, 12, 20, 100)
+_SHORTEST_RANGE = 3
 _TERM = re.compile(r"([+-])(?:(\d{0,9})d(\d{1,9}|%)|(\d{1,9}))(?=[+-]|$)")
 _MEND = "Write dice such as 1d8+2, d6, 2-12 or 3."
 
@@ -88,7 +89,7 @@ def _sum_odds(groups: tuple[tuple[int, int], ...]) -> tuple[int, NDArray[np.floa
 
 
 def parse_dice(value: object) -> Dice:
-    """Read `1d8+2`, `d8`, `1D8 + 1`, `1d6+1d4`, `3`, `1 point`, or a range such as `2-12`."""
+    """Read `1d8+2`, `d8`, `1D8 + 1`, `1d6+1d4`, `3`, `1 point`, or a range such as `2-12` or `1-8+3`."""
     if isinstance(value, Dice):
         return value
     if isinstance(value, bool) or not isinstance(value, str | int):
@@ -96,8 +97,12 @@ def parse_dice(value: object) -> Dice:
     text = " ".join((value if isinstance(value, str) else shown(value)).lower().split())
     text = re.sub(r" ?(points?|pts?\.?|hp)$", "", re.sub("[−‐‑‒–—]", "-", text))
     text = re.sub(r" ?([+d-]) ?", r"\1", text)
-    if span := re.fullmatch(r"(\d{1,9})-(\d{1,9})", text):
-        return _from_range(int(span[1]), int(span[2]))
+    if span := re.fullmatch(r"(\d{1,9})-(\d{1,9})([+-].*)?", text):
+        text = str(_from_range(int(span[1]), int(span[2]))) + (span[3] or "")
+    for low, high in re.findall(r"\+(\d{1,9})-(\d{1,9})(?![\dd])", text):
+        # "1d8+1-2" has two modifiers, but the end of "1d8+1-6" may well be a range.
+        if int(high) - int(low) >= _SHORTEST_RANGE:
+            raise InputError(f"in {shown(value)}, {low}-{high} may be a range or a subtraction. {_MEND}")
     if not text.startswith(("+", "-")):
         text = "+" + text
     groups: list[tuple[int, int]] = []

@@ -1,12 +1,13 @@
 """Characters from text: stat blocks, Foundry VTT exports and Touché's own TOML. Nothing here opens a file.
 
-`reading` tells the three apart. A page of stat blocks is cleaned by `tidy` and cut up by `blocks`. Then
-`stat_block` fills in a `Draft` of each character, with the readers in `vitals`, `levels`, `scores` and
-`weapons`. Each reader notes in the draft whatever it had to assume.
+`reading` tells the three apart. A page is cleaned by `tables` and `tidy`, and cut up by `blocks`, with
+`player_sheets` for sheets of many lines. Then `stat_block` fills in a `Draft` of each character, with the
+readers in `vitals`, `levels`, `scores`, `weapons`, `index_card` and `own_labels`. Each reader notes in the
+draft whatever it had to assume. Last, `finishing` holds the draft against what the chosen game needs.
 """
 
 from .characters import Character, Imported, Unreadable, character_list, pick_character
-from .forms import Reading
+from .finishing import Reading
 from .reading import MAX_TEXT, read_characters, read_for_form
 
 __all__ = [

@@ -1,5 +1,6 @@
 """What reading a text gives, and choosing among its characters."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -7,7 +8,6 @@ from typing import Any, NamedTuple
 from ...games.duelist.abilities import ABILITIES
 from ...rules.errors import InputError, shown
 from ...rules.sheet import Sheet
-from ..sheet_keys import make_sheet
 
 MAX_CHARACTERS = 1000
 
@@ -39,6 +39,26 @@ class Unreadable(NamedTuple):
 Character = Imported | Unreadable
 
 
+class Block(NamedTuple):
+    """One character's part of a page.
+
+    Attributes:
+        name: Empty if none is given.
+        body: The statistics.
+        heading: What stands before them, which may hold the class and level.
+        after: The rest of the paragraph, which may name a weapon.
+        set_aside: Lines with numbers that are not the character's own, such as a mount's.
+        doubt: A note, if something else could have been the name.
+    """
+
+    name: str
+    body: str
+    heading: str = ""
+    after: str = ""
+    set_aside: tuple[str, ...] = ()
+    doubt: str = ""
+
+
 @dataclass
 class Draft:
     """A sheet as far as it has been read.
@@ -46,15 +66,19 @@ class Draft:
     Attributes:
         values: The values so far, by key.
         notes: Each assumption, after the key that it is about.
-        problems: For each key that could not be read, why not.
+        problems: For each key that has no value, why not.
+        absent: Those of the problems' keys that are simply not given, which a game may do without.
         unused: The parts of the text that look like statistics, and were not used.
+        refusal: Why it is no character for any game, if it is not.
         is_own_format: Whether the text had Touché's own keys, so that nothing is assumed.
     """
 
     values: dict[str, Any] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)
     problems: dict[str, str] = field(default_factory=dict)
+    absent: set[str] = field(default_factory=set)
     unused: list[str] = field(default_factory=list)
+    refusal: str = ""
     is_own_format: bool = False
 
     def take(self, key: str, value: Any, note: str = "") -> None:
@@ -67,12 +91,35 @@ class Draft:
         """Record an assumption about a key."""
         self.notes.append((key, note))
 
-    def lacks(self, key: str, cause: str = "none is given") -> None:
-        """Record that a key which is needed cannot be read, and why."""
-        self.problems[key] = (
-            f"{cause}, and Touché does not invent it. Add it, as in {key.upper()} 15, "
-            f"or use touche sheet with --set {key}=15."
-        )
+    def lacks(self, key: str, cause: str) -> None:
+        """Record that a key is not given."""
+        self.problems[key] = cause
+        self.absent.add(key)
+
+    def cannot_read(self, key: str, cause: str) -> None:
+        """Record that a key is given in a way that cannot be used."""
+        self.forget(key)
+        self.problems[key] = cause
+
+    def forget(self, key: str) -> None:
+        """Drop a key's value, and all that is said about it."""
+        self.values.pop(key, None)
+        self.problems.pop(key, None)
+        self.absent.discard(key)
+        self.notes = [note for note in self.notes if note[0] != key]
+
+    def settle(self, values: Mapping[str, Any]) -> None:
+        """Set values about which there is no doubt."""
+        for key, value in values.items():
+            self.forget(key)
+            self.take(key, value)
+
+    def overlay(self, other: "Draft") -> None:
+        """Let another draft have the last word on the keys that it has read, or failed to."""
+        self.settle(other.values)
+        for key, cause in other.problems.items():
+            self.cannot_read(key, cause)
+        self.notes += other.notes
 
     def take_scores(self, scores: Mapping[str, int]) -> None:
         """Set the ability scores, and note those that are left at 10."""
@@ -80,28 +127,6 @@ class Draft:
         self.take("abilities", dict(scores))
         if missing:
             self.note("abilities", f"10 for each score that is not given: {missing}.")
-
-    def finish(self, given: Mapping[str, Any]) -> Character:
-        """The character, with the user's `given` values, which settle every doubt about their keys."""
-        values = self.values | dict(given)
-        if self.is_own_format:
-            return Imported(make_sheet(**values), ())
-        reason = " ".join(f"{key}: {problem}" for key, problem in self.problems.items() if key not in given)
-        if not reason:
-            notes = dict.fromkeys(
-                _printable(f"{key}: {note}") for key, note in self.notes if key not in given
-            )
-            try:
-                return Imported(make_sheet(**values), tuple(notes))
-            except InputError as error:
-                reason = str(error)
-        return Unreadable(_printable(str(values.get("name", "")))[:200], _printable(reason))
-
-
-def _printable(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def too_many() -> InputError:
@@ -115,8 +140,10 @@ def character_list(characters: Sequence[Character]) -> str:
     def line(character: Character) -> str:
         if isinstance(character, Unreadable):
             # The reason is cut before its advice, which a list has no room for.
-            return f"{character.name} (cannot be read: {character.reason.split(', and ')[0]})"
-        return f"{character.name} (hp {character.sheet.hp}, AC {character.sheet.ac})"
+            return f"{character.name} (cannot be read: {re.split(r', and |[.] ', character.reason)[0]})"
+        values = character.sheet.values
+        vitals = [f"{label} {values[key]}" for key, label in (("hp", "hp"), ("ac", "AC")) if key in values]
+        return f"{character.name} ({', '.join(vitals)})" if vitals else character.name
 
     return "\n".join(f"  {number}. {line(character)}" for number, character in enumerate(characters, 1))
 

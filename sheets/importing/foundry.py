@@ -1,20 +1,23 @@
-"""Actors exported from Foundry VTT's Castles & Crusades system."""
+"""Actors exported from Foundry VTT: which system each is of, and those of Castles & Crusades."""
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from ...games.duelist.abilities import ABILITIES, modifier
 from ...rules import fields
-from ...rules.dice import parse_dice
 from ...rules.errors import InputError, located, shown
 from ..sheet_keys import key_names
+from .actor_fields import at, items_of, number_at, root_of, take_hp, words
 from .characters import MAX_CHARACTERS, Draft, too_many
+from .damage import choose_attack
+from .foundry_index_card import is_laid_out_for_index_card, read_index_card_actor
 from .levels import read_bth
 from .own_format import own_keys
+from .rolls import ROLL, read_roll
 from .scores import primes_listed
-from .tidy import plain, tidy
-from .weapons import Attack, attack_named, choose_attack
+from .weapons import Attack, attack_named, find_attacks
 
 # The names under which Foundry may know the system.
 _CASTLES_AND_CRUSADES = re.compile(r"castle|crusade|tlgcc|^cn?c$|^c&c$", re.IGNORECASE)
@@ -24,7 +27,28 @@ _SYSTEMS = {
     "pf2e": "Pathfinder 2",
     "pf1": "Pathfinder",
     "ose": "Old-School Essentials",
+    "D35E": "third-edition D&D",
+    "swade": "Savage Worlds",
+    "CoC7": "Call of Cthulhu",
+    "dcc": "Dungeon Crawl Classics",
 }
+# Fields that give away an export which does not name its system.
+_LAYOUTS = {
+    "system.attributes.hp": "fifth-edition D&D (dnd5e)",
+    "data.attributes.hp": "fifth-edition D&D (dnd5e)",
+    "data.baseHitPoints": "D&D Beyond",
+    "baseHitPoints": "D&D Beyond",
+    "build.attributes": "Pathbuilder",
+    "character.attribs": "Roll20",
+    "attribs": "Roll20",
+}
+_INDEX_CARD = ("icrpg", "icrpgme")
+_DUELISTS = ("", "character", "monster", "npc")
+_ADVICE = "Export an actor of Castles & Crusades or Index Card RPG, or give the character as text."
+# The weapons to whose damage the system adds the better of STR and DEX.
+_FINESSE = ("dagger", "rapier", "short sword")
+# What a new actor has for its attackBonus, until somebody changes it.
+_UNTOUCHED_BONUSES = (0, 1)
 # Where the versions of Foundry record an actor's system.
 _SYSTEM_FIELDS = ("_stats.systemId", "_stats.exportSource.systemId", "flags.exportSource.system")
 _SPACES = re.compile(r"\s+")
@@ -62,26 +86,9 @@ def read_actors(text: str, name: str) -> list[Draft]:
     return [_read_actor(actor, name) for actor in actors]
 
 
-def _at(data: Any, path: str) -> Any:
-    """The field at a path such as "hitPoints.max", or None if it is absent or blank."""
-    for key in path.split("."):
-        data = data.get(key) if isinstance(data, dict) else None
-    return None if isinstance(data, str) and not data.strip() else data
-
-
-def _root(document: Any) -> Any:
-    """The game system's part of an actor or item, which older versions of Foundry call `data`."""
-    return _at(document, "system") or _at(document, "data")
-
-
-def _number(root: Any, path: str, low: int, high: int) -> int | None:
-    with located(path):
-        return fields.optional(fields.whole(low, high))(_at(root, path))
-
-
 def _read_actor(actor: Any, name: str) -> Draft:
-    draft, root = Draft(), _root(actor)
-    if own_name := _at(actor, "name"):
+    draft, root = Draft(), root_of(actor)
+    if own_name := at(actor, "name"):
         draft.take("name", own_name)
     else:
         draft.take("name", name, f"none is given; took {name}.")
@@ -91,101 +98,116 @@ def _read_actor(actor: Any, name: str) -> Draft:
             entries = {key: value for key, value in actor.items() if key not in ("assumed", "saved_as")}
             draft.values |= own_keys(entries)
             return draft
-        _check_system(actor, root)
-        _read_vitals(root, draft)
-        has_only_hit_dice = _at(root, "hitDice") and not _at(root, "abilities")
-        if _words(_at(actor, "type")) == "monster" or has_only_hit_dice:
-            _read_monster(root, draft)
+        is_index_card = _is_index_card(actor, root)
+        kind = words(at(actor, "type"))
+        if kind not in _DUELISTS:
+            raise InputError(f"it is of the type {shown(kind)}, which is not one character. {_ADVICE}")
+        if is_index_card:
+            read_index_card_actor(actor, draft)
         else:
-            _read_character(root, draft)
-        choose_attack(_attacks(actor), modifier(draft.values["abilities"].get("str", 10)), draft)
+            _read_castles_and_crusades(actor, root, draft)
     except InputError as error:
-        draft.problems = {"actor": str(error)}
+        draft.refusal = str(error)
     return draft
 
 
-def _check_system(actor: Any, root: Any) -> None:
-    system = next((found for path in _SYSTEM_FIELDS if isinstance(found := _at(actor, path), str)), None)
-    advice = "Export a Castles & Crusades actor, or make a sheet with touche roster new."
+def _is_index_card(actor: Any, root: Any) -> bool:
+    """Which of the two games an actor is of. Raises InputError if it is of neither."""
+    system = next((found for path in _SYSTEM_FIELDS if isinstance(found := at(actor, path), str)), None)
+    if system in _INDEX_CARD or (not system and is_laid_out_for_index_card(root)):
+        return True
     if system and not _CASTLES_AND_CRUSADES.search(system):
         title = f" ({_SYSTEMS[system]})" if system in _SYSTEMS else ""
-        raise InputError(f"it is of the system {shown(system)}{title}. {advice}")
-    if _at(root, "hitPoints") is None and _at(root, "armorClass") is None:
-        if _at(root, "attributes.hp") is not None:
-            raise InputError(f"it is of another system, laid out as fifth-edition D&D (dnd5e) is. {advice}")
-        raise InputError(f"it has no system.hitPoints (hp) or system.armorClass (ac). {advice}")
+        raise InputError(f"it is of the system {shown(system)}{title}. {_ADVICE}")
+    if at(root, "hitPoints") is None and at(root, "armorClass") is None:
+        for path, title in _LAYOUTS.items():
+            if at(actor, path) is not None:
+                raise InputError(f"it is of another system, laid out as {title} is. {_ADVICE}")
+        raise InputError(f"it has no system.hitPoints (hp) or system.armorClass (ac). {_ADVICE}")
+    return False
 
 
-def _read_vitals(root: Any, draft: Draft) -> None:
-    now, most = (_number(root, f"hitPoints.{key}", -(10**6), 10**6) or 0 for key in ("value", "max"))
-    if now > 0:
-        draft.take("hp", now)
-        if most > 0 and most != now:
-            draft.note("hp", f"took the current {now}, not the maximum of {most}.")
-    elif most > 0:
-        draft.take("hp", most, f"took the maximum of {most}, as there are no current hit points.")
-    else:
-        draft.problems["hp"] = "hitPoints is empty. Fill it in, or use touche sheet with --set hp=15."
-    if armour := _number(root, "armorClass.value", 0, 100):
+def _read_castles_and_crusades(actor: Any, root: Any, draft: Draft) -> None:
+    now, most = (number_at(root, f"hitPoints.{key}", -(10**6), 10**6) or 0 for key in ("value", "max"))
+    take_hp(now, most, "hitPoints", draft)
+    if armour := number_at(root, "armorClass.value", 0, 100):
         draft.take("ac", armour)
     else:
-        draft.problems["ac"] = "armorClass is empty. Fill it in, or use touche sheet with --set ac=15."
-
-
-def _words(value: Any) -> str:
-    """A field as the readers of stat blocks want their text."""
-    return plain(tidy(str(value)[:200])) if isinstance(value, str | int | float) else ""
+        draft.lacks("ac", "armorClass is empty")
+    weapons = [_attack(item) for item in items_of(actor) if words(at(item, "type")).strip(".") == "weapon"]
+    has_only_hit_dice = at(root, "hitDice") and not at(root, "abilities")
+    if words(at(actor, "type")) == "monster" or has_only_hit_dice:
+        _read_monster(root, draft)
+        listed = words(at(root, "attacks.value"))
+        # A field that holds only rolls, as "1d4/1d4/1d8" does, needs a label to be read as damage.
+        label = "damage" if re.match(r"\d{0,2}d\d|\d{1,2}-\d", listed) else "attacks"
+        weapons += find_attacks(f"{label}: {listed}", draft.unused)
+    else:
+        _read_character(root, draft)
+        weapons = [_as_rolled(weapon, draft.values["abilities"]) for weapon in weapons]
+    choose_attack(weapons, draft)
 
 
 def _read_monster(root: Any, draft: Draft) -> None:
-    dice = _number(root, "hitDice.number", 0, 100)
+    dice = number_at(root, "hitDice.number", 0, 100)
     if dice is not None:
         draft.take("bth", dice, f"{dice}, a monster's number of hit dice; attackBonus is not used.")
     else:
-        bonus = _number(root, "attackBonus.value", 0, 100) or 0
+        bonus = number_at(root, "attackBonus.value", 0, 100) or 0
         draft.take("bth", bonus, f"took {bonus} from attackBonus, as hitDice.number is empty.")
-    saves = _at(root, "msaves.value")
-    primes = primes_listed(_words(saves))
+    saves = at(root, "msaves.value")
+    primes = primes_listed(words(saves))
     draft.take("primes", primes or (), f"none, as msaves is {shown(saves or '')}." if primes is None else "")
     draft.take_scores({})
 
 
 def _read_character(root: Any, draft: Draft) -> None:
-    bonus = _number(root, "attackBonus.value", 0, 100)
+    bonus = number_at(root, "attackBonus.value", 0, 100)
     # The class and level are worded as a stat block, so that its reader can look them up.
     by_level = Draft()
-    career = f"class: {_words(_at(root, 'class.value'))}; level: {_words(_at(root, 'level.value'))}"
+    career = f"class: {words(at(root, 'class.value'))}; level: {words(at(root, 'level.value'))}"
     read_bth(career, "", by_level)
     usual = by_level.values["bth"]
     draft.take("bth", usual if bonus is None else bonus)
     if bonus is None:
         draft.notes += by_level.notes
-    elif bonus == 0 and usual:
-        draft.note("bth", f"took attackBonus, which is 0, though the class and level would give {usual}.")
-    scores = {ability: _number(root, f"abilities.{ability}.value", 0, 25) for ability in ABILITIES}
+    elif bonus in _UNTOUCHED_BONUSES and usual > bonus:
+        draft.note(
+            "bth", f"took attackBonus, which is {bonus}, though the class and level would give {usual}."
+        )
+    scores = {ability: number_at(root, f"abilities.{ability}.value", 0, 25) for ability in ABILITIES}
     draft.take_scores({ability: score for ability, score in scores.items() if score})
     primes = []
     for ability in ABILITIES:
         path = f"abilities.{ability}.ccprimary"
         with located(path):
-            if fields.truth(_at(root, path) or False):
+            if fields.truth(at(root, path) or False):
                 primes.append(ability)
     draft.take("primes", primes, "" if primes else "none, as no ability is marked as primary.")
 
 
-def _attacks(actor: Any) -> list[Attack]:
-    items = _at(actor, "items")
-    if not isinstance(items, list):
-        return []
-    return [_attack(item) for item in items if _words(_at(item, "type")).strip(".") == "weapon"]
-
-
 def _attack(weapon: Any) -> Attack:
-    attack = attack_named(_words(_at(weapon, "name")) or "weapon")
-    damage = _at(_root(weapon), "damage.value") or _at(weapon, "damage.value")
-    if damage == "0":
+    attack = attack_named(words(at(weapon, "name")) or "weapon")
+    reach = words(at(root_of(weapon), "range.value"))
+    if re.search(r"[1-9]\d|ranged|missile|thrown", reach) and "melee" not in reach:
+        attack = attack._replace(in_melee=False)
+    damage = at(root_of(weapon), "damage.value") or at(weapon, "damage.value")
+    if damage in (None, "0"):
         return attack
-    try:
-        return attack._replace(stated=parse_dice(_words(damage) or None))
-    except InputError:
-        return attack._replace(unread=_words(damage))
+    # A formula may name an ability, and may label a term in square brackets.
+    formula = re.sub(r"@(?:abilities\.)?([a-z]{3})\.(?:bonus|mod)\b", r"\1", words(damage))
+    formula = re.sub(r" ?\[[a-z ]{1,20}\]", "", formula)
+    found = ROLL.match(formula)
+    stated = found and re.fullmatch(r"(?: [a-z]{1,12}){0,3}", formula[found.end() :]) and read_roll(found)
+    if not found or not stated:
+        return attack._replace(unread=words(damage))
+    return attack._replace(stated=stated, times=(found["times"] or "").strip())
+
+
+def _as_rolled(attack: Attack, scores: Mapping[str, int]) -> Attack:
+    """A character's attack, with the ability that the system adds to melee damage as it rolls."""
+    if not attack.stated or attack.stated.abilities or not attack.in_melee:
+        return attack
+    choices = ("str", "dex") if attack.name in _FINESSE else ("str",)
+    ability = max(choices, key=lambda each: modifier(scores.get(each, 10)))
+    return attack._replace(stated=attack.stated._replace(abilities=(ability,)))

@@ -1,7 +1,7 @@
 """A stat block's bonus to hit: stated, or from its class and level, or from its hit dice."""
 
 import re
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from .characters import Draft
@@ -39,7 +39,7 @@ _LEVEL_WORD = r"(?:levels?|lvl|lv|lev)"
 _LEVEL = re.compile(
     rf"(?<![\w.+-])(?<!hp )(?<!ac )(?<!hd )(?P<before>{_LEVELS})[ -]?{_LEVEL_WORD}\b(?!{LINK}\d)"
     r"(?! spell| of the)\.?|"
-    rf"\b(?<!spell )(?<!caster )(?<!per )(?:{_LEVEL_WORD}\.?{LINK}|l(?=\d))(?P<after>{_LEVELS})(?![\d]|"
+    rf"\b(?<!spell )(?<!caster )(?<!per )(?<!next )(?:{_LEVEL_WORD}\.?{LINK}|l(?=\d))(?P<after>{_LEVELS})(?![\d]|"
     r" ?\(?d\d| spell)"
 )
 _CLASS = re.compile(rf"\b{CLASS}")
@@ -59,7 +59,7 @@ _END_OF_PHRASE = re.compile(
 _BORROWED = re.compile(r"\b(?:as|like|by|serves?|to|of|for) (?:an?|the|if an?) $|\bas $")
 # "BtH +4", "base attack bonus 4" or "BAB +6/+1".
 _STATED = re.compile(
-    r"\b(?:bth|b\.t\.h\.?|bab|(?:base|bonus)[ -]to[ -]hit(?: bonus)?|base attack(?: bonus)?|"
+    r"\b(?:bth|b\.t\.h\.?|bab|(?:base|basic|bonus)[ -]to[ -]hit(?: bonus)?|base attack(?: bonus)?|"
     rf"attack bonus){LINK}"
     r"(?P<bonus>[+-]? ?\d{1,4})(?!\w)(?P<second>/\+?\d{1,2})?"
 )
@@ -152,6 +152,9 @@ def read_bth(text: str, heading: str, draft: Draft) -> None:
         # An "attack bonus" may include strength, and "+6/+1" is two attacks.
         if stated.groupdict().get("second") or stated[0].startswith("attack"):
             draft.note("bth", f"took {bonus} from '{stated[0]}'.")
+        for other in islice(_STATED.finditer(text), _MOST_CLASSES):
+            if int(other["bonus"].replace(" ", "")) != bonus:
+                draft.note("bth", f"took '{stated[0]}', and not '{other[0]}'.")
         return
     dice = hit_dice(text)
     careers = _careers(text)
@@ -163,6 +166,8 @@ def read_bth(text: str, heading: str, draft: Draft) -> None:
         draft.note("bth", f"took the class, {named[-1]}, from the name.")
     if any(career.classes for career in careers):
         _from_classes(careers, draft)
+        taken = {level for career in careers for level in _numbers(career.levels)}
+        draft.unused += [found[0] for found in _LEVEL.finditer(text) if _numbers(found[0])[0] not in taken]
     elif dice:
         draft.take("bth", dice.number, f"{dice.number}, a monster's number of hit dice{dice.remark}.")
     elif careers:

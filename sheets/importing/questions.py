@@ -9,6 +9,7 @@ from ...rules import fields
 from ...rules.errors import InputError, shown
 from ...rules.sheet import Sheet
 from .classes_and_weapons import BTH, WEAPONS, bonus_to_hit
+from .weapon_names import WEAPON, usual_dice, weapon_name
 
 _PHYSICAL = ["str", "dex", "con"]
 _MENTAL = ["int", "wis", "cha"]
@@ -71,9 +72,10 @@ def _read_damage(answer: str, so_far: Sheet) -> str:
     """Dice as they are typed, or a weapon's dice with the character's modifier for strength."""
     if re.search(r"\d", answer) or not answer:
         return answer
-    by_letters = {re.sub(r"\W", "", name): name for name in WEAPONS}
-    weapon = fields.one_of(*WEAPONS)(by_letters.get(re.sub(r"\W", "", answer.lower()), answer))
-    return f"{WEAPONS[weapon]}{modifier(so_far.abilities.str):+}"
+    named = WEAPON.fullmatch(answer.lower().strip())
+    dice = named and usual_dice(weapon_name(named))
+    dice = dice or WEAPONS[fields.one_of(*WEAPONS)(answer)]
+    return f"{dice}{modifier(so_far.abilities.str):+}"
 
 
 # In the order in which to ask them: a weapon's damage depends on the scores.

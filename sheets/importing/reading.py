@@ -10,13 +10,16 @@ from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ..sheet_keys import make_sheet, reading_for, sheet_keys
 from ..storage.files import MAX_TOML_BYTES, parse_toml
-from .blocks import find_blocks, stats_in
+from .blocks import find_blocks
 from .characters import MAX_CHARACTERS, Character, Draft, too_many
-from .forms import Reading, reading_of
+from .finishing import Reading, character_of, reading_of
 from .foundry import read_actors
-from .own_format import own_keys
+from .own_format import own_keys, with_hearts_as_hp
+from .own_labels import labelled_blocks
 from .stat_block import read_block
+from .tables import without_tables
 from .tidy import tidy
+from .vitals import stats_in
 
 MAX_TEXT = MAX_TOML_BYTES
 
@@ -36,7 +39,7 @@ def given_keys() -> tuple[str, ...]:
 def read_characters(
     text: str, *, name: str = "Duelist", given: Mapping[str, Any] | None = None, likely_toml: bool = False
 ) -> list[Character]:
-    """Read every character in a text.
+    """Read every character in a text, for the game of `reading_for` or else for any that it suits.
 
     Args:
         text: Stat blocks, a Foundry VTT export or a TOML sheet.
@@ -50,10 +53,10 @@ def read_characters(
     Raises:
         InputError: The text has no character, is broken or too long, or a `given` value is wrong.
     """
-    given = fields.table(given or {}, given_keys())
+    given = fields.table(with_hearts_as_hp(given or {}), given_keys())
     # The given values are checked alone first, so that a wrong one is not blamed on the text.
     make_sheet(**given)
-    return [draft.finish(given) for draft in _drafts(text, name, likely_toml)]
+    return [character_of(draft, given) for draft in _drafts(text, name, likely_toml)]
 
 
 def read_for_form(text: str, game: type[Duel], *, name: str = "Duelist") -> list[Reading]:
@@ -82,15 +85,20 @@ def _drafts(text: str, name: str, likely_toml: bool) -> list[Draft]:
         drafts = read_actors(text[start.end() :].rstrip().removesuffix("```"), name)
     elif _is_toml(text, likely_toml):
         return [Draft({"name": name, **own_keys(parse_toml(text, what="sheet"))}, is_own_format=True)]
+    elif text.lstrip().startswith("<?xml"):
+        raise InputError("it is XML, as Fantasy Grounds exports. Give the character as text instead.")
     else:
-        blocks = list(islice(find_blocks(tidy(text)), MAX_CHARACTERS + 1))
+        page = tidy(without_tables(text))
+        blocks = list(islice(find_blocks(page), MAX_CHARACTERS + 1))
+        blocks = blocks or list(islice(labelled_blocks(page), MAX_CHARACTERS + 1))
         if len(blocks) > MAX_CHARACTERS:
             raise too_many()
         drafts = [read_block(block, name) for block in blocks]
     if not drafts:
         raise InputError(
             f"{'no hp or ac was found in it' if text.strip() else 'it is empty'}. Give a stat block such as "
-            '"Sir Kay (5th level knight, HP 38, AC 17, longsword)", a Foundry VTT actor or a TOML sheet.'
+            '"Sir Kay (5th level knight, HP 38, AC 17, longsword)", a card with hearts, a Foundry VTT actor or '
+            "a TOML sheet."
         )
     return drafts
 

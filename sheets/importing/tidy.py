@@ -19,6 +19,11 @@ _SWAPS = {
     "¼": "1/4",
     "×": "x",
     "|": " ",
+    # The lines of a drawn box, and what makes a character an emoji.
+    **dict.fromkeys(map(chr, range(0x2500, 0x25A0)), " "),
+    **dict.fromkeys("\ufe0e\ufe0f", ""),
+    **dict.fromkeys("❤🖤💗💖💙💚💛💜🧡", "♥"),
+    **dict.fromkeys("·∙", ";"),
     # The mark of a footnote would join the number before it.
     **dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹†‡", ""),
 }
@@ -37,10 +42,17 @@ _MARKUP = (
     # Markdown: links, quotations, fences and rules, headings, and the marks of a list.
     (r"\[([^\[\]\n]{1,80})\]\((?:https?:|#)[^()\s]{0,200}\)", r"\1"),
     (r"(?m)^ ?(?:> ?)++", ""),
-    (r"(?m)^ ?(?:```\w*+|[-=: ]{3,}+)$", ""),
+    (r"(?m)^ ?(?:```\w*+|[-=:+~*#_.<>/ ]{3,}+)$", ""),
     (r"(?m)^ ?#{1,6} ([^\n]*+)", r"\n\1\n"),
+    # The borders around a heading, the dots that lead to a value, and a forum's tags.
+    (r"(?m)^ ?[-=~#<>+]{2,}+ ?(?=[^\W\d])|(?<![-=~#<>+])[-=~#<>+]{2,}+ ?$", ""),
+    (r"(?<=[A-Za-z:]) ?\.{3,}+ ?(?=[\dA-Z+])", ": "),
+    (r"(?i)\[/?(?:[biu]|center|size|color|code|spoiler)(?:=[#\w]{1,20})?\]", ""),
+    (r"::", ":"),
+    # A star between numbers multiplies. It must not vanish as emphasis does.
+    (r"(?<=\d)(?:\*| \* )(?=\d)", "x"),
     (
-        r"(?m)^ ?(?:[-*•●▪]|\d{1,2}[.)](?= [*_]{0,3}[A-Z]\w{0,30}+(?<!AC)(?<!HP)(?<!His)(?<!Her)"
+        r"(?m)^ ?(?:[-*•●▪◦‣►➤–+]|\d{1,2}[.)](?= [*_]{0,3}[A-Z]\w{0,30}+(?<!AC)(?<!HP)(?<!His)(?<!Her)"
         r"(?<!He)(?<!She))) ",
         "",
     ),
@@ -54,9 +66,17 @@ _MARKUP = (
     (r"[*_`^\\]++", ""),
     (r" ++", " "),
     (r" ?\n ?", "\n"),
+    (r" [;•] ", "; "),
     # A word that was hyphenated at the end of a line is joined. Any other hyphen is kept.
     (r"(?<=[a-zß-ÿ])-(?:\n{1,2}| )(?=[a-zß-ÿ])|(?<=[A-Z]{2})-\n(?=[A-Z]{2})", ""),
     (r"(?<=\w)([-–])\n(?=\w)", r"\1"),
+)
+
+# "♥♥", "Hearts: ♥♥", "♥ x2", "2 ♥" or "♥: 2".
+_DRAWN_HEARTS = re.compile(
+    r"(?:\b(?i:hearts?|hp|health|hit points)[: ]{0,2}(?:(?P<before>\d\d?) \(?)?|(?:^|(?<=[(,] )|(?<=\())(?P<times>\d\d?) ?x? ?)?"
+    r"(?P<drawn>(?:[♥♡]|<3(?!\d))(?: ?(?:[♥♡]|<3)){0,99}+)(?:(?: ?x ?|: ?| )(?P<after>\d\d?)(?![\w/]| (?i:hp|hit|act)))?",
+    re.MULTILINE,
 )
 
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -111,7 +131,21 @@ def tidy(text: str) -> str:
     text = re.sub(r" ++", " ", text)
     for pattern, replacement in _MARKUP:
         text = re.sub(pattern, replacement, text)
-    return text.strip()
+    return _DRAWN_HEARTS.sub(_hearts_in_words, text).strip()
+
+
+def _hearts_in_words(found: re.Match[str]) -> str:
+    drawn = found["drawn"]
+    # Beside full hearts, an empty one has been lost.
+    count = drawn.count("♥") or drawn.count("♡") or drawn.count("<3")
+    number = (
+        found["times"] or (count == 1 and (found["before"] or found["after"])) or found["before"] or count
+    )
+    return (
+        f" Hearts {number}"
+        if found.string[found.start() - 1 : found.start()].isalnum()
+        else f"Hearts {number}"
+    )
 
 
 def plain(text: str) -> str:

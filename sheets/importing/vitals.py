@@ -1,16 +1,49 @@
-"""Hit points, armour class and hit dice in a stat block."""
+"""Hit points, hearts, armour class and hit dice in a stat block."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .characters import Draft
+from .own_format import HP_OF_A_HEART
 from .tidy import text_before
 
 HP = r"(?:hps?|hit[\s-]?points?|hit\spts)"
 AC = r"(?:ac|armou?r[\s-]?class)"
 HD = r"(?:hd|hit[\s-]?di[c]?e)"
 # What may stand between a label and its number, as in "hp total is 9" or "ac: 15".
-LINK = r"(?: \((?:hp|ac|hd|bth)\))?(?: (?:total|score|each))?(?: (?:is|are|of))?(?: ?[:=]|-| - )? ?"
+LINK = (
+    r"(?: ?\((?:hp|ac|hd|bth|total|base to hit|bonus to hit|armou?r class|hit points)\))?"
+    r"(?: (?:total|score|each))?(?: (?:is|are|of))?(?: ?[:=]|-| - )? ?"
+)
+ARMOUR = r"(?:armou?r|(?:chain|ring|scale|plate)? ?mail|plate|leather|hauberk|shirt|shield|helm(?:et)?|breastplate)"
+
+# The label of hit points, armour class or hit dice. The name of the group that matches says which.
+_STAT = re.compile(
+    rf"(?<![a-z])(?:(?P<hp>{HP}|h\.p|hearts?(?=[: ]{{1,3}}\d)|(?<=\d )hearts?|(?<=one )heart|(?:(?<=two )|(?<=three )|(?<=four ))hearts|"
+    rf"health(?=[: ]{{1,2}}\d))|(?P<ac>{AC}|a\.c)|(?P<hd>{HD}))(?![a-z])",
+    re.IGNORECASE,
+)
+_HEARTS = re.compile(
+    r"\bhearts?(?: ?[:=x]| -)? ?(?P<first>\d{1,3}(?:\.\d| ?1/2)?|1/2)(?![\w]| ?hp)(?P<rest>/\d{1,2})?"
+)
+_HEARTS_AFTER = re.compile(r"(?<![\w/+.])(?P<first>\d{1,3}(?:\.\d| ?1/2)?|1/2|half a)[ -]hearts?\b(?P<rest>)")
+_MOST, _NOW = r"(?:max(?:imum)?\.?|total|full)", r"(?:current|curr?\.?|now|remaining)"
+# "max hp 20", "hp (max): 20", or "max 20" on the line of the hit points. `{}` is the word.
+_QUALIFIED_HP = rf"(?:\b{{0}} {HP}|\b{HP}[ ,(/:-]{{{{1,3}}}}{{0}}\)?|(?<=\d[ ,;(/]){{0}}|(?<=\d[ ,;][ (]){{0}})(?: ?[:=])? ?(\d{{{{1,4}}}})\b(?!d\d)"
+# Numbers that are labelled as hit points or armour class, and are not the character's usual ones.
+_LESSER = (
+    r"(?:touch|flat[ -]?footed|rear|flank|surprised?|shieldless|unarmou?red|(?:no|without|w/o) (?:shield|armou?r|dex)|"
+    r"vs\.? [a-z]{3,12}|temp(?:orary|\.)?|bonus|lost|subdual|nonlethal)"
+)
+_NOT_USUAL = re.compile(
+    rf"\b(?:(?<!\d ){_LESSER} (?:{AC}|{HP})|(?<=\d )touch {AC}|(?:{AC}|{HP}),? \(?{_LESSER}\)?)(?: ?[:=])? ?[+-]?\d{{1,4}}\b|"
+    rf"(?<![\w+-])[+-]\d{{1,2}} (?:to )?(?:{AC}|{HP})\b(?!{LINK}\d)|\b{AC}(?: bonus| mod[a-z]{{0,5}})?:? ?\+\d{{1,2}}\b"
+)
+# "ac 10 + 5 + 2", with any `total`.
+_AC_SUM = re.compile(
+    rf"\b{AC}{LINK}\d\d(?:[a-z ()]{{0,16}}\+ ?\d{{1,2}}){{1,6}}(?:[a-z ()]{{0,16}}= ?(?P<total>\d\d))?"
+)
 
 # In each pattern below, the group `first` is the number, and `rest` is whatever puts it in doubt.
 _NUMBER = r"(?:\d{1,3},\d{3}(?!,?\d)|\d{1,9}+)"
@@ -32,7 +65,7 @@ _HP_AFTER = re.compile(
 # Words after which a number of hit points is a change or a threshold, and not the character's own.
 _NOT_OWN = re.compile(
     r"\b(?:heal|cur|restor|regain|regenerat|drain|los|deal|inflict|reduc|below|under|fewer|less|"
-    r"drop|fall|tak|"
+    r"drop|fall|tak|gets? back|recover|"
     r"flee|surrender|yield|grant|bonus|extra)[a-z ]{0,24}$"
 )
 # "ac 15", "ac 13/17" or "ac 15 (17 with shield)".
@@ -54,6 +87,36 @@ _HIT_DICE_AFTER = re.compile(
     r"(?<![\w/+.-])(?P<first>1/[248]|\d{1,3})"
     rf"(?P<rest>-\d{{1,2}})?(?: ?\(?d\d{{1,2}}\)?)?(?:\+\d{{1,2}})?[ -]?{HD}\b"
 )
+
+
+def stats_in(text: str) -> set[str]:
+    """Which of hp, ac and hd a text gives, each with a number close by. Hearts count as hp."""
+    return {str(found.lastgroup) for found in _STAT.finditer(text) if _has_number(text, found)}
+
+
+def _has_number(text: str, label: re.Match[str]) -> bool:
+    """Whether a label has a number of its own, and not just a modifier such as "+1 AC"."""
+    before, after = text_before(text, label.start(), 8), text[label.end() : label.end() + 22]
+    if re.match(r"[ :=]{0,3}\d", after):
+        return True
+    if re.search(r"(?<!\w)[+-]\d\d? (?:to )?$", before) or re.match(r"(?i)(?: bonus)?:? ?\+", after):
+        return False
+    return label[0].lower().startswith("heart") or bool(re.search(r"\d", before[-2:] + after))
+
+
+def brackets(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each outermost pair of brackets. One that is never closed is passed over."""
+    opened: list[int] = []
+    pairs: list[tuple[int, int]] = []
+    for mark in re.finditer(r"[()\[\]]", text):
+        if mark[0] in "([":
+            opened.append(mark.start())
+        elif opened:
+            start = opened.pop()
+            while pairs and pairs[-1][0] > start:
+                pairs.pop()
+            pairs.append((start, mark.end()))
+    return iter(pairs)
 
 
 class HitDice(NamedTuple):
@@ -84,22 +147,75 @@ def _own_matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
 def _note_others(key: str, found: list[re.Match[str]], draft: Draft) -> None:
     """Note it if the text goes on to give another number for the same key."""
     if other := next((each for each in found if each["first"] != found[0]["first"]), None):
-        draft.note(key, f"took '{found[0][0]}', the first given, and not '{other[0]}'.")
+        draft.note(key, f"took '{found[0][0]}', and not '{other[0]}'.")
+
+
+def has_hearts(text: str) -> bool:
+    """Whether a plain text gives Index Card RPG's hearts."""
+    return bool(_hearts(text))
+
+
+def _hearts(text: str) -> list[re.Match[str]]:
+    return list(_HEARTS.finditer(text)) or _own_matches(_HEARTS_AFTER, text)
+
+
+def _only_usual(text: str, draft: Draft) -> str:
+    """A plain text without the likes of "touch ac 12" and "+1 hp", which are listed as unused."""
+    draft.unused += _NOT_USUAL.findall(text)
+    return _NOT_USUAL.sub("; ", text)
+
+
+def _read_hearts(text: str, hearts: list[re.Match[str]], draft: Draft) -> None:
+    number = hearts[0]["first"].replace("half a", "1/2")
+    count = float(re.sub(" ?1/2", ".5", number))
+    points = round(count * HP_OF_A_HEART)
+    stated = _HP.search(text)
+    if (
+        stated
+        and int(now := stated["first"].replace(",", "")) != points
+        and not _NOT_OWN.search(text_before(text, stated.start(), 36))
+    ):
+        draft.take("hp", int(now), f"took '{stated[0]}', and not the {points} of '{hearts[0][0]}'.")
+    else:
+        draft.take("hp", points, f"{points}, from '{hearts[0][0]}' at {HP_OF_A_HEART} each.")
+    _note_others("hp", hearts, draft)
+    draft.unused += [found[0] for found in _HP_AFTER.finditer(text) if found["first"] != str(points)]
 
 
 def read_hp(text: str, draft: Draft) -> None:
     """Put the hit points in the draft, from a block's plain text, or else why they cannot be read."""
-    found = list(_HP.finditer(text)) or _own_matches(_HP_AFTER, text)
+    text = re.sub(r"\bhealth(?=[: ]{1,2}\d)", "hp", _only_usual(text, draft))
+    if hearts := _hearts(text):
+        return _read_hearts(text, hearts, draft)
+    # In "hp (max/current): 20/12" the labels are in the order of the numbers.
+    text = re.sub(
+        rf"\b{HP} \(?({_MOST}|{_NOW}) ?/ ?({_MOST}|{_NOW})\)?:? (\d{{1,4}}) ?/ ?", r"\1 hp \3, \2 hp ", text
+    )
+    most, now = (re.search(_QUALIFIED_HP.format(word), text) for word in (_MOST, _NOW))
+    if now and int(now[1]) and "hp" in stats_in(text_before(text, now.end(), 40)):
+        other = most or _HP.search(text.replace(now[0], "; "))
+        differs = other and int(other[1].replace(",", "")) != int(now[1])
+        return draft.take(
+            "hp", int(now[1]), f"took '{now[0]}', and not '{other[0]}'." if other and differs else ""
+        )
+    if now:
+        text = text.replace(now[0], "; ")
+    found = list(_HP.finditer(text))
+    if most and not found and "hp" in stats_in(text):
+        return draft.take("hp", int(most[1]))
+    if most and found and most[1] != found[0]["first"] and "hp" in stats_in(most[0]):
+        draft.note("hp", f"took '{found[0][0]}', and not '{most[0]}'.")
+    found = found or _own_matches(_HP_AFTER, text)
     if not found:
         return draft.lacks("hp", "only hit dice are given" if hit_dice(text) else "no hit points are given")
     said, rest = found[0][0], found[0]["rest"] or ""
     points = int(found[0]["first"].replace(",", ""))
     if rest.startswith(("d", ".")):
-        return draft.lacks("hp", f"'{said}' is not a whole number of hit points")
+        return draft.cannot_read("hp", f"'{said}' is not a whole number of hit points")
     if re.search(rf"(?:per|/|a|each) ?(?:{HD}|die|level)\b", said):
         dice = _hit_dice_or_level(text.replace(said, " "))
         if not dice or not dice.number:
-            return draft.lacks("hp", f"'{said}' needs a number of hit dice")
+            return draft.cannot_read("hp", f"'{said}' needs a number of hit dice")
         total = points * dice.number
         draft.take("hp", total, f"took '{said}' as {points} x {dice.number}{dice.remark} = {total}.")
     else:
@@ -116,13 +232,22 @@ def _hit_dice_or_level(text: str) -> HitDice | None:
 
 def read_ac(text: str, draft: Draft) -> None:
     """Put the armour class in the draft, from a block's plain text, or else why it cannot be read."""
+    text = re.sub(rf"\b({AC}) \(?(?:with|w/) [a-z]{{3,12}}\)?(?=:? \d)", r"\1", _NOT_USUAL.sub("; ", text))
+    if added := _AC_SUM.search(text):
+        if not added["total"]:
+            return draft.cannot_read("ac", f"'{added[0]}' is a sum with no total")
+        text = text.replace(added[0], f"ac {added['total']}")
     found = list(_AC.finditer(text)) or _own_matches(_AC_AFTER, text)
+    # An armour's own AC, or the base that others add to, comes after the character's.
+    found.sort(
+        key=lambda each: bool(re.search(rf"(?:{ARMOUR}:? \(?|base )$", text_before(text, each.start(), 16)))
+    )
     if not found:
         return draft.lacks("ac", "no armour class is given")
     said, rest = found[0][0].strip(), found[0]["rest"] or ""
     armour = int(found[0]["first"])
     if rest.startswith("."):
-        return draft.lacks("ac", f"'{said}' is not a whole number")
+        return draft.cannot_read("ac", f"'{said}' is not a whole number")
     has_condition = re.search("[a-z]", re.sub(" or | to ", "", rest))
     if has_condition:
         draft.take("ac", armour, f"took {armour}, the first number of '{said}'.")
@@ -131,6 +256,4 @@ def read_ac(text: str, draft: Draft) -> None:
         draft.take("ac", armour, f"took {armour}, the highest of '{said}', as armed for a duel.")
     else:
         draft.take("ac", armour)
-    if 0 <= armour < 9:
-        draft.note("ac", f"took {armour} as it stands, though it may be from a game where a low AC is good.")
     _note_others("ac", found, draft)

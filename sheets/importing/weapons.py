@@ -1,152 +1,178 @@
-"""A character's attacks, and the damage of the one that they would duel with."""
+"""A character's attacks, as a text gives them."""
 
 import re
 from bisect import bisect_right
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ...rules.dice import Dice, parse_dice
-from ...rules.errors import InputError
-from .characters import Draft
-from .classes_and_weapons import WEAPONS
+from .rolls import ROLL, Roll, read_roll
 from .tidy import text_before
 from .vitals import HD, HP
+from .weapon_names import SPECIAL, WEAPON, usual_dice, weapon_name
 
-_UNKNOWN_DICE = "1d6"
-_TWO_HANDED = r"(?:two|2)[ -]?h(?:and(?:ed)?)?"
-# For each of `WEAPONS`, the ways to write it, such as "long sword" and "sword, long".
-_SPELLINGS = {
-    "two-handed sword": rf"{_TWO_HANDED} (?:great ?)?sword|sword(?:, | \(){_TWO_HANDED}|great[ -]?sword",
-    **{
-        name: rf"{kind}[ -]?sword|sword(?:, | \(){kind}(?![ -]?(?:bow|spear|sword))"
-        for name in WEAPONS
-        if (kind := name.removesuffix("sword").strip()) in ("short", "long", "broad", "bastard")
-    },
-    "main gauche": r"main[ -]?gauche",
-    **{name: name for name in ("dagger", "rapier", "scimitar")},
-}
-# Other attacks, whose dice are not known: hand to hand, at a distance, and by magic or stealth.
-_MELEE = (
-    r"(?:battle|hand|pole|war)?[ -]?(?:axe?|hammer)|(?:quarter)?staff|morning ?star|sword|"
-    r"sab(?:re|er)|cutlass|"
-    r"falchion|mace|club|cudgel|flail|spear|pike|halberd|glaive|trident|maul|whip|knife|knives|dirk|blade|"
-    r"bite|claw|slam|fist|tail|gore|horn|tusk|talon|hoof|hooves|tentacle|sting|beak|kick|touch"
-)
-_RANGED = r"(?:long|short|cross)?bow|sling|dart|javelin|arrow|bolt|rock|boulder|lance"
-_SPECIAL = (
-    r"breath|breathe|spell|fireball|missile|poison|venom|"
-    r"back ?(?:stab|attack)|(?:sneak|death) attack|smite|wand|potion|scroll|trap"
-)
-_NAMES = list(_SPELLINGS)
-# Any attack, with a magic bonus `before` or `after` it. The group `w0` is the first of `_NAMES`, and so on.
-_WEAPON = re.compile(
-    r"(?:(?<![\w)])\+(?P<before>\d) (?:[a-z]{3,12}(?<!hit)(?<!and)(?<!with) )??)?\b(?:"
-    + "".join(f"(?P<w{place}>{pattern})|" for place, pattern in enumerate(_SPELLINGS.values()))
-    + rf"(?P<melee>{_MELEE})|(?P<ranged>{_RANGED})|(?P<special>{_SPECIAL}))s?\b"
-    r"(?:\)?(?: of [a-z]{3,14})? ?\(?\+(?P<after>\d)(?![\w/]| (?:bonus|to|dam|dmg|att)|"
-    r",? (?:for )?\d{0,2}d\d))?"
-)
-_DIE = r"\d{0,4}d(?:\d{1,5}|%)"
-# What may be damage: `dice` ("1d8+1"), a `range` ("2-12") or a `flat` number.
-_ROLL = re.compile(
-    rf"(?<![^ (\[:;,=/])(?:(?P<dice>(?:{_DIE}|\d{{1,2}} d ?\d{{1,3}})(?: ?[+-] ?(?:{_DIE}|"
-    r"\d{1,6}+(?! to[ -]hit))){0,6})|"
-    r"(?P<range>\d{1,3}(?: ?- ?| to )\d{1,3})(?P<plus> ?\+ ?\d{1,2})?|(?P<flat>\d{1,3}))"
-    r"(?P<times> ?x ?\d{1,2})?(?!\w|\.\d)"
-)
+# The names of attacks that the text does not name: a blow, and what is added to one.
+UNNAMED, FURTHER = "attack", "further damage"
+
 _DAMAGE = r"(?:damage|dmg|dam)"
 # The word "damage" after a roll, or before it.
 _SAYS_AFTER = re.compile(
     rf"\)? ?(?:(?:points?|pts?\.?|{HP}) )?(?:of )?(?:[a-z]{{3,12}} )?{_DAMAGE}\b(?! ?[:=]? ?\d{{0,2}}d?\d)"
 )
-_SAYS_BEFORE = re.compile(rf"\b(?:{_DAMAGE}(?:/attack)?(?: is| of)? ?[:=-]?|d:?) ?[(\[]?$")
+_DAMAGE_LABEL = rf"\b{_DAMAGE}(?:/att(?:ack)?| per attack| roll| dic?e| \([a-z/ -]{{1,12}}\))?(?: is| of)?"
+_SAYS_BEFORE = re.compile(rf"(?:{_DAMAGE_LABEL} ?[:=-]?|\b(?P<letter>d):?) ?[(\[]?(?:\d ?x ?)?$")
+# A label whose value has a digit in it, and so must be a roll.
+_LABELLED = re.compile(rf"{_DAMAGE_LABEL} ?[:=] ?[(\[]?(?P<value>(?![+-])[^ ,;\d]{{0,3}}\d[^ ,;]{{0,20}})")
 # What often comes before damage, such as a bracket or "for".
-_HINTS_BEFORE = re.compile(r"(?:[(\[]|\b(?:for|deal(?:s|ing)?|do(?:es|ing)?|inflict(?:s|ing)?|hit)[,;:]? )$")
+_HINTS_BEFORE = re.compile(
+    r"(?:[(\[]|(?:\b(?:for|deal(?:s|ing)?|do(?:es|ing)?|inflict(?:s|ing)?|hit)|\+\d{1,2})[,;:]? )$"
+)
 # What shows a roll to be for something else, before it ("hd", "heals") or after it ("gp", "rounds").
 _OTHER_ROLL = re.compile(
     rf"\b(?:{HD}|{HP}|ac|level|heal\w{{0,3}}|cur(?:es?|ing)|regenerates?|takes?|suffers?|appearing|"
-    r"encountered)"
+    r"encountered|effort|init(?:iative)?|crit(?:ical)?|range|slots|per day|treasure)"
     r"(?: is| are| of)?[ :=]{0,2}(?:\d{1,4} ?)?[(\[]?$"
 )
 _OTHER_UNIT = re.compile(
-    r"\)? ?(?:[gscpe]p|gold|silver|copper|coins|gems|rounds?|turns?|days?|hours?|f(?:ee)?t|"
+    r"\)? ?(?:[gscpe]p|gold|silver|copper|coins|gems|rounds?|turns?|days?|hours?|f(?:ee)?t|lbs?|spells|"
     rf"times|{HD}(?![ :]{{1,2}}\d))\b"
 )
 # What comes before damage that is added to a blow's own.
 _EXTRA = re.compile(r"\b(?:plus|extra|additional|another|further) $")
+# What stands between the rolls of a list of blows, as in "1d3/1d3/1d8".
+_IN_A_LIST = re.compile(r" ?/ ?|,? (?:or|and|&) |, ?")
 # "He fights with", where no word such as "carries" follows.
 _WIELDS = re.compile(
-    r"\b(?:wield|fight|attack|duel|armed|use|favou?r|prefer|brandish|draw)(?:(?!carr|keep|hid)[^.;]){0,110}$"
+    r"\b(?:wield|fight(?!er)|attack|duel|armed|use|favou?r|prefer|brandish|draw)"
+    r"(?:(?!carr|keep|hid)[^.;]){0,110}$|\bweapons?(?::| is| are) [^.;]{0,60}$"
 )
-# "+3 damage", soon after a weapon.
-_BONUS = re.compile(rf"[^.]{{0,30}}?\+(\d{{1,2}}) (?:to hit and |to )?{_DAMAGE}\b")
+# "+3 damage" or "damage +3", soon after a weapon.
+_BONUS = re.compile(
+    rf"[^.]{{0,30}}?(?:\+(\d{{1,2}}) (?:to hit and |to )?{_DAMAGE}\b(?!:? ?[+\dd])|{_DAMAGE}:? \+(\d{{1,2}})\b)"
+)
 _WITH = re.compile(r"[a-z ]{0,20} (?:with|from|by) (?:an?|his|her|its|their) ")
-_ATTACKING = re.compile(r"\b(?:attacks?|atk|att|weapons?|deals?|inflicts?|hits|strikes?)\b[^.;]{0,40}$")
+_ATTACKING = re.compile(
+    r"\b(?:attacks?|atk|att?|melee|weapons?|deals?|inflicts?|hits|strikes?)\b[^.;]{0,40}$"
+)
+# After the bare letter D, a greater number is a score, or a range that has lost its dash.
+_MOST_FLAT_AFTER_D = 6
 
 
 class Attack(NamedTuple):
     """One way to deal damage.
 
     Attributes:
-        name: The weapon, spelt as in `WEAPONS` if it is there.
+        name: The weapon's plain name.
         stated: The damage that the text gives for it, which is taken as complete.
         magic: Its magic bonus.
         in_melee: Whether it is a hand weapon or a natural one, and not a missile or a spell.
         wielded: Whether the text says that it is in use, and not just carried.
         bonus: A stated bonus to damage, which stands for strength and magic together.
         unread: Damage that is given but is not dice.
+        times: What follows the stated damage to say that it comes more than once, as "x2" does.
     """
 
     name: str
-    stated: Dice | None = None
+    stated: Roll | None = None
     magic: int = 0
     in_melee: bool = True
     wielded: bool = False
     bonus: int | None = None
     unread: str = ""
+    times: str = ""
 
 
 def _attack(found: re.Match[str]) -> Attack:
-    known = [name for place, name in enumerate(_NAMES) if found[f"w{place}"]]
-    name = known[0] if known else (found["melee"] or found["ranged"] or found["special"]).strip(" -")
-    magic = int(found["before"] or found["after"] or 0)
-    return Attack(name, magic=magic, in_melee=not (found["ranged"] or found["special"]))
+    name = weapon_name(found)
+    in_melee = not (found["ranged"] or found["special"] or name.endswith("lance"))
+    return Attack(name, magic=int(found["before"] or found["after"] or 0), in_melee=in_melee)
 
 
 def attack_named(name: str) -> Attack:
     """The attack of a weapon with a plain name such as "sword, long +1"."""
-    found = _WEAPON.search(name)
+    found = WEAPON.search(name)
     return _attack(found) if found else Attack(name[:40])
 
 
-def find_attacks(text: str) -> list[Attack]:
-    """Each weapon that a plain text names, with any stated damage, and each other roll of damage."""
-    weapons = list(_WEAPON.finditer(text))
+def find_attacks(text: str, unused: list[str]) -> list[Attack]:
+    """Each weapon that a plain text names, and each other roll of damage. Other dice are added to `unused`."""
+    weapons = list(WEAPON.finditer(text))
     attacks = [
         _named_attack(text, found, following) for found, following in zip_longest(weapons, weapons[1:])
     ]
     ends = [found.end() for found in weapons]
-    for roll in _ROLL.finditer(text):
-        # A roll belongs to the last weapon before it, if that is close by in the same sentence.
-        last = bisect_right(ends, roll.start()) - 1
-        since_weapon = None
-        if last >= 0 and roll.start() - ends[last] <= 70 and "." not in text[ends[last] : roll.start()]:
-            since_weapon = text[ends[last] : roll.start()]
-        if not _is_damage(text, roll, since_weapon):
+    unclaimed = {found.start("value"): found["value"] for found in _LABELLED.finditer(text)}
+    previous: tuple[Attack, int] | None = None
+    for roll in ROLL.finditer(text):
+        if previous and _goes_on_a_list(text, previous[1], roll):
+            attacks.append(_next_in_list(previous[0], roll))
+            previous = previous[0], roll.end()
             continue
+        last = bisect_right(ends, roll.start()) - 1
+        since_weapon = _since(text, weapons[last], roll) if last >= 0 else None
+        if not _is_damage(text, roll, since_weapon):
+            if roll["dice"] and not re.search(
+                rf"(?:{HD}|{HP}|effort|level)\W", text_before(text, roll.start(), 14)
+            ):
+                unused.append(_in_context(text, roll))
+            continue
+        # The roll may follow a count, as in "damage: 2 x 1d6".
+        for start in range(roll.start() - 4, roll.start() + 1):
+            unclaimed.pop(start, None)
         owner = None if since_weapon is None else last
-        if last + 1 < len(weapons) and _is_dealt_with(text, roll, weapons[last + 1]):
+        if last + 1 < len(weapons) and _WITH.fullmatch(text, roll.end(), weapons[last + 1].start()):
             owner = last + 1
-
-        is_extra = bool(_EXTRA.search(text_before(text, roll.start(), 12)))
-        if owner is not None and not is_extra and attacks[owner].stated is None:
-            attacks[owner] = _with_roll(attacks[owner], roll)
-        elif owner is not None or is_extra:
-            attacks.append(_with_roll(Attack("further damage", in_melee=False, wielded=True), roll))
-        else:
-            attacks.append(_with_roll(Attack("attack", wielded=True), roll))
+        previous = _give(roll, owner, attacks, text), roll.end()
+    attacks += [Attack(UNNAMED, wielded=True, unread=value.strip(".)]")) for value in unclaimed.values()]
     # Spells and poisons matter only as the owners of rolls that are not a blow's.
-    return [attack for attack in attacks if attack.stated or not re.fullmatch(_SPECIAL, attack.name)]
+    return [attack for attack in attacks if attack.stated or not re.fullmatch(SPECIAL, attack.name)]
+
+
+def _give(roll: re.Match[str], owner: int | None, attacks: list[Attack], text: str) -> Attack:
+    """Give a roll to the attack at the place `owner`, or else add an attack for it. Return that attack."""
+    before = text_before(text, roll.start(), 30)
+    is_extra = bool(_EXTRA.search(before))
+    if owner is not None and not is_extra and not (attacks[owner].stated or attacks[owner].unread):
+        attacks[owner] = _with_roll(attacks[owner], roll)
+        return attacks[owner]
+    is_own_blow = owner is None or (attacks[owner].in_melee and _SAYS_BEFORE.search(before))
+    kind = UNNAMED if is_own_blow and not is_extra else FURTHER
+    attacks.append(_with_roll(Attack(kind, in_melee=kind == UNNAMED, wielded=owner is None), roll))
+    return attacks[-1]
+
+
+def _since(text: str, weapon: re.Match[str], roll: re.Match[str]) -> str | None:
+    """The text from a weapon to a roll, if the roll is close enough to belong to it."""
+    if roll.start() - weapon.end() > 70:
+        return None
+    gap = text[weapon.end() : roll.start()]
+    is_after_spells = weapon["special"] and re.search(rf"[;,] (?:{_DAMAGE}|attacks?|weapon)\b", gap)
+    # In "Longsword. Damage: 1d8" the full stop parts nothing.
+    is_parted = "." in gap and not re.fullmatch(rf"\. {_DAMAGE}:? ", gap)
+    return None if is_parted or is_after_spells else gap
+
+
+def _goes_on_a_list(text: str, end_of_last: int, roll: re.Match[str]) -> bool:
+    if roll.start() - end_of_last > 6 or not _IN_A_LIST.fullmatch(text, end_of_last, roll.start()):
+        return False
+    after = text[roll.end() : roll.end() + 40]
+    if text[roll.start() - 1] == "/":
+        # "19-20" is the range of a critical hit.
+        return not roll[0].endswith("-20") or roll[0].startswith(("2-", "5-"))
+    return not roll["flat"] and bool(re.match(r" ?(?:[,;.)/]|$)| (?:and|or)\b", after))
+
+
+def _next_in_list(first: Attack, roll: re.Match[str]) -> Attack:
+    if usual_dice(first.name):
+        # A weapon's second roll is for large foes, or for two hands.
+        return _with_roll(Attack(FURTHER, in_melee=False), roll)
+    return _with_roll(Attack(UNNAMED, in_melee=first.in_melee, wielded=first.wielded), roll)
+
+
+def _in_context(text: str, roll: re.Match[str]) -> str:
+    """A roll with the words next to it, by which a user can tell what it is."""
+    before = re.search(r"(?:\b[a-z]{1,15}:? ){0,2}\(?$", text_before(text, roll.start(), 36))
+    after = re.match(r"\)| [a-z]{2,12}|", text[roll.end() : roll.end() + 14])
+    return f"{before[0] if before else ''}{roll[0]}{after[0] if after else ''}"
 
 
 def _named_attack(text: str, weapon: re.Match[str], following: re.Match[str] | None) -> Attack:
@@ -154,27 +180,30 @@ def _named_attack(text: str, weapon: re.Match[str], following: re.Match[str] | N
     end = min(following.start() if following else len(text), weapon.end() + 50)
     bonus = _BONUS.match(text, weapon.end(), end)
     wielded = bool(_WIELDS.search(text_before(text, weapon.start(), 120)))
-    return _attack(weapon)._replace(wielded=wielded, bonus=int(bonus[1]) if bonus else None)
-
-
-def _is_dealt_with(text: str, roll: re.Match[str], later_weapon: re.Match[str]) -> bool:
-    """Whether a roll belongs to the weapon after it, as in "3 points of damage with his dagger"."""
-    return bool(_WITH.fullmatch(text, roll.end(), later_weapon.start()))
+    return _attack(weapon)._replace(wielded=wielded, bonus=int(bonus[1] or bonus[2]) if bonus else None)
 
 
 def _is_damage(text: str, roll: re.Match[str], since_weapon: str | None) -> bool:
     """Whether a roll or a number is damage. `since_weapon` is the text since the weapon before it, if any."""
-    before = text_before(text, roll.start(), 24)
+    before = text_before(text, roll.start(), 30)
     after = text[roll.end() : roll.end() + 40]
     if _OTHER_ROLL.search(before) or _OTHER_UNIT.match(after):
         return False
-    if _SAYS_BEFORE.search(before) or _SAYS_AFTER.match(after):
-        is_modifier = bool(roll["flat"]) and before.endswith(("+ ", "- "))
+    label = _SAYS_BEFORE.search(before)
+    if label and label["letter"] and roll["flat"]:
+        return int(roll["flat"]) <= _MOST_FLAT_AFTER_D and "#at" in before
+    if label or _SAYS_AFTER.match(after):
+        is_modifier = bool(roll["flat"]) and before.endswith(("+ ", "- ")) and not label
         return not is_modifier
     if roll["flat"]:
         # A bare number needs more proof than dice do: "bite (+2 to hit, 3)" or "bite for 3 points".
         follows_to_hit = before.endswith(("to hit; ", "to hit, ")) and after.startswith((")", "]"))
         return since_weapon is not None and bool(follows_to_hit or re.match(r" (?:points?|pts?)\b", after))
+    if roll["range"] and (
+        re.search(r"spell[^.;]{0,20}$", before)
+        or (re.match(r" (?!and|or|each|plus)[a-z]", after) and since_weapon in (", ", "; "))
+    ):
+        return False
     if since_weapon is not None and len(since_weapon) <= 8:
         return True
     is_about_attack = since_weapon is not None or _ATTACKING.search(text_before(text, roll.start(), 50))
@@ -182,71 +211,7 @@ def _is_damage(text: str, roll: re.Match[str], since_weapon: str | None) -> bool
 
 
 def _with_roll(attack: Attack, roll: re.Match[str]) -> Attack:
-    if roll["times"]:
-        # "1d10 x2" is two blows or a doubled one. Either way, one roll is taken as one blow.
-        attack = attack._replace(unread=roll["times"].strip())
-    try:
-        dice = parse_dice(roll["dice"] or roll["flat"] or roll["range"].replace(" to ", "-"))
-        return attack._replace(stated=_plus(dice, int((roll["plus"] or "0").replace(" ", ""))))
-    except InputError:
-        return attack._replace(unread=roll[0])
-
-
-def _plus(dice: Dice, amount: int) -> Dice:
-    return Dice(dice.groups, dice.modifier + amount)
-
-
-def _damage(attack: Attack, strength: int) -> Dice:
-    bonus = strength + attack.magic if attack.bonus is None else attack.bonus
-    return attack.stated or _plus(parse_dice(WEAPONS.get(attack.name, _UNKNOWN_DICE)), bonus)
-
-
-def choose_attack(attacks: list[Attack], strength: int, draft: Draft) -> None:
-    """Put in the draft the damage of the attack that suits a duel best. `strength` is the STR modifier.
-
-    It prefers a hand weapon, then known dice, one in use, stated damage, and the hardest hitter.
-    """
-    wielded = {attack.name for attack in attacks if attack.wielded}
-
-    def rank(attack: Attack) -> tuple[bool, bool, bool, bool, float]:
-        dice = _damage(attack, strength)
-        mean = dice.modifier + sum(count * (sides + 1) / 2 for count, sides in dice.groups)
-        known = bool(attack.stated) or attack.name in WEAPONS
-        return attack.in_melee, known, attack.name in wielded, bool(attack.stated), mean
-
-    best = max(attacks, key=rank, default=Attack(""))
-    draft.take("damage", _damage(best, strength))
-    _note_source(best, strength, draft)
-    _note_left_out(attacks, best, draft)
-
-
-def _note_source(best: Attack, strength: int, draft: Draft) -> None:
-    """Note how the damage was arrived at, unless the text simply states what is usual."""
-    damage = _damage(best, strength)
-    if not best.stated:
-        source = f"the {best.name}'s {WEAPONS.get(best.name)}"
-        if best.name not in WEAPONS:
-            lack = f"the {best.name} is not in the table of weapons" if best.name else "no weapon is given"
-            source = f"a guess of {_UNKNOWN_DICE} ({lack})"
-        added = f"STR {strength:+}" + (f" and magic {best.magic:+}" if best.magic else "")
-        added = added if best.bonus is None else f"the stated {best.bonus:+}"
-        draft.note("damage", f"{damage}, from {source} with {added}.")
-    elif not best.in_melee:
-        draft.note("damage", f"took the {best.name}'s {damage}, as no hand weapon is given.")
-    elif best.name in WEAPONS and damage.groups != parse_dice(WEAPONS[best.name]).groups:
-        draft.note(
-            "damage", f"took the stated {damage}, though a {best.name} usually rolls {WEAPONS[best.name]}."
-        )
-
-
-def _note_left_out(attacks: list[Attack], best: Attack, draft: Draft) -> None:
-    if unread := next((attack.unread for attack in attacks if attack.unread), ""):
-        draft.note("damage", f"left out '{unread[:40]}', which is not dice.")
-    others = dict.fromkeys(
-        f"{attack.name} {attack.stated or ''}".strip()
-        for attack in attacks
-        if attack.name != best.name or attack.stated not in (None, best.stated)
+    stated = read_roll(roll)
+    return attack._replace(
+        stated=stated, unread="" if stated else roll[0], times=(roll["times"] or "").strip()
     )
-    if others:
-        rest = ", ".join(list(others)[:6]) + (" and more" if len(others) > 6 else "")
-        draft.note("damage", f"one blow a hit, with the {best.name}; left out: {rest}.")
