@@ -20,6 +20,7 @@ _OWNERS_AGAIN = re.compile(r"\b(?:he|she|his|her|level|wields?|carries|wears)\b"
 _BEASTS_OWN = re.compile(rf"\b(?:{NATURAL})s?\b|^(?:its?|mv|move|saves?)\b")
 _LABELLED_ROLL = re.compile(r"(?:damage|dmg|dam|d|#at|attacks?)\b|\d{0,2}d\d")
 _MOST_ITEMS = 12
+_LONGEST_ITEM = 300
 
 
 def without_companions(body: str, draft: Draft) -> str:
@@ -87,7 +88,7 @@ def _end_of_beast(body: str, start: int, owners_stats: set[str]) -> int:
     """Where the items end that describe the beast which was named just before `start`."""
     end, has_statistics = start, False
     for count in range(_MOST_ITEMS):
-        found = _ITEM.match(body, end)
+        found = _ITEM.match(body, end, end + _LONGEST_ITEM)
         item = found[0] if found else ""
         stats = stats_in(item)
         # In "a knight on a horse, HP 35" the hit points are the knight's, who has had none yet.

@@ -124,13 +124,15 @@ def _as_stored(name: str, value: object) -> Any:
 
 
 def _with_mend(name: str, draft: Draft) -> str:
-    key = sheet_keys()[name][-1]
-    example = key.example.strip("\"'") if key.is_required else key.text(key.default)
-    setting = f"use touche sheet with --set {name}={example}"
-    if name in draft.absent:
-        mend = f"Add it, as in {key.label} {example}, or {setting}"
-        return f"{name}: {draft.problems[name]}, and Touché does not invent it. {mend}."
-    return f"{name}: {draft.problems[name]}. Correct it, or {setting}."
+    cause = draft.problems[name]
+    if name not in draft.absent:
+        return f"{name}: {cause}. Correct it, or use touche sheet with --set {name}=VALUE."
+    key = next(key for key in sheet_keys()[name] if key.is_required)
+    example = key.example.strip("\"'")
+    return (
+        f"{name}: {cause}, and Touché does not invent it. Add it, as in {key.label} {example}, "
+        f"or use touche sheet with --set {name}={example}."
+    )
 
 
 def _unused(draft: Draft) -> tuple[str, ...]:

@@ -16,29 +16,39 @@ _MOST_BONUS = 10
 _KIND_OF_EFFORT = r"(?: (?:effort|damage|dmg))?"
 _LABEL = (
     rf"(?P<weapon>weapons?(?:(?: ?[&/] ?| and )tools?)?{_KIND_OF_EFFORT})|"
-    rf"(?P<other>(?:basic|guns?|ultimate|(?:magic|energy)(?:(?: ?[&/] ?| and )(?:magic|energy))?){_KIND_OF_EFFORT}|"
+    rf"(?P<other>(?:basic|guns?|ultimate|(?:magic|energy)(?:(?: ?[&/] ?| and )(?:magic|"
+    rf"energy))?){_KIND_OF_EFFORT}|"
     r"defen[cs]e|def|armou?r)|"
     rf"(?P<ability>{ABILITY})(?: rolls?| checks?)?|"
     r"(?P<effort>(?:all )?(?:efforts?|damage|dmg)(?: rolls?| bonus(?:es)?| dic?e)?)|"
-    r"(?P<stats>(?:all )?(?:other )?(?:stats?|attributes|checks|attempts)(?: rolls?| bonus(?:es)?)?|(?:all )?others)|"
+    r"(?P<stats>(?:all )?(?:other )?(?:stats?|attributes|checks|attempts)(?: rolls?| bonus(?:es)?)?|"
+    r"(?:all )?others)|"
     r"(?P<all>all(?: other)?(?: rolls?)?|rolls?|everything(?: else)?)"
 )
 _TOKEN = re.compile(
-    rf"\b(?:{_LABEL})\b|(?P<dice>\b\d{{0,2}}d\d{{1,3}}\b(?:\)?:? ?[+-] ?\d{{0,2}}d?\d{{1,2}}\b){{0,3}})|"
+    rf"\b(?:{_LABEL})\b|(?P<dice>\b\d{{0,2}}d\d{{1,3}}\b(?:\)?:? ?[+-] ?\d{{0,2}}d?\d{{1,2}}\b){{0,3}}"
+    r"(?: ?\+ ?[a-z]{1,12}| ?x ?\d|!)?)|"
     r"(?P<number>(?:[+-] ?|\b)\d{1,3}\b)|(?P<word>[a-z]++)"
 )
 _FILLERS = frozenset(("to", "on", "and", "with", "bonus", "of", "is", "has", "total"))
 # A bonus that holds only now and then.
 _CONDITION = re.compile(r"\b(?:if|when|while|until|for|next|all(?:y|ies)|against|vs|once|per|each|gains?)\b")
 _MARKS = re.compile(r"\beffort\b[^.]{0,24}\d|\d (?:[a-z]{2,8} ){0,2}effort\b|\brolls:? \+\d")
-_SIGNED_STAT = re.compile(r"(?<!\d )\b(?:str|dex)[a-z]{0,6}:? [+-]\d|(?<![\w(])\+\d (?:str|dex|stats|all)")
+_SIGNED_STAT = re.compile(
+    r"(?<!\d )\b(?:str|dex)[a-z]{0,6}:? [+-]\d|(?<![\w(])\+\d (?:str|dex|stats|all)|"
+    r"\bstr[a-z]{0,6}:? [0-5]\W{1,3}dex[a-z]{0,6}:? [0-5]\b"
+)
+# The end of a line that is only a label, whose value is on the next.
+_BEFORE_A_VALUE = re.compile(
+    r"(?im)(?<=[a-z)])[:;]?\n(?=(?:[+-]?\d{1,2}|\d?d\d{1,2}(?: ?[+-] ?\d{1,2})?);?$)"
+)
 # What a bonus is made of, as in "+3 (2 base, +1 loot)".
 _BREAKDOWN = re.compile(r"(?<=\d) ?\((?=[^()]{0,40}(?:base|loot|life ?form))[^()]{1,60}\)")
 _SUM = re.compile(r"[+-]?\d{1,2}(?:[ a-z]{0,10}\+ ?\d{1,2}){1,3}[ a-z]{0,10}= ?(?=[+-]?\d)")
 
 
 class _Bonus(NamedTuple):
-    """A number or dice for one `label`, as `said` in the text. It is `loose` if it stands among other words."""
+    """A number or dice for one `label`, as `said` in the text. It is `loose` if it is among other words."""
 
     label: str
     value: str
@@ -54,7 +64,7 @@ def is_index_card(text: str, *, has_ac: bool) -> bool:
 def read_effort_and_stat(text: str, draft: Draft) -> None:
     """Put the weapon effort and the stat in the draft, from a block's tidy text."""
     bonuses: list[_Bonus] = []
-    for line in text.split("\n"):
+    for line in _BEFORE_A_VALUE.sub(" ", text).split("\n"):
         line = _SUM.sub("", _BREAKDOWN.sub("", plain(line)))
         is_loot = bool(re.match(r"(?:loot|gear|equip|items?|abilit(?:y|ies):|powers?)", line))
         for item in re.split(r"[,;]|\.(?!\d)|\b(?:hearts|hp|ac):? [\d./]{1,7}", line):
@@ -145,7 +155,7 @@ def _read_effort(bonuses: list[_Bonus], draft: Draft) -> list[_Bonus]:
     if best is None:
         draft.take("effort", WEAPON_EFFORT, f"no bonus is given; took a weapon's {WEAPON_EFFORT}.")
         return []
-    if "d" not in best.value:
+    if not re.match(r"\d*d", best.value):
         dice = _first([bonus for bonus in bonuses if "d" in bonus.value], "effort", draft, "effort")
         if dice and re.fullmatch(r"\d?d\d{1,2}", dice.value) and (die := _dice(dice.value)):
             draft.take("effort", plus(die, int(best.value)), f"added '{best.said}' to '{dice.said}'.")
@@ -161,7 +171,7 @@ def _read_effort(bonuses: list[_Bonus], draft: Draft) -> list[_Bonus]:
 def _dice(text: str) -> Dice | None:
     found = ROLL.fullmatch(text)
     roll = found and read_roll(found)
-    return roll.dice if roll else None
+    return roll.dice if found and roll and not (roll.abilities or found["times"]) else None
 
 
 def _read_stat(bonuses: list[_Bonus], draft: Draft) -> list[_Bonus]:

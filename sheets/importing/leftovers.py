@@ -14,10 +14,11 @@ _KNOWN = (
 _VALUE = r"[+-]?\d{1,6}(?:,\d{3})?(?:/[+-]?\d{1,3})?(?![\w-])"
 _STATISTIC = re.compile(
     rf"(?<![\w#])(?:(?:{_KNOWN}) |(?:[a-z]{{1,15}} ){{0,2}}[a-z#]{{1,15}} ?[:=] ?){_VALUE}|"
-    r"(?<![\w+-])[+-]\d{1,2} (?:to |on )?(?:damage|dmg|ac|hp|saves?|attacks?|init(?:iative)?|(?:vs\.?|against) [a-z]{3,12})\b"
+    r"(?<![\w+-])[+-]\d{1,2} (?:to |on )?(?:damage|dmg|ac|hp|saves?|attacks?|init(?:iative)?|(?:vs\.?|"
+    r"against) [a-z]{3,12})\b"
 )
 # A label in capitals, such as "SAN 40".
-_CAPITALS = re.compile(rf"\b[A-Z]{{2,4}} {_VALUE}")
+_CAPITALS = re.compile(rf"(?<!#)\b[A-Z]{{2,4}} {_VALUE}")
 # Labels that are read, or that are about the person and not about a fight.
 _NOT_LEFT_OVER = re.compile(
     rf"\b(?:{HP}|{AC}|{HD}|{ABILITY}|hearts?|bth|bab|level|lvl|class|race|damage|dmg|dam|weapons?|are|is|and|"
@@ -33,7 +34,7 @@ def list_leftovers(text: str, plain_text: str, draft: Draft, *, is_card: bool) -
     The bonuses on an Index Card RPG card (`is_card`) are listed by their own reader.
     """
     capitals = [found.lower() for found in _CAPITALS.findall(text) if not text.isupper()]
-    listed = " ".join(draft.unused[:100])
+    listed = " ".join(part[:200] for part in draft.unused[:100])
     for part in [*_STATISTIC.findall(plain_text), *capitals]:
         is_read = _NOT_LEFT_OVER.search(part) or (is_card and _CARDS_OWN.search(part))
         is_damage = re.fullmatch(r"d:? [1-6]", part)

@@ -20,9 +20,9 @@ _OTHER_NAMES = {
     "bard": "brd",
     "cleric": "clr priest priestess",
     "druid": "drd druidess",
-    "rogue": "rog thief thieves",
+    "rogue": "rog thf thief thieves",
     "assassin": "asn",
-    "wizard": "wiz mage magicuser",
+    "wizard": "wiz mu mage magicuser",
     "illusionist": "ill",
 }
 _CLASSES = {word: name for name in BTH for word in (name, *_OTHER_NAMES[name].split())}
@@ -39,13 +39,15 @@ _LEVEL_WORD = r"(?:levels?|lvl|lv|lev)"
 _LEVEL = re.compile(
     rf"(?<![\w.+-])(?<!hp )(?<!ac )(?<!hd )(?P<before>{_LEVELS})[ -]?{_LEVEL_WORD}\b(?!{LINK}\d)"
     r"(?! spell| of the)\.?|"
-    rf"\b(?<!spell )(?<!caster )(?<!per )(?<!next )(?:{_LEVEL_WORD}\.?{LINK}|l(?=\d))(?P<after>{_LEVELS})(?![\d]|"
+    rf"\b(?<!spell )(?<!caster )(?<!per )(?<!next )(?:{_LEVEL_WORD}\.?{LINK}|"
+    rf"l(?=\d))(?P<after>{_LEVELS})(?![\d]|"
     r" ?\(?d\d| spell)"
 )
 _CLASS = re.compile(rf"\b{CLASS}")
 # "cleric 7" or "cleric (level 7)", where the number does not belong to a statistic.
 _CLASS_AND_LEVEL = re.compile(
-    rf"\b(?P<class>{CLASS})\.? ?\(?(?:{_LEVEL_WORD} )?(?P<level>{_NTH}(?:-\d{{1,2}})?)"
+    rf"\b(?P<class>{CLASS})\.? ?(?:[(/,-] ?(?=\d\d?(?:[;).]|$))|"
+    rf"\()?(?:{_LEVEL_WORD} )?(?P<level>{_NTH}(?:-\d{{1,2}})?)"
     rf"(?![\w+-]| ?(?:{HP}|{AC}|{HD})\b(?!{LINK}\d))"
 )
 # The possessive after a class, unless what is owned is the statistics: "this cleric's vital stats".

@@ -56,4 +56,5 @@ def name_at_start(line: str) -> str:
     # A count, as in "Guards x3", is no part of the name.
     name = re.sub(r" x ?\d{1,3}$", "", name.strip(" .-–=~")).strip()[:200]
     # Nor is a class with its level, unless they are all that there is.
-    return re.sub(rf"(?i)(?<=\w) (?:human |elf |dwarf )?{CLASS} \d{{1,2}}$", "", name)
+    career = rf"(?i:(?:human |elf |dwarf )?{CLASS} \d{{1,2}})|(?:F|C|T|MU|Ftr|Thf)\d{{1,2}}"
+    return re.sub(rf"(?<=\w) (?:{career})$", "", name)

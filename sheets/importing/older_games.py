@@ -4,6 +4,7 @@ import re
 
 from .characters import Draft
 from .tidy import text_before
+from .vitals import AC, LINK
 
 _SCORE_LETTERS = {
     **dict.fromkeys(("S", "St"), "Str"),
@@ -61,12 +62,16 @@ _OLDER_MARKS = re.compile(
     r"\bmv\b|# ?att?\b|\bno\.? (?:of )?att|\bml:? \d|\b(?:saves?|sv)(?: as)?:? [a-z]{1,2} ?\d|"
     r"\bmove(?:ment)?:? (?:\d{2,3}' ?\(\d|(?:3|6|9|12|15|18)\b(?! ?m))"
 )
+# Two armour classes, as in "ac 5 [14]", which may be one of each kind.
+_BOTH_KINDS = re.compile(rf"\b{AC}{LINK}(-?\d\d?)(?: ?[(\[/]| or )(\d\d?)\b")
 # An armour class that counts down starts here, and the two kinds add up to twice this.
 _UNARMOURED = 10
 
 
 def spelt_out(text: str) -> str:
     """A tidy text with words for the likes of "F4" and "S 16, D 13"."""
+    # Anywhere but at the very start, "D5" is a die.
+    text = re.sub(r"\A( ?\(?)D(?=\d\d?[;,)])", r"\1Dr", text)
     return _CAREER.sub(_career_in_words, _SCORES.sub(_scores_in_words, text))
 
 
@@ -99,10 +104,13 @@ def other_game(text: str) -> str | None:
 def check_ac_ascends(text: str, has_shorthand: bool, draft: Draft) -> None:
     """Take back the draft's armour class, if its plain text is from a game where a low one is good."""
     armour = draft.values.get("ac")
-    if armour is None:
+    both = _BOTH_KINDS.search(text)
+    if armour is None or (both and int(both[1]) + int(both[2]) in (19, 20) and int(both[2]) >= int(both[1])):
         return
     is_marked = _THAC0.search(text) or _OLDER_MARKS.search(text)
     if (is_marked and armour <= _UNARMOURED) or (has_shorthand and armour < _UNARMOURED - 1):
+        # Of several, the lowest is the armed one.
+        armour = min(armour, int(both[1])) if both else armour
         draft.cannot_read(
             "ac",
             f"AC {armour} looks to be from an older D&D, where a low AC is good. Give the ascending one: "

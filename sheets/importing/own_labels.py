@@ -8,6 +8,7 @@ from typing import Any
 from ...games.registry import all_games
 from ...rules.errors import InputError
 from ...rules.keys import Key
+from ..persona import PERSONA_KEYS
 from ..sheet_keys import chosen_game
 from .characters import Block, Draft
 from .names import name_at_start
@@ -47,7 +48,7 @@ def read_labelled(text: str, draft: Draft) -> str:
     With no game chosen, a game's keys are taken only from a text that has all those which it needs.
     """
     is_chosen = chosen_game() is not None
-    for keys in _keys_by_game():
+    for keys in [*_keys_by_game(), PERSONA_KEYS]:
         found = {name: list(islice(_pattern(key).finditer(text), _MOST_VALUES)) for name, key in keys.items()}
         if not is_chosen and any(key.is_required and not found[name] for name, key in keys.items()):
             continue
@@ -55,7 +56,7 @@ def read_labelled(text: str, draft: Draft) -> str:
             try:
                 draft.take(name, keys[name].read(first["value"].strip()))
             except InputError as error:
-                if is_chosen:
+                if is_chosen and name not in PERSONA_KEYS:
                     draft.cannot_read(name, str(error).rstrip("."))
                 continue
             if other := next((each for each in others if each["value"] != first["value"]), None):

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from .characters import Block
 from .companions import COMPANION
 from .labels import LABEL, STATISTIC, is_heading, names_nobody
+from .levels import CLASS
 from .names import name_at_start
 from .tidy import ABILITY
 from .vitals import AC, ARMOUR, HD, HP, stats_in
 from .weapon_names import WEAPON
 
 _VITAL_LINE = re.compile(
-    rf"(?i)(?:(?:max(?:imum)?\.?|current|total) )?(?:{HP}|{AC}|{HD}|hearts?|health|effort)\b(?! (?:is|are|of)\b)|"
+    rf"(?i)(?:(?:max(?:imum)?\.?|current|total) )?(?:{HP}|{AC}|{HD}|hearts?|health|effort)\b(?! (?:is|are|"
+    rf"of)\b)|"
     rf"[\d./]{{1,4}} (?:{HP}|hearts?)\b"
 )
 _LABELLED_LINE = re.compile(rf"(?i){LABEL}\b[^:]{{0,20}}:|{STATISTIC} [+-]?\d")
@@ -27,6 +30,7 @@ _OTHERS = re.compile(
     rf"(?i)(?:animal )?(?:{COMPANION}|henchm[ae]n|hirelings?|followers?|retainers?|squire|animals)"
     r"(?: (?:&|and) [a-z]{3,12})?(?: ?[:(]| -|$)"
 )
+_ROLES = re.compile(r"(?i)animal|mount|steed|familiar|companion|pet|hench|hireling|follower|retainer")
 _ASIDES = re.compile(
     r"(?i)(?:(?:known |prepared )?spells?(?: [a-z ]{1,16})?|spellbook|background|backstory|history|biography|"
     r"personality|appearance|story|(?:class|racial|special) (?:abilities|features|traits))(?::|$)"
@@ -46,10 +50,11 @@ class _Sheet:
 def is_sheet(text: str) -> bool:
     """Whether a tidy text gives its statistics line by line, and not in a run of prose."""
     lines = text.split("\n")
+    # A line of wrapped prose may happen to start with a label, after a comma or in lower case.
     starts = [
         line
-        for above, line in zip(["", *lines], lines, strict=False)
-        if (not above.endswith(",") and not line[:1].islower()) or ":" in line[:16] or len(line) < 12
+        for above, line in pairwise(["", *lines])
+        if ":" in line[:16] or len(line) < 12 or not (above.endswith(",") or line[:1].islower())
     ]
     has_vital = any(_VITAL_LINE.match(line) for line in starts)
     return len(lines) > 1 and (has_vital or sum(bool(_LABELLED_LINE.match(line)) for line in starts) > 1)
@@ -76,33 +81,40 @@ def sheet_blocks(text: str) -> Iterator[Block]:
 def _own_lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each line, with whether it is about the character's own statistics."""
     section = None
-    has_hp = section_has_stats = False
+    has_hp = has_class = is_begun = False
     for line in text.split("\n"):
         opens = next((kind for kind in (_OTHERS, _ASIDES) if kind.match(line)), None)
         is_bare = bool(opens and opens.fullmatch(line))
-        if opens is _OTHERS and not has_hp and not re.match(r"(?i)\w+ ?:", line):
+        if opens is _OTHERS and not has_class and not _ROLES.match(line):
             # This is a beast's own card.
             opens = None
         if opens:
             section = opens if is_bare or (opens is _OTHERS and has_hp and not stats_in(line)) else None
-            section_has_stats = False
+            is_begun = False
         elif section is _ASIDES:
-            is_label = _LABELLED_LINE.match(line) and not re.match(r"(?i)level|lvl|range|damage|save", line)
-            if is_heading(line) or is_label or _VITAL_LINE.match(line) or (not line and section_has_stats):
-                section = None
-            section_has_stats = section_has_stats or bool(line)
+            section = None if _ends_an_aside(line, is_begun) else section
+            is_begun = is_begun or bool(line)
         elif section:
-            is_owners = _LABELLED_LINE.match(line) and not section_has_stats and not _VITAL_LINE.match(line)
-            if (
-                is_heading(line)
-                or (not line and section_has_stats)
-                or (is_owners and not re.match(r"(?i)name|type|class|race|level", line))
-            ):
-                section = None
-            section_has_stats = section_has_stats or bool(stats_in(line))
+            section = None if _ends_a_companion(line, is_begun) else section
+            is_begun = is_begun or bool(stats_in(line))
         is_own = not (opens or section)
         has_hp = has_hp or (is_own and "hp" in stats_in(line))
+        has_class = has_class or bool(re.search(rf"(?i)\b(?:level|class:|{CLASS} \d)", line))
         yield line, is_own
+
+
+def _ends_an_aside(line: str, is_begun: bool) -> bool:
+    """Whether a line ends a section such as Spells, which `is_begun` once it has any text."""
+    is_label = _LABELLED_LINE.match(line) and not re.match(r"(?i)level|lvl|range|damage|save", line)
+    return bool(is_heading(line) or is_label or _VITAL_LINE.match(line) or (is_begun and not line))
+
+
+def _ends_a_companion(line: str, is_begun: bool) -> bool:
+    """Whether a line ends a section such as Mount, which `is_begun` once it has given statistics."""
+    if is_begun:
+        return not line or is_heading(line)
+    describes_it = _VITAL_LINE.match(line) or re.match(r"(?i)name|type|class|race|level", line)
+    return bool(is_heading(line) or (_LABELLED_LINE.match(line) and not describes_it))
 
 
 def _split(text: str) -> list[_Sheet]:
@@ -151,7 +163,12 @@ def _start_of_next(lines: list[str], first: int) -> int | None:
     labelled = [place for place in places if _NAME_LABEL.match(lines[place])]
     titles = [place for place in places if _title(lines[place])]
     after_blank = [place for place in titles if not lines[place - 1]]
-    return (labelled or after_blank or titles or [None])[-1]
+    descriptions = [place for place in places if not lines[place - 1] and _is_only_words(lines[place])]
+    return (labelled or after_blank or titles or descriptions or [None])[-1]
+
+
+def _is_only_words(line: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z]{2,20}(?: [A-Za-z]{2,20})?", line)) and not is_heading(line)
 
 
 def _title(line: str) -> str:
@@ -162,13 +179,9 @@ def _title(line: str) -> str:
         or re.match(r"(?i)played by|chapter|appendix|by ", line)
     ):
         return ""
-    has_statistics = bool(stats_in(line))
     is_sentence = line.endswith((".", "!", "?")) and len(line.split()) > 2
-    if not has_statistics and (
-        len(line) > _LONGEST_TITLE
-        or is_sentence
-        or (re.match(r"[^:(,]{1,30}: [^\d]", line) and not re.search(r"(?i)level", line))
-    ):
+    has_label = re.match(r"[^:(,]{1,30}: \D", line) and "level" not in line.lower()
+    if not stats_in(line) and (len(line) > _LONGEST_TITLE or is_sentence or has_label):
         return ""
     name = name_at_start(re.sub(r"(?i)['’]s (?:character )?sheet$", "", line))
     is_gear = WEAPON.fullmatch(name.lower()) or re.fullmatch(rf"(?i)(?:\w+ )?{ARMOUR}", name)
@@ -195,8 +208,11 @@ def _name(lines: list[str], *, is_alone: bool) -> tuple[str, int, str]:
     if not titles:
         # A monster that has hit dice may have no more of a name than "Dwarf" or "Knight".
         first = next(filter(None, lines), "")
-        is_monster = any(re.match(rf"(?i){HD}\b", line) for line in lines) and first.isalpha()
-        return (first, lines.index(first), "") if is_monster and not is_heading(first) else ("", 0, "")
+        is_monster = any(re.match(rf"(?i){HD}\b|(?:\d )?hearts?\b", line) for line in lines)
+        has_level = any(re.search(r"(?i)\blevel\b", line) for line in lines)
+        if is_monster and not has_level and _is_only_words(first):
+            return first, lines.index(first), ""
+        return "", 0, ""
     opening = [title for title in titles if title[1] == 0 or not lines[title[1] - 1]] or titles
     name, place = titles[0] if is_alone else opening[-1]
     others = [other for other, _ in titles if other != name and not names_nobody(other)]
@@ -211,7 +227,9 @@ def _joined(lines: list[str]) -> str:
         is_listed_prime = re.fullmatch(rf"(?i){ABILITY}", below) and not re.search(r"\d", line)
         is_wrapped = below[:1].islower() and len(line) > 30
         is_row_of_labels = is_heading(line) or re.fullmatch(rf"(?i)(?:{ABILITY} ?){{6}}", line)
-        if is_row_of_labels:
+        if re.fullmatch(rf"(?i){ABILITY}", line):
+            marked.append(line if is_listed_prime or below[:1] in "+-0123456789" else line + ";")
+        elif is_row_of_labels:
             marked.append(line.rstrip(":") + ":")
         elif is_listed_prime or is_wrapped or line.endswith((",", ":", ";", ".")):
             marked.append(line)

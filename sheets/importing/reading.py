@@ -97,8 +97,8 @@ def _drafts(text: str, name: str, likely_toml: bool) -> list[Draft]:
     if not drafts:
         raise InputError(
             f"{'no hp or ac was found in it' if text.strip() else 'it is empty'}. Give a stat block such as "
-            '"Sir Kay (5th level knight, HP 38, AC 17, longsword)", a card with hearts, a Foundry VTT actor or '
-            "a TOML sheet."
+            '"Sir Kay (5th level knight, HP 38, AC 17, longsword)", a card with hearts, '
+            "a Foundry VTT actor or a TOML sheet."
         )
     return drafts
 

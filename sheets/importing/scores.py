@@ -36,13 +36,17 @@ _BEFORE_LABEL = re.compile(
     rf"\b(?:(?:{ABILITY}|physical|mental)\b(?:,? and |, | ?[/&] ?| )){{1,6}}"
     rf"(?:(?:is|are|as) (?:(?:his|her|its|their) )?)?(?:{_PRIME}|saves)\b"
 )
-# "Int 17 (prime)".
-_MARKED = re.compile(rf"\b({ABILITY})\b:? ?(?:\d{{1,2}} ?)?\((?:p|{_PRIME})\)")
+# "Int 17 (prime)", "Int (P) 17" or "Int 17 (+2) P".
+_MARKED = re.compile(
+    rf"\b({ABILITY})\b:? ?(?:\d{{1,2}} ?)?(?:\(?[+-]?\d\)?,? ?)?(?:- )?"
+    rf"(?:[(\[](?:p|{_PRIME})[)\]]|(?<![a-z:] )(?<![a-z])(?:p|prime|primary)(?=[,;.)]|$))"
+)
 # "Str 14*", as `tidy` leaves it.
 _STARRED = re.compile(rf"\b({ABILITY})\b[^a-z,;]{{0,12}}\(starred\)")
 # "Str 16", with any `more` that puts it in doubt, as in "Str 18/50".
 _SCORE = re.compile(
-    rf"\b({ABILITY}){LINK}[(\[]?(\d{{1,4}}+)(?!\w|%| (?:gp|ft|times|per))"
+    rf"\b({ABILITY})(?: ?[(\[](?:p|{_PRIME}|{ABILITY})[)\]])?{LINK}[(\[]?(\d{{1,4}}+)(?!\w|%| (?:gp|ft|"
+    rf"times|per))"
     r"(?P<more>/\d\d\b|\.\d| ?\(\d\d\))?"
 )
 # "a 15 strength".
@@ -88,14 +92,17 @@ def primes_listed(text: str, start: int = 0, draft: Draft | None = None) -> tupl
 
 def read_primes(text: str, draft: Draft) -> None:
     """Put the primes in the draft, from a block's plain text. A labelled list comes before any other sign."""
+    marked = [_short(word) for word in _MARKED.findall(text)]
+    # A mark such as "prime," must not pass for the label of the abilities that follow it.
+    text = _MARKED.sub("; ", text)
     for label in _LABELS:
         for found in label.finditer(text):
             if (primes := primes_listed(text, found.end(), draft)) is not None:
                 _note_misspelling(text[found.end() : found.end() + 80], primes, draft)
                 draft.take("primes", primes)
                 return
-    if marked := [_short(word) for word in _MARKED.findall(text)]:
-        draft.take("primes", marked)
+    if marked:
+        draft.take("primes", tuple(dict.fromkeys(marked)))
     elif found := _BEFORE_LABEL.search(text):
         draft.take("primes", primes_listed(found[0]) or ())
     elif starred := [_short(word) for word in _STARRED.findall(text)]:

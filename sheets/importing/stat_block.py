@@ -34,7 +34,7 @@ def read_block(block: Block, name: str) -> Draft:
     is_card = has_hearts(body) or is_index_card(body, has_ac=has_ac)
     if is_card:
         read_effort_and_stat(typed, draft)
-    if has_ac or (stats_in(body) and not is_card):
+    if has_ac or (stats_in(body) and (not is_card or "level" in body)):
         _read_castles_and_crusades(block, body, draft)
     list_leftovers(typed, body, draft, is_card=is_card)
     draft.overlay(labelled)

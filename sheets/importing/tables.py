@@ -37,7 +37,10 @@ def _cells(line: str, separator: str) -> list[str]:
         return []
     if separator == " ":
         return re.findall(r"\S++(?: \([^()]{1,9}\))?", line)
-    cells = re.split(r" {2,}" if separator == "  " else re.escape(separator), line.strip("| "))
+    cells = re.split(
+        r" {2,}" if separator == "  " else re.escape(separator),
+        line.strip(" ").removeprefix("|").removesuffix("|"),
+    )
     return [cell.strip(' "') if cell.strip() == "*" else cell.strip(' *_"') for cell in cells]
 
 

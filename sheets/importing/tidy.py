@@ -74,8 +74,10 @@ _MARKUP = (
 
 # "♥♥", "Hearts: ♥♥", "♥ x2", "2 ♥" or "♥: 2".
 _DRAWN_HEARTS = re.compile(
-    r"(?:\b(?i:hearts?|hp|health|hit points)[: ]{0,2}(?:(?P<before>\d\d?) \(?)?|(?:^|(?<=[(,] )|(?<=\())(?P<times>\d\d?) ?x? ?)?"
-    r"(?P<drawn>(?:[♥♡]|<3(?!\d))(?: ?(?:[♥♡]|<3)){0,99}+)(?:(?: ?x ?|: ?| )(?P<after>\d\d?)(?![\w/]| (?i:hp|hit|act)))?",
+    r"(?:\b(?i:hearts?|hp|health|hit points)[: ]{0,2}(?:(?P<before>\d\d?) \(?)?|(?:^|(?<=[(,] )|"
+    r"(?<=\())(?P<times>\d\d?) ?x? ?)?"
+    r"(?P<drawn>(?:[♥♡]|<3(?!\d))(?: ?(?:[♥♡]|<3)){0,99}+)(?:(?: ?x ?|: ?| )(?P<after>\d\d?)(?![\w/]|"
+    r" (?i:hp|hit|act)))?",
     re.MULTILINE,
 )
 
@@ -138,14 +140,9 @@ def _hearts_in_words(found: re.Match[str]) -> str:
     drawn = found["drawn"]
     # Beside full hearts, an empty one has been lost.
     count = drawn.count("♥") or drawn.count("♡") or drawn.count("<3")
-    number = (
-        found["times"] or (count == 1 and (found["before"] or found["after"])) or found["before"] or count
-    )
-    return (
-        f" Hearts {number}"
-        if found.string[found.start() - 1 : found.start()].isalnum()
-        else f"Hearts {number}"
-    )
+    number = found["times"] or found["before"] or (count == 1 and found["after"]) or count
+    space = " " if text_before(found.string, found.start(), 1).isalnum() else ""
+    return f"{space}Hearts {number}"
 
 
 def plain(text: str) -> str:
@@ -163,7 +160,8 @@ def plain(text: str) -> str:
 def _line_end(found: re.Match[str]) -> str:
     """A labelled line starts a new statement, unless its label is the end of a wrapped one."""
     label = found.string[found.end() : found.end() + 10].lower()
-    return " " if label.startswith(("attributes", "points", "are", "dice")) else "; "
+    is_marked = found.string.endswith((":", ";"), 0, found.start())
+    return " " if is_marked or label.startswith(("attributes", "points", "are", "dice")) else "; "
 
 
 def _in_digits(found: re.Match[str]) -> str:

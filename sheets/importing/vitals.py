@@ -16,30 +16,42 @@ LINK = (
     r"(?: ?\((?:hp|ac|hd|bth|total|base to hit|bonus to hit|armou?r class|hit points)\))?"
     r"(?: (?:total|score|each))?(?: (?:is|are|of))?(?: ?[:=]|-| - )? ?"
 )
-ARMOUR = r"(?:armou?r|(?:chain|ring|scale|plate)? ?mail|plate|leather|hauberk|shirt|shield|helm(?:et)?|breastplate)"
+ARMOUR = (
+    r"(?:armou?r|(?:chain|ring|scale|plate)? ?mail|plate|leather|hauberk|shirt|shield|helm(?:et)?|"
+    r"breastplate)"
+)
 
 # The label of hit points, armour class or hit dice. The name of the group that matches says which.
 _STAT = re.compile(
-    rf"(?<![a-z])(?:(?P<hp>{HP}|h\.p|hearts?(?=[: ]{{1,3}}\d)|(?<=\d )hearts?|(?<=one )heart|(?:(?<=two )|(?<=three )|(?<=four ))hearts|"
+    rf"(?<![a-z])(?:(?P<hp>{HP}|h\.p|hearts?(?=[: ]{{1,3}}\d)|(?<=\d )hearts?|(?<=one )heart|(?:(?<=two )|"
+    rf"(?<=three )|(?<=four ))hearts|"
     rf"health(?=[: ]{{1,2}}\d))|(?P<ac>{AC}|a\.c)|(?P<hd>{HD}))(?![a-z])",
     re.IGNORECASE,
 )
 _HEARTS = re.compile(
-    r"\bhearts?(?: ?[:=x]| -)? ?(?P<first>\d{1,3}(?:\.\d| ?1/2)?|1/2)(?![\w]| ?hp)(?P<rest>/\d{1,2})?"
+    r"\bhearts?(?: ?[:=x]| -)? ?(?P<first>1/2|\d{1,3}(?:\.\d| ?1/2)?)(?![\w]| ?hp)(?P<rest>/\d{1,2})?"
 )
-_HEARTS_AFTER = re.compile(r"(?<![\w/+.])(?P<first>\d{1,3}(?:\.\d| ?1/2)?|1/2|half a)[ -]hearts?\b(?P<rest>)")
+_HEARTS_AFTER = re.compile(r"(?<![\w/+.])(?P<first>1/2|\d{1,3}(?:\.\d| ?1/2)?|half a)[ -]hearts?\b(?P<rest>)")
 _MOST, _NOW = r"(?:max(?:imum)?\.?|total|full)", r"(?:current|curr?\.?|now|remaining)"
 # "max hp 20", "hp (max): 20", or "max 20" on the line of the hit points. `{}` is the word.
-_QUALIFIED_HP = rf"(?:\b{{0}} {HP}|\b{HP}[ ,(/:-]{{{{1,3}}}}{{0}}\)?|(?<=\d[ ,;(/]){{0}}|(?<=\d[ ,;][ (]){{0}})(?: ?[:=])? ?(\d{{{{1,4}}}})\b(?!d\d)"
+_QUALIFIED_HP = (
+    rf"(?:\b{{0}} {HP}|\b{HP}[ ,(/:-]{{{{1,3}}}}{{0}}\)?|(?<=\d[ ,;(/]){{0}}|"
+    rf"(?<=\d[ ,;][ (]){{0}})(?: ?[:=])? ?(\d{{{{1,4}}}})\b(?!d\d)"
+)
 # Numbers that are labelled as hit points or armour class, and are not the character's usual ones.
 _LESSER = (
-    r"(?:touch|flat[ -]?footed|rear|flank|surprised?|shieldless|unarmou?red|(?:no|without|w/o) (?:shield|armou?r|dex)|"
+    r"(?:touch|flat[ -]?footed|rear|flank|surprised?|shieldless|unarmou?red|(?:no|without|w/o) (?:shield|"
+    r"armou?r|dex)|"
     r"vs\.? [a-z]{3,12}|temp(?:orary|\.)?|bonus|lost|subdual|nonlethal)"
 )
 _NOT_USUAL = re.compile(
-    rf"\b(?:(?<!\d ){_LESSER} (?:{AC}|{HP})|(?<=\d )touch {AC}|(?:{AC}|{HP}),? \(?{_LESSER}\)?)(?: ?[:=])? ?[+-]?\d{{1,4}}\b|"
-    rf"(?<![\w+-])[+-]\d{{1,2}} (?:to )?(?:{AC}|{HP})\b(?!{LINK}\d)|\b{AC}(?: bonus| mod[a-z]{{0,5}})?:? ?\+\d{{1,2}}\b"
+    rf"\b(?:(?<!\d ){_LESSER} (?:{AC}|{HP})|(?<=\d )touch {AC}|(?:{AC}|"
+    rf"{HP}),? \(?{_LESSER}\)?)(?: ?[:=])? ?[+-]?\d{{1,4}}\b|"
+    rf"(?<![\w+-])[+-]\d{{1,2}} (?:to )?(?:{AC}|{HP})\b(?!{LINK}\d)|\b{AC}(?: bonus|"
+    rf" mod[a-z]{{0,5}})?:? ?\+\d{{1,2}}\b"
 )
+# "ac: base 10; armor +4; total 14".
+_AC_PARTS = re.compile(rf"\b{AC}: (?:[a-z ]{{3,16}}:? [+-]?\d{{1,2}}[;,] ){{1,8}}total:? (\d\d)\b")
 # "ac 10 + 5 + 2", with any `total`.
 _AC_SUM = re.compile(
     rf"\b{AC}{LINK}\d\d(?:[a-z ()]{{0,16}}\+ ?\d{{1,2}}){{1,6}}(?:[a-z ()]{{0,16}}= ?(?P<total>\d\d))?"
@@ -169,13 +181,10 @@ def _read_hearts(text: str, hearts: list[re.Match[str]], draft: Draft) -> None:
     number = hearts[0]["first"].replace("half a", "1/2")
     count = float(re.sub(" ?1/2", ".5", number))
     points = round(count * HP_OF_A_HEART)
-    stated = _HP.search(text)
-    if (
-        stated
-        and int(now := stated["first"].replace(",", "")) != points
-        and not _NOT_OWN.search(text_before(text, stated.start(), 36))
-    ):
-        draft.take("hp", int(now), f"took '{stated[0]}', and not the {points} of '{hearts[0][0]}'.")
+    stated = next(iter(_own_matches(_HP, text)), None)
+    now = int(stated["first"].replace(",", "")) if stated else points
+    if stated and now != points:
+        draft.take("hp", now, f"took '{stated[0]}', and not the {points} of '{hearts[0][0]}'.")
     else:
         draft.take("hp", points, f"{points}, from '{hearts[0][0]}' at {HP_OF_A_HEART} each.")
     _note_others("hp", hearts, draft)
@@ -233,6 +242,7 @@ def _hit_dice_or_level(text: str) -> HitDice | None:
 def read_ac(text: str, draft: Draft) -> None:
     """Put the armour class in the draft, from a block's plain text, or else why it cannot be read."""
     text = re.sub(rf"\b({AC}) \(?(?:with|w/) [a-z]{{3,12}}\)?(?=:? \d)", r"\1", _NOT_USUAL.sub("; ", text))
+    text = _AC_PARTS.sub(r"ac \1", text)
     if added := _AC_SUM.search(text):
         if not added["total"]:
             return draft.cannot_read("ac", f"'{added[0]}' is a sum with no total")

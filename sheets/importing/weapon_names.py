@@ -24,6 +24,7 @@ _OTHER_SPELLINGS = {
     "halberd": r"halbard|halbert",
     "staff": r"quarter[ -]?sta(?:ff|ve)|stave",
     "spear": r"short[ -]?spear",
+    **{name: f"sword, {name}" for name in ("rapier", "scimitar", "falchion")},
     "knife": r"knive",
     "sabre": r"saber",
     "polearm": r"pole[ -]arm",

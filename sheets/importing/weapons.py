@@ -47,8 +47,11 @@ _WIELDS = re.compile(
 )
 # "+3 damage" or "damage +3", soon after a weapon.
 _BONUS = re.compile(
-    rf"[^.]{{0,30}}?(?:\+(\d{{1,2}}) (?:to hit and |to )?{_DAMAGE}\b(?!:? ?[+\dd])|{_DAMAGE}:? \+(\d{{1,2}})\b)"
+    rf"[^.]{{0,30}}?(?:\+(\d{{1,2}}) (?:to hit and |to )?{_DAMAGE}\b(?!:? ?[+\dd])|"
+    rf"{_DAMAGE}:? \+(\d{{1,2}})\b)"
 )
+# "Damage: by weapon +2".
+_BY_WEAPON = re.compile(rf"(?:{_DAMAGE_LABEL}|\bd):? (?:by |as )?weapon(?: type)? ?\+ ?(\d{{1,2}})\b")
 _WITH = re.compile(r"[a-z ]{0,20} (?:with|from|by) (?:an?|his|her|its|their) ")
 _ATTACKING = re.compile(
     r"\b(?:attacks?|atk|att?|melee|weapons?|deals?|inflicts?|hits|strikes?)\b[^.;]{0,40}$"
@@ -94,7 +97,7 @@ def attack_named(name: str) -> Attack:
 
 
 def find_attacks(text: str, unused: list[str]) -> list[Attack]:
-    """Each weapon that a plain text names, and each other roll of damage. Other dice are added to `unused`."""
+    """Each weapon that a plain text names, and each other roll of damage. Other dice go in `unused`."""
     weapons = list(WEAPON.finditer(text))
     attacks = [
         _named_attack(text, found, following) for found, following in zip_longest(weapons, weapons[1:])
@@ -123,6 +126,8 @@ def find_attacks(text: str, unused: list[str]) -> list[Attack]:
             owner = last + 1
         previous = _give(roll, owner, attacks, text), roll.end()
     attacks += [Attack(UNNAMED, wielded=True, unread=value.strip(".)]")) for value in unclaimed.values()]
+    if added := _BY_WEAPON.search(text):
+        attacks = [attack._replace(bonus=int(added[1])) for attack in attacks or [Attack("")]]
     # Spells and poisons matter only as the owners of rolls that are not a blow's.
     return [attack for attack in attacks if attack.stated or not re.fullmatch(SPECIAL, attack.name)]
 
@@ -192,17 +197,16 @@ def _is_damage(text: str, roll: re.Match[str], since_weapon: str | None) -> bool
     label = _SAYS_BEFORE.search(before)
     if label and label["letter"] and roll["flat"]:
         return int(roll["flat"]) <= _MOST_FLAT_AFTER_D and "#at" in before
-    if label or _SAYS_AFTER.match(after):
+    if label or _SAYS_AFTER.match(after) or re.search(_DAMAGE, roll["more"]):
         is_modifier = bool(roll["flat"]) and before.endswith(("+ ", "- ")) and not label
         return not is_modifier
     if roll["flat"]:
         # A bare number needs more proof than dice do: "bite (+2 to hit, 3)" or "bite for 3 points".
         follows_to_hit = before.endswith(("to hit; ", "to hit, ")) and after.startswith((")", "]"))
         return since_weapon is not None and bool(follows_to_hit or re.match(r" (?:points?|pts?)\b", after))
-    if roll["range"] and (
-        re.search(r"spell[^.;]{0,20}$", before)
-        or (re.match(r" (?!and|or|each|plus)[a-z]", after) and since_weapon in (", ", "; "))
-    ):
+    counts_spells = re.search(r"spell[^.;]{0,20}$", before)
+    counts_things = since_weapon in (", ", "; ") and re.match(r" (?!and|or|each|plus)[a-z]", after)
+    if roll["range"] and (counts_spells or counts_things):
         return False
     if since_weapon is not None and len(since_weapon) <= 8:
         return True
@@ -213,5 +217,5 @@ def _is_damage(text: str, roll: re.Match[str], since_weapon: str | None) -> bool
 def _with_roll(attack: Attack, roll: re.Match[str]) -> Attack:
     stated = read_roll(roll)
     return attack._replace(
-        stated=stated, unread="" if stated else roll[0], times=(roll["times"] or "").strip()
+        stated=stated, unread="" if stated else roll[0], times=(roll["times"] or "").strip(") ")
     )

@@ -7,6 +7,7 @@ from block_cases import BLOCKS, PAGES, REFUSED
 from commands import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sheet_cases import CARDS, DAMAGE, OLDER_GAMES, PLAYERS_SHEETS
 
 from touche.rules.errors import InputError
 from touche.sheets.importing import MAX_TEXT, Imported, pick_character, read_characters
@@ -106,14 +107,22 @@ def test_the_limits():
             read_characters(text)
 
 
-PIECES = sorted({piece for case in (*BLOCKS, *REFUSED) for piece in re.findall(r"\w+ ?|\W", case[0])})
+OTHER_KINDS = [*PLAYERS_SHEETS, *DAMAGE, *OLDER_GAMES, *CARDS]
+PIECES = sorted(
+    {piece for case in (*BLOCKS, *REFUSED, *OTHER_KINDS) for piece in re.findall(r"\w+ ?|\W", case[0])}
+)
 scraps = st.lists(st.sampled_from(PIECES) | st.text(max_size=3) | st.integers().map(str), max_size=30).map(
     "".join
 )
 
 
 @quick
-@given(st.sampled_from([case[0] for case in BLOCKS] + [""]), st.integers(0, 150), st.integers(0, 9), scraps)
+@given(
+    st.sampled_from([case[0] for case in (*BLOCKS, *OTHER_KINDS)] + [""]),
+    st.integers(0, 150),
+    st.integers(0, 9),
+    scraps,
+)
 @pytest.mark.slow
 def test_any_text_gives_a_sheet_or_a_refusal(block, at, cut, scrap):
     try:

@@ -82,7 +82,6 @@ REFUSED = [
     ("Ogre (HP 12.5, AC 16)", "not a whole number"),
     ("Ann (She is a 4th level bard, AC 13, with a potion that heals 8 hp.)", "hp: no hit points"),
     ("Ann (She is a 4th level bard, AC 13, whose dagger does 4 hp of damage.)", "hp: no hit points"),
-    ("Ann (She is a 4th level bard, HP 20, in chain mail.)", "ac: no armour class"),
     ("Ann (HP 2000, AC 13)", "hp: 2000 is out of range"),
     ("Ann (HP 20, AC -2)", "ac: -2 is out of range"),
     ("Ann (HP 20, AC 12, Str 45)", "str: 45 is out of range"),

@@ -11,7 +11,7 @@ from ..console import print_json, say
 from ..options import AsJson, Rule, Rules
 from ..progress import progress_shown
 from ..reports.sheet import missing_keys, print_sheet, report_sheet, say_saved
-from .sheet import Changes, Force, Pick, Save, Source, given_values
+from .sheet import Changes, Force, ForGame, Pick, Save, Source, checked_import, for_game
 
 if TYPE_CHECKING:
     from ....rules.duel import Duel
@@ -64,18 +64,19 @@ def add(
     name: NewName = None,
     pick: Pick = None,
     changes: Changes = None,
+    game: ForGame = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Add a stat block, a Foundry export or a sheet."""
-    from ....sheets.sheet_files import import_sheet
     from ....sheets.user_roster import add_to_roster, free_name
 
     if name is not None:
         free_name(name, replace=force)
-    sheet, assumed = import_sheet(file, pick, given_values(changes))
-    saved = add_to_roster(sheet, name, assumed=assumed, replace=force)
-    report_sheet(sheet, assumed, saved, as_json=as_json)
+    with for_game(game):
+        sheet, assumed = checked_import(file, pick, changes)
+        saved = add_to_roster(sheet, name, assumed=assumed, replace=force)
+        report_sheet(sheet, assumed, saved, as_json=as_json)
 
 
 @roster.command()
@@ -122,7 +123,7 @@ def generate(
     """Make a noble of a level, or an even match for a character."""
     from ....games import find_game
     from ....sheets.generated import noble_of_level
-    from ....sheets.sheet_files import load_sheet
+    from ....sheets.loading import sheet_for
     from ....sheets.user_roster import add_to_roster, free_name
 
     if (level is None) == (match is None):
@@ -133,8 +134,8 @@ def generate(
         )
     if save is not None:
         free_name(save, replace=force)
-    for_game = find_game(game)
-    _require_generated_nobles(for_game)
+    noble_game = find_game(game)
+    _require_generated_nobles(noble_game)
     if seed is None:
         seed = secrets.randbelow(10**6)
 
@@ -144,13 +145,13 @@ def generate(
     else:
         from ....agents.even_match import even_match
 
-        player = load_sheet(match)
+        player = sheet_for(noble_game, match)
         with progress_shown("Solving") as progress:
             sheet, value, noble = even_match(
-                for_game, player, seed, class_name, rules, rule or (), progress=progress
+                noble_game, player, seed, class_name, rules, rule or (), progress=progress
             )
         verdict = (
-            f"{capital(for_game.title)}: with perfect play on both sides {player.name} scores {value:.3f}; "
+            f"{capital(noble_game.title)}: with perfect play on both sides {player.name} scores {value:.3f}; "
             "0.5 is even."
         )
     saved = None if save is None else add_to_roster(sheet, save, replace=force)
@@ -167,7 +168,7 @@ def generate(
         say(verdict)
     if saved:
         # A character that was pasted has no name by which a command could find it again.
-        say_saved(sheet, saved, None if match == "-" else match, for_game)
+        say_saved(sheet, saved, None if match == "-" else match, noble_game)
     else:
         say(f"To keep this noble, add --seed {seed} --save NAME.")
 

@@ -43,9 +43,12 @@ def sheet_json(sheet: "Sheet", assumed: Sequence[str] = ()) -> dict[str, Any]:
 
 
 def print_sheet(sheet: "Sheet", assumed: Sequence[str] = ()) -> None:
-    """Print what each game reads of a sheet, and then what was assumed in importing it."""
+    """Print what the chosen game, or else each game, reads of a sheet, and then what was assumed."""
+    from ....sheets.sheet_keys import chosen_game
+
     say(sheet.name)
-    for game in games_by_detail():
+    chosen = chosen_game()
+    for game in [chosen] if chosen else games_by_detail():
         if missing := missing_keys(game, sheet):
             say(f"  Not for {game.title}, which needs {listed(missing)}.")
         elif game.Stats.declared:
@@ -94,10 +97,12 @@ def say_saved(
     """
     from ....games.registry import as_typed
     from ....sheets.sheet_files import BUNDLED_ROSTER, load_sheet
+    from ....sheets.sheet_keys import chosen_game, reading_for
 
-    game = game or next(each for each in games_by_detail() if not missing_keys(each, sheet))
+    game = game or chosen_game() or next(each for each in games_by_detail() if not missing_keys(each, sheet))
     if against is None:
-        example = load_sheet(BUNDLED_ROSTER / f"{_EXAMPLE_PLAYER}.toml")
+        with reading_for(None):
+            example = load_sheet(BUNDLED_ROSTER / f"{_EXAMPLE_PLAYER}.toml")
         against = _EXAMPLE_PLAYER
         if missing_keys(game, example):
             against = game.default_sheets[0] if isinstance(game.default_sheets[0], str) else name

@@ -58,7 +58,7 @@ def test_another_command_takes_a_block_and_warns_once():
         "solve", "flurry", "-", "-", "--json", typed="Łucja (HP 9, AC 14)", PYTHONIOENCODING="cp1252"
     )
     assert json.loads(done.stdout)["value"] == pytest.approx(0.5)
-    assert done.stderr.count("no weapon is given") == 1
+    assert done.stderr.count("effort: none is given") == 1
 
 
 def test_one_of_several(tmp_path):
