@@ -33,10 +33,13 @@ _HEARTS = re.compile(
 )
 _HEARTS_AFTER = re.compile(r"(?<![\w/+.])(?P<first>1/2|\d{1,3}(?:\.\d| ?1/2)?|half a)[ -]hearts?\b(?P<rest>)")
 _MOST, _NOW = r"(?:max(?:imum)?\.?|total|full)", r"(?:current|curr?\.?|now|remaining)"
-# "max hp 20", "hp (max): 20", or "max 20" on the line of the hit points. `{}` is the word.
-_QUALIFIED_HP = (
-    rf"(?:\b{{0}} {HP}|\b{HP}[ ,(/:-]{{{{1,3}}}}{{0}}\)?|(?<=\d[ ,;(/]){{0}}|"
-    rf"(?<=\d[ ,;][ (]){{0}})(?: ?[:=])? ?(\d{{{{1,4}}}})\b(?!d\d)"
+# "max hp 20", "hp (max): 20", or "max 20" after another number; and the same for the current hit points.
+_MOST_HP, _HP_NOW = (
+    re.compile(
+        rf"(?:\b{word} {HP}|\b{HP}[ ,(/:-]{{1,3}}{word}\)?|(?<=\d[ ,;(/]){word}|(?<=\d[ ,;][ (]){word})"
+        r"(?: ?[:=])? ?(\d{1,4})\b(?!d\d)"
+    )
+    for word in (_MOST, _NOW)
 )
 # Numbers that are labelled as hit points or armour class, and are not the character's usual ones.
 _LESSER = (
@@ -200,7 +203,7 @@ def read_hp(text: str, draft: Draft) -> None:
     text = re.sub(
         rf"\b{HP} \(?({_MOST}|{_NOW}) ?/ ?({_MOST}|{_NOW})\)?:? (\d{{1,4}}) ?/ ?", r"\1 hp \3, \2 hp ", text
     )
-    most, now = (re.search(_QUALIFIED_HP.format(word), text) for word in (_MOST, _NOW))
+    most, now = _MOST_HP.search(text), _HP_NOW.search(text)
     if now and int(now[1]) and "hp" in stats_in(text_before(text, now.end(), 40)):
         other = most or _HP.search(text.replace(now[0], "; "))
         differs = other and int(other[1].replace(",", "")) != int(now[1])

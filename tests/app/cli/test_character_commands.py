@@ -61,6 +61,16 @@ def test_another_command_takes_a_block_and_warns_once():
     assert done.stderr.count("effort: none is given") == 1
 
 
+def test_a_text_is_read_for_the_game_that_is_named():
+    card = "Hob\nHearts 2\nStamina: 5\nSTR +3, Weapon +1"
+    found = printed("sheet", "-", "--game", "flurry", "--set", "hearts=3", typed=card)
+    assert (found["hp"], found["effort"], found["stat"], found["ac"]) == (30, "1d6+1", 3, None)
+    assert "unused: stamina: 5." in found["assumed"]
+    own = ("sheet", "-", "--game", ROOT / "tests" / "data" / "games" / "stamina.py")
+    assert printed(*own, typed=card)["stamina"] == 5
+    assert printed(*own, "--set", "stamina=2", typed=card)["stamina"] == 2
+
+
 def test_one_of_several(tmp_path):
     path = saved(tmp_path, "level #1.txt", TWO)
     assert [load_sheet(f"{path}#{pick}").hp for pick in ("renée", "2", "Guard #2")] == [9, 4, 4]
