@@ -42,7 +42,7 @@ def client():
 def gm_routes(client, number):
     for path, methods in client.app.openapi()["paths"].items():
         if not path.startswith("/api/seats/"):
-            yield from ((method, path.format(number=number, seat="a")) for method in methods)
+            yield from ((method, path.format(number=number, seat="a", name="x")) for method in methods)
 
 
 @pytest.mark.parametrize("access", [LOCAL, LAN, PUBLIC])
