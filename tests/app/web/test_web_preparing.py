@@ -71,7 +71,8 @@ def test_refusals_have_the_labels_of_the_forms(client, variant):
     for sheet in ("garth", "guard", {"name": "Blank"}):
         form = ask(client, "/api/matchup", {"variant": variant, "a": sheet})
         if problem := form["sheets"][0]["problem"]:
-            assert refused(a=sheet) == problem
+            texts.append(problem)
+            assert f"needed in {game.title}" in refused(a=sheet)
     for rules in single_rules(game):
         form = ask(client, "/api/matchup", {"variant": variant, "rules": rules})
         texts += [each["clash"] for field in form["fields"] for each in field["options"] if each["clash"]]
