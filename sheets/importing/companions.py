@@ -10,8 +10,9 @@ COMPANION = (
     r"(?:(?:war[ -]?)?(?:horse|dog|pony)|destrier|charger|courser|palfrey|steed|stallion|mare|mule|camel|"
     r"mount|griffon|hippogriff|pegasus|hound|mastiff|wolf|worg|hawk|falcon|familiar|companion|pet)s?"
 )
-# "on a grey destrier", "his horse" or "mount:".
+# "riding a", "on a grey destrier", "his horse" or "mount:".
 _INTRODUCED = re.compile(
+    r"\b(?:astride|rides?|riding|mounted on) (?:an?|his|her)\b|"
     r"\b(?:(?:on|upon|astride|atop|rides?|riding|with|has|by|his|her|their)\b(?: [a-z0-9-]{1,12}){0,3}? "
     rf"{COMPANION}\b|(?:mount|steed|familiar|companion|pet):|(?<=[,;.] )(?:the |heavy |light )?{COMPANION}\b)"
 )

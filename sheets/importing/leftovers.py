@@ -22,7 +22,8 @@ _CAPITALS = re.compile(rf"(?<!#)\b[A-Z]{{2,4}} {_VALUE}")
 # Labels that are read, or that are about the person and not about a fight.
 _NOT_LEFT_OVER = re.compile(
     rf"\b(?:{HP}|{AC}|{HD}|{ABILITY}|hearts?|bth|bab|level|lvl|class|race|damage|dmg|dam|weapons?|are|is|and|"
-    r"(?:bonus|base) to hit|attack bonus|max(?:imum)?|current|age|height|weight|[gscpe]p|gold|coins?|money)"
+    r"(?:bonus|base|basic) to hit|attack bonus|max(?:imum)?|"
+    r"current|age|height|weight|[gscpe]p|gold|coins?|money)"
     r"\b ?[:=]? ?[+-]?\d"
 )
 _CARDS_OWN = re.compile(r"\b(?:rolls?|stats?|effort|tools|basic|guns?|magic|energy|ultimate|all)\b|^[+-]")
@@ -33,7 +34,7 @@ def list_leftovers(text: str, plain_text: str, draft: Draft, *, is_card: bool) -
 
     The bonuses on an Index Card RPG card (`is_card`) are listed by their own reader.
     """
-    capitals = [found.lower() for found in _CAPITALS.findall(text) if not text.isupper()]
+    capitals = [] if text.isupper() else [found.lower() for found in _CAPITALS.findall(text)]
     listed = " ".join(part[:200] for part in draft.unused[:100])
     for part in [*_STATISTIC.findall(plain_text), *capitals]:
         is_read = _NOT_LEFT_OVER.search(part) or (is_card and _CARDS_OWN.search(part))

@@ -139,11 +139,14 @@ def _own_matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
 
 
 def _labelled_classes(text: str) -> list[str]:
-    """The classes that follow "class:" or "is a"."""
+    """The classes that follow "class:" or "is a", or that have a line to themselves."""
     found = re.search(
         r"(?<!armor )(?<!armour )\bclass(?:es)?\b([^.;:]{0,9}:?[^.;:]{1,50})|\bis an? ([^.;]{1,50})", text
     )
-    return _classes_in(_END_OF_PHRASE.split(found[1] or found[2])[0]) if found else []
+    if found:
+        return _classes_in(_END_OF_PHRASE.split(found[1] or found[2])[0])
+    alone = re.search(rf"(?:^|[;:] )(?:[a-z-]{{3,10}} )?{CLASS}(?:/{CLASS})?;", text)
+    return _classes_in(alone[0]) if alone else []
 
 
 def read_bth(text: str, heading: str, draft: Draft) -> None:

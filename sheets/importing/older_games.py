@@ -72,6 +72,8 @@ def spelt_out(text: str) -> str:
     """A tidy text with words for the likes of "F4" and "S 16, D 13"."""
     # Anywhere but at the very start, "D5" is a die.
     text = re.sub(r"\A( ?\(?)D(?=\d\d?[;,)])", r"\1Dr", text)
+    # "Two F2s" are two fighters.
+    text = re.sub(r"\b([FCT]\d\d?)'?s\b", r"\1", text)
     return _CAREER.sub(_career_in_words, _SCORES.sub(_scores_in_words, text))
 
 

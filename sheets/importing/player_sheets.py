@@ -161,7 +161,7 @@ def _start_of_next(lines: list[str], first: int) -> int | None:
     """The place of the line, from `first` on, that most likely names the next character."""
     places = range(first, len(lines))
     labelled = [place for place in places if _NAME_LABEL.match(lines[place])]
-    titles = [place for place in places if _title(lines[place])]
+    titles = [place for place in places if (name := _title(lines[place])) and not _is_gear(name)]
     after_blank = [place for place in titles if not lines[place - 1]]
     descriptions = [place for place in places if not lines[place - 1] and _is_only_words(lines[place])]
     return (labelled or after_blank or titles or descriptions or [None])[-1]
@@ -176,16 +176,19 @@ def _title(line: str) -> str:
     if (
         _LABELLED_LINE.match(line)
         or _VITAL_LINE.match(line)
-        or re.match(r"(?i)played by|chapter|appendix|by ", line)
+        or re.match(r"(?i)played by|chapter|appendix|session|by |.{0,60}\bcampaign$", line)
     ):
         return ""
-    is_sentence = line.endswith((".", "!", "?")) and len(line.split()) > 2
+    is_sentence = line.endswith((".", "!", "?")) and len(re.findall(r" [a-z]", line)) > 1
     has_label = re.match(r"[^:(,]{1,30}: \D", line) and "level" not in line.lower()
     if not stats_in(line) and (len(line) > _LONGEST_TITLE or is_sentence or has_label):
         return ""
     name = name_at_start(re.sub(r"(?i)['’]s (?:character )?sheet$", "", line))
-    is_gear = WEAPON.fullmatch(name.lower()) or re.fullmatch(rf"(?i)(?:\w+ )?{ARMOUR}", name)
-    return "" if is_gear or names_nobody(name) or not name[:1].isalpha() else name
+    return "" if names_nobody(name) or not name[:1].isalpha() else name
+
+
+def _is_gear(name: str) -> bool:
+    return bool(WEAPON.fullmatch(name.lower()) or re.fullmatch(rf"(?i)(?:\w+ )?{ARMOUR}", name))
 
 
 def _name(lines: list[str], *, is_alone: bool) -> tuple[str, int, str]:

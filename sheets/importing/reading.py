@@ -23,8 +23,10 @@ from .vitals import stats_in
 
 MAX_TEXT = MAX_TOML_BYTES
 
-# What comes before the first bracket of JSON, which may be a Markdown fence.
-_JSON = re.compile(r"\s*+(?:```\w*+\s*+)?(?=(?:\[\s*+)?\{|\[\s*+\]\s*+\Z)")
+# What comes before the first bracket of JSON, which may be a Markdown fence or comments.
+_JSON = re.compile(r"\s*+(?:```\w*+\s*+)?(?://[^\n]*+\s*+)*+(?=(?:\[\s*+)?\{|\[\s*+\]\s*+\Z)")
+# A part of an export, which must not be read as a stat block.
+_PART_OF_JSON = re.compile(r'"\w{1,30}": ?[{\[]')
 # A line that starts with `key =`, or is a [heading].
 _TOML_LINE = re.compile(r"""["']?[\w .-]{1,40}["']?\s*+=|\[[\w ]{1,40}\]$""")
 # "HP = 38, AC = 17" on one line is a stat block, for all its equals signs.
@@ -85,6 +87,8 @@ def _drafts(text: str, name: str, likely_toml: bool) -> list[Draft]:
         drafts = read_actors(text[start.end() :].rstrip().removesuffix("```"), name)
     elif _is_toml(text, likely_toml):
         return [Draft({"name": name, **own_keys(parse_toml(text, what="sheet"))}, is_own_format=True)]
+    elif _PART_OF_JSON.search(text):
+        raise InputError("it is not whole JSON, or has other text before it. Give just the exported file.")
     elif text.lstrip().startswith("<?xml"):
         raise InputError("it is XML, as Fantasy Grounds exports. Give the character as text instead.")
     else:

@@ -13,7 +13,7 @@ AC = r"(?:ac|armou?r[\s-]?class)"
 HD = r"(?:hd|hit[\s-]?di[c]?e)"
 # What may stand between a label and its number, as in "hp total is 9" or "ac: 15".
 LINK = (
-    r"(?: ?\((?:hp|ac|hd|bth|total|base to hit|bonus to hit|armou?r class|hit points)\))?"
+    r"(?: ?\((?:hp|ac|hd|bth|total|normal|armou?red|base to hit|bonus to hit|armou?r class|hit points)\))?"
     r"(?: (?:total|score|each))?(?: (?:is|are|of))?(?: ?[:=]|-| - )? ?"
 )
 ARMOUR = (
@@ -197,6 +197,8 @@ def _read_hearts(text: str, hearts: list[re.Match[str]], draft: Draft) -> None:
 def read_hp(text: str, draft: Draft) -> None:
     """Put the hit points in the draft, from a block's plain text, or else why they cannot be read."""
     text = re.sub(r"\bhealth(?=[: ]{1,2}\d)", "hp", _only_usual(text, draft))
+    # The current hit points may be left blank, as in "hp: __ / 15".
+    text = re.sub(rf"\b({HP}):? ?/ ?(?=\d)", r"\1 ", text)
     if hearts := _hearts(text):
         return _read_hearts(text, hearts, draft)
     # In "hp (max/current): 20/12" the labels are in the order of the numbers.

@@ -152,6 +152,7 @@ def test_what_is_assumed(path, value, key, expected, note):
         (CARD_HERO, "ac: an Index Card RPG character has no armour class"),
         (changed(HERO, "system.armorClass.value", "high"), "armorClass.value: 'high'"),
         (json.dumps(HERO)[:-9], "not whole JSON"),
+        (f"Here she is:\n{json.dumps(HERO, indent=1)}", "not whole JSON"),
         ('{"a":' * 100_000, "JSON"),
     ],
     ids=lambda value: ascii(value)[:20],
@@ -196,7 +197,10 @@ def test_index_card_actors(actor, expected, note):
 
 
 def test_several_actors():
-    for text in (json.dumps([HERO, {}, MONSTER]), "\n".join(map(json.dumps, [HERO, {}, MONSTER]))):
+    for text in (
+        json.dumps([HERO, {}, MONSTER]),
+        "// Saved\n" + "\n".join(map(json.dumps, [HERO, {}, MONSTER])),
+    ):
         assert [isinstance(one, Imported) for one in read_characters(text)] == [True, False, True]
 
 

@@ -1,4 +1,7 @@
+import json
+
 import pytest
+from commands import ROOT
 from sheet_cases import CARDS, DAMAGE, OLDER_GAMES, PLAYERS_SHEETS, SEVERAL
 
 from touche.app.cli.reports.sheet import sheet_json
@@ -8,8 +11,10 @@ from touche.rules.errors import InputError
 from touche.sheets import load_duel, load_sheet
 from touche.sheets.importing import pick_character, read_characters, read_for_form
 from touche.sheets.importing.classes_and_weapons import NEAREST_WEAPON, WEAPONS
+from touche.sheets.sheet_files import import_sheet
 from touche.sheets.sheet_keys import reading_for
 
+SAMPLES = ROOT / "tests" / "data" / "characters"
 FIGHTER = "Al (3rd level fighter, HP 20, AC 15, Str 16, {})"
 NO_AC = "Ann (She is a 4th level bard, HP 20, in chain mail.)"
 OLD = 'Orc (AC 6; MV 9"; HD 1; hp 5; #AT 1; D 1-8)'
@@ -36,6 +41,17 @@ def test_a_text(text, reading):
     found["primes"] = " ".join(found["primes"])
     assert expected.pop("says", "") in " ".join(found["assumed"])
     assert {key: str(found[key]) for key in expected} == expected
+
+
+def test_the_sample_files():
+    for name, expected in json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8")).items():
+        if "refused" in expected:
+            with pytest.raises(InputError, match=expected["refused"]):
+                import_sheet(SAMPLES / name)
+            continue
+        found = sheet_json(*import_sheet(SAMPLES / name))
+        keys = expected.keys() - {"kind", "or_refused"}
+        assert {key: found[key] for key in keys} == {key: expected[key] for key in keys}, name
 
 
 @pytest.mark.parametrize(("text", "expected"), SEVERAL, ids=lambda value: ascii(value)[:20])

@@ -44,9 +44,13 @@ PLAYERS_SHEETS = [
     ("Tilda\nRanger 5\nArmor Class\nBase 10\nArmor +4\nDex +1\nTotal 15\nHit Points 34", "ac=15|bth=4"),
     ("Tilda\nRanger 5\nAC\n17\nHP\nMax: 34\nCurrent: 30", "hp=30|ac=17|says=34"),
     ("Name: Ilsa Crane\nPronouns: she/her\nRace/Class: Human/Fighter\nLevel: 3\nHP: 24\nAC: 16 (touch 11)", "name=Ilsa Crane|pronouns=she/her|bth=3|says=touch 11"),
+    ("Pike\nLevel 2\nFighter\nHP: ___ / 15\nAC (Normal): 17\nAC (Touch): 11", "name=Pike|hp=15|ac=17|bth=2|damage=1d6"),
+    ("The Sunken Keep Campaign\nSession 4\n\nSir Reg Pike, Jr.\nKnight 3\nHP 24\nAC 17", "name=Sir Reg Pike|damage=1d6"),
 ]  # fmt: skip
 
 DAMAGE = [
+    ("longsword, riding a giant lizard HP 12, AC 14, bite 2d6", "hp=20|damage=1d8+2"), ("a heavy iron mace", "damage=1d8+2"),
+    ("armed with a bill", "damage=2d4+2"),
     ("club 1d8, +3 for strength", "damage=1d8+3"), ("club 1d8 damage + 3", "damage=1d8+3"), ("Dmg 1,8", "refused=damage"),
     ("deals 1d8 points of damage plus his strength bonus", "damage=1d8+2"), ("Damage: 1d8 - STR", "refused=damage"),
     ("Damage: (1d8+1)x2", "damage=1d8+1|says=x2"), ("Damage: by weapon +1; club", "damage=1d6+1"),
@@ -83,6 +87,7 @@ DAMAGE = [
 ]  # fmt: skip
 
 OLDER_GAMES = [
+    ("Guards (2 F2s, AC 15, hp 12, 9)", "bth=2"),
     ("Aldo (D6; AC 13; hp 22)", "bth=3"), ("Guard (AC 4 or 5; #AT 1; hp 6; D by weapon)", "refused=which is 16"),
     ("Aldo (F4; AC 16; hp 25; longsword)", "bth=4"), ("Aldo, Ftr5: AC 16, hp 25", "name=Aldo|bth=5"),
     ("Aldo (C6, AC 16, hp 25)", "bth=3"), ("Aldo (M-U 9; AC 11; hp 25)", "bth=2"), ("Aldo (F3/MU6; AC 14; hp 25)", "bth=3"),
