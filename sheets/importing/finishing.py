@@ -110,7 +110,10 @@ def _forgive_if_it_suits_a_game(draft: Draft) -> None:
         required = {name for name, key in declared.items() if key.is_required}
         if required <= draft.values.keys() and draft.values.keys() & declared.keys():
             for key in [key for key in draft.problems if key in draft.absent]:
-                draft.note(key, f"{draft.problems.pop(key)}, so it suits only a game that needs none.")
+                cause = draft.problems.pop(key)
+                # Without a BtH either, the text was never meant to have an AC.
+                if key != "ac" or "bth" in draft.values:
+                    draft.note(key, f"{cause}, so it suits only a game that needs none.")
 
 
 def _as_stored(name: str, value: object) -> Any:

@@ -61,7 +61,7 @@ def sheet(
         report_sheet(character, assumed, saved, as_json=as_json)
     if assumed and not as_json:
         flags = "--force and --set" if saved else "--set"
-        say(f"\nTo correct a value, read it again with {flags} KEY=VALUE, as in --set damage=1d8+2.")
+        say(f"\nTo correct a value, read it again with {flags} KEY=VALUE, as in --set hp=20.")
 
 
 def for_game(variant: str | None) -> AbstractContextManager[None]:
