@@ -177,7 +177,7 @@ def test_the_roster_is_kept_from_a_phone(screens, tmp_path):
     expect(gm, "#side-a option:checked").to_have_text(ODD)
     expect(gm, "#sheet-a").not_to_contain_text("needs")
     (sheet,) = own().values()
-    assert (sheet.name, sheet.disposition, str(sheet.effort)) == (ODD, 3, "1d8+1")
+    assert (sheet.name, sheet.disposition, str(sheet.effort), sheet.ac) == (ODD, 3, "1d8+1", 12)
 
     pick_game(gm, "The Duelist")
     gm.locator("#roster summary").click()

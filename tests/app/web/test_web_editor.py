@@ -109,6 +109,13 @@ def test_a_file_is_read_as_it_was_saved(client):
     assert "not plain text" in refused(client, "read", file="a.png", data=data(b"\x89PNG\0"))[1]
 
 
+def test_a_pasted_sheet_keeps_what_the_game_does_not_read(client):
+    text = 'name = "Ann"\npronouns = "she/her"\ndisposition = 5\nhearts = 2'
+    (draft,) = editor(client, "read", variant="flurry", text=text)
+    sheet = editor(client, "form", variant="flurry", sheet=draft["sheet"])["sheet"]
+    assert sheet.items() >= {"pronouns": "she/her", "disposition": 5, "hp": 20}.items()
+
+
 def test_only_the_game_master_edits():
     with in_process(LAN) as client:
         routes = [path for path in client.app.openapi()["paths"] if path.startswith("/api/editor/")]
