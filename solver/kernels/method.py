@@ -216,7 +216,7 @@ def _check_memory(odds: Odds, phases_in_chain: int) -> None:
     if needed > 0.8 * free:
         raise InputError(
             f"this duel has {odds.states:,} states and needs about {needed / _GIB:,.1f} GiB of memory, but "
-            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, dice or rounds, or cards=reusable."
+            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, dice or rounds, or fewer house rules."
         )
 
 
