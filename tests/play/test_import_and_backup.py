@@ -220,7 +220,7 @@ def test_nothing_that_a_log_names_is_run_read_or_written(tmp_path, agent, option
 
 
 def test_the_importer_knows_every_agent_and_option():
-    handled = {*imported_npc._PLAIN_OPTIONS, "style", "path", "memory", "to"}
+    handled = {*imported_npc._PLAIN_OPTIONS, "style", "path", "memory", "to", "of"}
     for name, (_, keys) in _KINDS.items():
         if name not in imported_npc.AGENTS_IN_FILES:
             assert set(keys) <= set(imported_npc.BUNDLED_AGENTS[name]) <= handled
