@@ -104,6 +104,7 @@ def test_random_duels_are_proved_and_swapping_sides_mirrors_them(variant, seeds)
         *(random_duel("flurry", seed, 2) for seed in (0, 1, 3)),
     ],
 )
+@pytest.mark.slow
 def test_the_plain_solver_agrees_in_every_state(duel):
     assert find_equilibrium(duel.odds).values == pytest.approx(solve_plainly(duel.odds), abs=1e-7)
 
