@@ -222,3 +222,21 @@ def test_a_model_with_a_normalisation():
     # Its logits are the normalised lead, 0 and its negative. The lead has mean 0.1, deviation 0.2 and clip 2.
     chances = Network.load("model-2").probabilities(np.array([[0.3], [0.9]], dtype=np.float32))
     assert np.log(chances[:, 0] / chances[:, 1]) == pytest.approx([1, 2], abs=1e-6)
+
+
+def test_a_masked_model():
+    # Its logits are the lead, 0 and its negative.
+    chances = Network.load("model-3").probabilities(
+        np.array([[1]], dtype=np.float32), np.array([[False, True, True]])
+    )
+    assert chances[0] == pytest.approx(np.array([0, np.e, 1]) / (np.e + 1))
+
+
+@pytest.mark.slow
+def test_a_run_with_the_algorithms_own_settings_goes_on():
+    pytest.importorskip("stable_baselines3")
+    from touche.training import resume
+
+    resume("run-2", steps=384)
+    assert table("run-2/curve.csv")[-1]["steps"] == "384"
+    assert json.loads(text("run-2/run.json"))["settings"]["hyperparameters"] == {"learning_rate": 0.001}
