@@ -13,7 +13,7 @@ from ..rules.position import SIDES, read_side
 from ..solver.equilibrium import Progress
 from .basic import Nash, Random
 from .grading.best_reply import BestReply
-from .networks.learned import PPO_KEYS, make_ppo
+from .networks.learned import NETWORK_KEYS, PPO_KEYS, seat_network
 from .networks.network import MODEL_FILE
 from .networks.user_models import model_folder
 from .nobles.dial import DEFAULT_SKILL
@@ -77,7 +77,8 @@ _KINDS: Mapping[str, tuple[Callable[[_Request], Player], tuple[str, ...]]] = {
     "random": (lambda request: Random(request.duel, request.side), ()),
     "noble": (lambda request: make_noble(*request), NOBLE_KEYS),
     "reader": (lambda request: make_reader(*request), READER_KEYS),
-    "ppo": (lambda request: make_ppo(*request), PPO_KEYS),
+    "ppo": (lambda request: seat_network("ppo", *request), PPO_KEYS),
+    "network": (lambda request: seat_network("network", *request), NETWORK_KEYS),
     "table": (_table, ("path",)),
     "best-reply": (_best_reply, ("to",)),
     "model": (_model, ("name", "skill", "style", "prune")),

@@ -1,6 +1,6 @@
 """A batch of duels. The Gymnasium, PettingZoo and Stable-Baselines3 environments are adapters of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,17 +13,19 @@ from ..agents.observations import Singles, columns_of
 from ..agents.view import View, Views
 from ..games.registry import GameSource
 from ..rules import fields
+from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
 from ..rules.odds import Bools, Ints
 from ..rules.position import A, B
 from ..solver.branches import NO_GUESS
+from ..solver.jit import Records
 from .options import refuse_unknown_options
 from .setups import DuelOptions, Setup, against, pooled_duels, self_play
 from .starts import Start, read_starts
 from .stepping import kernel
 from .stepping.kernel import BOTH, RUNNING, SETUP, STATE, TERMINATED, TRUNCATED, UNPLANNED
 from .stepping.opponents import KeptPlans, Watchers
-from .stepping.tables import Layout, lay_out
+from .stepping.tables import Layout, Tables, lay_out
 
 MAX_DUELS = 2**20
 MAX_HISTORY = 100
@@ -280,6 +282,21 @@ class Engine:
             raise
 
     # How the duels stand.
+
+    @property
+    def tables(self) -> Tables:
+        """The odds and the observations of the pool, as the kernel reads them."""
+        return self._tables
+
+    @property
+    def layouts(self) -> Mapping[Duel, Layout]:
+        """Where each duel's parts are in the `tables`."""
+        return self._layouts
+
+    @property
+    def states(self) -> Records:
+        """[place] The kernel's record of each duel. It changes with each step, and is only to be read."""
+        return self._states
 
     def setup(self, place: int = 0) -> Setup:
         """The setup of the episode at a place."""

@@ -24,6 +24,7 @@ BUNDLED_AGENTS = {
     "noble": ("skill", "style", "reads", "risk", "memory"),
     "reader": ("risk", "memory"),
     "ppo": ("model", "path", "skill", "style", "prune"),
+    "network": ("skill", "style", "prune"),
     "best-reply": ("to",),
     "dial": ("skill", "style", "of"),
 }

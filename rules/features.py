@@ -65,7 +65,16 @@ class OddsInputs:
 
     def values(self, stage: Ints, my_life: Ints, their_life: Ints) -> Floats:
         """[state, feature] The inputs in some states, each of which is a stage and two lives."""
+        return self.with_lives(self.of_stages(stage), my_life, their_life)
+
+    def of_stages(self, stage: Ints) -> Floats:
+        """[stage, column] All that the inputs need to know of the duel and of each of these stages."""
         return np.tile(self._constants, (len(stage), 1))
+
+    @staticmethod
+    def with_lives(rows: Any, my_life: Ints, their_life: Ints) -> Floats:
+        """[state, feature] The inputs, from rows of `of_stages`. These may be of many duels."""
+        return rows
 
 
 class StandIn(NamedTuple):
@@ -119,6 +128,10 @@ class Features:
     def odds_inputs(self, side: int) -> OddsInputs:
         """The further inputs that a side's network may ask for. By default there are none."""
         return OddsInputs({})
+
+    def twins(self) -> dict[str, str]:
+        """Every move's twin, if swapping them in the names of features and choices leaves the same game."""
+        return {}
 
     # Whether a network suits the duel.
 

@@ -38,13 +38,14 @@ def train(
 
     Keyword Args:
         algorithm: "ppo" (the default), "a2c" or "dqn".
-        method: How it plays itself: "magnet", "average", "reply" or "plain".
+        method: How it plays itself: "magnet", "average", "reply", "plain" or "expected". By default it is
+            "expected" for a list of duels that it can serve, and otherwise "magnet".
         opponents: The names of agents to train against. By default it plays itself.
         seats: Against opponents, the sides that it learns. By default, both.
         steps: How long to train, such as 500000 or "20M". The default suits the duel.
         history: Against opponents, how many past rounds it sees. By default, none.
         seed: The same seed repeats a run. By default, 0.
-        width: The size of each of the two hidden layers. By default, 32.
+        width: The size of each hidden layer. By default, two of 32, or with "expected" three of 128.
         intervals: How many times it is graded and saved. By default, 40.
         hyperparameters: The algorithm's own settings, by Stable-Baselines3's names. Each may be a keyword
             instead, as in `learning_rate=1e-3`.
@@ -57,7 +58,7 @@ def train(
     """
     settings = _with_hyperparameters_gathered(settings)
     duels = pool("duel", duel)
-    folder = RunFolder.new(Path(out), Settings(duels[0].variant, **settings), duels)
+    folder = RunFolder.new(Path(out), Settings.for_duels(duels, **settings), duels)
     return run_in(folder, tensorboard, report)
 
 

@@ -3,6 +3,10 @@
 from typing import NamedTuple
 
 from ..rules.duel import Duel
+from ..rules.odds import Odds
+from ..rules.odds.blows import BlowOdds
+from ..rules.odds.graph import GraphOdds
+from ..rules.odds.timed import TimedOdds
 
 
 class Tuning(NamedTuple):
@@ -23,15 +27,26 @@ class Tuning(NamedTuple):
     evenness: float
 
 
-_ONE_EXCHANGE = Tuning(steps=10_000_000, pull=(0.25, 0.12), catch_ups=30, evenness=0.015)
-_SEVERAL_EXCHANGES = Tuning(steps=20_000_000, pull=(0.08, 0.03), catch_ups=200, evenness=0.001)
+_CHOICES_DECIDE = Tuning(steps=10_000_000, pull=(0.25, 0.12), catch_ups=30, evenness=0.015)
+_DICE_DECIDE = Tuning(steps=20_000_000, pull=(0.08, 0.03), catch_ups=200, evenness=0.001)
 
 
 def tuning_for(duel: Duel) -> Tuning:
     """The figures that suit a duel.
 
-    A round that is spread over several exchanges has many choices of nearly equal worth, so it needs a
-    gentler pull and more time than one that a single exchange decides.
+    Where dice still decide who takes a round, a choice only shifts the odds. The choices are then of nearly
+    equal worth and the rewards noisy, which needs a gentler pull and more time.
     """
-    exchanges = {slot.exchange for slot in duel.slots}
-    return _SEVERAL_EXCHANGES if len(exchanges) > 1 else _ONE_EXCHANGE
+    return _DICE_DECIDE if _has_chance_after_the_choices(duel.odds) else _CHOICES_DECIDE
+
+
+def _has_chance_after_the_choices(odds: Odds) -> bool:
+    if isinstance(odds, TimedOdds):
+        odds = odds.each_round
+    if isinstance(odds, BlowOdds):
+        chances = [odds.transition_chance]
+    else:
+        assert isinstance(odds, GraphOdds)
+        chances = [layer.chance for layer in odds.layers]
+    # A certainty may be a sum of chances, and so a little under 1.
+    return any(each.min(initial=1) < 1 - 1e-9 for each in chances)

@@ -1,4 +1,4 @@
-"""A network as an agent: `ppo`, bundled or from a user's own training."""
+"""A network as an agent: the bundled `ppo` and `network`, or `ppo:path=` from a user's own training."""
 
 import copy
 import logging
@@ -29,9 +29,12 @@ from .network import Network
 from .odds_features import OddsFeatures
 from .trained_for import outside
 
-PPO_KEYS = ("model", "path", "skill", "style", "prune")
+NETWORK_KEYS = ("skill", "style", "prune")
+PPO_KEYS = ("model", "path", *NETWORK_KEYS)
 BUNDLED_MODELS = Path(__file__).parent / "models"
-MODELS = ("best", "rl")
+# The bundled model that each agent plays: one that PPO trained by self-play, and one that the solver taught.
+NETWORK_AGENTS = {"ppo": "rl", "network": "best"}
+MODELS = tuple(NETWORK_AGENTS.values())
 # The bundled networks drop chances below this, because a patient opponent could wait for them.
 BUNDLED_PRUNE = 0.004
 MAX_PRUNE = 0.01
@@ -133,11 +136,11 @@ def _bundled(variant: str, model: str) -> Network:
 
 
 def has_bundled_network(variant: str) -> bool:
-    """Whether `ppo` can play a game without a user's own network."""
+    """Whether `ppo` and `network` can play a game without a user's own network."""
     return (BUNDLED_MODELS / f"{variant}-{MODELS[0]}").is_dir()
 
 
-def _network(options: Mapping[str, str], duel: Duel) -> Network:
+def _network(agent: str, options: Mapping[str, str], duel: Duel) -> Network:
     if "path" in options:
         if "model" in options:
             raise InputError("model: it names a bundled network, and path your own. Give one of them.")
@@ -149,20 +152,23 @@ def _network(options: Mapping[str, str], duel: Duel) -> Network:
             "and play it as ppo:path=FOLDER."
         )
     with located("model"):
-        return _bundled(duel.variant, fields.one_of(*MODELS)(options.get("model", MODELS[0])))
+        return _bundled(duel.variant, fields.one_of(*MODELS)(options.get("model", NETWORK_AGENTS[agent])))
 
 
-def make_ppo(options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None) -> Player:
-    """Seat the agent `ppo` with these options, whose keys are PPO_KEYS.
+def seat_network(
+    agent: str, options: Mapping[str, str], duel: Duel, side: int, progress: Progress | None
+) -> Player:
+    """Seat the `agent` "ppo" or "network" with these options, whose keys are PPO_KEYS or NETWORK_KEYS.
 
     A user's network plays exactly as it was saved, unless `prune` is given. Raises InputError for a wrong
     option, or a model that cannot be read or cannot play this duel.
     """
     skill, habits = dial_options(options, duel, side, 100, "random")
     shown_options = {**options, "style": habits.style.name} if "style" in options else options
-    name = "ppo:" + ",".join(f"{key}={value}" for key, value in shown_options.items()) if options else "ppo"
+    listed = ",".join(f"{key}={value}" for key, value in shown_options.items())
+    name = f"{agent}:{listed}" if options else agent
     is_bundled = "path" not in options
-    network = _network(options, duel)
+    network = _network(agent, options, duel)
     with located("prune"):
         prune = fields.number(0, MAX_PRUNE)(options.get("prune", BUNDLED_PRUNE if is_bundled else 0))
 

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from ...rules.duel import Duel
 
 AGENTS = (
-    "noble, reader, ppo, nash, random, model:name=NAME, table:path=FILE.csv, best-reply:to=AGENT or "
-    "python:module.Class."
+    "noble, reader, ppo, network, nash, random, model:name=NAME, table:path=FILE.csv, "
+    "best-reply:to=AGENT or python:module.Class."
 )
 
 Variant = Annotated[

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from ...agents.networks.learned import has_bundled_network
+from ...agents.networks.learned import NETWORK_AGENTS, has_bundled_network
 from ...agents.specs import AgentSource
 from ...sheets.sources import named_files
 from ...sheets.style_files import BUNDLED_STYLES
@@ -13,7 +13,7 @@ def bundled_agents(variant: str | None = None) -> list[str]:
 
     If they are wanted for one game, `variant`, the networks are left out unless it has them.
     """
-    networks = ["ppo", "ppo:model=rl"] if variant is None or has_bundled_network(variant) else []
+    networks = [*NETWORK_AGENTS] if variant is None or has_bundled_network(variant) else []
     nobles = [f"noble:style={style}" for style in named_files(BUNDLED_STYLES) if style != "random"]
     return ["nash", "reader", *networks, *nobles, "random"]
 

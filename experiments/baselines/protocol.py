@@ -17,7 +17,8 @@ DUELS: dict[str, Callable[[], Duel]] = {
     "duelist": lambda: load_duel("duelist", "knight", "count", hp=(12, 12)),
 }
 PLAIN_PPO, NFSP = "sb3-ppo", "nfsp"
-LEARNERS = (*METHODS, PLAIN_PPO, NFSP)
+# The method `expected` is left out, since it is told the rules' odds and the others only see their dice.
+LEARNERS = (*(method for method in METHODS if method != "expected"), PLAIN_PPO, NFSP)
 SECONDS = 20.0
 SEEDS = 5
 CHECKPOINTS = 10

@@ -5,19 +5,27 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from ...agents.networks.learned import BUNDLED_MODELS, MODELS
 from ...games import find_game
 from ...rules import fields
+from ...rules.duel import Duel
 from ...rules.errors import InputError
+from ...sheets.loading import load_duel
 from ...training.needs import require_training
-from .measuring import given_away
+from .measuring import contests, dominated_chances, given_away, mean_score, pure_styles
+from .ordinary import PRESETS
 from .pairs import DRAWS
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
+Agents = Annotated[
+    list[str] | None, typer.Option("--agent", help="Repeat it for each. By default ppo, network and random.")
+]
+_MEASURED = ["ppo", "network", "random"]
 Games = Annotated[list[str] | None, typer.Option("--game", help="flurry or duelist; by default both.")]
 
 
@@ -52,7 +60,9 @@ def _progress_in_tenths(name: str) -> Callable[[int, int], None]:
 def retrain(
     out: Annotated[Path, typer.Option(help="By default, in place of the bundled ones.")] = BUNDLED_MODELS,
     game: Games = None,
-    model: Annotated[list[str] | None, typer.Option(help="best or rl; by default both.")] = None,
+    model: Annotated[
+        list[str] | None, typer.Option(help="rl for ppo, or best for network; by default both.")
+    ] = None,
     scale: Annotated[float, typer.Option(min=1e-4, help="Do this share of the usual work.")] = 1.0,
 ) -> None:
     """Make the bundled networks from nothing."""
@@ -67,13 +77,42 @@ def retrain(
 
 
 @app.command()
-def measure(game: Games = None, pairs: Annotated[int, typer.Option(min=1)] = 60) -> None:
-    """Grade them, in both seats, on contests that they never saw."""
-    agents = ("ppo", "ppo:model=rl", "random")
+def measure(
+    game: Games = None,
+    agent: Agents = None,
+    pairs: Annotated[int, typer.Option(min=1)] = 60,
+    wider: Annotated[bool, typer.Option("--wider", help="Draw from the wider range.")] = False,
+) -> None:
+    """Grade them, in both seats, on ordinary contests that they never saw."""
+    agents = agent or _MEASURED
     for variant in _games(game):
-        for agent, lost in zip(agents, given_away(variant, agents, pairs), strict=True):
+        for name, lost in zip(agents, given_away(agents, contests(variant, pairs, wider)), strict=True):
             over = f"{(lost > 5).sum()} of {lost.size} over 5 points"
-            print(f"{variant} {agent}: mean {lost.mean():.2f}, worst {lost.max():.2f}, {over}")
+            print(f"{variant} {name}: mean {lost.mean():.2f}, worst {lost.max():.2f}, {over}", flush=True)
+
+
+@app.command()
+def punish(game: Games = None, agent: Agents = None, pairs: Annotated[int, typer.Option(min=1)] = 12) -> None:
+    """Give their scores against the styles and random play, and their chances of dominated cards."""
+    for variant in _games(game):
+        duels = contests(variant, pairs)
+        for name in agent or [*_MEASURED, "nash"]:
+            styles, at_random = (mean_score(name, each, duels) for each in (pure_styles(), ["random"]))
+            print(
+                f"{variant} {name}: {styles:.3f} against styles, {at_random:.3f} against random", flush=True
+            )
+            if variant == "flurry":
+                _tell_dominated(name, "presets", [load_duel(variant, rules=preset) for preset in PRESETS])
+                _tell_dominated(name, "contests", duels)
+
+
+def _tell_dominated(agent: str, title: str, duels: list[Duel]) -> None:
+    by_duel = [dominated_chances(agent, duel) for duel in duels]
+    means = [chances.mean() for chances in by_duel if len(chances)]
+    print(
+        f"  dominated cards in the {title}: mean {np.mean(means):.2%}, worst duel {max(means):.2%}, "
+        f"worst position {np.concatenate(by_duel).max():.2%}"
+    )
 
 
 @app.command()

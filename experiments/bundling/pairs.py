@@ -1,4 +1,4 @@
-"""The duels that the bundled networks are for. Training and testing draw them from different seeds."""
+"""The wider range of duels, which the agent `network` is for. Training and testing use different seeds."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -13,8 +13,6 @@ from ...games.flurry.keys import FlurryRules
 from ...rules.duel import Duel
 from ...rules.sheet import Sheet
 from ...sheets.sheet_keys import make_sheet
-from ...solver.equilibrium import Equilibrium
-from ...solver.solution import equilibrium_of
 
 # The least and the most of each.
 BTH = (0, 15)
@@ -22,11 +20,10 @@ AC = (10, 25)
 HP = (3, 60)
 DICE = (1, 8)
 BONUS = (0, 5)
+STAT = (0, 6)
 # The most of each in Flurry.
 BOUTS = 9
 FLURRY_HP = 30
-# A contest is a duel whose value is between these.
-CONTEST = (0.1, 0.9)
 
 # What the networks say that they were trained for. A rule that is left out was at its default.
 RANGES: dict[str, dict[str, list[Any]]] = {
@@ -55,6 +52,9 @@ RANGES: dict[str, dict[str, list[Any]]] = {
         "ties": ["cards", "replay"],
         "end": ["bouts", "hp"],
         "cards": ["reusable", "spent"],
+        "stats": ["hits", "off"],
+        # Only half of a stat counts, rounded down.
+        "stat": [STAT[0], STAT[1] + 1],
     },
 }
 
@@ -121,10 +121,6 @@ def draw_flurry(rng: Random, most_hp: int = FLURRY_HP) -> Flurry:
 DRAWS = {"duelist": draw_duelist, "flurry": draw_flurry}
 
 
-def contests(variant: str, purpose: str) -> Iterator[tuple[Duel, Equilibrium]]:
-    """Duels over the whole range whose value is between 0.1 and 0.9. Each `purpose` has its own."""
-    for number in count():
-        duel = DRAWS[variant](Random(f"{purpose} {number}"))
-        found = equilibrium_of(duel)
-        if CONTEST[0] < found.values[-1, 0, -1] < CONTEST[1]:
-            yield duel, found
+def wider_duels(variant: str, purpose: str) -> Iterator[Duel]:
+    """Duels from the whole range, without end. Each `purpose` has its own."""
+    return (DRAWS[variant](Random(f"{purpose} {number}")) for number in count())

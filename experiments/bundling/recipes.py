@@ -1,11 +1,12 @@
 """How each bundled network is made."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count, islice
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from numpy.random import default_rng
 
@@ -17,15 +18,16 @@ from ...rules.features import mean_damage
 from ...rules.position import A, B
 from ...solver.equilibrium import Progress
 from ...training.learning.policies import network_of
-from .pairs import DRAWS, RANGES
+from ...training.trainer import train
+from .ordinary import ORDINARY_RANGES, POOL_SIZES, training_pool
+from .pairs import DRAWS, RANGES, STAT
 from .teaching.descent import Descent
 from .teaching.lessons import Inputs, Lessons, lessons_of, solved_values
-from .teaching.self_play import self_play_values
 from .teaching.symmetry import with_cards_turned
 
 
 class Recipe(NamedTuple):
-    """The size of one network and of its training.
+    """The size of one taught network and of its training.
 
     Attributes:
         duels: How many duels are drawn from the whole range.
@@ -55,68 +57,54 @@ TAUGHT = {
     "duelist": Recipe(20_000, 90_000, 60, 10, (320,) * 5, 36_000),
     "flurry": Recipe(2000, 1500, 30, 100, (128,) * 4, 12_000),
 }
-REINFORCED = {
-    "duelist": Recipe(4000, 4000, 40, 10, (160,) * 4, 3000),
-    "flurry": Recipe(800, 400, 30, 100, (96,) * 4, 3000),
-}
-GENERATIONS = 10
+# For each game's `ppo`: the size of its hidden layers, and the steps of its run.
+REINFORCED = {"duelist": (160, 20_000_000), "flurry": (96, 6_000_000)}
+_INTERVALS = 6
 # However far a recipe is scaled down, it has so many duels and steps.
 _LEAST = 4
+# The share of the Flurries from the whole range in which the stats count.
+_WITH_STATS = 0.25
 # In a hard duel, each side needs at least so many blows to win.
 _HARD_BLOWS = 2.5
 
 
 def taught(variant: str, scale: float, progress: Progress) -> Network:
-    """Make a game's network `ppo` from the solver's values, doing the share `scale` of the usual work."""
+    """Make a game's agent `network` from the solver's values, doing the share `scale` of the usual work."""
     torch.set_num_threads(1)
     recipe = TAUGHT[variant].scaled(scale)
-    names = _names(variant)
+    first = DRAWS[variant](Random(0))
+    names = Inputs(first).names
     parts = []
     # Solving the duels counts as the first half of the progress, and learning as the second.
     for number, duel in enumerate(_duels(variant, "lessons", recipe)):
         parts.append(lessons_of(Inputs(duel), solved_values(duel), recipe.positions, default_rng(number)))
         progress(number + 1, 2 * (recipe.duels + recipe.hard_duels))
-    lessons = _joined(variant, parts)
-    descent = Descent(lessons, names, recipe.widths, recipe.steps, recipe.decay)
-    for done in descent.study(lessons, recipe.steps):
+    lessons = Lessons.joined(parts)
+    if variant == "flurry":
+        lessons = with_cards_turned(lessons, names)
+    descent = Descent(lessons, first, names, recipe.widths, recipe.steps, recipe.decay)
+    for done in descent.study():
         progress(recipe.steps + done, 2 * recipe.steps)
     return network_of(descent.actor(), variant, names, trained_for=RANGES[variant])
 
 
 def reinforced(variant: str, scale: float, progress: Progress) -> Network:
-    """Make a game's network `ppo:model=rl`, doing the share `scale` of the usual work.
-
-    This is policy iteration: each generation's lessons are valued by the network's own play so far.
-    """
-    torch.set_num_threads(1)
-    share = REINFORCED[variant].scaled(scale / GENERATIONS)
-    names = _names(variant)
-    steps = GENERATIONS * share.steps
-    choices = len(DRAWS[variant](Random(0)).choices)
-    at_random = np.zeros((choices, len(names)), np.float32), np.zeros(choices, np.float32)
-    network = Network(variant, tuple(names), (at_random,))
-    descent = None
-    parts = []
-    for generation in range(GENERATIONS):
-        rng = default_rng(generation)
-        for inputs in map(Inputs, _duels(variant, f"self-play {generation}", share)):
-            parts.append(lessons_of(inputs, self_play_values(network, inputs, rng), share.positions, rng))
-        # The oldest third of the lessons are dropped, since a weaker player valued them.
-        lessons = _joined(variant, parts[len(parts) // 3 :])
-        descent = descent or Descent(lessons, names, share.widths, steps, share.decay)
-        for done in descent.study(lessons, share.steps):
-            progress(done, steps)
-        network = network_of(descent.actor(), variant, names, trained_for=RANGES[variant])
-    return network
-
-
-def _names(variant: str) -> list[str]:
-    return Inputs(DRAWS[variant](Random(0))).names
-
-
-def _joined(variant: str, parts: list[Lessons | None]) -> Lessons:
-    lessons = Lessons.joined(parts)
-    return with_cards_turned(lessons, _names(variant)) if variant == "flurry" else lessons
+    """Make a game's agent `ppo` by self-play, doing the share `scale` of the usual work."""
+    width, usual_steps = REINFORCED[variant]
+    steps = max(round(usual_steps * scale), _LEAST)
+    pool = training_pool(variant, max(round(POOL_SIZES[variant] * scale), _LEAST))
+    with TemporaryDirectory() as folder:
+        train(
+            pool,
+            folder,
+            method="expected",
+            width=width,
+            steps=steps,
+            intervals=_INTERVALS,
+            report=lambda grade, _: progress(min(grade.steps, steps), steps),
+        )
+        # The pool has a few wider duels too, but too few to vouch for those.
+        return replace(Network.load(folder), trained_for=ORDINARY_RANGES[variant])
 
 
 def _duels(variant: str, purpose: str, recipe: Recipe) -> Iterator[Duel]:
@@ -124,9 +112,17 @@ def _duels(variant: str, purpose: str, recipe: Recipe) -> Iterator[Duel]:
     for number in range(recipe.duels):
         rng = Random(f"{purpose} {number}")
         # Many are small, since those are quicker and teach as much.
-        yield draw(rng, rng.choice((20, 35, 60, 60)))
+        duel = draw(rng, rng.choice((20, 35, 60, 60)))
+        yield _with_stats(duel, rng) if variant == "flurry" and rng.random() < _WITH_STATS else duel
     seeds = (Random(f"hard {purpose} {number}") for number in count())
     yield from islice(filter(_is_hard, (draw(rng, recipe.hard_hp) for rng in seeds)), recipe.hard_duels)
+
+
+def _with_stats(duel: Duel, rng: Random) -> Duel:
+    """The same Flurry under the rule `stats=hits`, with a random stat on each sheet."""
+    for side in (A, B):
+        duel = duel.with_stats(side, stat=rng.randint(*STAT))
+    return duel.with_rules(stats="hits")
 
 
 def _is_hard(duel: Duel) -> bool:

@@ -85,6 +85,17 @@ class DuelistFeatures(Features):
         features = self._check_chances(side) | self._opening_odds(side)
         return OddsInputs({name: float(features[name]) for name in sorted(features)})
 
+    def twins(self) -> dict[str, str]:
+        if self._has_own_moves:
+            return {}
+        # Each physical move has a mental one of the same stance, and their counters mirror each other.
+        return {
+            move.name: other.name
+            for move in MOVES
+            for other in MOVES
+            if move.stance == other.stance and move != other
+        }
+
     def move_features(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if name.startswith("named_") or name.endswith("_is_offensive")]
 
@@ -123,7 +134,8 @@ class DuelistFeatures(Features):
                 for relation, other in examples.items():
                     odds = self.duel.check_odds[each, number, other]
                     features[f"{who}_{move.name}_passes_{relation}"] = odds[1, :].sum()
-                    if move.offensive:
+                    # With `riposte`, any move that counters may hit.
+                    if move.offensive or relation == "counters":
                         features[f"{who}_{move.name}_hits_{relation}"] = odds[:, 1].sum()
         return features
 

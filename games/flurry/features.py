@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -115,20 +115,24 @@ class _BoutOdds(OddsInputs):
             for lead, chance in features.leads(stage).items():
                 blows += chance * np.array(_blows(duel, stage, lead, side))
         in_first_bout = duel.odds.chance * (duel.odds.phase == 0)
-        self._my_rate = in_first_bout @ self._blows.clip(0).mean(axis=1) + _LEAST_RATE
-        self._their_rate = in_first_bout @ (-self._blows).clip(0).mean(axis=1) + _LEAST_RATE
-        super().__init__({"my_rate": np.log(self._my_rate), "their_rate": np.log(self._their_rate)})
+        my_rate = in_first_bout @ self._blows.clip(0).mean(axis=1) + _LEAST_RATE
+        their_rate = in_first_bout @ (-self._blows).clip(0).mean(axis=1) + _LEAST_RATE
+        super().__init__({"my_rate": np.log(my_rate), "their_rate": np.log(their_rate)})
         for kind in ("blows", "edge", "share"):
             self.names += [f"{kind}_{CARDS[mine]}_{CARDS[theirs]}" for mine, theirs in _PAIRS]
 
-    def values(self, stage: Ints, my_life: Ints, their_life: Ints) -> Floats:
-        blows = self._blows[stage]
+    def of_stages(self, stage: Ints) -> Floats:
+        return np.hstack([super().of_stages(stage), self._blows[stage]])
+
+    @staticmethod
+    def with_lives(rows: Any, my_life: Ints, their_life: Ints) -> Floats:
+        log_rates, blows = rows[:, :2], rows[:, 2:]
+        my_rate, their_rate = np.hsplit(np.exp(log_rates), 2)
         losers_life = np.where(blows > 0, their_life[:, None], my_life[:, None])
         blows = blows.clip(-losers_life, losers_life)
-        edge = blows / np.where(blows > 0, self._my_rate, self._their_rate)
+        edge = blows / np.where(blows > 0, my_rate, their_rate)
         edge = (edge - edge.mean(axis=1, keepdims=True)) / (np.ptp(edge, axis=1, keepdims=True) + 1e-6)
-        rates = super().values(stage, my_life, their_life)
-        return np.hstack([rates, np.tanh(blows / 8), edge, blows / losers_life])
+        return np.hstack([log_rates, np.tanh(blows / 8), edge, blows / losers_life])
 
 
 def _margins(duel: "Flurry", lead: int, side: int) -> Iterator[tuple[int, int]]:

@@ -2,10 +2,10 @@ import hashlib
 import io
 import json
 import logging
-import re
 import shutil
 import subprocess
 import sys
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -13,13 +13,13 @@ import pytest
 from commands import move_table, output
 
 import touche
+from touche.agents import View
 from touche.agents.networks.learned import BUNDLED_MODELS
 from touche.agents.networks.network import Network
 from touche.agents.observations import Observer
-from touche.experiments.bundling.measuring import given_away
+from touche.experiments.bundling.measuring import contests, dominated_chances, given_away
+from touche.experiments.bundling.ordinary import ORDINARY_DRAWS, PRESETS, training_pool, unseen_duels
 from touche.experiments.bundling.pairs import DRAWS
-from touche.experiments.bundling.teaching.lessons import Inputs
-from touche.experiments.bundling.teaching.self_play import self_play_values
 from touche.rules.errors import InputError
 
 GAMES = ("duelist", "flurry")
@@ -47,11 +47,63 @@ def with_weights(folder, **changes):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "pairs"), [("duelist", 8), ("flurry", 30)])
-def test_the_bundled_networks_are_strong_on_pairs_that_they_never_saw(game, pairs):
-    best, reinforced_alone, at_random = given_away(game, ["ppo", "ppo:model=rl", "random"], pairs)
-    assert best.mean() <= 2
-    assert best.max() <= 5
-    assert best.mean() < reinforced_alone.mean() <= 5 < at_random.mean()
+def test_the_taught_networks_are_strong_on_pairs_that_they_never_saw(game, pairs):
+    taught, at_random = given_away(["network", "random"], contests(game, pairs, wider=True))
+    assert taught.mean() <= 2
+    assert taught.max() <= 5 < at_random.mean()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "pairs", "most"), [("duelist", 8, 2), ("flurry", 20, 0.75)])
+def test_ppo_is_strong_on_ordinary_pairs_that_it_never_saw(game, pairs, most):
+    reinforced, at_random = given_away(["ppo", "random"], contests(game, pairs))
+    assert reinforced.mean() <= most < at_random.mean() / 3
+
+
+@pytest.mark.slow
+def test_the_unseen_flurries_are_not_in_the_pool():
+    pool = {(duel.rules, duel.stats) for duel in training_pool("flurry")}
+    for duel in islice(unseen_duels("flurry", "test"), 100):
+        assert not pool & {(duel.rules, duel.stats), (duel.rules, duel.stats[::-1])}
+
+
+@pytest.mark.parametrize(("agent", "same"), [("ppo", "ppo:model=rl"), ("network", "ppo:model=best")])
+@pytest.mark.parametrize("game", GAMES)
+def test_each_bundled_network_has_two_names(agent, same, game):
+    duel = touche.load_duel(game)
+    named, by_model = (touche.make_agent(name, duel) for name in (agent, same))
+    folder = BUNDLED_MODELS / f"{game}-{same.partition('=')[2]}"
+    assert named.name == agent
+    assert named.network is by_model.network
+    assert np.array_equal(named.network.layers[0][0], Network.load(folder).layers[0][0])
+
+
+def test_the_agent_network_takes_no_other_model():
+    with pytest.raises(InputError, match="path"):
+        touche.make_agent("network:path=mine", KNIGHTS)
+
+
+@pytest.mark.parametrize("agent", ["ppo", "network"])
+def test_three_hits_behind_it_plays_the_only_card_that_can_save_the_bout(agent):
+    duel = touche.load_duel("flurry", rules="mind-game")
+    strike, _, _ = touche.make_agent(agent, duel).mix(View(duel, 1, duel.start._replace(lead=3)))
+    assert strike > 0.95
+
+
+@pytest.mark.parametrize("agent", ["ppo", "network"])
+@pytest.mark.parametrize("rules", [*PRESETS, {"card_bonus": "3,2,1", "ties": "cards"}], ids=str)
+def test_it_seldom_plays_a_dominated_card(agent, rules):
+    duel = touche.load_duel("flurry", rules=rules)
+    assert (dominated_chances(agent, duel) < 0.05).all()
+
+
+def test_dominated_cards_are_counted_where_there_are_any():
+    # Three hits behind, Grapple and Deflect are dominated, and three ahead, Grapple is.
+    chances = dominated_chances(
+        "random", touche.load_duel("flurry", rules={"card_bonus": "3,2,2", "bouts": 1})
+    )
+    assert sorted(set(chances.round(9))) == pytest.approx([1 / 3, 2 / 3])
+    assert dominated_chances("random", touche.load_duel("flurry")).size == 0
 
 
 def test_they_are_small():
@@ -82,14 +134,15 @@ print(round(touche.make_agent("ppo", duel).mix(View(duel, 1, duel.start)).sum(),
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
     assert result.stdout.strip() == "1.0"
-    assert "was not trained for hp 1000 (trained on 1 to 60)" in result.stderr
+    assert "was not trained for hp 1000 (trained on 1 to 30)" in result.stderr
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-def test_no_warning_within_its_range(game, caplog):
+@pytest.mark.parametrize(("agent", "draws"), [("ppo", ORDINARY_DRAWS), ("network", DRAWS)])
+def test_no_warning_within_its_range(game, agent, draws, caplog):
     for seed in range(30):
-        touche.make_agent("ppo", DRAWS[game](Random(seed)), "ab"[seed % 2])
+        touche.make_agent(agent, draws[game](Random(seed)), "ab"[seed % 2])
     assert not caplog.records
 
 
@@ -121,7 +174,7 @@ def test_it_plays_a_designers_table(moves, tmp_path, caplog):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "lowest"),
-    [("ppo", "random"), ("ppo:model=rl", "random"), ("ppo:style=trickster", "noble:skill=0,style=trickster")],
+    [("ppo", "random"), ("network", "random"), ("network:style=trickster", "noble:skill=0,style=trickster")],
 )
 @pytest.mark.parametrize(
     "duel", [KNIGHTS, touche.load_duel("flurry", rules={"card_bonus": "3,2,1"})], ids=GAMES
@@ -168,10 +221,10 @@ def test_a_bundled_networks_pruning_can_be_turned_off():
     assert (usual.mix_batch(views) == 0).any() and (whole.mix_batch(views) > 0).all()
 
 
-def test_it_is_played_at_the_table():
-    assert "wins the duel" in output(
-        "play", "flurry", "--npc", "ppo", "--skill", "60", "--seed", "1", typed="s\n" * 40
-    )
+@pytest.mark.parametrize("agent", ["ppo", "network"])
+def test_it_is_played_at_the_table(agent):
+    flags = ["--npc", agent, "--skill", "60", "--style", "fencer", "--seed", "1"]
+    assert "wins the duel" in output("play", "flurry", *flags, typed="s\n" * 40)
 
 
 @pytest.mark.parametrize(
@@ -217,30 +270,16 @@ def test_saving_again_leaves_one_whole_model(model):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "recipe", "scale"),
-    [("duelist", "taught", 0.002), ("flurry", "taught", 0.008), ("flurry", "reinforced", 0.03)],
+    [("duelist", "taught", 0.002), ("flurry", "taught", 0.008), ("flurry", "reinforced", 0.01)],
 )
-def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, tmp_path, monkeypatch):
+def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, tmp_path):
     from touche.experiments.bundling import recipes
 
-    with monkeypatch.context() as patch:
-        if recipe == "reinforced":
-            patch.setattr("touche.solver.kernels.method.Induction", None)
-        getattr(recipes, recipe)(game, scale, lambda done, total: None).save(tmp_path)
-    ours, at_random = given_away(game, [f"ppo:path={tmp_path}", "random"], 3)
+    getattr(recipes, recipe)(game, scale, lambda done, total: None).save(tmp_path)
+    ours, at_random = given_away(
+        [f"ppo:path={tmp_path}", "random"], contests(game, 3, wider=recipe == "taught")
+    )
     assert ours.sum() < at_random.sum()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("game", "rules"), [("duelist", {}), ("flurry", {"end": "hp", "cards": "spent"})])
-def test_self_play_values_are_exact_for_mixes_that_ignore_life(game, rules, tmp_path):
-    duel = touche.load_duel(game, rules=rules, hp=(6, 4))
-    inputs, rng = Inputs(duel), np.random.default_rng(0)
-    weights = rng.normal(0, 0.1, (len(duel.choices), len(inputs.names)))
-    weights *= [bool(re.search("told|nam|guess|spent|lead|check", name)) for name in inputs.names]
-    network = Network(game, tuple(inputs.names), ((weights, np.zeros(len(weights))),))
-    network.save(tmp_path)
-    exact = touche.head_to_head(f"ppo:path={tmp_path}", f"ppo:path={tmp_path}", duel).score
-    assert self_play_values(network, inputs, rng)[-1, 0, -1] == pytest.approx(exact, abs=3e-4)
 
 
 @pytest.mark.slow

@@ -288,7 +288,7 @@ def test_a_network_of_one_game_is_scored_on_that_game():
 
 def test_the_bundled_networks_enter_only_for_a_game_that_has_them():
     assert bundled_agents("flurry") == bundled_agents()
-    assert set(bundled_agents()) - set(bundled_agents("joust")) == {"ppo", "ppo:model=rl"}
+    assert set(bundled_agents()) - set(bundled_agents("joust")) == {"ppo", "network"}
 
 
 def test_the_suite_says_that_it_has_no_joust():

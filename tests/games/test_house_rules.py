@@ -142,7 +142,9 @@ def test_a_rule_is_stored_explained_and_observed_only_when_it_is_on(variant, rul
     assert [each.names() for each in observers_of([plain, changed])] == [wider, wider]
 
     touche.make_agent("ppo", changed, 1)
-    assert any(name in caplog.text for name in rules) and "was not trained for" in caplog.text
+    is_in_a_preset = not rules.keys().isdisjoint({"riposte", "stats"})
+    is_warned_of = any(name in caplog.text for name in rules) and "was not trained for" in caplog.text
+    assert is_warned_of != is_in_a_preset
 
 
 def test_a_study_varies_no_key_in_vain():

@@ -62,7 +62,7 @@ def upgrade(monkeypatch):
     [
         (f"ppo:path={SAMPLES / 'model-1'}", sample_duel),
         ("ppo", lambda: touche.load_duel("duelist")),
-        ("ppo:model=rl", lambda: touche.load_duel("flurry")),
+        ("network", lambda: touche.load_duel("flurry")),
     ],
     ids=["model-1", "duelist", "flurry"],
 )

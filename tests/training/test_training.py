@@ -241,6 +241,8 @@ def test_it_overwrites_nothing(tmp_path):
         ("--steps lots", "steps"),
         ("--steps 0", "steps"),
         ("--algorithm dqn --method magnet", "DQN has no mix"),
+        ("--algorithm a2c --method expected", "expected is PPO against itself"),
+        ("--method expected --set gamma=0.9", "gamma: the method expected has no use"),
         ("--history 2", "read an opponent"),
         ("--opponent self --opponent nash", "cannot join a pool"),
         ("--opponent nosh", "Did you mean 'nash'"),

@@ -9,6 +9,8 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from torch import nn
 
 from ...agents.observations import Singles
+from ..pools.algorithm import ExpectedPPO
+from ..pools.pool_env import PoolEnv
 from ..settings import Settings
 from ..tuning import Tuning
 from ..vec_env import DuelVecEnv
@@ -17,6 +19,7 @@ from .policies import MagnetPolicy, QuickPolicy, Standardised
 
 # A short run uses fewer environments at once, so that it still makes about so many updates.
 _LEAST_ROLLOUTS = 500
+_LEAST_EXPECTED_ROLLOUTS = 200
 _ROLLOUT_STEPS = 2
 _MOST_ENVIRONMENTS = {"ppo": 2048, "a2c": 512, "dqn": 64}
 _LEARNING_RATE = 2.5e-3
@@ -31,12 +34,17 @@ _SAMPLE_STEPS = 30
 
 def environments_at_once(settings: Settings) -> int:
     """How many environments a run steps together. It is a multiple of 16."""
-    fitting = (settings.steps or 0) // (_LEAST_ROLLOUTS * _ROLLOUT_STEPS)
+    is_expected = settings.method == "expected"
+    steps_of_each = _LEAST_EXPECTED_ROLLOUTS if is_expected else _LEAST_ROLLOUTS * _ROLLOUT_STEPS
+    fitting = (settings.steps or 0) // steps_of_each
     return min(max(fitting // 16 * 16, 16), _MOST_ENVIRONMENTS[settings.algorithm])
 
 
 def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorithm:
     """An untrained model of the settings' algorithm. Its inputs are scaled by random play in `env`."""
+    sample = _random_observations(env, seed)
+    if isinstance(env, PoolEnv):
+        return ExpectedPPO(env, settings.width or 0, sample, seed, settings.hyperparameters)
     options: dict[str, Any] = {
         "env": env,
         "gamma": 1.0,
@@ -46,7 +54,7 @@ def new_algorithm(settings: Settings, env: DuelVecEnv, seed: int) -> BaseAlgorit
             "net_arch": [settings.width] * 2,
             "activation_fn": nn.ReLU,
             "features_extractor_class": Standardised,
-            "features_extractor_kwargs": {"sample": _random_observations(env, seed)},
+            "features_extractor_kwargs": {"sample": sample},
         },
     }
     if settings.algorithm == "dqn":
@@ -87,7 +95,7 @@ def _tuned(options: dict[str, Any], settings: Settings) -> dict[str, Any]:
 
 def anneal(model: Any, settings: Settings, tuning: Tuning) -> None:
     """Make the model explore less as its run goes on, and let its magnet follow. Call it once a rollout."""
-    if settings.algorithm == "dqn":
+    if settings.algorithm == "dqn" or isinstance(model, ExpectedPPO):
         return
     steps = settings.steps or 1
     share_left = max(1 - model.num_timesteps / steps, 0)

@@ -88,16 +88,28 @@ def network_of(
     return Network(variant, tuple(features), arrays, activation, history_in(features), **described)
 
 
+def drawn_from(log_chances: Tensor, deterministic: bool) -> tuple[Tensor, Tensor]:
+    """An action from each row's mix, or its likeliest if `deterministic`, and the action's log chance."""
+    cumulative = log_chances.exp().cumsum(dim=1)
+    drawn = torch.searchsorted(cumulative, torch.rand(len(log_chances), 1) * cumulative[:, -1:])
+    actions = log_chances.argmax(dim=1, keepdim=True) if deterministic else drawn
+    return actions.flatten(), log_chances.gather(1, actions).flatten()
+
+
+@torch.no_grad()
+def move_towards(follower: nn.Module, leader: nn.Module, share: float) -> None:
+    """Move the weights of a copy of `leader` this share of the way to those that it has now."""
+    for slow, quick in zip(follower.parameters(), leader.parameters(), strict=True):
+        slow.lerp_(quick, share)
+
+
 class QuickPolicy(ActorCriticPolicy):
     """MlpPolicy without torch's distributions, whose checks and sampling cost as much as the network."""
 
     def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
         """Choose an action for each observation. Return the actions, the values and the log chances."""
-        log_chances = actor_of(self)(obs).log_softmax(dim=1)
-        cumulative = log_chances.exp().cumsum(dim=1)
-        drawn = torch.searchsorted(cumulative, torch.rand(len(obs), 1) * cumulative[:, -1:])
-        actions = log_chances.argmax(dim=1, keepdim=True) if deterministic else drawn
-        return actions.flatten(), self.predict_values(obs), log_chances.gather(1, actions).flatten()
+        actions, of_actions = drawn_from(actor_of(self)(obs).log_softmax(dim=1), deterministic)
+        return actions, self.predict_values(obs), of_actions
 
     def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Return the values, the log chances of `actions`, and the entropies."""
@@ -131,9 +143,7 @@ class MagnetPolicy(QuickPolicy):
     def _reference(self, obs: Tensor) -> Tensor:
         return (1 - self.evenness) * self.magnet(obs).log_softmax(dim=1)
 
-    @torch.no_grad()
     def follow(self, magnet_share: float, mean_share: float) -> None:
         """Move the magnet and the mean towards the policy, each by its share of the way."""
-        for follower, share in ((self.magnet, magnet_share), (self.mean, mean_share)):
-            for slow, quick in zip(follower.parameters(), actor_of(self).parameters(), strict=True):
-                slow.lerp_(quick, share)
+        move_towards(self.magnet, actor_of(self), magnet_share)
+        move_towards(self.mean, actor_of(self), mean_share)

@@ -58,9 +58,13 @@ class RunFolder:
 
     @classmethod
     def new(cls, path: Path, settings: Settings, duels: Sequence[Duel]) -> "RunFolder":
-        """A folder for a new run. Nothing is written yet. Raises InputError unless `path` is new or empty."""
+        """A folder for a new run. Nothing is written yet.
+
+        Raises:
+            InputError: `path` is not new or empty, or the settings do not suit the duels.
+        """
         _require_empty(path)
-        return cls(path, settings.suited_to(duels[0]), duels)
+        return cls(path, settings.suited_to(duels), duels)
 
     @classmethod
     def resumed(cls, path: Path) -> "RunFolder":

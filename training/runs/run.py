@@ -26,14 +26,17 @@ from ..grading.callback import Graded, GradingCallback
 from ..learning.algorithms import anneal, environments_at_once, new_algorithm
 from ..learning.averaging import Average
 from ..learning.policies import MagnetPolicy, network_of
+from ..pools.algorithm import ExpectedPPO
+from ..pools.pool_env import PoolEnv
 from ..settings import SELF, Settings
 from ..tuning import tuning_for
 from ..vec_env import DuelVecEnv
 from .checkpoints import load_tensors, save_tensors
 from .folder import RunFolder
 
-# Of a pool of duels, only the first so many are graded.
+# Of a pool of duels, only the first so many are graded. The method for large pools needs more to judge by.
 _MOST_GRADED = 8
+_MOST_GRADED_WITH_EXPECTED = 32
 # The share of self-play duels that start anywhere. Good play never reaches much that an exploiter would.
 _EXPLORING_STARTS = 0.3
 # The method `reply` plays against the best replies to so many of its latest policies, and finds a new one so
@@ -63,21 +66,14 @@ class Run(GradingCallback):
     def __init__(self, folder: RunFolder, report: Report | None = None, prune: float = 0.0) -> None:
         settings, duels = folder.settings, folder.duels
         self._steps = settings.steps or 0
-        super().__init__(duels[:_MOST_GRADED], max(self._steps // settings.intervals, 1), settings.seats)
+        graded = duels[: _MOST_GRADED_WITH_EXPECTED if settings.method == "expected" else _MOST_GRADED]
+        super().__init__(graded, max(self._steps // settings.intervals, 1), settings.seats)
         self._settings = settings
         self._folder = folder
         self._report = report
         self._tuning = tuning_for(duels[0])
         self._ranges = ranges_of((duel, read_side(seat)) for duel in duels for seat in settings.seats)
-        self._env = DuelVecEnv(
-            settings.variant,
-            environments_at_once(settings),
-            duels=list(duels),
-            seat=settings.seats,
-            opponent=_first_opponent(settings),
-            history=settings.history,
-            exploring_starts=_EXPLORING_STARTS if settings.plays_itself else 0.0,
-        )
+        self._env = _environment(settings, duels)
         if folder.features:
             with located(str(folder.path)):
                 self._env.keep_features(folder.features)
@@ -155,6 +151,8 @@ class Run(GradingCallback):
             source = self._average.student
         elif isinstance(self.model.policy, MagnetPolicy):
             source = self.model.policy.mean
+        elif isinstance(self.model, ExpectedPPO):
+            source = self.model.policy.kept()
         else:
             source = self.model
         features = self._env.observation_names
@@ -209,6 +207,8 @@ class Run(GradingCallback):
         modules = torch.nn.ModuleDict({"policy": self.model.policy})
         if self._average:
             modules["average"] = self._average.student
+        if isinstance(self.model, ExpectedPPO):
+            modules["critic"] = self.model.critic
         return modules
 
     def _on_training_start(self) -> None:
@@ -237,6 +237,20 @@ class Run(GradingCallback):
         model._last_obs = self._env.reset()
         model._last_episode_starts = np.ones(model.n_envs, dtype=bool)
         self._replied_at = model.num_timesteps
+
+
+def _environment(settings: Settings, duels: Sequence[Duel]) -> DuelVecEnv:
+    if settings.method == "expected":
+        return PoolEnv(duels, environments_at_once(settings))
+    return DuelVecEnv(
+        settings.variant,
+        environments_at_once(settings),
+        duels=list(duels),
+        seat=settings.seats,
+        opponent=_first_opponent(settings),
+        history=settings.history,
+        exploring_starts=_EXPLORING_STARTS if settings.plays_itself else 0.0,
+    )
 
 
 def _first_opponent(settings: Settings) -> str | Sequence[str]:

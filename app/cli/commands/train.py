@@ -1,5 +1,6 @@
 """`touche train`: teach a network a duel by reinforcement learning."""
 
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,7 @@ from ..console import print_json, say, warn
 from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
 
 if TYPE_CHECKING:
+    from ....rules.duel import Duel
     from ....training.grading.callback import Graded
 
 
@@ -34,7 +36,7 @@ def train(
         typer.Option("--algorithm", "--algo", metavar="NAME", help="ppo (the default), a2c or dqn."),
     ] = None,
     method: Annotated[
-        str | None, _option("NAME", "How it plays itself: magnet, average, reply or plain.")
+        str | None, _option("NAME", "How it plays itself: magnet, average, reply, plain or expected.")
     ] = None,
     opponent: Annotated[
         list[str] | None, _option("AGENT", f"Repeat it for a pool. By default it plays itself. {AGENTS}")
@@ -43,7 +45,7 @@ def train(
     history: Annotated[int | None, _option("N", "Let it see the last N rounds.")] = None,
     steps: Annotated[str | None, _option("N", "How long to train, such as 500k or 20M.")] = None,
     intervals: Annotated[int | None, _option("N", "How many times to grade and save it (40).")] = None,
-    width: Annotated[int | None, _option("N", "The size of each of its two hidden layers.")] = None,
+    width: Annotated[int | None, _option("N", "The size of each of its hidden layers.")] = None,
     seed: Annotated[int | None, _option("N", "Repeat a run (0).")] = None,
     learning_rate: Annotated[str | None, _option("RATE", "Short for --set learning_rate=RATE.")] = None,
     own: Annotated[
@@ -57,6 +59,14 @@ def train(
     rule: Rule = None,
     rules: Rules = None,
     hp: HitPoints = None,
+    pool: Annotated[
+        list[str] | None,
+        _option("SHEET", "Another character; repeat it for more. One network learns every pair of them all."),
+    ] = None,
+    pool_rules: Annotated[
+        list[str] | None,
+        _option("FILE_OR_PRESET", "Other rules to learn each pair under; repeat it for more."),
+    ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
     tensorboard: Annotated[bool, typer.Option("--tensorboard", help="Write TensorBoard logs too.")] = False,
     as_json: AsJson = False,
@@ -70,6 +80,7 @@ def train(
 
     out, agent = run_place(out, name, resume=resume)
     duel = duel_from(variant, a, b, rules, rule, hp)
+    duels = _pooled(duel, pool or [], pool_rules or [], rule or [], has_hp=hp is not None)
     given = {
         "algorithm": algorithm,
         "method": method,
@@ -89,12 +100,12 @@ def train(
             type(folder.duels[0])
         ):
             raise InputError(f"{out}: the game's file has changed since its run began. Train anew elsewhere.")
-        names_a_duel = any((a, b, rule, rules, hp))
-        if duel.variant != folder.settings.variant or (names_a_duel and [duel] != folder.duels):
+        names_a_duel = any((a, b, rule, rules, hp, pool, pool_rules))
+        if duel.variant != folder.settings.variant or (names_a_duel and duels != folder.duels):
             raise InputError(f"{out}: its run is of another duel. Give the same one, or only the game.")
         folder.change(**given)
     else:
-        folder = RunFolder.new(out, Settings(duel.variant, **given), [duel])
+        folder = RunFolder.new(out, Settings.for_duels(duels, **given), duels)
 
     def report(grade: "Graded", best: "Graded") -> None:
         done = min(grade.steps / (folder.settings.steps or 1), 1)
@@ -124,6 +135,24 @@ def _hyperparameters(entries: list[str], learning_rate: str | None) -> dict[str,
             raise InputError(f"--set: {key} is given twice. Remove one.")
         found[key] = value
     return found
+
+
+def _pooled(
+    duel: "Duel", sheets: list[str], other_rules: list[str], overrides: list[str], has_hp: bool
+) -> list["Duel"]:
+    """Every pair of the duel's characters and `sheets`, under its rules and the others. The duel is first."""
+    from ....sheets.loading import load_duel, sheet_for
+
+    if sheets and has_hp:
+        raise InputError("--hp: it is for two characters. With --pool, put the hit points on the sheets.")
+    if not sheets and not other_rules:
+        return [duel]
+    game = type(duel)
+    characters = [*duel.sheets, *(sheet_for(game, sheet) for sheet in sheets)]
+    rule_sets = [duel.rules, *(load_duel(game, *duel.sheets, each, overrides).rules for each in other_rules)]
+    # In self-play both seats learn, so a pair is not needed the other way round too.
+    pairs = combinations(characters, 2)
+    return list(dict.fromkeys(load_duel(game, *pair, rules) for pair in pairs for rules in rule_sets))
 
 
 def _described(grade: "Graded") -> str:

@@ -5,7 +5,6 @@ lesson's round. No mix is ever a target.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +13,14 @@ from gymnasium import spaces
 from torch import Tensor, nn
 
 from ....games.duelist.moves import MOVES
+from ....rules.duel import Duel
 from ....rules.position import A, B
+from ....training.learning.mirror import linear_layers, plain_actor
 from ....training.learning.policies import Standardised
+from ....training.learning.soap import Soap
 from .lengths import Lengths
 from .lessons import Lessons
-from .replies import guessed_at_scores, guessing_scores, plain_scores
-from .soap import Soap
-from .symmetry import mirrored_layers
+from .replies import dominated, guessed_at_scores, guessing_scores, plain_scores
 
 # In one step: the lessons, how many of them are played again with the guess against the network, and how many
 # with the guess for it.
@@ -32,6 +32,9 @@ _GUESSING_WEIGHT = 3.0
 # This is added to the weight of the choices after each guess. A guess that is never named would otherwise
 # never learn what to do next, and so would never be worth naming.
 _UNNAMED_WEIGHT = 0.05
+# What a dominated card costs, as a share of the mean payoff. Against a best reply it often costs nothing, but
+# it lets a mistake go unpunished. The Duelist has too many scripts to compare each pair in every step.
+_DOMINATED_COST = 0.2
 
 _LEARNING_RATE = 4e-3
 _WARM_UP_STEPS = 100
@@ -60,60 +63,53 @@ class Descent:
     """A network in training.
 
     Args:
-        first: Lessons by which its inputs are scaled.
+        lessons: What it learns from.
+        duel: Any duel of its game, for the choices.
         names: The names of its inputs.
         widths: The sizes of its hidden layers.
-        steps: The length of all its calls of `study` together.
+        steps: How many steps it takes.
         decay: The weight decay.
     """
 
     def __init__(
-        self, first: Lessons, names: Sequence[str], widths: Sequence[int], steps: int, decay: float
+        self,
+        lessons: Lessons,
+        duel: Duel,
+        names: Sequence[str],
+        widths: Sequence[int],
+        steps: int,
+        decay: float,
     ) -> None:
         torch.manual_seed(0)
+        self._lessons = Lessons(*map(torch.as_tensor, lessons))
         self._names = list(names)
         self._steps = steps
-        self._decay = decay
         self._done = 0
-        self._sizes = (len(names), *widths, first.legal.shape[2])
         self._has_guess = "guess" in names
 
-        stride = len(first.inputs) // 50_000 + 1
-        sample = first.inputs[::stride].reshape(-1, len(names)).astype("float32")
+        stride = len(lessons.inputs) // 50_000 + 1
+        sample = lessons.inputs[::stride].reshape(-1, len(names)).astype("float32")
         if self._has_guess:
-            self._layers = mirrored_layers(names, widths)
             self._moments = _moments(names)
             # The guess's features are all 0 in a lesson, and would be scaled as if they never varied.
             sample += self._moments.numpy()[np.arange(len(sample)) % len(self._moments)]
-        else:
-            self._layers = [nn.Linear(*pair) for pair in pairwise(self._sizes)]
-        self._standardised = Standardised(spaces.Box(-1, 1, (len(names),)), sample)
-        self._actor = self._stacked(self._layers)
-        self._optimiser = Soap(self._actor.parameters())
+        first, *others = linear_layers(names, widths, duel.choices, duel.features.twins())
+        self._actor = nn.Sequential(Standardised(spaces.Box(-1, 1, (len(names),)), sample), first)
+        for layer in others:
+            self._actor.extend([nn.ReLU(), layer])
+        self._optimiser = Soap(self._actor.parameters(), weight_decay=decay)
         self._lengths = Lengths(names)
 
-    def _stacked(self, layers: Sequence[nn.Module]) -> nn.Sequential:
-        stack = nn.Sequential(self._standardised, layers[0])
-        for layer in layers[1:]:
-            stack.extend([nn.ReLU(), layer])
-        return stack
-
-    @torch.no_grad()
     def actor(self) -> nn.Sequential:
         """The network as it stands, in plain layers."""
-        plain = [nn.Linear(*pair) for pair in pairwise(self._sizes)]
-        # Any linear layer is known by what it makes of zero and of each unit vector.
-        for twin, layer in zip(plain, self._layers, strict=True):
-            twin.bias[:] = layer(torch.zeros(1, twin.in_features))[0]
-            twin.weight[:] = (layer(torch.eye(twin.in_features)) - twin.bias).T
-        return self._stacked(plain)
+        return plain_actor(self._actor, len(self._names))
 
-    def study(self, lessons: Lessons, steps: int) -> Iterator[int]:
-        """Learn from `lessons` for so many steps. After each, yield how many it has taken in all.
+    def study(self) -> Iterator[int]:
+        """Learn from the lessons. After each step, yield how many it has taken.
 
         Lessons in which it gives most away are drawn most, which cuts its worst cases.
         """
-        lessons = Lessons(*map(torch.as_tensor, lessons))
+        lessons, steps = self._lessons, self._steps
         lengths = self._lengths.by_the_sheets(lessons.inputs[:, A])
         stride = len(lessons.payoffs) // 2000 + 1
         mean_payoff = float(lessons.payoffs[::stride].float().abs().mean())
@@ -161,6 +157,14 @@ class Descent:
                 for side in (A, B)
             ]
             gaps = -(mixes[A] * scores[A] + mixes[B] * scores[B]).sum(dim=1)
+            if not self._has_guess:
+                for side in (A, B):
+                    is_dominated = dominated(payoffs[side], legal[side], legal[1 - side])
+                    # A barred choice stands for an even mix of the others, and so shares their cost.
+                    share = is_dominated.sum(dim=1, keepdim=True) / legal[side].sum(dim=1, keepdim=True)
+                    scores[side] -= (
+                        _DOMINATED_COST * mean_payoff * torch.where(legal[side], is_dominated, share)
+                    )
 
             if len(guessing.places):
                 own = payoffs[replayed]
@@ -178,7 +182,9 @@ class Descent:
         log_chances.backward(-ascent / (mean_payoff * _BATCH))
         # The rate warms up, holds, and then falls to 0.
         rate = _LEARNING_RATE * min(self._done / _WARM_UP_STEPS, 1, 1.3 * share_left)
-        self._optimiser.step(rate, self._decay)
+        self._optimiser.set_rate(rate)
+        self._optimiser.step()
+        self._optimiser.zero_grad()
         self._done += 1
         return gaps, lengths
 

@@ -40,21 +40,25 @@ class Lessons(NamedTuple):
 
 
 class Inputs:
-    """What a bundled network is given in one duel."""
+    """What a taught network is given in one duel. It does without the game's `extras`."""
 
     def __init__(self, duel: Duel) -> None:
         self.duel = duel
         self._observer = Observer(duel)
-        self._extras = OddsFeatures(duel, A), OddsFeatures(duel, B)
+        self._odds = OddsFeatures(duel, A), OddsFeatures(duel, B)
+        extras = duel.features.extras(0, A)
+        self._observed = [name for name in self._observer.names() if name not in extras]
 
     @property
     def names(self) -> list[str]:
         """The name of each input."""
-        return [*self._observer.names(), *self._extras[A].names]
+        return [*self._observed, *self._odds[A].names]
 
     def of(self, views: Views) -> Singles:
         """[view, feature] The inputs for some views."""
-        return np.hstack([self._observer.observe(views), self._extras[views.side].observe(views)])
+        # Any extras come last in an observation.
+        observed = self._observer.observe(views)[:, : len(self._observed)]
+        return np.hstack([observed, self._odds[views.side].observe(views)])
 
 
 def solved_values(duel: Duel) -> Floats:

@@ -43,6 +43,14 @@ def plain_scores(
     return torch.where(my_legal, scores, (scores * even).sum(dim=1, keepdim=True))
 
 
+def dominated(payoffs: Tensor, my_legal: Tensor, their_legal: Tensor) -> Tensor:
+    """[lesson, choice] Whether another of my choices is never worse, and sometimes better."""
+    # [lesson, choice, rival choice, their choice]
+    gains = (payoffs[:, None] - payoffs[:, :, None]) * their_legal[:, None, None]
+    is_beaten = (gains >= 0).all(dim=3) & (gains > 0).any(dim=3)
+    return (is_beaten & my_legal[:, None]).any(dim=2) & my_legal
+
+
 def guessed_at_scores(mix: Tensor, payoffs: Tensor, softness: float) -> Tensor:
     """[lesson, script] The scores when they hold the guess."""
     moves = isqrt(mix.shape[1])
