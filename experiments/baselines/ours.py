@@ -20,6 +20,9 @@ from .protocol import CHECKPOINTS, Checkpoint, Stopwatch
 _LIKELY_PACE = 50_000
 _TRIALS = 2
 _LEAST_STEPS = 1000
+# A run whose time misses the budget by more than this share is made again, in at most so many tries.
+_TOLERANCE = 0.25
+_TRIES = 3
 
 
 class _TrialOverError(Exception):
@@ -61,10 +64,21 @@ def learn(duel: Duel, method: str, seed: int, steps: int, is_trial: bool = False
     return run.curve
 
 
-def steps_in(seconds: float, like: Checkpoint) -> int:
-    """The steps that fit in so many seconds, at the pace of an earlier run."""
-    # Windows counts processor time in ticks of a sixty-fourth of a second.
-    return max(round(seconds * like.steps / max(like.seconds, 1 / 64)), _LEAST_STEPS)
+def learn_for(
+    duel: Duel, method: str, seed: int, seconds: float, like: Checkpoint | None
+) -> list[Checkpoint]:
+    """Train by a method for about so many seconds of processor time, and return the curve.
+
+    The steps follow from the pace of `like`, which is the end of an earlier run, or else from trials.
+    """
+    steps = _steps_in(seconds, like) if like else _steps_by_trial(duel, method, seconds)
+    curve = learn(duel, method, seed, steps)
+    for _ in range(_TRIES - 1):
+        fitting = _steps_in(seconds, curve[-1])
+        if abs(curve[-1].seconds / seconds - 1) <= _TOLERANCE or fitting == steps:
+            break
+        steps, curve = fitting, learn(duel, method, seed, fitting)
+    return curve
 
 
 def warm_up(duel: Duel, method: str) -> None:
@@ -72,9 +86,15 @@ def warm_up(duel: Duel, method: str) -> None:
     learn(duel, method, 0, _LEAST_STEPS, is_trial=True)
 
 
-def steps_by_trial(duel: Duel, method: str, seconds: float) -> int:
+def _steps_in(seconds: float, like: Checkpoint) -> int:
+    """The steps that fit in so many seconds, at the pace of an earlier run."""
+    # Windows counts processor time in ticks of a sixty-fourth of a second.
+    return max(round(seconds * like.steps / max(like.seconds, 1 / 64)), _LEAST_STEPS)
+
+
+def _steps_by_trial(duel: Duel, method: str, seconds: float) -> int:
     """The steps that fit in so many seconds. It takes several trials, since longer runs step faster."""
     steps = max(round(seconds * _LIKELY_PACE), _LEAST_STEPS)
     for _ in range(_TRIALS):
-        steps = steps_in(seconds, learn(duel, method, 0, steps, is_trial=True)[-1])
+        steps = _steps_in(seconds, learn(duel, method, 0, steps, is_trial=True)[-1])
     return steps

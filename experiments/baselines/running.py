@@ -83,10 +83,7 @@ def _learn(
     duel = DUELS[name]()
     if learner in _PEERS:
         return import_module(_PEERS[learner], __package__).learn(duel, seed, seconds)
-    steps = (
-        ours.steps_in(seconds, earlier[-1].last) if earlier else ours.steps_by_trial(duel, learner, seconds)
-    )
-    return ours.learn(duel, learner, seed, steps)
+    return ours.learn_for(duel, learner, seed, seconds, earlier[-1].last if earlier else None)
 
 
 def _versions() -> dict[str, str]:

@@ -34,6 +34,7 @@ def test_the_interval_is_students():
     assert str(estimate([1.5])) == "1.50"
 
 
+@pytest.mark.slow
 def test_the_table_keeps_the_last_apart_from_the_best_and_the_start_is_never_best(tmp_path):
     results = Results(2, {}, [run_with(1, 3, 6), run_with(1, 3, 8, seed=1)])
     assert table(results).splitlines()[2:] == [
@@ -105,6 +106,21 @@ def test_our_methods_are_not_timed_while_they_are_graded(clock, monkeypatch):
     curve = ours.learn(protocol.DUELS["flurry"](), "magnet", 0, 640)
     # So short a run steps 16 environments at once.
     assert [each[:2] for each in curve] == [(steps / 16, steps) for steps in range(0, 641, 64)]
+
+
+@pytest.mark.slow
+def test_a_run_that_misses_its_time_is_made_again(monkeypatch):
+    ours = import_module("touche.experiments.baselines.ours")
+    tried = []
+
+    def learn(duel, method, seed, steps):
+        tried.append(steps)
+        return [Checkpoint(steps / 1000, steps, 0, 0)]
+
+    monkeypatch.setattr(ours, "learn", learn)
+    ours.learn_for(None, "plain", 0, 20, like=Checkpoint(1, 1100, 0, 0))
+    ours.learn_for(None, "plain", 0, 20, like=Checkpoint(1, 1300, 0, 0))
+    assert tried == [22_000, 26_000, 20_000]
 
 
 @pytest.mark.slow
