@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from ...games.registry import find_game
 from ...sheets.plots import COLOURS, LINES, new_figure, save_figure
 from .protocol import DUELS, LEARNERS
 from .results import Measured, Results
@@ -44,7 +43,7 @@ def table(results: Results) -> str:
     for duel, by_learner in _grouped(results).items():
         for learner, runs in by_learner.items():
             cells = (
-                find_game(duel).title,
+                duel.title(),
                 f"`{learner}`",
                 estimate([run.last.points for run in runs]),
                 estimate([run.best.points for run in runs]),
@@ -69,10 +68,10 @@ def draw_curves(results: Results, path: Path) -> None:
             style = {"linestyle": LINES[place], "color": COLOURS[place]}
             (lines[learner],) = panel.semilogy(seconds, points.mean(axis=0), **style)
             panel.fill_between(seconds, points.min(axis=0), points.max(axis=0), alpha=0.15, lw=0, **style)
-        panel.set(title=find_game(duel).title, xlabel="Processor seconds", ylabel="Points")
+        panel.set(title=duel.title(), xlabel="Processor seconds", ylabel="Points")
         panel.yaxis.set_major_formatter("{x:g}")
         panel.yaxis.set_minor_formatter(_minor_label)
-    figure.legend(lines.values(), lines, loc="outside lower center", ncols=4, frameon=False)
+    figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)
     save_figure(figure, path)
 
 

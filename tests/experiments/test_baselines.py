@@ -5,13 +5,14 @@ from collections import Counter
 from importlib import import_module
 
 import pytest
+from commands import ROOT
 
 import touche
 from touche.agents.specs import make_agent
 from touche.experiments.baselines import protocol
 from touche.experiments.baselines.protocol import CHECKPOINTS, Checkpoint
 from touche.experiments.baselines.report import draw_curves, estimate, table
-from touche.experiments.baselines.results import Measured, Results
+from touche.experiments.baselines.results import PUBLISHED, Measured, Results
 from touche.experiments.baselines.running import measure
 
 
@@ -42,6 +43,10 @@ def test_the_table_keeps_the_last_apart_from_the_best_and_the_start_is_never_bes
     ]
     draw_curves(results, tmp_path / "curves.svg")
     assert "magnet" in (tmp_path / "curves.svg").read_text(encoding="utf-8")
+
+
+def test_the_manual_has_the_table_of_the_published_runs():
+    assert table(Results.load(PUBLISHED)) in (ROOT / "docs" / "benchmark.md").read_text(encoding="utf-8")
 
 
 def test_learning_is_timed_and_grading_is_not(clock):
