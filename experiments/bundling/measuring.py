@@ -10,7 +10,7 @@ from ...agents.grading.grade import grade, head_to_head
 from ...agents.specs import AgentSource, make_agent
 from ...agents.view import Views
 from ...rules.duel import Duel
-from ...rules.odds import Floats
+from ...rules.odds import Bools, Floats
 from ...rules.position import SIDES, A, B
 from ...sheets.sources import named_files
 from ...sheets.style_files import BUNDLED_STYLES
@@ -82,8 +82,9 @@ def dominated_chances(agent: AgentSource, duel: Duel) -> Floats:
     return np.concatenate(chances)
 
 
-def _dominated(payoffs: Floats) -> Floats:
+def _dominated(payoffs: Floats) -> Bools:
     """[position, choice], from the chooser's payoffs [position, choice, the other's choice]."""
     # [position, choice, rival choice, the other's choice]
     gains = payoffs[:, None] - payoffs[:, :, None]
-    return ((gains > -_TIE).all(axis=3) & (gains > _TIE).any(axis=3)).any(axis=2)
+    is_beaten = (gains.min(axis=3) > -_TIE) & (gains.max(axis=3) > _TIE)
+    return is_beaten.sum(axis=2) > 0

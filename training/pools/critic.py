@@ -28,7 +28,7 @@ class Critic(nn.Module):
         self._phases = torch.tensor(standardised, dtype=torch.float32)
 
         self.of_phase = nn.Sequential(
-            nn.Linear(by_phase.shape[1], _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, _WIDTH)
+            nn.Linear(self._phases.shape[1], _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, _WIDTH)
         )
         self.of_lives = nn.Linear(2 * len(LIFE), _WIDTH, bias=False)
         self.of_both = nn.Sequential(

@@ -120,7 +120,7 @@ class Outlooks:
 
 def _starts(counts: Ints | list[int]) -> Ints:
     """Where each run starts, if runs of these lengths are joined."""
-    return np.cumsum(counts) - counts
+    return (np.cumsum(counts) - counts).astype(np.int64)
 
 
 def _rounds_of(odds: BlowOdds, first_phase: int) -> _Rounds:
@@ -165,7 +165,7 @@ def _wounds(damages: list[tuple[Floats, Floats]], life_features: Singles) -> tup
         first += lives
     stands = sums[:, :, -1].copy()
     means = sums[:, :, :-1] / np.maximum(stands[:, :, None], 1e-20)
-    return stands, means.reshape(-1, life_features.shape[1])
+    return stands, means.reshape(-1, life_features.shape[1]).astype(np.float32)
 
 
 @kernel
