@@ -48,11 +48,11 @@ def find_file(source: str | os.PathLike[str], named: Mapping[str, Path], kind: s
     raise InputError(f"{shown(text)} is neither a file nor {kind}. {suggestion(name, sorted(named))}")
 
 
-def without_version(entries: Mapping[Any, Any]) -> dict[Any, Any]:
+def without_version(entries: Mapping[Any, Any], newest: int = VERSION) -> dict[Any, Any]:
     """A file's entries less `version`, which is checked first since a newer file may have unknown keys.
 
     Raises:
-        InputError: The version is not a number, or is newer than VERSION.
+        InputError: The version is not a number, or is newer than `newest`.
     """
     rest = {}
     for key, value in entries.items():
@@ -61,6 +61,6 @@ def without_version(entries: Mapping[Any, Any]) -> dict[Any, Any]:
             continue
         with located("version"):
             version = fields.whole(1, 10**9)(value)
-            if version > VERSION:
-                raise InputError(f"{version} is newer than this touche reads ({VERSION}). Upgrade touche.")
+            if version > newest:
+                raise InputError(f"{version} is newer than this touche reads ({newest}). Upgrade touche.")
     return rest

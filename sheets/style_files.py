@@ -13,6 +13,8 @@ from .sources import find_file, named_files, without_version
 from .storage.files import read_toml
 from .storage.home import data_folder
 
+# Version 2 added a habit's `cue`, and `lines`.
+VERSION = 2
 DEFAULT_STYLE = "show-off"
 BUNDLED_STYLES = Path(__file__).parent / "styles"
 MAX_HABITS = 12
@@ -25,7 +27,18 @@ ECHOES = ("repeat", "change", "next", "copy", "counter")
 POSITIONS = ("always", "hurt", "unhurt", "foe-hurt", "foe-unhurt", "ahead", "behind")
 RESULTS = ("won", "lost", "even", "not-won", "not-lost")
 
-_TOP_KEYS = ("name", "description", "own_moves", "prefers", "second", "habits", "guess", "heeds", "says")
+_TOP_KEYS = (
+    "name",
+    "description",
+    "own_moves",
+    "prefers",
+    "second",
+    "habits",
+    "guess",
+    "heeds",
+    "says",
+    "lines",
+)
 # The moments for which a style may have lines of narration.
 MOMENTS = ("hits", "misses", "is_hit", "wins", "loses")
 # Conditions that never hold together.
@@ -43,6 +56,8 @@ _WEIGHT = fields.number(0, 1000)
 
 # Tags, each with how much the style likes the moves that have it.
 Weights = tuple[tuple[str, float], ...]
+# Names of moments, each with its sentences.
+Lines = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 @dataclass(frozen=True)
@@ -53,18 +68,28 @@ class Habit:
         when: Words from POSITIONS and RESULTS, which must all hold.
         play: A tag, or one of ECHOES.
         chance: How often the habit takes over when it applies.
-        tell: What a watchful player may see of it, where {name} stands for the noble.
+        tell: What the habit is, for the game master. {name} stands for the noble.
+        cue: What the player sees the noble do before a choice to which the habit applies.
     """
 
     when: tuple[str, ...]
     play: str
     chance: float
     tell: str | None = None
+    cue: str | None = None
 
     def told(self, name: str) -> str:
         """The tell as a sentence about a noble of this name."""
-        text = (self.tell or "").replace("{name}", name)
-        return text[:1].upper() + text[1:]
+        return _about(self.tell, name)
+
+    def cued(self, name: str) -> str:
+        """The cue as a sentence about a noble of this name."""
+        return _about(self.cue, name)
+
+
+def _about(sentence: str | None, name: str) -> str:
+    text = (sentence or "").replace("{name}", name)
+    return text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True)
@@ -80,6 +105,7 @@ class Style:
         guess: What it names when it holds the guess: "attack" or "any".
         heeds: How much it acts on the answer to its guess.
         says: For some of MOMENTS, its lines of narration.
+        lines: More sentences for the narration, by the name of the moment that they tell.
     """
 
     name: str
@@ -89,7 +115,8 @@ class Style:
     habits: tuple[Habit, ...] = ()
     guess: str = "attack"
     heeds: float = 4.0
-    says: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    says: Lines = ()
+    lines: Lines = ()
 
     @property
     def tells(self) -> tuple[Habit, ...]:
@@ -171,7 +198,7 @@ def _top_key(typed: object) -> str:
 
 
 def _style(name: str, entries: Mapping[str, Any]) -> Style:
-    given = fields.table(without_version(entries), _TOP_KEYS, _top_key)
+    given = fields.table(without_version(entries, VERSION), _TOP_KEYS, _top_key)
     with located("own_moves"):
         own_moves = [_word(fields.line_of_text(move)) for move in fields.items(given.pop("own_moves", ()))]
     words = (*known_tags(), *own_moves)
@@ -183,7 +210,8 @@ def _style(name: str, entries: Mapping[str, Any]) -> Style:
         "habits": lambda value: _habits(value, words),
         "guess": fields.one_of("attack", "any"),
         "heeds": _WEIGHT,
-        "says": _lines,
+        "says": lambda value: _lines(value, MOMENTS),
+        "lines": _lines_of_any_moment,
     }
     for key, value in given.items():
         with located(key):
@@ -199,13 +227,23 @@ def style_record(style: Style) -> dict[str, Any]:
         {key: value for key, value in vars(habit).items() if value is not None} for habit in style.habits
     ]
     record = {key: value for key, value in vars(style).items() if value not in (None, "")}
-    record |= {key: dict(record[key]) for key in ("prefers", "second", "says") if key in record}
-    return record | {"version": 1, "habits": habits, "own_moves": sorted(words - {*known_tags(), *ECHOES})}
+    if not style.lines:
+        del record["lines"]
+    record |= {key: dict(record[key]) for key in ("prefers", "second", "says", "lines") if key in record}
+    # A style that needs nothing newer stays readable by an older release.
+    version = VERSION if style.lines or any(habit.cue for habit in style.habits) else 1
+    own_moves = sorted(words - {*known_tags(), *ECHOES})
+    return record | {"version": version, "habits": habits, "own_moves": own_moves}
 
 
-def _lines(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
+def _lines_of_any_moment(value: object) -> Lines:
+    named = tuple(map(_key_under_heading, value)) if isinstance(value, Mapping) else ()
+    return _lines(value, named)
+
+
+def _lines(value: object, moments: tuple[str, ...]) -> Lines:
     lines = []
-    for moment, given in fields.table(value, MOMENTS, _key_under_heading).items():
+    for moment, given in fields.table(value, moments, _key_under_heading).items():
         with located(moment):
             texts = [given] if isinstance(given, str) else fields.items(given)
             lines.append((moment, tuple(map(fields.line_of_text, texts))))
@@ -267,6 +305,7 @@ def _habit(entry: object, words: tuple[str, ...]) -> Habit:
         "play": lambda value: _known(value, (*ECHOES, *words)),
         "chance": fields.chance,
         "tell": fields.line_of_text,
+        "cue": fields.line_of_text,
     }
     given = {"when": "always", "chance": 0.8} | fields.table(entry, readers, _key_under_heading)
     if "play" not in given:

@@ -192,7 +192,7 @@ def test_a_nobles_policy_file_grades_the_same(tmp_path):
     ("text", "message"),
     [
         ("", "it is empty. Start from"),
-        ("version = 2\nnovel = 1", "version: 2 is newer.*Upgrade"),
+        ("version = 3\nnovel = 1", "version: 3 is newer.*Upgrade"),
         ("[prefer]", "'prefer'.*Did you mean 'prefers'"),
         ("[prefers]\nofensive = 2", "prefers: 'ofensive'.*Did you mean 'offensive'"),
         ("[prefers]\nlunge = 2", "prefers: 'lunge'.*own_moves"),

@@ -61,7 +61,8 @@ def test_each_sample_has_a_test():
 @pytest.mark.parametrize(
     ("constant", "samples"),
     [
-        ("sheets.sources.VERSION", "sheet-{}.toml rules-{}.toml style-{}.toml plan-{}.toml"),
+        ("sheets.sources.VERSION", "sheet-{}.toml rules-{}.toml plan-{}.toml"),
+        ("sheets.style_files.VERSION", "style-{}.toml"),
         ("play.store.VERSION", "duels-{}.sql"),
         ("play.log_file.FORMAT", "export-{}.json"),
         ("agents.reading.notes.FORMAT", "notes-{}.json"),
@@ -93,6 +94,10 @@ def test_a_style():
     written = tomllib.loads(text("style-1.toml"))
     written["says"]["loses"] = [written["says"]["loses"]]
     assert as_json(style_record(load_style("style-1.toml"))) == written
+
+
+def test_a_style_with_cues_and_lines():
+    assert as_json(style_record(load_style("style-2.toml"))) == tomllib.loads(text("style-2.toml"))
 
 
 def test_a_readers_notes():
