@@ -6,7 +6,9 @@ An event is a dictionary that is ready for JSON, and is one of these:
 - a **draw** by the computer: a roll, or the NPC's plan. It is filed under its round and is never taken back,
   so that undoing cannot be used to draw again;
 - an `undo`, which takes back the latest action that still stands;
-- a `show`, which sets whether players see the odds and is no part of the duel itself.
+- a `show`, which sets whether players see the odds and is no part of the duel itself;
+- a `reveal`, by which the game master tells the player what one of the NPC's cues means. What has been told
+  cannot be taken back, so an undo passes over it.
 """
 
 from typing import Any
@@ -22,7 +24,7 @@ MAX_EVENTS = 50_000
 RULINGS = {"adjust": ("side", "hp"), "yield": ("side",), "spare": ("side",)}
 REAL_DICE = {"dice": ("side", "faces"), "successes": ("side", "count")}
 ACTIONS = {"choice": ("side", "choice"), "guess": ("side", "move"), **REAL_DICE, **RULINGS}
-FROM_PEOPLE = {**ACTIONS, "undo": (), "show": ("on",)}
+FROM_PEOPLE = {**ACTIONS, "undo": (), "show": ("on",), "reveal": ("habit",)}
 DRAWS = {"plan": ("round", "guess", "yes", "no"), "roll": ("round", "side", "purpose", "nth", "faces")}
 
 # A web page's request may add these. They are kept, so that a request which comes twice is recognised.

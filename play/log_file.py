@@ -20,7 +20,8 @@ from .imported_npc import read_npc
 from .playthrough import Playthrough
 from .store import Stored
 
-FORMAT = 1
+# Format 2 only adds kinds of event and optional settings, so a log of format 1 is read as it is.
+FORMAT = 2
 MAX_BYTES = 32 * 2**20
 # The last action that a duel accepts may bring a round's draws with it.
 _MOST_EVENTS = MAX_EVENTS + 100
@@ -29,6 +30,8 @@ _YEARS = range(1971, 3000)
 _ADVICE = "Give a .json that touche duels export wrote."
 _COUNT = fields.whole(0, 10**6)
 _SETUP_KEYS = ("variant", "a", "b", "rules", "seed", "typed", "npc", "rival")
+# The settings that a duel need not have, each with its reader.
+_OPTIONAL_SETTINGS: Mapping[str, fields.Reader] = {"stakes": fields.line_of_text}
 
 
 class Log(NamedTuple):
@@ -119,7 +122,7 @@ def _read_time(value: object) -> datetime:
 
 
 def _read_setup(value: object) -> tuple[dict[str, Any], list[str]]:
-    given = _object(value, _SETUP_KEYS, optional=("fingerprint",))
+    given = _object(value, _SETUP_KEYS, optional=("fingerprint", *_OPTIONAL_SETTINGS))
     for key in ("a", "b", "rules"):
         if not isinstance(given[key], Mapping):
             raise InputError(f"{key}: {shown(given[key])} is not a JSON object. A log never names a file.")
@@ -133,7 +136,12 @@ def _read_setup(value: object) -> tuple[dict[str, Any], list[str]]:
     with located("rival"):
         if fields.truth(given["rival"]):
             changes.append("the NPC was a rival. It keeps what it knew, but your own rivals learn nothing.")
-    return setup | {"seed": given["seed"], "typed": typed, "npc": npc, "rival": False}, changes
+    setup |= {"seed": given["seed"], "typed": typed, "npc": npc, "rival": False}
+    for key, read in _OPTIONAL_SETTINGS.items():
+        if key in given:
+            with located(key):
+                setup[key] = read(given[key])
+    return setup, changes
 
 
 def _read_side(value: object) -> str:
@@ -152,7 +160,7 @@ def _read_request_text(value: object) -> str:
 
 # These readers check a value's type. Playing the events through checks its range.
 _EVENT_READERS: Mapping[str, fields.Reader] = {
-    **dict.fromkeys(("round", "nth", "yes", "no", "choice", "move", "hp", "count"), _COUNT),
+    **dict.fromkeys(("round", "nth", "yes", "no", "choice", "move", "hp", "count", "habit"), _COUNT),
     "side": _read_side,
     "purpose": fields.line_of_text,
     "faces": _read_faces,

@@ -178,7 +178,7 @@ class Playthrough:
         """The duel after one more event from a person.
 
         Args:
-            event: An action, an undo or a show.
+            event: An action, an undo, a show or a reveal.
 
         Returns:
             A new playthrough, whose `events` end with that event and the draws that follow it.
@@ -230,6 +230,8 @@ class Playthrough:
         elif kind == "show":
             # It changes nothing in the duel, so it is only checked.
             fields.truth(event["on"])
+        elif kind == "reveal":
+            fields.whole(0, 10**6)(event["habit"])
         elif kind == "roll":
             key = event["round"], event["side"], event["purpose"], event["nth"]
             self._rolls[key] = (*self._rolls.get(key, ()), event["faces"])

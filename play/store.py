@@ -15,7 +15,8 @@ from ..sheets.storage.files import drafted
 from ..sheets.storage.home import data_folder
 from .events import Event
 
-VERSION = 1
+# Version 2 has the tables of version 1, but its rows may hold kinds of event and settings that 1 lacks.
+VERSION = 2
 # The letters "Touc", by which a database is known as ours.
 _APPLICATION = 0x546F7563
 _WAIT_SECONDS = 10
@@ -142,20 +143,29 @@ class Store:
                         self._db.execute(statement)
 
     def _is_new(self) -> bool:
-        application, version = (
-            self._db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
-        )
+        application, version = self._pragma("application_id"), self._pragma("user_version")
         if application == _APPLICATION and version > VERSION:
             raise StoreError(
                 f"{self.path}: it is from a newer touche (schema {version}, not {VERSION}). Upgrade touche."
             )
-        if (application, version) == (_APPLICATION, VERSION):
+        if application == _APPLICATION and version >= 1:
             return False
         if application or version or self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise StoreError(
                 f"{self.path}: it is another program's database. Move it away, or set TOUCHE_HOME."
             )
         return True
+
+    def _pragma(self, name: str) -> int:
+        return self._db.execute(f"PRAGMA {name}").fetchone()[0]
+
+    def _migrate(self) -> None:
+        """Bring an older database up to date, in the transaction that first adds events to it.
+
+        Until then it is left as it is, so one that is damaged or cannot be written can still be read.
+        """
+        if self._pragma("user_version") < VERSION:
+            self._db.execute(f"PRAGMA user_version = {VERSION}")
 
     def back_up(self, path: Path) -> int:
         """Copy the whole database to the single file `path`, and return how many duels it has.
@@ -225,6 +235,7 @@ class Store:
                 self._db.execute("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?)", row)
 
     def _insert(self, number: int, known: int, events: Sequence[Event]) -> None:
+        self._migrate()
         rows = [(number, place, json.dumps(event)) for place, event in enumerate(events, known)]
         self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
 

@@ -240,7 +240,7 @@ def change(log, place, value):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["format"], 2, "format: 2 is newer.*Upgrade"),
+        (["format"], 3, "format: 3 is newer.*Upgrade"),
         (["started"], "0001-01-01T00:00:00+09:00", "started: .* is not a duel's time"),
         (["setup", "a"], "theirs.toml", "setup: a: .* never names a file"),
         (["setup", "rules"], "theirs.toml", "setup: rules: .* never names a file"),

@@ -216,7 +216,7 @@ def foreign(version):
         ),
         (lambda: foreign(0), "another program's database"),
         (lambda: foreign(7), "another program's database"),
-        (lambda: sql("PRAGMA user_version = 2"), r"newer touche \(schema 2, not 1\)\. Upgrade"),
+        (lambda: sql("PRAGMA user_version = 3"), r"newer touche \(schema 3, not 2\)\. Upgrade"),
     ],
     ids=["garbage", "text", "truncated", "schema", "foreign", "foreign with a version", "newer"],
 )

@@ -83,7 +83,7 @@ def test_the_log_is_exported(tmp_path):
     log = json.loads((tmp_path / "log.JSON").read_text(encoding="utf-8"))
     assert list(log) == ["format", "number", "started", "setup", "events"]
     assert list(log["setup"]) == ["variant", "a", "b", "rules", "seed", "typed", "npc", "rival"]
-    assert (log["format"], log["setup"]["seed"], log["setup"]["a"]["name"]) == (1, 5, "Captain")
+    assert (log["format"], log["setup"]["seed"], log["setup"]["a"]["name"]) == (2, 5, "Captain")
     assert [event["kind"] for event in log["events"]] == ["dice", "roll", "plan", "choice", "undo"]
     assert log["events"][0] == {"kind": "dice", "side": "a", "faces": [2, 5, 6]}
     with pytest.raises(InputError, match=r"\.md for the review, or in \.json"):

@@ -170,7 +170,7 @@ def test_a_database_from_the_terminal():
 def test_a_database_from_the_web_and_its_export():
     restore("duels-1-web.sql")
     output("duels", "export", 1, "again.json")
-    assert json.loads(text("again.json")) == json.loads(text("export-1.json"))
+    assert json.loads(text("again.json")) == json.loads(text("export-1.json")) | {"format": 2}
     with in_process(LAN) as client:
         as_gm = {"authorization": "Bearer sample-token-of-the-gm00"}
         assert ask(client, "/api/duels/1", headers=as_gm)["links"]["a"].endswith("sample-token-of-seat-a00")
@@ -179,6 +179,34 @@ def test_a_database_from_the_web_and_its_export():
     assert stored(1).playthrough.result == "won by Ann"
     assert stored(2).duel == touche.load_duel(*OWN_MOVES) and stored(2).style == load_style("style-1.toml")
     assert "(B) wrote Ward/Cut" in output("resume", 2, typed="cut cut\n")
+
+
+def schema_and_rows():
+    with closing(sqlite3.connect(database_path())) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0], set(database.iterdump())
+
+
+def test_a_released_database_is_migrated_by_its_first_new_event_and_loses_no_row():
+    restore("duels-1.sql")
+    _, rows = schema_and_rows()
+    replay = output("duels", "replay", 1)
+    assert schema_and_rows() == (1, rows)
+    output("resume", 2, typed="yield\n")
+    version, later_rows = schema_and_rows()
+    assert version == 2 and rows < later_rows
+    assert output("duels", "replay", 1) == replay
+
+
+def test_a_database_and_an_export_with_the_later_events():
+    restore("duels-2.sql")
+    sample = json.loads(text("export-2.json"))
+    assert {"successes", "reveal"} <= {event["kind"] for event in sample["events"]}
+    output("duels", "import", "export-2.json")
+    for number in (1, 2):
+        assert stored(number).playthrough.events == sample["events"]
+        assert stored(number).setup["stakes"] == "the ford"
+        assert len(stored(number).playthrough.rounds) == 1
+    assert output("duels", "replay", 1) == output("duels", "replay", 2)
 
 
 def test_an_exported_duel_is_imported_whole():
