@@ -5,23 +5,30 @@ exactly into what the two choices cost, which choices happened to meet, and the 
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..rules.duel import Duel
 from ..rules.position import SIDES, A, B, Position
-from ..rules.text import percent, points, titled
 from ..solver.solution import Solution
+from .hindsight import LEAST_NOTED, Faced, habit_of_noble, habit_of_player, judged_against
+from .npc import Npc, shows_tells, style_of
 from .playthrough import Played, Playthrough, Ruling
+from .review_words import against_perfect_play, legend, review_table, verdict
 from .service import Sitting
 from .story import closing, passages
 
-# The least cost that earns each of the marks of chess: a blunder, a mistake and a doubtful choice.
-_MARKS = ((0.05, "??"), (0.02, "?"), (0.005, "?!"))
-_LEAST_MARKED_COST = _MARKS[-1][0]
-# A change in the chance that is smaller than this is only rounding.
-_NEGLIGIBLE = 1e-9
+__all__ = [
+    "Review",
+    "Turn",
+    "against_perfect_play",
+    "chance_at",
+    "chance_now",
+    "legend",
+    "markdown",
+    "review_of",
+    "review_table",
+    "verdict",
+]
 
 
 class Turn(NamedTuple):
@@ -32,7 +39,7 @@ class Turn(NamedTuple):
         before: The chance when it began.
         choices: The names of A's choice and B's.
         costs: What each choice gave away to perfect play.
-        better: For each choice that cost enough to be marked, the best that could have been made.
+        better: For each choice that cost enough to be noted, the best that could have been made.
         meeting: What came of just these two choices meeting, beyond their costs: outguessing, or luck.
         dice: What the dice gave.
         after: The chance when it ended.
@@ -60,6 +67,9 @@ class Review:
         meeting: What came of how the choices met.
         dice: What the dice gave, including those that opened an unfinished round.
         rulings: What the game master's rulings gave.
+        is_over: Whether the duel has ended.
+        faced: A's choice in each round, against the noble who was faced. It is empty for any other opponent.
+        habits: Sentences on the habits that the duel showed. The noble's are told only once it is over.
     """
 
     start: float
@@ -69,6 +79,9 @@ class Review:
     meeting: float
     dice: float
     rulings: float
+    is_over: bool = False
+    faced: list[Faced] = field(default_factory=list)
+    habits: list[str] = field(default_factory=list)
 
 
 def chance_at(solution: Solution, position: Position, *, rolled: bool = False) -> float:
@@ -87,8 +100,14 @@ def chance_now(solution: Solution, playthrough: Playthrough) -> float:
     )
 
 
-def review_of(playthrough: Playthrough, solution: Solution) -> Review:
-    """The review of a duel as far as it has been played. `solution` must be of the same duel."""
+def review_of(playthrough: Playthrough, solution: Solution, npc: Npc | None = None) -> Review:
+    """The review of a duel as far as it has been played.
+
+    Args:
+        playthrough: The duel.
+        solution: Perfect play in the same duel.
+        npc: Who played B. If that is a noble, A's choices are also judged against its true chances.
+    """
     turns = [_turn(solution, played) for played in playthrough.rounds]
     now = chance_now(solution, playthrough)
     # An unfinished round may have had dice before its choices, and they have moved the chance already.
@@ -97,6 +116,9 @@ def review_of(playthrough: Playthrough, solution: Solution) -> Review:
     if any(isinstance(entry, Ruling) for entry in playthrough.story):
         # The rulings account for whatever the rounds do not.
         rulings = now - latest_dice - solution.value - sum(turn.after - turn.before for turn in turns)
+    # Other agents may need files or code that a review must do without.
+    is_noble = npc is not None and npc.record["agent"] == "noble" and bool(turns)
+    faced = judged_against(npc.prepare(), playthrough.rounds, solution) if npc and is_noble else []
     return Review(
         start=solution.value,
         turns=turns,
@@ -105,7 +127,19 @@ def review_of(playthrough: Playthrough, solution: Solution) -> Review:
         meeting=sum(turn.meeting for turn in turns),
         dice=sum(turn.dice for turn in turns) + latest_dice,
         rulings=rulings,
+        is_over=playthrough.score is not None,
+        faced=faced,
+        habits=_habits(playthrough, npc, faced),
     )
+
+
+def _habits(playthrough: Playthrough, npc: Npc | None, faced: list[Faced]) -> list[str]:
+    duel, rounds = playthrough.duel, playthrough.rounds
+    found = [habit_of_player(duel, rounds, side) for side in ((A,) if npc else (A, B))]
+    style = style_of(npc.record) if npc and faced and shows_tells(npc.record) else None
+    if style and playthrough.score is not None:
+        found.insert(0, habit_of_noble(duel, style, rounds, faced))
+    return [sentence for sentence in found if sentence]
 
 
 def _turn(solution: Solution, played: Played) -> Turn:
@@ -122,7 +156,7 @@ def _turn(solution: Solution, played: Played) -> Turn:
         # The choices come cheapest first.
         best = next(iter(cost_of))
         costs.append(cost_of[names[side]])
-        better.append(best if cost_of[names[side]] - cost_of[best] >= _LEAST_MARKED_COST else None)
+        better.append(best if cost_of[names[side]] - cost_of[best] >= LEAST_NOTED else None)
 
     # The chance moves in three steps: by any dice before the choices, by the choices, and by the other dice.
     before = chance_at(solution, position)
@@ -140,83 +174,6 @@ def _turn(solution: Solution, played: Played) -> Turn:
     )
 
 
-def gained(score: float) -> str:
-    """A change of score in points, with its sign, such as "+1.25"."""
-    return "0" if abs(score) < 5e-5 else f"{100 * score:+.2f}"
-
-
-def review_table(duel: Duel, review: Review) -> tuple[list[str], list[list[str]]]:
-    """The headings of a review's table, and its rows: one for the start and one for each round."""
-
-    def choice(turn: Turn, side: int) -> list[str]:
-        mark = next((mark for least, mark in _MARKS if turn.costs[side] >= least), "")
-        return [titled(turn.choices[side]) + mark, points(turn.costs[side])]
-
-    header = [
-        duel.words.round.title(),
-        duel.names[A],
-        "Cost",
-        duel.names[B],
-        "Cost",
-        "Meeting",
-        "Dice",
-        duel.words.value.title(),
-    ]
-    rows = [
-        [
-            str(turn.number),
-            *choice(turn, A),
-            *choice(turn, B),
-            gained(turn.meeting),
-            gained(turn.dice),
-            percent(turn.after, 0),
-        ]
-        for turn in review.turns
-    ]
-    blanks = [""] * (len(header) - 2)
-    return header, [["Start", *blanks, percent(review.start, 0)], *rows]
-
-
-def verdict(duel: Duel, review: Review) -> Iterator[str]:
-    """The sentences that sum up a review."""
-    a, b = duel.names
-    play = review.costs[B] - review.costs[A] + review.meeting
-    rulings = ""
-    if abs(review.rulings) > _NEGLIGIBLE:
-        rulings = f", and the game master's rulings {gained(review.rulings)}"
-    yield (
-        f"{a}'s {duel.words.value} went from {percent(review.start, 0)} to {percent(review.now, 0)}. "
-        f"In points, the dice gave {gained(review.dice)} and the play {gained(play)}{rulings}."
-    )
-    dice_by_round = [review.dice, *(turn.dice for turn in review.turns)]
-    if review.turns and max(map(abs, dice_by_round)) < _NEGLIGIBLE:
-        yield "Dice had no part in it."
-    elif (swing := abs(review.dice) + abs(play)) > _NEGLIGIBLE:
-        dice = round(100 * abs(review.dice) / swing)
-        yield f"{'Rulings aside,' if rulings else 'So'} {dice}% of it was dice, and {100 - dice}% was play."
-    yield (
-        f"Of the play, {a}'s choices cost {points(review.costs[A])} and {b}'s cost "
-        f"{points(review.costs[B])}; how the choices met gave {a} {gained(review.meeting)}."
-    )
-    for side, name in enumerate(duel.names):
-        worst = max(review.turns, key=lambda turn, side=side: turn.costs[side], default=None)
-        if worst and (better := worst.better[side]):
-            yield (
-                f"{name}'s costliest choice was {titled(worst.choices[side])} in {duel.words.round} "
-                f"{worst.number}; {titled(better)} was better."
-            )
-
-
-def legend(duel: Duel) -> str:
-    """A paragraph that explains a review's table."""
-    return (
-        f"{duel.words.value.title()} is {duel.names[A]}'s expected score under perfect play, "
-        f"with {duel.words.scoring}. A cost is "
-        "what a choice gives away to perfect play, in points: ?! from 0.5, ? from 2, ?? from 5. Meeting is "
-        "what came of just those two choices meeting."
-    )
-
-
 def markdown(sitting: Sitting, review: Review) -> str:
     """A duel's result, its review and its whole story, as a page of Markdown."""
     duel, playthrough = sitting.duel, sitting.playthrough
@@ -229,10 +186,11 @@ def markdown(sitting: Sitting, review: Review) -> str:
     lines = [f"# {_escaped(duel.words.heading())}", "", result, ""]
     lines += ["## Review", "", *(f"{_escaped(sentence)}\n" for sentence in verdict(duel, review))]
     # Numbers are aligned to the right.
-    alignments = ["---", "---", "--:", "---", "--:", "--:", "--:", "--:"]
+    alignments = ["---"] * 4 + ["--:"] * 3
     table = [map(_escaped, header), alignments, *(map(_escaped, row) for row in rows)]
     lines += [f"| {' | '.join(cells)} |" for cells in table]
-    lines += ["", _escaped(legend(duel)), "", "## The duel", ""]
+    notes = [legend(duel), *against_perfect_play(duel, review)]
+    lines += ["", *(f"{_escaped(note)}\n" for note in notes), "## The duel", ""]
     for passage in passages(sitting):
         lines += [f"### {_escaped(passage.title.removesuffix('.'))}", ""]
         lines += [f"*{_escaped(line)}*\n" for line in passage.narration]

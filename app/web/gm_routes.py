@@ -13,7 +13,6 @@ from starlette.concurrency import run_in_threadpool
 from ...agents.nobles.dial import DEFAULT_SKILL, SKILLS
 from ...agents.nobles.people import KINDS
 from ...games import all_games
-from ...play import review as reviews
 from ...rules.errors import InputError
 from ...rules.position import SIDES
 from ...sheets.importing import Imported, read_characters
@@ -44,6 +43,7 @@ from .requests import (
     Side,
     StartRequest,
 )
+from .review_view import review_view
 from .roster import ROSTER_LOCK, roster_listing
 from .routing import REFUSALS, After, InHall, Wait
 from .views import GmView
@@ -236,16 +236,7 @@ async def give_order(number: Number, order: Order, hall: InHall) -> GmView:
 @router.get("/duels/{number}/review")
 async def review(number: Number, hall: InHall) -> dict[str, Any]:
     """The review as a table, in sentences, and as Markdown."""
-    live = await hall.live(number)
-
-    def reviewed() -> dict[str, Any]:
-        sitting = live.current()
-        duel, found = sitting.duel, reviews.review_of(sitting.playthrough, live.solution)
-        header, rows = reviews.review_table(duel, found)
-        texts = {"verdict": [*reviews.verdict(duel, found)], "legend": reviews.legend(duel)}
-        return {"header": header, "rows": rows, **texts, "markdown": reviews.markdown(sitting, found)}
-
-    return await run_in_threadpool(reviewed)
+    return await run_in_threadpool(review_view, await hall.live(number))
 
 
 @router.get("/duels/{number}/card", response_class=HTMLResponse)

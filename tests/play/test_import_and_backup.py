@@ -207,7 +207,10 @@ def test_nothing_that_a_log_names_is_run_read_or_written(tmp_path, agent, option
     assert change.startswith("the NPC")
 
     assert numbers() == [1, 2]
-    assert output("review", 2) == output("review", 1)
+    original, imported = (json.loads(output("review", number, "--json")) for number in (1, 2))
+    assert imported["turns"] == original["turns"]
+    # Only a noble changes the words, since the player is then judged against that noble too.
+    assert (output("review", 2) == output("review", 1)) == (agent != "noble")
     assert "Bout 2" in output("duels", "replay", 2)
     assert f"is played by {played_by}." in output("resume", 2, "--show", typed="s\n")
     with in_process() as client:

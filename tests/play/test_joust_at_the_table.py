@@ -73,7 +73,7 @@ def test_no_name_is_cut_in_the_middle_of_a_word_at_80_columns():
 def test_the_review_gives_the_dice_no_share():
     play("joust", "--npc", "nash", typed="base steady\n" * 3)
     shown = output("review")
-    assert "Dice had no part in it." in shown and "of it was dice" not in shown
+    assert "Dice had no part in it." in shown and "the dice" not in shown
 
 
 def test_perfect_play_stands_in_for_an_imported_network(tmp_path):

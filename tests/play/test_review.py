@@ -47,7 +47,7 @@ def test_rulings_are_counted_apart():
     assert review.rulings == exactly(solution.at((8, 7)).value - solution.value)
     yielded = review_of(seated.type("yield"), solution)
     assert (yielded.now, yielded.rulings) == (0, exactly(review.rulings - review.now))
-    assert "the game master's rulings -" in next(verdict(duel, yielded))
+    assert "the game master's rulings took away" in next(verdict(duel, yielded))
 
 
 def test_dice_that_open_an_unfinished_round_are_counted():
@@ -56,7 +56,7 @@ def test_dice_that_open_an_unfinished_round_are_counted():
     assert review_of(seated.type("111"), solution).now == exactly(0.5)
     review = review_of(seated.type("666"), solution)
     assert (review.now, review.dice, review.rulings, review.turns) == (exactly(0), exactly(-0.5), 0, [])
-    assert "from 50% to 0%. In points, the dice gave -50.00" in next(verdict(duel, review))
+    assert "from 50% to 0%: the dice took away 50%" in next(verdict(duel, review))
 
 
 def test_a_ruling_is_not_credited_with_the_dice_of_an_unfinished_round():
@@ -107,18 +107,18 @@ def test_costs_are_those_of_touche_solve(flags, typed):
     assert dearest > 0.005
 
 
-def test_perfect_play_costs_nothing_and_blunders_are_marked():
-    duel, marks = load_duel("duelist"), set()
+def test_perfect_play_costs_nothing_and_each_slip_is_shown_a_better_choice():
+    duel, noted = load_duel("duelist"), set()
     for seed in range(6):
         review = review_of(Seated(duel, "nash", seed=seed).finish(Random(seed)), solve(duel))
         assert review.costs[1] < 1e-7 < review.costs[0]
         assert all(turn.better[1] is None for turn in review.turns)
         for turn, row in zip(review.turns, review_table(duel, review)[1][1:], strict=True):
-            cost = turn.costs[0]
-            mark = "??" if cost >= 0.05 else "?" if cost >= 0.02 else "?!" if cost >= 0.005 else ""
-            assert row[1].lower() == turn.choices[0] + mark
-            marks.add(mark)
-    assert marks >= {"??", "?", "?!"}
+            assert row[1].lower() == turn.choices[0]
+            assert row[3].lower() == (turn.better[0] or "")
+            assert turn.costs[0] >= 0.005 or not row[3]
+            noted.add(bool(row[3]))
+    assert noted == {True, False}
 
 
 @pytest.mark.parametrize("guesser", [0, 1])
@@ -181,7 +181,7 @@ def test_a_review_is_printed_or_written(tmp_path):
     assert f"from 50% to {now:.0%}" in output("review")
     output("resume", typed="s\n" * 30)
     shown = output("review", 1)
-    assert "of it was dice" in shown and shown.count("Strike") >= len(stored().playthrough.rounds)
+    assert "It came down to" in shown and shown.count("Strike") >= len(stored().playthrough.rounds)
     output("review", "--out", tmp_path / "one.md")
     output("duels", "export", 1, tmp_path / "two.md")
     text = (tmp_path / "one.md").read_text(encoding="utf-8")

@@ -161,7 +161,7 @@ def test_a_database_from_the_terminal():
     [rival] = json.loads(output("rivals", "--json"))["rivals"]
     assert (rival["rival"], rival["player"], rival["rounds"]) == ("Karto", "Garth", 3)
     assert "The game master sets Count to 9 hp, from 12." in output("duels", "replay", 1)
-    assert "of it was dice" in output("review", 1)
+    assert "the dice" in output("review", 1)
     pending = stored(2).playthrough.plan.yes
     assert "wins the duel" in output("resume", typed="s\n" * 50)
     assert stored(2).playthrough.rounds[3].round.choices[1] == pending

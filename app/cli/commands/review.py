@@ -20,7 +20,7 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Look back on a duel; by default, the latest. Was it the dice or the play?"""
-    from ....play.review import legend, markdown, review_of, review_table, verdict
+    from ....play.review import against_perfect_play, legend, markdown, review_of, review_table, verdict
     from ....play.service import open_service
     from ....sheets.storage.files import writable, written_whole
     from ....solver.solution import solve
@@ -34,7 +34,7 @@ def review(
         sitting = chosen_duel(service, number)
     duel = sitting.duel
     with progress_shown("Solving") as progress:
-        reviewed = review_of(sitting.playthrough, solve(duel, progress=progress))
+        reviewed = review_of(sitting.playthrough, solve(duel, progress=progress), sitting.npc)
 
     if out:
         with written_whole(out) as file:
@@ -44,13 +44,15 @@ def review(
         turns = [turn._asdict() for turn in reviewed.turns]
         # The seed of a duel that is still going would give away the NPC's next choices.
         seed = None if sitting.playthrough.score is None else sitting.seed
-        print_json({"number": sitting.number, **vars(reviewed), "turns": turns}, duel, seed)
+        faced = [judged._asdict() for judged in reviewed.faced]
+        print_json({"number": sitting.number, **vars(reviewed), "turns": turns, "faced": faced}, duel, seed)
     elif not out:
         say(f"{duel.words.heading()}; {sitting.playthrough.result}")
-        say()
-        print_table(*review_table(duel, reviewed))
         say()
         for sentence in verdict(duel, reviewed):
             say(sentence)
         say()
-        say(legend(duel))
+        print_table(*review_table(duel, reviewed), left=4)
+        say()
+        for note in (legend(duel), *against_perfect_play(duel, reviewed)):
+            say(note)

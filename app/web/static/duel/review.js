@@ -1,12 +1,13 @@
 // A duel looked back on.
 
 import { button, el, paragraphs, table } from "../lib/dom.js";
+import { narrowing } from "../lib/narrowing.js";
 
 /** The review that the server gives for the duel of this number. */
-export const reviewOf = ({ verdict, header, rows, legend, markdown }, number) => [
+export const reviewOf = ({ verdict, header, rows, legend, notes, markdown }, number) => [
   paragraphs(verdict),
-  table("Each round's choices and what they cost", header, rows),
-  el("p", { class: "quiet" }, legend),
+  narrowing(table("Each round's choices and what came of them", header, rows)),
+  paragraphs([legend, ...notes], { class: "quiet" }),
   button("Download as Markdown", () => download(`duel-${number}.md`, markdown), { "data-keep": "download" }),
 ];
 
