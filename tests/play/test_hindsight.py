@@ -10,6 +10,7 @@ from touche import load_duel, solve
 from touche.agents.seat import Seat
 from touche.play.review import review_of, verdict
 from touche.rules.match import reveal_of
+from touche.sheets.style_files import styles
 from touche.solver.branches import NO_GUESS, branch_of
 
 DUELS = {"duelist": small("duelist", hp=6), "flurry": small("flurry"), "joust": small("joust")}
@@ -47,8 +48,8 @@ def test_a_duel_in_which_no_choice_cost_anything_is_not_put_down_to_play():
 
 def test_play_is_the_mean_over_all_that_the_noble_might_have_done():
     duel, solution, guessers = DUELS["duelist"], solve(DUELS["duelist"]), set()
-    for seed in range(12):
-        seated = Seated(duel, "noble:skill=10", seed=seed)
+    for seed, style in enumerate([*styles()] * 2):
+        seated = Seated(duel, f"noble:skill=0,style={style}", seed=seed)
         seated.finish(Random(seed))
         seat = Seat(seated.sitting.npc.prepare().fresh(), Random())
         for played, faced in zip(seated.playthrough.rounds, reviewed(seated, solution).faced, strict=True):
