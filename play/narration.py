@@ -2,21 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
 from random import Random
 
-from ..agents.nobles.habits import Habits
 from ..rules.duel import Duel
-from ..rules.match import reveal_of
 from ..rules.position import NOBODY, A, B, Position, winner_of
 from ..rules.text import titled
 from ..sheets.persona import pronouns_of, short_names
 from ..sheets.style_files import Style
 from .playthrough import Played
-
-# A tell is shown at most once in so many rounds.
-_TELL_EVERY = 3
 
 # Lines for each kind of moment, in a duel whose blows cost life. {name} is the NPC, and {foe} the player.
 _LINES_OF_BLOWS = {
@@ -130,10 +123,9 @@ class Narrator:
         duel: What is played.
         style: The NPC's style, if it has one.
         seed: Decides the order in which lines are used.
-        tells: Whether the style's tells are told.
     """
 
-    def __init__(self, duel: Duel, style: Style | None, seed: int, *, tells: bool = True) -> None:
+    def __init__(self, duel: Duel, style: Style | None, seed: int) -> None:
         self._duel = duel
         self._seed = seed
         self._has_blows = bool(duel.meter.fields)
@@ -145,14 +137,8 @@ class Narrator:
         self._names = short_names(duel.sheets, duel.names)
         self._uses = Counter[str]()
 
-        self._habits = Habits(style, duel, B) if style and tells else None
-        self._urges = cache(Habits.urges)
-        # What the style remembers of the last round, and the round in which each habit was last told.
-        self._memory = 0
-        self._last_told: dict[int, int] = {}
-
     def tell(self, played: Played) -> list[str]:
-        """A line that tells the next round, followed by a tell if the round showed one."""
+        """A line that tells the next round."""
         moment, move = self._duel.words.moment(played.round)
         if moment not in self._common_lines:
             # The plain lines do not say how a round came to have no hit.
@@ -162,7 +148,7 @@ class Narrator:
             lines.append(self._line(ending, None))
         elif moment == "both_hit" and self._own_lines.get("hits"):
             lines.append(self._line("hits", move, own_only=True))
-        return [" ".join(lines), *self._tells(played)]
+        return [" ".join(lines)]
 
     def _ending(self, position: Position) -> str | None:
         """How the duel has ended for the NPC, as a key of `_ENDINGS`, or None if it goes on."""
@@ -191,24 +177,3 @@ class Narrator:
 
     def _shuffled(self, moment: str, lines: tuple[str, ...]) -> list[str]:
         return Random(f"{self._seed} {moment}").sample(lines, len(lines))
-
-    def _tells(self, played: Played) -> Iterator[str]:
-        """At most one habit that the round showed. Told after the reveal, it gives no choice away."""
-        if (habits := self._habits) is None:
-            return
-        life_a, life_b, stage = self._duel.locate(played.round.position)
-        place = (
-            habits.moods(life_a)[life_b - 1],
-            self._memory,
-            stage,
-            self._duel.opening_of(played.round.choices[B]),
-        )
-        self._memory = int(
-            habits.next_memory[(self._memory, *map(int, reveal_of(self._duel, played.round, B)))]
-        )
-        for number, habit in enumerate(habits.style.habits):
-            is_due = played.number >= self._last_told.get(number, -_TELL_EVERY) + _TELL_EVERY
-            if habit.tell and is_due and self._urges(habits, number)[place]:
-                self._last_told[number] = played.number
-                yield habit.told(self._names[B])
-                return

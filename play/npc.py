@@ -59,7 +59,7 @@ def style_of(record: Record | None) -> Style | None:
 
 
 def shows_tells(record: Record | None) -> bool:
-    """Whether an NPC's tells are told. At skill 100 its style chooses nothing, so they would be false."""
+    """Whether an NPC's tells can be true. At skill 100 no habit costs it anything, so they are false."""
     default = default_skill(record["agent"]) if record else None
     if record is None or default is None:
         return False

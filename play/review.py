@@ -194,7 +194,7 @@ def markdown(sitting: Sitting, review: Review) -> str:
     for passage in passages(sitting):
         lines += [f"### {_escaped(passage.title.removesuffix('.'))}", ""]
         lines += [f"*{_escaped(line)}*\n" for line in passage.narration]
-        lines += [*(f"    {line}" for line in passage.before + passage.rolls), ""]
+        lines += [*(f"    {line}" for line in (*passage.cues, *passage.before, *passage.rolls)), ""]
     return "\n".join(lines)
 
 

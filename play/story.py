@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ..rules.duel import Duel
 from ..rules.position import Position
 from ..rules.text import titled
+from .cues import cues_before
 from .narration import Narrator
-from .npc import shows_tells
 from .playthrough import Played, Playthrough, Ruling
 from .service import Sitting
 
@@ -18,18 +18,20 @@ class Passage(NamedTuple):
         title: The round's number, and how the duel stood.
         before: What was known before the choices were shown, such as dice or the guess.
         rolls: The choices, and each roll with its arithmetic.
-        narration: A line that tells the round, and perhaps one with a tell.
+        narration: What tells the round.
+        cues: What the noble was seen to do before the choices.
     """
 
     title: str
     before: list[str]
     rolls: list[str]
     narration: list[str]
+    cues: tuple[str, ...] = ()
 
     @property
     def lines(self) -> list[str]:
         """All of its lines, in order."""
-        return [self.title, *self.before, *self.rolls, *self.narration]
+        return [self.title, *self.cues, *self.before, *self.rolls, *self.narration]
 
 
 class Chronicle:
@@ -44,12 +46,12 @@ class Chronicle:
         """A passage for each finished round and each ruling. After an undo, all are told afresh."""
         duel, story = sitting.duel, sitting.playthrough.story
         if self._narrator is None or story[: len(self._entries)] != self._entries:
-            tells = shows_tells(sitting.setup["npc"])
-            self._narrator = Narrator(duel, sitting.style, sitting.seed, tells=tells)
+            self._narrator = Narrator(duel, sitting.style, sitting.seed)
             self._entries, self._told = [], []
         for entry in story[len(self._entries) :]:
             if isinstance(entry, Played):
-                self._told.append(_round(duel, entry, self._narrator))
+                passage = _round(duel, entry, self._narrator)
+                self._told.append(passage._replace(cues=cues_before(sitting, entry)))
             else:
                 self._told.append(Passage(_ruling(duel, entry), [], [], []))
             self._entries.append(entry)

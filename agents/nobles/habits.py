@@ -19,7 +19,7 @@ from ...rules.errors import InputError
 from ...rules.match import Reveal
 from ...rules.moves import Slot
 from ...rules.odds import Bools, Floats, Ints
-from ...rules.position import A, B
+from ...rules.position import A, B, Position
 from ...rules.text import titled
 from ...sheets.style_files import ECHOES, RESULTS, Habit, Style, Weights
 from ...solver.branches import NO_GUESS, branch_count, branch_of
@@ -125,6 +125,17 @@ class Habits:
         every_opening = np.arange(len(self.duel.openings))
         called_for = np.array([np.isin(every_opening, recall[number]) for recall in self.recalls])
         return applies[:, None, :, None] & called_for[:, None] & self._legal_openings
+
+    def stirred(self, position: Position, memory: int) -> list[int]:
+        """The numbers of the habits that apply at a position, with this state of the memory."""
+        life_a, life_b, stage = self.duel.locate(position)
+        mood = self.moods(life_a)[life_b - 1]
+        return [number for number, applies in enumerate(self._applies) if applies[mood, memory, stage]]
+
+    @cached_property
+    def _applies(self) -> list[Bools]:
+        """For each habit, [mood, memory, stage] whether it has a move to call for."""
+        return [np.asarray(self.urges(number).any(axis=3)) for number in range(len(self.style.habits))]
 
     @cached_property
     def openings(self) -> Floats:

@@ -27,7 +27,7 @@ class Content(NamedTuple):
         habits_note: How to use the habits.
         habits: The list of habits, if any row has numbers for it.
         tells_note: What the tells are.
-        tells: Each tell, with how often it is true.
+        tells: Each tell, after its cue or an empty string, and with how often it is true.
         rules: The rules in force.
         moves: The game's table of moves.
         grade_note: What the floor means.
@@ -43,7 +43,7 @@ class Content(NamedTuple):
     habits_note: str
     habits: list[HabitText]
     tells_note: str
-    tells: list[tuple[str, str]]
+    tells: list[tuple[str, str, str]]
     rules: list[Paragraph]
     moves: MoveTable | None
     grade_note: str
@@ -67,7 +67,7 @@ def content_of(noble: PaperNoble) -> Content:
         habits_note=instructions.habits_note(agent),
         habits=habit_texts(agent.habit_list, agent.die) if uses_habits else [],
         tells_note=instructions.tells_note(noble),
-        tells=[(habit.told(name), percent(truth, 0)) for habit, truth in noble.tells],
+        tells=[(habit.cued(name), habit.told(name), percent(truth, 0)) for habit, truth in noble.tells],
         rules=duel.guide.summary(),
         moves=duel.guide.card_table(),
         grade_note=instructions.grade_note(noble),

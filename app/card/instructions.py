@@ -65,10 +65,12 @@ def tells_note(noble: PaperNoble) -> str:
         return "This style has none here."
     duel = noble.agent.duel
     note = "Hints for a watchful player, and how often this card bears each out."
+    if any(habit.cue for habit, _ in noble.tells):
+        note = "Act out a cue before you roll, whenever its tell applies. Tells are secret until earned."
     if len(duel.slots) == 1:
         return note
     proviso = f", in {duel.words.round}s without the guess" if duel.guesses else ""
-    return f"{note} They are about the {duel.words.opening}{proviso}."
+    return f"{note} Each is about the {duel.words.opening}{proviso}."
 
 
 def grade_note(noble: PaperNoble) -> str:

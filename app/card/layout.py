@@ -168,7 +168,9 @@ def _top_height(content: Content, width: float, upright: bool) -> float:
 def _columns_height(content: Content, width: float) -> tuple[float, MovesPlace]:
     """The height of the two columns of text with the table of moves, and where that table goes."""
     half = width / 2 - 1
-    tells = [f"{tell} True {truth}." for tell, truth in content.tells]
+    tells = [
+        (f"Cue: {cue} Tell: " if cue else "") + f"{tell} True {truth}." for cue, tell, truth in content.tells
+    ]
     left = _habits_height(content, half) + _HEADING + _prose_height([content.tells_note, *tells], half)
     right = _HEADING + _prose_height(map(". ".join, content.rules), half)
     if content.moves is None:

@@ -51,7 +51,10 @@ class Card:
             "noble_floor": noble.noble_floor,
             "style_floor": noble.style_floor,
             "value": noble.value,
-            "tells": [{"tell": habit.told(name), "true": truth} for habit, truth in noble.tells],
+            "tells": [
+                {"cue": habit.cued(name) or None, "tell": habit.told(name), "true": truth}
+                for habit, truth in noble.tells
+            ],
             "remark": noble.remark,
         }
 

@@ -3,7 +3,9 @@
 import sys
 from functools import cached_property
 
+from ...play.cues import cues_now, read_reveal, revealed_tells, tells_of
 from ...play.events import Event
+from ...play.npc import shows_tells
 from ...play.orders import orders_of, question, read_answer, read_order, undone
 from ...play.playthrough import Need, Playthrough, Ruling
 from ...play.review import chance_now
@@ -55,6 +57,8 @@ class TerminalDuel:
         self._greet()
         try:
             self._print_help()
+            for tell in revealed_tells(self._sitting):
+                say(f"Revealed: {tell}")
             self._play()
         except (_LeftError, EOFError, KeyboardInterrupt):
             say()
@@ -112,9 +116,10 @@ class TerminalDuel:
                 self._print_paragraph(passage.lines)
                 self._begin_paragraph()
         self._passages_told = len(playthrough.story)
-        self._print_paragraph(
-            present(playthrough).lines if playthrough.score is None else closing(playthrough)
-        )
+        if playthrough.score is None:
+            self._print_paragraph(present(playthrough)._replace(cues=cues_now(self._sitting)).lines)
+        else:
+            self._print_paragraph(closing(playthrough))
         if self._odds_are_due and playthrough.needs and playthrough.needs[0].kind != "dice":
             self._odds_are_due = False
             self._print_odds()
@@ -151,6 +156,9 @@ class TerminalDuel:
                 if type(error) is not InputError:
                     raise
                 say(capital(str(error)))
+        if event["kind"] == "reveal":
+            (meaning,) = (tell.meaning for tell in tells_of(self._sitting) if tell.habit == event["habit"])
+            say(f"Revealed: {meaning}")
         if event["kind"] == "undo":
             say(f"Undone: {undone(before)}.")
             self._passages_told = len(self._playthrough.story)
@@ -177,13 +185,31 @@ class TerminalDuel:
         if word in ("", "?", "h", "help"):
             self._print_help()
             say(f"The game master may also type: {orders_of(self._duel)}.")
+            if tells_of(self._sitting):
+                say("To see what the noble's cues mean: tells. To tell the player: reveal, or reveal NUMBER.")
             return None
         if word == "odds":
             self._print_odds()
             return None
+        if word == "tells":
+            self._print_tells()
+            return None
+        if word.split()[0] == "reveal":
+            return read_reveal(self._sitting, word.removeprefix("reveal").strip())
         if order := read_order(playthrough, text):
             return order
         raise refusal
+
+    def _print_tells(self) -> None:
+        tells = tells_of(self._sitting)
+        for place, tell in enumerate(tells, 1):
+            marks = " (applies now)" * tell.applies + " (revealed)" * tell.revealed
+            cue = f"Cue: {tell.cue} " if tell.cue else ""
+            say(f"{place}. {cue}Tell: {tell.meaning}{marks}")
+        if not tells:
+            say("This opponent has no tells.")
+        elif not shows_tells(self._sitting.setup["npc"]):
+            say("At this skill the cues are only manner: acting on a tell gains nothing.")
 
     def _print_odds(self) -> None:
         chance = chance_now(self._solution, self._playthrough)

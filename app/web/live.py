@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable
 from functools import cache, partial
 
-from ...agents.nobles.habits import Habits
+from ...play.cues import reveal_event, tells_of
+from ...play.npc import shows_tells
 from ...play.orders import read_answer
 from ...play.playthrough import Played, Playthrough, Ruling
 from ...play.review import chance_at, chance_now
@@ -13,7 +14,7 @@ from ...play.service import DuelService, Sitting
 from ...play.store import ConflictError, Event
 from ...play.story import Chronicle, Passage
 from ...rules.errors import InputError
-from ...rules.position import SIDES, A, B, Position, score_for
+from ...rules.position import SIDES, A, Position, score_for
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
 from .access import GM, Access, new_token
@@ -23,6 +24,7 @@ from .views import (
     GmView,
     PassageView,
     SeatView,
+    TellView,
     adjustable_name,
     is_showing,
     passage_view,
@@ -69,8 +71,6 @@ class Live:
             AddressView(address=address, adapter=adapter)
             for address, adapter in access.link_addresses.items()
         ]
-        tells = Habits(sitting.style, duel, B).tells if sitting.style else []
-        self._tells = [habit.told(duel.names[B]) for habit in tells]
         self._chance_at: Callable[[Position], float] = cache(partial(chance_at, self.solution))
         self._chronicle = Chronicle()
         self._told: list[tuple[Passage, PassageView]] = []
@@ -123,7 +123,7 @@ class Live:
             ConflictError: The duel has gone on since the order's version.
             InputError: The duel refuses the order.
         """
-        action = _event_of(order)
+        action = reveal_event(self.sitting, order.habit) if order.kind == "reveal" else _event_of(order)
         with self._lock:
             events = self._current().playthrough.events
             is_repeated = order.version < len(events) and events[order.version] == action
@@ -161,12 +161,15 @@ class Live:
             return view
         view.npc = self._npc_name
         reader = sitting.reader if playthrough.score is not None else None
+        tells = tells_of(sitting)
         return GmView(
             **vars(view),
             number=sitting.number,
             seed=sitting.seed,
             secrets=secrets_of(playthrough),
-            tells=self._tells,
+            tells=[tell.meaning for tell in tells],
+            habits=[TellView(**tell._asdict()) for tell in tells],
+            tells_hold=shows_tells(sitting.setup["npc"]),
             noticed=reader.noticed() if reader else [],
             links=self.links,
             addresses=self._addresses,

@@ -190,6 +190,7 @@ class Order(_Strict):
     version: Annotated[
         StrictInt, Field(ge=0, description="Of the view that was seen. Sent again, it acts once.")
     ]
-    kind: Literal["undo", "adjust", "yield", "spare", "show", "hide"]
+    kind: Literal["undo", "adjust", "yield", "spare", "show", "hide", "reveal"]
     side: Side = "a"
     hp: Count = 0
+    habit: Annotated[StrictInt, Field(ge=0, description="For `reveal`: from the view's `habits`.")] = 0

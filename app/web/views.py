@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from ...play.cues import cues_now, revealed_tells
 from ...play.orders import question
 from ...play.playthrough import Need, Played, Playthrough, Ruling
 from ...play.service import Sitting
@@ -128,6 +129,8 @@ class PassageView(BaseModel):
     before: list[str]
     rolls: list[str]
     narration: list[str]
+    cues: list[str]
+    """What the noble was seen to do before the choices."""
     choices: list[str]
     """A's and B's; empty for a ruling."""
     faces: list[list[int]]
@@ -163,6 +166,10 @@ class SeatView(BaseModel):
     """A's and B's dice before this round's choices, once both have rolled."""
     dice: list[list[int]]
     """How many sides each of those dice has."""
+    cues: list[str]
+    """What the noble is seen to do before this round's choice."""
+    revealed: list[str]
+    """The tells that the game master has revealed."""
     chosen: str | None
     """This seat's own choice."""
     needs: list[NeedView]
@@ -185,6 +192,19 @@ class AddressView(BaseModel):
     adapter: str
 
 
+class TellView(BaseModel):
+    """One of the noble's tells."""
+
+    habit: int
+    """The order `reveal` names it by this."""
+    cue: str
+    """Empty if the style gives none."""
+    meaning: str
+    applies: bool
+    """Whether it applies to this round's choice."""
+    revealed: bool
+
+
 class GmView(SeatView):
     """A duel with all that the players must not see."""
 
@@ -193,6 +213,10 @@ class GmView(SeatView):
     secrets: list[str | None]
     """Each side's choice in this round, as far as it is made."""
     tells: list[str]
+    habits: list[TellView]
+    """The same tells, with their cues."""
+    tells_hold: bool
+    """False where the noble's skill leaves nothing to gain from them."""
     noticed: list[str]
     links: dict[str, str]
     addresses: list[AddressView]
@@ -277,6 +301,8 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView]) -> SeatVi
         lines=[line.strip() for line in (*now.before, *now.rolls)],
         faces=dice.faces,
         dice=dice.sides,
+        cues=list(cues_now(sitting)),
+        revealed=revealed_tells(sitting),
         chosen=duel.choices[playthrough.chosen[side]] if side in playthrough.chosen else None,
         needs=[
             _need(playthrough, need, alone=side == A)

@@ -106,7 +106,7 @@ def test_each_line_is_true_of_its_ride():
     duel, style, seen = small("joust"), load_style("fencer"), set()
     for seed in range(40):
         playthrough = Seated(duel, None).finish(Random(seed))
-        narrator = Narrator(duel, style, seed, tells=False)
+        narrator = Narrator(duel, style, seed)
         for played in playthrough.rounds:
             (line,) = narrator.tell(played)
             # A lance scores by taking off a helm or by unhorsing.

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -7,7 +6,6 @@ from commands import saved
 from table_cases import Seated, play, small
 
 from touche.play.narration import Narrator
-from touche.play.story import passages
 from touche.rules.errors import InputError
 from touche.sheets.style_files import MOMENTS, load_style
 
@@ -85,53 +83,6 @@ def test_narration_is_short_varied_and_in_style(games, variant, name):
     assert sum(bool(re.search(own, line)) for line in every) > 0.4 * len(every)
     assert all(len(set(duel)) >= min(len(duel), 3) for duel in lines)
     assert sum(len(set(duel)) for duel in lines) > 0.75 * len(every)
-
-
-def first(playthrough, played, side=1):
-    return playthrough.duel.choices[played.round.choices[side]].partition("/")[0]
-
-
-@each_game
-def test_a_tell_is_true_of_the_round_that_it_follows(games, variant):
-    attacks, beats = ("strike", "thrust"), {"strike": ("feint", "grapple"), "grapple": ("deflect",)}
-    beats |= {"deflect": ("strike",), "parry": ("thrust",), "advance": ("evade",), "thrust": ("advance",)}
-    beats |= {"evade": ("strike",), "feint": ("parry",)}
-    claims = {
-        "sees red": lambda g, now, last: (
-            2 * now.round.position.hp_b <= g.duel.life[1] and first(g, now) in attacks
-        ),
-        "leans forward": lambda g, now, last: first(g, now) in attacks,
-        "bows to": lambda g, now, last: hurt(last) == (True, False) and first(g, now) == first(g, last),
-        "Shown up": lambda g, now, last: hurt(last) == (False, True) and first(g, now) == "strike",
-        "a flourish": lambda g, now, last: (
-            (last is None or len(set(hurt(last))) == 1) and first(g, now) in ("feint", "advance", "grapple")
-        ),
-        "whatever beats": lambda g, now, last: first(g, last, 0) in beats[first(g, now)],
-    }
-    seen = set()
-    for name in ("berserker", "show-off", "trickster"):
-        for playthrough in games[variant]:
-            last, when = None, {}
-            for played, (_, *tells) in told(playthrough, load_style(name)):
-                assert len(tells) <= 1
-                for tell in tells:
-                    (claim,) = (words for words in claims if words in tell)
-                    assert claims[claim](playthrough, played, last), tell
-                    assert played.number - when.get(claim, -9) >= 3
-                    when[claim] = played.number
-                last = played
-            seen |= set(when)
-    assert seen == set(claims)
-
-
-def test_a_master_has_no_tells():
-    seated = Seated(DUELS["flurry"], "noble:skill=0,style=berserker")
-    seated.finish(Random(1))
-    record = seated.sitting.setup["npc"]
-    for skill, expected in (("0", True), ("master", False)):
-        npc = record | {"options": record["options"] | {"skill": skill}}
-        sitting = replace(seated.sitting, setup=seated.sitting.setup | {"npc": npc})
-        assert any(passage.narration[1:] for passage in passages(sitting)) == expected
 
 
 def test_a_users_own_lines_are_told_beside_the_arithmetic(tmp_path):

@@ -7,6 +7,8 @@ import typer
 from ..console import print_json, say, warn
 from ..options import AsJson
 
+_NOBLE = "the noble"
+
 
 def styles(
     name: Annotated[
@@ -14,7 +16,7 @@ def styles(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the nobles' styles, with their tells."""
+    """List the nobles' styles, with their cues and tells."""
     from ....sheets import style_files
     from ....sheets.storage.files import MAX_TOML_BYTES, read_text
 
@@ -24,11 +26,16 @@ def styles(
     else:
         paths = style_files.styles()
         found, problems = style_files.load_all_styles()
-    tells = {key: [habit.told("the noble") for habit in style.tells] for key, style in found.items()}
 
     if as_json:
         entries = [
-            {"name": key, "description": style.description, "tells": tells[key], "file": str(paths[key])}
+            {
+                "name": key,
+                "description": style.description,
+                "tells": [habit.told(_NOBLE) for habit in style.tells],
+                "cues": [habit.cued(_NOBLE) or None for habit in style.tells],
+                "file": str(paths[key]),
+            }
             for key, style in found.items()
         ]
         print_json({"default": style_files.DEFAULT_STYLE, "styles": entries})
@@ -39,8 +46,11 @@ def styles(
         for key, style in found.items():
             heading = f"{key} (the default)" if key == style_files.DEFAULT_STYLE else key
             say(f"{heading}: {style.description}")
-            for tell in tells[key]:
-                say(f"  Tell: {tell}")
+            for habit in style.habits:
+                if habit.cue:
+                    say(f"  Cue:  {habit.cued(_NOBLE)}")
+                if habit.tell:
+                    say(f"  Tell: {habit.told(_NOBLE)}")
             say()
         say("To write your own, start from one: touche styles berserker > mine.toml")
     warn_of_unreadable_styles(problems)

@@ -169,6 +169,9 @@ def test_a_flurry_against_a_noble(screens):
     phone = screens.seat(gm, "Captain")
     expect(gm.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
     shows(gm, "#tells", "bows to the gallery")
+    expect(phone.locator("#cues")).to_be_empty()
+    gm.get_by_role("button", name="Reveal: After a win").click()
+    shows(phone, "#cues", "Revealed: After a win")
     expect(phone.locator("#moves tbody tr").first).to_contain_text("StrikeGrappleDeflect")
 
     for bout in (1, 2):
@@ -176,6 +179,7 @@ def test_a_flurry_against_a_noble(screens):
         roll(phone, "Your flurry", 6, 6, 6)
         roll(gm, "Baron's flurry", 1, 2, 3)
         shows(phone, "#so-far", "Captain leads by 5")
+        shows(phone, "#cues", "lock of hair" if bout == 1 else "flushes to the ears")
         committed = gm.locator("#secrets .card").text_content()
         card(phone, "Card", "Grapple").check()
         is_usable(phone)

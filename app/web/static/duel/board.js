@@ -2,6 +2,7 @@
 
 import { $, bar, draw, el, paragraphs, say, table } from "../lib/dom.js";
 import { narrowing } from "../lib/narrowing.js";
+import { cuesAndRevealed, cuesOf } from "./cues.js";
 import { cards, dice } from "./pieces.js";
 import { SIDES, figuresLine } from "../lib/words.js";
 
@@ -20,6 +21,7 @@ export function showBoard(view) {
     view.faces.length > 0 && pair(view, (side) => dice(view.faces[side], view.dice[side])),
     paragraphs(view.lines),
   ]);
+  draw($("cues"), [view.cues, view.revealed], () => cuesAndRevealed(view));
   showStory(view);
   showRules(view);
   announce(view);
@@ -57,9 +59,7 @@ const workings = ({ before, rolls }, title, open = false) =>
   el("details", { open, "data-keep": title },
     el("summary", {}, title), el("div", { class: "arithmetic" }, [...before, ...rolls].map(indented)));
 
-/** The first line tells the round, and any other is a tell. */
-const narration = (passage) =>
-  passage.narration.map((line, place) => el("p", { class: place ? "tell" : "narration" }, line));
+const narration = (passage) => paragraphs(passage.narration, { class: "narration" });
 
 function showStory(view) {
   const last = view.story.findLastIndex(isRound);
@@ -69,12 +69,13 @@ function showStory(view) {
   $("earlier").hidden = earlier.length === 0;
   draw($("story"), earlier, () => earlier.map((passage) =>
     isRound(passage)
-      ? el("li", {}, workings(passage, passage.title), narration(passage))
+      ? el("li", {}, workings(passage, passage.title), cuesOf(passage), narration(passage))
       : el("li", { class: "ruling" }, passage.title)));
 }
 
 const reveal = (view, passage) => [
   el("h2", {}, `${roundName(passage.title)} revealed`),
+  cuesOf(passage),
   pair(view, (side) => [cards(passage.choices[side]), dice(passage.faces[side], passage.dice[side])]),
   narration(passage),
   // Where no dice lie under the cards, only the arithmetic tells a player what happened.
@@ -90,7 +91,7 @@ function showRules({ move_table: moves, rule_summary: summary }) {
 function announce(view) {
   const last = view.story.at(-1);
   const told = last ? (last.narration.length ? last.narration : [last.title]) : [];
-  const lines = [...told, view.title, ...view.lines, ...view.needs.map((need) => need.question), ...view.closing];
+  const lines = [...told, view.title, ...view.lines, ...view.cues, ...view.revealed, ...view.needs.map((need) => need.question), ...view.closing];
   const region = $("news");
   const old = new Map([...region.children].map((node) => [node.textContent, node]));
   for (const [text, node] of old) if (!lines.includes(text)) node.remove();

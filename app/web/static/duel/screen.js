@@ -4,6 +4,7 @@ import { forget, latest, reporting, request } from "../lib/api.js";
 import { showNeeds } from "./asking.js";
 import { showBoard } from "./board.js";
 import { chanceChart } from "./chart.js";
+import { tellList } from "./cues.js";
 import { $, bullets, draw, el, fill, kept, once, say } from "../lib/dom.js";
 import { liveDuel } from "./following.js";
 import { showLinks } from "./links.js";
@@ -49,6 +50,9 @@ export async function openScreen(signal, number) {
   on("undo", "click", once(() => order("undo")));
   on("yield", "click", once(() => order("yield", { side: $("whom").value })));
   on("spare", "click", once(() => order("spare", { side: loser(duel.view) ?? $("whom").value })));
+  on("tells", "click", once(({ target }) => {
+    if (target.dataset.habit) order("reveal", { habit: Number(target.dataset.habit) });
+  }));
   on("showing", "change", () => order($("showing").checked ? "show" : "hide"));
   on("covered", "change", () => {
     kept.set("covered", $("covered").checked);
@@ -83,8 +87,8 @@ function showSecrets(view) {
     view.secrets.some(Boolean)
       ? view.secrets.map((secret, side) => secret && el("div", {}, el("span", { class: "owner" }, `${names[side]} has committed`), shown(secret)))
       : el("p", { class: "quiet" }, "Nothing is committed."));
-  draw($("tells"), [view.tells, view.noticed, view.npc, view.seed], () => [
-    view.tells.length > 0 && [el("h3", {}, "Tells"), bullets(view.tells)],
+  draw($("tells"), [view.habits, view.tells_hold, view.noticed, view.npc, view.seed], () => [
+    tellList(view),
     view.noticed.length > 0 && [el("h3", {}, `What ${names[1]} noticed`), bullets(view.noticed)],
     el("p", { class: "quiet" }, `${view.npc ? npcInWords(view.npc) : "Two people"} · seed\u00a0${view.seed}`),
   ]);

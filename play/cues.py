@@ -1,0 +1,132 @@
+"""Cues, which the player sees before choosing, and the tells that say what they mean.
+
+A cue follows from the position and the last round alone, and never from the choice that the noble has drawn.
+So it tells the player nothing that a best reply does not know, and every floor stays exact.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..agents.nobles.habits import Habits
+from ..rules.duel import Duel
+from ..rules.errors import InputError, shown
+from ..rules.match import reveal_of
+from ..rules.position import B, Position
+from ..sheets.persona import short_names
+from ..sheets.style_files import Habit, Style
+from .events import Event
+from .playthrough import Played
+from .service import Sitting
+
+
+class Tell(NamedTuple):
+    """One of the noble's tells, as the game master sees it.
+
+    Attributes:
+        habit: Its habit's place in the style, from 0, by which a `reveal` event names it.
+        cue: What the player sees when the habit applies. It is empty if the style gives none.
+        meaning: The tell itself.
+        applies: Whether the habit applies to the choice that is being made.
+        revealed: Whether the game master has told the player.
+    """
+
+    habit: int
+    cue: str
+    meaning: str
+    applies: bool
+    revealed: bool
+
+
+def tells_of(sitting: Sitting) -> list[Tell]:
+    """The noble's tells that can arise in this duel, in the style's order. They are the game master's."""
+    if (style := sitting.style) is None:
+        return []
+    name, stirred = _name(sitting), _stirred_now(sitting)
+    possible = _habits(style, sitting.duel).tells
+    revealed = {event["habit"] for event in sitting.playthrough.events if event["kind"] == "reveal"}
+    return [
+        Tell(number, habit.cued(name), habit.told(name), habit in stirred, number in revealed)
+        for number, habit in enumerate(style.habits)
+        if habit in possible
+    ]
+
+
+def revealed_tells(sitting: Sitting) -> list[str]:
+    """The tells that the game master has revealed, which the player may see."""
+    return [tell.meaning for tell in tells_of(sitting) if tell.revealed]
+
+
+def reveal_event(sitting: Sitting, habit: int) -> Event:
+    """The event that reveals a habit's tell. Raises InputError if it has none in this duel."""
+    if habit not in [tell.habit for tell in tells_of(sitting)]:
+        raise InputError("there is no such tell in this duel.")
+    return {"kind": "reveal", "habit": habit}
+
+
+def read_reveal(sitting: Sitting, text: str) -> Event:
+    """The event for the order `reveal`.
+
+    Args:
+        sitting: The duel as it stands.
+        text: What follows the word: a place among `tells_of`, from 1, or nothing for the tell that applies.
+
+    Raises:
+        InputError: It names no tell.
+    """
+    tells = tells_of(sitting)
+    if not tells:
+        raise InputError("this opponent has no tells.")
+    if text:
+        named = [tell for place, tell in enumerate(tells, 1) if text == str(place)]
+        problem = f"{shown(text)} is not the number of a tell"
+    else:
+        named = sorted((tell for tell in tells if tell.applies), key=lambda tell: tell.revealed)
+        problem = "no tell applies just now"
+    if not named:
+        raise InputError(f"{problem}. Type tells for the list, and then a number, as in: reveal 1")
+    return reveal_event(sitting, named[0].habit)
+
+
+def cues_now(sitting: Sitting) -> tuple[str, ...]:
+    """What the noble is seen to do before the choice in the round that is being played."""
+    return _cues(sitting, _stirred_now(sitting))
+
+
+def cues_before(sitting: Sitting, played: Played) -> tuple[str, ...]:
+    """What the noble was seen to do before the choice in a finished round of this duel."""
+    last = sitting.playthrough.rounds[played.number - 2] if played.number > 1 else None
+    return _cues(sitting, _stirred(sitting, last, played.round.position))
+
+
+def _cues(sitting: Sitting, habits: list[Habit]) -> tuple[str, ...]:
+    name = _name(sitting)
+    # Several habits may share a cue.
+    return tuple(dict.fromkeys(habit.cued(name) for habit in habits if habit.cue))
+
+
+def _name(sitting: Sitting) -> str:
+    return short_names(sitting.duel.sheets, sitting.duel.names)[B]
+
+
+def _stirred_now(sitting: Sitting) -> list[Habit]:
+    playthrough = sitting.playthrough
+    # Until any dice that open the round are rolled, it is not known who is ahead.
+    if playthrough.score is not None or playthrough.so_far is None:
+        return []
+    rounds = playthrough.rounds
+    return _stirred(sitting, rounds[-1] if rounds else None, playthrough.position)
+
+
+def _stirred(sitting: Sitting, last: Played | None, position: Position) -> list[Habit]:
+    """The noble's habits that apply at a position, after the round `last`."""
+    if (style := sitting.style) is None:
+        return []
+    habits = _habits(style, sitting.duel)
+    # A style remembers only the last round, so it does not matter what it remembered before.
+    memory = habits.next_memory[(0, *map(int, reveal_of(sitting.duel, last.round, B)))] if last else 0
+    return [style.habits[number] for number in habits.stirred(position, int(memory))]
+
+
+@lru_cache(maxsize=32)
+def _habits(style: Style, duel: Duel) -> Habits:
+    return Habits(style, duel, B)
