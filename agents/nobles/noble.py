@@ -16,8 +16,9 @@ from ..basic import Nash
 from ..player import Player
 from ..reading.notes import Notes
 from ..reading.reader import DEFAULT_RISK, Floors, Reader
-from .dial import DEFAULT_SKILL, Dial, read_skill
+from .dial import DEFAULT_SKILL, SKILLS, Dial, read_skill
 from .habits import Habits
+from .master import Master
 
 READER_KEYS = ("risk", "memory")
 NOBLE_KEYS = ("skill", "style", "reads", *READER_KEYS)
@@ -51,6 +52,8 @@ def make_noble(options: Mapping[str, str], duel: Duel, side: int, progress: Prog
     reading = _reading(options) if reads else None
     dial = Dial(habits, progress=progress)
     noble = dial.player(skill, f"noble:skill={skill},style={habits.style.name}")
+    if skill == SKILLS["master"]:
+        noble = Master(noble, equilibrium_of(duel, progress))
     if reading is None:
         return noble
     return Reader(f"{noble.name},reads=true", noble, Floors(dial.method, dial.floors(noble)), *reading)

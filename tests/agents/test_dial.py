@@ -89,10 +89,10 @@ def test_a_style_that_is_better_than_the_top_of_its_dial_is_told():
 
 @pytest.mark.parametrize("name", ["spent", "touches"])
 @pytest.mark.parametrize("side", [0, 1])
-@pytest.mark.parametrize(("noble", "plain"), [("style=random,skill=0", "random"), ("skill=100", "nash")])
-def test_the_ends_of_the_dial(name, side, noble, plain):
+@pytest.mark.parametrize(("style", "skill", "plain"), [("random", 0, "random"), ("show-off", 100, "nash")])
+def test_the_ends_of_the_dial(name, side, style, skill, plain):
     duel = duel_of(name)
-    noble = make_agent(f"noble:{noble}", duel, side)
+    noble = Dial(Habits(load_style(style), duel, side)).player(skill, "noble")
     views = all_views(duel, side, noble.memories)
     forgetful = type(views)(
         duel, side, views.life_a, views.life_b, views.stage, 0 * views.memory, views.branch
