@@ -26,7 +26,7 @@ from ..rules.position import DRAW, NOBODY, A, B, winner_of
 from ..rules.rolling import Roll, Roller
 from ..rules.rounds import Exchange, Round
 from ..rules.text import counted, listed, signed, titled
-from ..rules.words import Moment, Words, successes_text, term
+from ..rules.words import Deed, Moment, Words, successes_text, term
 from .registry import register
 
 Test = Literal["independent", "versus", "no roll"]
@@ -218,6 +218,15 @@ class ConflictWords(Words):
             if tried := [pair[side] for pair in moves if pair[side] in ("attack", "feint")]:
                 return Moment(kind, tried[-1])
         return Moment("circles")
+
+    def deeds(self, played: Round, exchange: Exchange) -> list[Deed]:
+        deeds = super().deeds(played, exchange)
+        for side, (kind, move) in enumerate(deeds):
+            if exchange.after[side] > exchange.before[side]:
+                deeds[side] = Deed("recovers", move)
+            elif kind == "plays" and exchange.moves[side] in ("attack", "feint"):
+                deeds[side] = Deed("misses", move)
+        return deeds
 
     def victory(self, position: ConflictPosition, winner: int) -> str:
         name, full = self.duel.names[winner], self.duel.meter.full[winner]

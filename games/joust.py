@@ -12,9 +12,9 @@ from ..rules.keys import PROPOSAL, Keys, Number
 from ..rules.moves import SEPARATOR, Move, Slot
 from ..rules.position import A, B, leader, score_for
 from ..rules.rolling import Roller
-from ..rules.rounds import Round
+from ..rules.rounds import Exchange, Round
 from ..rules.text import counted, listed, signed, titled
-from ..rules.words import Moment, Words
+from ..rules.words import Deed, Moment, Words
 from .registry import register
 
 STEADY = "steady-seat"
@@ -104,6 +104,7 @@ def results(moves: tuple[str, str]) -> tuple[str, str]:
 class JoustWords(Words):
     """Each ride, lance by lance."""
 
+    scene = "lists"
     round = "ride"
     choice = "aim and seat"
     opening = "aim"
@@ -151,6 +152,20 @@ class JoustWords(Words):
         if by_a or by_b:
             return Moment("both_hit" if by_a and by_b else "hits" if by_b else "is_hit", "lance")
         return Moment("misses", "lance")
+
+    def deeds(self, played: Round, exchange: Exchange) -> list[Deed]:
+        # A lance may do several things, and is told by the greatest.
+        kinds = {"U": "unhorses", "H": "unhelms", "B": "breaks", "G": "glances"}
+        return [
+            Deed(
+                next((kind for letter, kind in kinds.items() if letter in letters), "misses"),
+                choice.partition(SEPARATOR)[0].replace("-", " "),
+            )
+            for letters, choice in zip(results(exchange.moves), exchange.moves, strict=True)
+        ]
+
+    def leader(self, position: JoustPosition) -> int:
+        return leader(position.lead)
 
 
 class JoustGuide(Guide):

@@ -8,5 +8,6 @@
 | `store`, `log_file`, `imported_npc` | The database, and one duel as a file |
 | `npc`, `rivals` | The agent that plays B, and what it remembers from duel to duel |
 | `orders`, `typed` | Reading what people type |
+| `arc`, `phrasebook`, `rivalry` | The narration's shape, its lines (in `lines/`), and a rival's record |
 | `story`, `narration`, `review` | Telling a duel, and looking back on it |
 """

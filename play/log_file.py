@@ -18,6 +18,7 @@ from ..sheets.storage.files import read_text, written_whole
 from .events import ACTIONS, DRAWS, FROM_PEOPLE, MAX_EVENTS, REQUEST_KEYS, Event
 from .imported_npc import read_npc
 from .playthrough import Playthrough
+from .rivalry import Rivalry
 from .store import Stored
 
 # Format 2 only adds kinds of event and optional settings, so a log of format 1 is read as it is.
@@ -31,7 +32,10 @@ _ADVICE = "Give a .json that touche duels export wrote."
 _COUNT = fields.whole(0, 10**6)
 _SETUP_KEYS = ("variant", "a", "b", "rules", "seed", "typed", "npc", "rival")
 # The settings that a duel need not have, each with its reader.
-_OPTIONAL_SETTINGS: Mapping[str, fields.Reader] = {"stakes": fields.line_of_text}
+_OPTIONAL_SETTINGS: Mapping[str, fields.Reader] = {
+    "stakes": fields.line_of_text,
+    "rivalry": lambda value: Rivalry.read(value).record(),
+}
 
 
 class Log(NamedTuple):

@@ -9,13 +9,27 @@ from contextlib import suppress
 from typing import Any
 
 from ..agents.reading.notes import Notes
-from ..agents.reading.noticing import notice
+from ..agents.reading.noticing import choices_in, notice
+from ..agents.reading.reader import Reader
+from ..agents.view import View
 from ..rules.duel import Duel
 from ..rules.errors import InputError
+from ..rules.match import reveal_of
+from ..rules.position import NOBODY, A, B
 from ..sheets.kept_games import MissingGameError
 from ..sheets.records import duel_record, read_duel_record
+from .narration import Narrator
 from .npc import Record
+from .playthrough import Playthrough
+from .rivalry import RESULTS, Rivalry
 from .store import SIGNS_OF_DAMAGE, DamagedError, Sighting, Store
+
+# A rival remembers so many of the narration's lines, which is about ten duels' worth.
+_MOST_HEARD = 2000
+# Until a duel is over, its lines are noted from so many rounds, as each noting tells the duel afresh.
+_MOST_ROUNDS_RETOLD = 20
+# A rival's answer to a habit is judged at the positions of so many of the latest rounds.
+_ROUNDS_JUDGED = 6
 
 
 def as_rival(store: Store, npc: Record | None, duel: Duel) -> Record:
@@ -36,10 +50,69 @@ def as_rival(store: Store, npc: Record | None, duel: Duel) -> Record:
     return npc | {"options": options, "notes": notes.state()}
 
 
-def sighting_of(duel: Duel, notes: Notes, rounds: int) -> Sighting:
-    """What a rival with these `notes` has seen in a duel that has had so many `rounds`."""
-    seen = notes.latest(duel, rounds)
-    return Sighting(duel.b.name, duel.a.name, seen.state() | {"duel": duel_record(duel)})
+def rivalry_of(store: Store, duel: Duel) -> Rivalry:
+    """The record of B's earlier meetings with A, in any game. Raises DamagedError if it cannot be read."""
+    rival, player = duel.b.name, duel.a.name
+    notes, _ = _memory(store, rival, player)
+    results: list[str] = []
+    heard: list[tuple[int, ...]] = []
+    for text in store.sightings(rival, player):
+        sighting = json.loads(text)
+        try:
+            # Notes from before results were kept have neither key.
+            meeting = Rivalry.read({"last": sighting.get("result", ""), "heard": sighting.get("heard", [])})
+        except InputError as error:
+            raise _damaged(store, rival, error) from None
+        if meeting.last in RESULTS[:-1] or len(Notes.restore(sighting)):
+            results.append(meeting.last)
+            heard.append(meeting.heard)
+    if not results:
+        return Rivalry()
+    habits = notice(duel, notes.rounds(duel), most=1)
+    return Rivalry(
+        meetings=len(results),
+        won=results.count("won"),
+        lost=results.count("lost"),
+        drawn=results.count("drawn"),
+        last=results[-1],
+        noticed=habits[0].when if habits else None,
+        heard=tuple(mark for marks in heard for mark in marks)[-_MOST_HEARD:],
+        lately=len(heard[-1]),
+    )
+
+
+def sighting_of(playthrough: Playthrough, setup: dict[str, Any], notes: Notes) -> Sighting:
+    """What a rival with these `notes` has seen and said in a duel that has these settings."""
+    duel, is_over = playthrough.duel, playthrough.score is not None
+    narrator = Narrator.of(duel, setup)
+    for entry in playthrough.story if is_over else playthrough.story[:_MOST_ROUNDS_RETOLD]:
+        narrator.tell(entry)
+    meeting = {
+        "duel": duel_record(duel),
+        "result": {B: "won", A: "lost", NOBODY: "drawn"}[playthrough.winner] if is_over else "unfinished",
+        "heard": narrator.told[-_MOST_HEARD:],
+    }
+    return Sighting(duel.b.name, duel.a.name, notes.latest(duel, len(playthrough.rounds)).state() | meeting)
+
+
+def noticed_by(reader: Reader, playthrough: Playthrough) -> list[str]:
+    """For the game master: each habit that a reader has noticed, and whether that changes its play."""
+    duel, rounds = playthrough.duel, reader.notes.rounds(playthrough.duel)
+    habits = notice(duel, rounds)
+    if not habits:
+        return []
+    views, memory = [], 0
+    for played in playthrough.rounds:
+        views.append(View(duel, B, played.round.position, memory=memory))
+        memory = reader.remember(memory, reveal_of(duel, played.round, B))
+    if any(need.kind != "dice" for need in playthrough.needs):
+        views.append(View(duel, B, playthrough.position, memory=memory))
+    anyway = f". The best answer to that is what {duel.names[B]} plays anyway, so expect no change"
+    return [
+        habit.sentence(duel.names[A])
+        + anyway * reader.answers_anyway(choices_in(duel, rounds, habit), views[-_ROUNDS_JUDGED:])
+        for habit in habits
+    ]
 
 
 def impression_of(store: Store, rival: str, player: str) -> dict[str, Any]:
@@ -66,7 +139,11 @@ def _memory(store: Store, rival: str, player: str) -> tuple[Notes, list[Duel]]:
             with suppress(MissingGameError):
                 duels.append(read_duel_record(sighting["duel"]))
         except SIGNS_OF_DAMAGE as error:
-            raise DamagedError(
-                f"{store.path}: {rival}'s memory is damaged ({error}). Clear it: touche rivals NAME --clear"
-            ) from None
+            raise _damaged(store, rival, error) from None
     return notes, duels
+
+
+def _damaged(store: Store, rival: str, error: Exception) -> DamagedError:
+    return DamagedError(
+        f"{store.path}: {rival}'s memory is damaged ({error}). Clear it: touche rivals NAME --clear"
+    )

@@ -13,7 +13,7 @@ from ..agents.reading.notes import Notes
 from ..agents.reading.reader import Reader
 from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.errors import InputError
+from ..rules.errors import InputError, located
 from ..rules.position import SIDES, read_side
 from ..sheets.kept_games import MissingGameError, keep_game
 from ..sheets.records import duel_record, read_duel_record
@@ -23,7 +23,8 @@ from .events import Event
 from .npc import Npc, Record, shows_tells, style_of
 from .playthrough import Playthrough
 from .possibilities import can_be_won, has_dice
-from .rivals import as_rival, impression_of, sighting_of
+from .rivalry import Rivalry
+from .rivals import as_rival, impression_of, rivalry_of, sighting_of
 from .store import SIGNS_OF_DAMAGE, DamagedError, MissingError, Store, database_path
 
 # A seed that nobody gave is kept short, so that it is easy to type again.
@@ -83,6 +84,7 @@ class DuelService:
         seed: int | None = None,
         typed: Sequence[int] = (),
         rival: bool = False,
+        stakes: str | None = None,
         key: str | None = None,
         progress: Progress | None = None,
     ) -> Sitting:
@@ -94,6 +96,7 @@ class DuelService:
             seed: Decides all that the computer draws. By default it is random.
             typed: The sides that roll real dice and type them in.
             rival: Whether the NPC remembers the player, by name, from duel to duel.
+            stakes: What the duel is fought for, in a line for the narration.
             key: A name for this request, by which `Store.seat_of` finds the duel again.
             progress: Is told how far the NPC's preparation has come.
 
@@ -107,8 +110,13 @@ class DuelService:
         _check_playable(duel, typed)
         if seed is None:
             seed = secrets.randbelow(_SEEDS)
+        story: dict[str, Any] = {}
+        if stakes and stakes.strip():
+            with located("stakes"):
+                story["stakes"] = fields.line_of_text(stakes)
         if rival:
             npc = as_rival(self.store, npc, duel)
+            story["rivalry"] = rivalry_of(self.store, duel).record()
         agent = None
         if npc:
             # Preparing a reader adds its notes to the record, which must not be the caller's own.
@@ -120,6 +128,7 @@ class DuelService:
             "typed": [SIDES[side] for side in typed],
             "npc": npc,
             "rival": rival,
+            **story,
         }
         playthrough = Playthrough(duel, seed, typed, agent.plan if agent else None, [])
         if self.store.path:
@@ -172,11 +181,13 @@ class DuelService:
         before = sitting.playthrough
         playthrough = before.then(event)
         after = replace(sitting, playthrough=playthrough)
-        # A reader's notes change only when a round is finished or undone.
-        reader = after.reader if playthrough.rounds != before.rounds else None
+        # A reader's notes change only when a round is finished or undone, and a rival's record with the
+        # result.
+        has_changed = (playthrough.rounds, playthrough.score) != (before.rounds, before.score)
+        reader = after.reader if has_changed else None
         sighting = None
         if reader and after.setup["rival"]:
-            sighting = sighting_of(after.duel, reader.notes, len(playthrough.rounds))
+            sighting = sighting_of(playthrough, after.setup, reader.notes)
         known = len(before.events)
         self.store.append(sitting.number, known, playthrough.events[known:], sighting)
         if reader and after.npc and after.npc.memory_file:
@@ -250,6 +261,8 @@ def _check_the_rest(setup: dict[str, Any], started: str) -> None:
     """Read the parts of a saved duel that are needed only later, so that damage is named as such now."""
     datetime.fromisoformat(started).astimezone()
     fields.truth(setup["rival"])
+    fields.optional(fields.line_of_text)(setup.get("stakes"))
+    Rivalry.read(setup.get("rivalry", {}))
     if record := setup["npc"]:
         style_of(record)
         shows_tells(record)

@@ -12,13 +12,13 @@ from .service import Sitting
 
 
 class Passage(NamedTuple):
-    """The text of one round, or of one ruling, which has only a title.
+    """The text of one round, or of one ruling, which has no dice or choices.
 
     Attributes:
         title: The round's number, and how the duel stood.
         before: What was known before the choices were shown, such as dice or the guess.
         rolls: The choices, and each roll with its arithmetic.
-        narration: What tells the round.
+        narration: A paragraph that tells it, if there is anything to tell.
         cues: What the noble was seen to do before the choices.
     """
 
@@ -46,14 +46,14 @@ class Chronicle:
         """A passage for each finished round and each ruling. After an undo, all are told afresh."""
         duel, story = sitting.duel, sitting.playthrough.story
         if self._narrator is None or story[: len(self._entries)] != self._entries:
-            self._narrator = Narrator(duel, sitting.style, sitting.seed)
+            self._narrator = Narrator.of(duel, sitting.setup)
             self._entries, self._told = [], []
         for entry in story[len(self._entries) :]:
             if isinstance(entry, Played):
                 passage = _round(duel, entry, self._narrator)
                 self._told.append(passage._replace(cues=cues_before(sitting, entry)))
             else:
-                self._told.append(Passage(_ruling(duel, entry), [], [], []))
+                self._told.append(Passage(_ruling(duel, entry), [], [], self._narrator.tell(entry)))
             self._entries.append(entry)
         return list(self._told)
 
@@ -61,6 +61,11 @@ class Chronicle:
 def passages(sitting: Sitting) -> list[Passage]:
     """A passage for each finished round and each ruling of a duel."""
     return Chronicle().passages(sitting)
+
+
+def opening(sitting: Sitting) -> list[str]:
+    """The paragraphs of the challenge, with any stakes and a rival's record."""
+    return Narrator.of(sitting.duel, sitting.setup).opening
 
 
 def present(playthrough: Playthrough) -> Passage:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .dice import Damage, Dice
-from .position import NOBODY, SIDES, A, B, Position, winner_of
+from .position import NOBODY, SIDES, A, B, Position, leader, winner_of
 from .rolling import Roll, Rolled
-from .rounds import Round
+from .rounds import Exchange, Round
 from .text import capital, counted, plural, titled
 
 if TYPE_CHECKING:
@@ -28,6 +28,19 @@ class Moment(NamedTuple):
     move: str | None = None
 
 
+class Deed(NamedTuple):
+    """What one side did in an exchange and what came of it, so that narration can be chosen.
+
+    Attributes:
+        kind: A list of the game's `scene`. Every scene has "lands", "misses", "recovers" and "plays", which
+            claims neither success nor failure.
+        move: The move, as the line should name it.
+    """
+
+    kind: str
+    move: str
+
+
 class Words:
     """The words of one duel. A line that starts with two spaces is shown one level in."""
 
@@ -44,6 +57,8 @@ class Words:
     commit = "Play it"
     # How a win is scored, if it may be worth less than 1. It follows "with".
     partial_win = "some wins as less than 1"
+    # The narration's lines: "blades", "lists" for riders with lances, or "common", which suits any contest.
+    scene = "common"
 
     def __init__(self, duel: "Duel") -> None:
         self.duel = duel
@@ -195,6 +210,19 @@ class Words:
             return Moment("circles")
         kind = "both_hit" if a_is_hit and b_is_hit else "hits" if a_is_hit else "is_hit"
         return Moment(kind, self.duel.openings[self.duel.opening_of(played.choices[B if a_is_hit else A])])
+
+    def deeds(self, played: Round, exchange: Exchange) -> list[Deed]:
+        """What A and B each did in one exchange of a finished round."""
+        struck = self.duel.struck(exchange.before, exchange.after)
+        return [
+            Deed("lands" if struck[1 - side] else "plays", titled(exchange.moves[side])) for side in (A, B)
+        ]
+
+    def leader(self, position: Position) -> int:
+        """Who seems to be ahead, or NOBODY. By default, who has the greater share of life left."""
+        meter = self.duel.meter
+        a, b = (max(meter.read(position)[side] - meter.out_at[side], 0) for side in (A, B))
+        return leader(a * meter.life[B] - b * meter.life[A])
 
     # The end.
 

@@ -41,6 +41,8 @@ _TOP_KEYS = (
 )
 # The moments for which a style may have lines of narration.
 MOMENTS = ("hits", "misses", "is_hit", "wins", "loses")
+# The moments under `[lines]`, whose lines are told in every game.
+LINE_MOMENTS = (*MOMENTS, "challenge", "leads", "trails", "draw")
 # Conditions that never hold together.
 _CLASHES = (
     ("hurt", "unhurt"),
@@ -211,7 +213,7 @@ def _style(name: str, entries: Mapping[str, Any]) -> Style:
         "guess": fields.one_of("attack", "any"),
         "heeds": _WEIGHT,
         "says": lambda value: _lines(value, MOMENTS),
-        "lines": _lines_of_any_moment,
+        "lines": lambda value: _lines(value, LINE_MOMENTS),
     }
     for key, value in given.items():
         with located(key):
@@ -234,11 +236,6 @@ def style_record(style: Style) -> dict[str, Any]:
     version = VERSION if style.lines or any(habit.cue for habit in style.habits) else 1
     own_moves = sorted(words - {*known_tags(), *ECHOES})
     return record | {"version": version, "habits": habits, "own_moves": own_moves}
-
-
-def _lines_of_any_moment(value: object) -> Lines:
-    named = tuple(map(_key_under_heading, value)) if isinstance(value, Mapping) else ()
-    return _lines(value, named)
 
 
 def _lines(value: object, moments: tuple[str, ...]) -> Lines:

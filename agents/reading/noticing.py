@@ -71,9 +71,7 @@ def notice(duel: Duel, rounds: Sequence[Seen], most: int = 5) -> list[Noticed]:
     Returns:
         The most surprising first, with one at most for each occasion.
     """
-    pairs = [
-        (None if seen.opening else last, seen) for last, seen in zip([None, *rounds], rounds, strict=False)
-    ]
+    pairs = _pairs(rounds)
     actions, occasions = list(_actions(duel)), list(_occasions(duel))
     threshold = SURPRISE / (len(actions) * len(occasions))
     found: list[tuple[float, Noticed]] = []
@@ -91,6 +89,20 @@ def notice(duel: Duel, rounds: Sequence[Seen], most: int = 5) -> list[Noticed]:
         if all(_adds_to(habit, other) for other in told):
             told.append(habit)
     return told[:most]
+
+
+def choices_in(duel: Duel, rounds: Sequence[Seen], habit: Noticed) -> list[int]:
+    """The player's choice in each of the `rounds` that showed a habit which `notice` found in them."""
+    is_occasion = dict(_occasions(duel))[habit.when]
+    shows = next(action.test for action in _actions(duel) if action.words == habit.does)
+    return [seen.theirs for last, seen in _pairs(rounds) if is_occasion(last, seen) and shows(last, seen)]
+
+
+def _pairs(rounds: Sequence[Seen]) -> list[tuple[Seen | None, Seen]]:
+    """Each round, after the one before it in the same duel."""
+    return [
+        (None if seen.opening else last, seen) for last, seen in zip([None, *rounds], rounds, strict=False)
+    ]
 
 
 def _adds_to(habit: Noticed, told: Noticed) -> bool:

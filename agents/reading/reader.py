@@ -8,6 +8,7 @@ PATIENCE for duels that never end.
 """
 
 import copy
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ EAGERNESS = 3.0
 
 # A gain no larger than this is only rounding.
 _ROUNDING = 1e-12
+# A reply is nearly the best if it forgoes at most this share of the gap between the best and the worst.
+_NEARLY_BEST = 0.05
 
 
 class Floors(NamedTuple):
@@ -104,6 +107,22 @@ class Reader(PlanPlayer):
         """The player's habits, such as "after a loss, Garth changes card 8 times in 10 (160 of 200)"."""
         name = self.duel.names[1 - self.side]
         return [habit.sentence(name) for habit in notice(self.duel, self.notes.rounds(self.duel))]
+
+    def answers_anyway(self, choices: Sequence[int], views: Sequence[View]) -> bool:
+        """Whether its base strategy, at these views, is already nearly the best reply to these choices."""
+        odds, forgone, at_stake = self.duel.odds, 0.0, 0.0
+        for view in views:
+            if view.they_guess:
+                continue
+            batch = Views.of([view])
+            legal = odds.legal[:, batch.stage[0]]
+            theirs = [choice for choice in choices if legal[1 - self.side, choice]]
+            payoffs = self._payoffs(batch)
+            usual = (against_each(self.base.plans(batch).dense(odds)[0]) * payoffs).sum(axis=0)[theirs]
+            replies = payoffs[legal[self.side]][:, theirs]
+            forgone += float(np.maximum(replies.max(axis=0) - usual, 0).sum())
+            at_stake += float((replies.max(axis=0) - replies.min(axis=0)).sum())
+        return at_stake > _ROUNDING and forgone <= _NEARLY_BEST * at_stake
 
     def new_duel(self) -> None:
         self.budget = self.risk

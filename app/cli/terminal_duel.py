@@ -9,8 +9,9 @@ from ...play.npc import shows_tells
 from ...play.orders import orders_of, question, read_answer, read_order, undone
 from ...play.playthrough import Need, Playthrough, Ruling
 from ...play.review import chance_now
+from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
-from ...play.story import closing, passages, present
+from ...play.story import closing, opening, passages, present
 from ...rules.errors import InputError
 from ...rules.position import A, B
 from ...rules.text import capital, percent
@@ -57,6 +58,9 @@ class TerminalDuel:
         self._greet()
         try:
             self._print_help()
+            if not self._playthrough.story:
+                say()
+                say("\n".join(opening(self._sitting)))
             for tell in revealed_tells(self._sitting):
                 say(f"Revealed: {tell}")
             self._play()
@@ -87,7 +91,7 @@ class TerminalDuel:
 
     def _take_leave(self) -> None:
         if reader := self._sitting.reader:
-            for habit in reader.noticed():
+            for habit in noticed_by(reader, self._playthrough):
                 say(f"{self._duel.names[B]} has noticed: {habit}.")
         if self._service.store.path:
             # The duel's number goes to standard error, so that one seed always gives the same output.

@@ -197,7 +197,14 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
         typed = [side for side, name in enumerate(SIDES) if name in asked.typed]
         seed = secrets.randbelow(_SEEDS)
         sitting = service.start(
-            duel, npc, seed=seed, typed=typed, rival=asked.rival, key=key, progress=progress
+            duel,
+            npc,
+            seed=seed,
+            typed=typed,
+            rival=asked.rival,
+            stakes=asked.stakes,
+            key=key,
+            progress=progress,
         )
         return Live(service, sitting, hall.access, progress)
 

@@ -10,6 +10,7 @@ from ...play.npc import shows_tells
 from ...play.orders import read_answer
 from ...play.playthrough import Played, Playthrough, Ruling
 from ...play.review import chance_at, chance_now
+from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
 from ...play.store import ConflictError, Event
 from ...play.story import Chronicle, Passage
@@ -170,7 +171,7 @@ class Live:
             tells=[tell.meaning for tell in tells],
             habits=[TellView(**tell._asdict()) for tell in tells],
             tells_hold=shows_tells(sitting.setup["npc"]),
-            noticed=reader.noticed() if reader else [],
+            noticed=noticed_by(reader, sitting.playthrough) if reader else [],
             links=self.links,
             addresses=self._addresses,
             showing=is_showing(playthrough),

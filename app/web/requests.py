@@ -114,6 +114,7 @@ class StartRequest(OddsRequest):
     ] = None
     typed: Annotated[list[Side], Field(max_length=2, description="Who rolls real dice.")] = []
     rival: Annotated[StrictBool, Field(description="The noble remembers the player between duels.")] = False
+    stakes: Annotated[str, Field(max_length=200, description="What the duel is fought for.")] = ""
     key: Annotated[Word, Field(description="Any text that is new. Sent again, it starts no second duel.")]
 
     def npc(self) -> Record | None:

@@ -10,7 +10,7 @@ from ...play.cues import cues_now, revealed_tells
 from ...play.orders import question
 from ...play.playthrough import Need, Played, Playthrough, Ruling
 from ...play.service import Sitting
-from ...play.story import Passage, closing, present
+from ...play.story import Passage, closing, opening, present
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.position import NOBODY, SIDES, A, B, read_side, winner_of
@@ -174,6 +174,8 @@ class SeatView(BaseModel):
     """This seat's own choice."""
     needs: list[NeedView]
     waiting_for: list[str]
+    opening: list[str]
+    """The challenge, with any stakes and a rival's record."""
     story: list[PassageView]
     winner: str | None
     """Once it is over: a, b or draw."""
@@ -310,6 +312,7 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView]) -> SeatVi
             if side in (None, need.side)
         ],
         waiting_for=[SIDES[need.side] for need in playthrough.needs],
+        opening=opening(sitting),
         story=story,
         winner=_winner(playthrough.score),
         closing=closing(playthrough) if is_over else [],

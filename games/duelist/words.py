@@ -7,7 +7,7 @@ from ...rules.position import NOBODY, A, B, winner_of
 from ...rules.rolling import Roll, faces_in
 from ...rules.rounds import Exchange, Round
 from ...rules.text import counted, titled
-from ...rules.words import Moment, Words, damage_text, term
+from ...rules.words import Deed, Moment, Words, damage_text, term
 from .keys import DuelistStats
 from .odds import D20
 
@@ -27,6 +27,7 @@ class DuelistWords(Words):
     """Each exchange with the arithmetic of its checks and attacks."""
 
     duel: "Duelist"
+    scene = "blades"
 
     choice = "script"
     opening = "first move"
@@ -157,6 +158,11 @@ class DuelistWords(Words):
             return Moment("stumbles")
         return Moment("circles" if a[0].passed else "foe_stumbles")
 
+    def deeds(self, played: Round, exchange: Exchange) -> list[Deed]:
+        checks = self.checks(exchange)
+        is_void = self._is_void(checks)
+        return [_deed(check, is_void=is_void) for check in checks]
+
     def checks(self, exchange: Exchange) -> list["Check | None"]:
         """Each side's check, worked out again from its die. It is None for a duelist who stumbled."""
         played = self.duel.played(exchange.before, exchange.moves)
@@ -210,6 +216,15 @@ class DuelistWords(Words):
                 return damage_text(roll.damage.read(faces), roll.damage)
         before, after = (self.duel.meter.read(at)[1 - side] for at in (exchange.before, exchange.after))
         return f"{before - after} damage"
+
+
+def _deed(check: "Check | None", *, is_void: bool) -> Deed:
+    if check is None:
+        return Deed("idle", "")
+    move = check.move
+    if check.hit:
+        return Deed("void" if is_void else "lands" if move.offensive else "ripostes", titled(move.name))
+    return Deed("misses" if move.offensive else "works" if check.passed else "fails", titled(move.name))
 
 
 def _blow_name(check: "Check") -> str:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from ...rules.dice import Damage
 from ...rules.position import NOBODY, A, B, leader, winner_of
 from ...rules.rolling import faces_in
-from ...rules.rounds import Round
+from ...rules.rounds import Exchange, Round
 from ...rules.text import counted, listed, percent, titled
-from ...rules.words import Moment, Words, damage_text, term
+from ...rules.words import Deed, Moment, Words, damage_text, term
 from .keys import CARDS, FlurryStats
 from .odds import lead_chances
 
@@ -21,6 +21,7 @@ class FlurryWords(Words):
     """Each bout with its dice, its cards and their sums."""
 
     duel: "Flurry"
+    scene = "blades"
 
     round = "bout"
     choice = move = opening = "card"
@@ -70,7 +71,10 @@ class FlurryWords(Words):
         return [f"Spent: {', '.join(spent)}"] if spent else []
 
     def before_choices(self, begun: Round) -> Iterator[str]:
-        return self._flurry(begun) if self.duel.drawn else iter(())
+        if self.duel.drawn:
+            yield from self._flurry(begun)
+            if self._is_settled(self._lead(begun)):
+                yield "  No card can change who takes this bout."
 
     def _flurry(self, played: Round) -> Iterator[str]:
         """Both sides' dice, and the lead that they give."""
@@ -120,6 +124,20 @@ class FlurryWords(Words):
         # A bout may be taken on the dice with a card that lost, and a Deflect is no attack.
         has_landed = decision.card_winner == decision.winner and card != "deflect"
         return Moment("hits" if decision.winner == B else "is_hit", card if has_landed else None)
+
+    def deeds(self, played: Round, exchange: Exchange) -> list[Deed]:
+        decision, cards = self._decision(played), [CARDS[card] for card in played.choices]
+        better, winner = decision.card_winner, decision.winner
+        kinds = ["plays", "plays"]
+        if winner == NOBODY:
+            kinds[B if better == NOBODY else better] = "ties"
+        elif winner == better:
+            kinds[winner] = "turns" if cards[winner] == "deflect" else "lands"
+        else:
+            kinds[winner] = "overwhelms"
+            if better != NOBODY:
+                kinds[better] = "outplays"
+        return list(map(Deed, kinds, map(titled, cards)))
 
     def ending(self, position: "FlurryPosition") -> str:
         score = self.duel.score(position)

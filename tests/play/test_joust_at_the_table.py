@@ -9,11 +9,10 @@ from commands import output, rules
 from table_cases import Seated, play, small, stored
 
 from touche.games.joust import results
-from touche.play.narration import Narrator
 from touche.play.orders import orders_of
+from touche.play.phrasebook import lists_for
 from touche.play.story import passages
 from touche.rules.errors import InputError
-from touche.sheets.style_files import load_style
 
 # When both knights choose this, each lance only glances.
 QUIET = "sinister-fess shield-high"
@@ -73,7 +72,7 @@ def test_no_name_is_cut_in_the_middle_of_a_word_at_80_columns():
 def test_the_review_gives_the_dice_no_share():
     play("joust", "--npc", "nash", typed="base steady\n" * 3)
     shown = output("review")
-    assert "Dice had no part in it." in shown and "the dice" not in shown
+    assert "Dice had no part in it." in shown and "of it was dice" not in shown
 
 
 def test_perfect_play_stands_in_for_an_imported_network(tmp_path):
@@ -92,28 +91,19 @@ def test_perfect_play_stands_in_for_an_imported_network(tmp_path):
 def test_a_drawn_joust_is_not_told_as_a_double_fall():
     seated = Seated(small("joust"), None)
     assert seated.type(*[QUIET] * 6).result == "drawn"
-    assert passages(seated.sitting)[-1].narration[0].endswith(" Honours are even.")
+    (told,) = passages(seated.sitting)[-1].narration
+    assert any(line in told for line in lists_for("lists", None)["even"])
 
 
-def test_each_line_is_true_of_its_ride():
-    claims = {
-        (False, True): "Bob has the better of the ride|The ride goes to Bob|Ann comes off worse",
-        (True, False): "Ann has the better of the ride|The ride goes to Ann|Bob comes off worse",
-        (True, True): "Each scores against the other|Neither comes through the ride untouched",
-        (False, False): "Neither makes the ride tell|Neither gains much by|There is little between them",
-    }
-    endings = {0: "Ann is beaten.", 0.5: "Honours are even.", 1: "Bob is beaten."}
-    duel, style, seen = small("joust"), load_style("fencer"), set()
+def test_each_lance_is_told_by_what_it_did():
+    letters = {"unhorses": "U", "unhelms": "H", "breaks": "B", "glances": "G", "misses": "M"}
+    duel, seen = small("joust"), set()
     for seed in range(40):
-        playthrough = Seated(duel, None).finish(Random(seed))
-        narrator = Narrator(duel, style, seed)
-        for played in playthrough.rounds:
-            (line,) = narrator.tell(played)
-            # A lance scores by taking off a helm or by unhorsing.
-            scored = tuple(
-                bool(set(letters) & set("HU")) for letters in results(played.round.exchanges[0].moves)
-            )
-            assert re.match(claims[scored], line), line
-            assert line.endswith(endings[playthrough.score]) == (played is playthrough.rounds[-1])
-            seen.add(scored)
-    assert seen == set(claims)
+        for played in Seated(duel, None).finish(Random(seed)).rounds:
+            (exchange,) = played.round.exchanges
+            for deed, result in zip(
+                duel.words.deeds(played.round, exchange), results(exchange.moves), strict=True
+            ):
+                assert letters[deed.kind] in result and (deed.kind == "unhorses") == ("U" in result)
+                seen.add(deed.kind)
+    assert seen == set(letters)

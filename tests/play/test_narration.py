@@ -6,6 +6,7 @@ from commands import saved
 from table_cases import Seated, play, small
 
 from touche.play.narration import Narrator
+from touche.play.phrasebook import lists_for
 from touche.rules.errors import InputError
 from touche.sheets.style_files import MOMENTS, load_style
 
@@ -54,8 +55,10 @@ def test_each_line_is_true_of_its_round(games, variant):
                 landed = [[check.move.name for check in side if check.hit] for side in checks]
                 missed = [check.move.name for check in checks[1] if check.move.offensive]
                 assert ("misses" in moments) == (bool(missed) and not any(hurt(played)))
-                assert "Bob stumbles" not in line or not checks[1][0].passed
-                assert "Ann stumbles" not in line or not checks[0][0].passed
+                for exchange, both in zip(result.exchanges, by_exchange, strict=True):
+                    for deed, check in zip(playthrough.duel.words.deeds(result, exchange), both, strict=True):
+                        assert deed.kind != "fails" or not check.passed
+                        assert deed.kind != "works" or check.passed
             else:
                 cards = [playthrough.duel.choices[card] for card in result.choices]
                 decision = playthrough.duel.decide(result.position.lead, result.choices)
@@ -74,20 +77,18 @@ def test_each_line_is_true_of_its_round(games, variant):
 def test_narration_is_short_varied_and_in_style(games, variant, name):
     style = load_style(name)
     assert {moment for moment, lines in style.says if lines} == set(MOMENTS)
-    own = "|".join(
-        re.sub(r"\\{\w+\\}", r"\\w+", re.escape(line)) for _, lines in style.says for line in lines
-    )
+    voice = lists_for("blades", name)
+    own = [line for key, lines in voice.items() if key.startswith("say_") for line in lines]
     lines = [[narration[0] for _, narration in told(playthrough, style)] for playthrough in games[variant]]
     every = [line for duel in lines for line in duel]
-    assert all(len(line) < 160 and "{" not in line and "'s  " not in line for line in every)
-    assert sum(bool(re.search(own, line)) for line in every) > 0.4 * len(every)
-    assert all(len(set(duel)) >= min(len(duel), 3) for duel in lines)
-    assert sum(len(set(duel)) for duel in lines) > 0.75 * len(every)
+    assert all(len(line) < 900 and "{" not in line and "  " not in line for line in every)
+    assert sum(any(words in line for words in own) for line in every) > 0.25 * len(every)
+    assert all(len(set(duel)) == len(duel) for duel in lines)
 
 
 def test_a_users_own_lines_are_told_beside_the_arithmetic(tmp_path):
     style = saved(tmp_path, "duke.toml", '[says]\nis_hit = "{name} sulks at {foe}, {oddly}."\nhits = []')
     shown = play("flurry", "--style", style, "--skill", 0, "--dice", "both", typed="666\n111\ns\n")
-    assert re.search(r"Captain takes the bout \d+ to \d\.\nBaron sulks at Captain, \{oddly\}\.\n", shown)
+    assert re.search(r"Captain takes the bout \d+ to \d\.\n.* Baron sulks at Captain, \{oddly\}\. ", shown)
     with pytest.raises(InputError, match=r"says: unknown key 'hit'\. Did you mean 'hits'"):
         load_style({"says": {"hit": "Ha!"}})

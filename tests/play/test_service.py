@@ -7,14 +7,14 @@ from statistics import mean, stdev
 
 import pytest
 from commands import knight_with, output
-from table_cases import GAMES, Seated, fighter, play
+from table_cases import GAMES, Seated, fighter, play, stored
 
 from touche import load_duel, make_agent
 from touche.agents.grading.matchup import meet
 from touche.play.npc import Npc
 from touche.play.playthrough import Playthrough
 from touche.play.store import ConflictError, MissingError
-from touche.play.story import present
+from touche.play.story import passages, present
 from touche.rules.errors import InputError
 
 
@@ -82,7 +82,7 @@ def test_odd_names_stay_text(tmp_path):
     name = "[red]{foe} \\\\1 100%s"
     sheet, plain = knight_with(tmp_path, "", name), name.replace("\\\\", "\\")
     shown = play("flurry", "captain", sheet, "--dice", "both", typed="666\n111\ns\n" * 2)
-    assert f"{plain} is beaten." in shown and f"{plain}'s flurry" in shown
+    assert plain in passages(stored())[0].narration[0] and f"{plain}'s flurry" in shown
     assert "[red]{foe}" in output("duels")
 
 

@@ -59,12 +59,12 @@ def _local_time(started: str) -> str:
 def replay(number: DuelNumber = None) -> None:
     """Print a duel again, roll by roll; by default, the latest."""
     from ....play.service import open_service
-    from ....play.story import closing, passages, present
+    from ....play.story import closing, opening, passages, present
 
     with open_service() as service:
         sitting = chosen_duel(service, number)
     playthrough = sitting.playthrough
-    paragraphs = [passage.lines for passage in passages(sitting)]
+    paragraphs = [opening(sitting), *(passage.lines for passage in passages(sitting))]
     paragraphs.append(present(playthrough).lines if playthrough.score is None else closing(playthrough))
     say(sitting.duel.words.heading())
     for lines in paragraphs:

@@ -57,6 +57,9 @@ def play(
     rival: Annotated[
         bool, typer.Option("--rival", help="The noble reads the player, and remembers them between duels.")
     ] = False,
+    stakes: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What the duel is fought for, for the narration.")
+    ] = None,
     show: Show = False,
     save: Annotated[bool, typer.Option(help="Keep the duel, to resume and review it.")] = True,
 ) -> None:
@@ -79,7 +82,9 @@ def play(
         return
     with open_service(saving=save) as service:
         with progress_shown("Preparing the NPC") as progress:
-            sitting = service.start(duel, opponent, seed=seed, typed=typed, rival=rival, progress=progress)
+            sitting = service.start(
+                duel, opponent, seed=seed, typed=typed, rival=rival, stakes=stakes, progress=progress
+            )
             notes += _lack_of_mind_game(duel, progress)
         say("\n".join(notes))
         TerminalDuel(service, sitting, showing=show).run()

@@ -16,8 +16,11 @@ export function showBoard(view) {
   say($("tally"), view.duelists[0].gauge ? "" : view.tally);
   const last = view.story.at(-1);
   const ruling = last && !isRound(last) && last.title;
-  draw($("so-far"), [view.faces, view.lines, ruling, view.heading], () => [
+  const challenge = view.story.some(isRound) ? [] : view.opening;
+  draw($("so-far"), [view.faces, view.lines, ruling, challenge, view.heading], () => [
+    paragraphs(challenge, { class: "narration" }),
     ruling && el("p", { class: "ruling" }, ruling),
+    ruling && narration(last),
     view.faces.length > 0 && pair(view, (side) => dice(view.faces[side], view.dice[side])),
     paragraphs(view.lines),
   ]);
@@ -90,7 +93,7 @@ function showRules({ move_table: moves, rule_summary: summary }) {
 /** One region speaks for the whole board, so that a screen reader is not read every change. */
 function announce(view) {
   const last = view.story.at(-1);
-  const told = last ? (last.narration.length ? last.narration : [last.title]) : [];
+  const told = last ? [...(isRound(last) ? [] : [last.title]), ...last.narration] : view.opening;
   const lines = [...told, view.title, ...view.lines, ...view.cues, ...view.revealed, ...view.needs.map((need) => need.question), ...view.closing];
   const region = $("news");
   const old = new Map([...region.children].map((node) => [node.textContent, node]));

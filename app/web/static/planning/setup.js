@@ -148,7 +148,7 @@ async function start(event) {
   form.ariaBusy = "true";
   const { opponent, model } = pickedNetwork() ?? { opponent: field.opponent.value };
   const typed = SIDES.filter((side) => field[`typed-${side}`].matches(":checked:enabled"));
-  const asked = { ...noble(), opponent, model, typed, rival: opponent === "noble" && field.rival.checked, key: freshKey() };
+  const asked = { ...noble(), opponent, model, typed, rival: opponent === "noble" && field.rival.checked, stakes: field.stakes.value, key: freshKey() };
   await reporting($("start-problem"), async () => {
     const { duel } = await matchup();
     const view = await request("POST", "/api/duels", { ...duel, ...asked });
