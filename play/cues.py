@@ -36,6 +36,11 @@ class Tell(NamedTuple):
     applies: bool
     revealed: bool
 
+    @property
+    def explained(self) -> str:
+        """The tell as the player is told it. It names its cue, since another may be showing by then."""
+        return f"{self.meaning} The sign: {self.cue}" if self.cue else self.meaning
+
 
 def tells_of(sitting: Sitting) -> list[Tell]:
     """The noble's tells that can arise in this duel, in the style's order. They are the game master's."""
@@ -53,7 +58,7 @@ def tells_of(sitting: Sitting) -> list[Tell]:
 
 def revealed_tells(sitting: Sitting) -> list[str]:
     """The tells that the game master has revealed, which the player may see."""
-    return [tell.meaning for tell in tells_of(sitting) if tell.revealed]
+    return [tell.explained for tell in tells_of(sitting) if tell.revealed]
 
 
 def reveal_event(sitting: Sitting, habit: int) -> Event:

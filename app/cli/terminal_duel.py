@@ -161,8 +161,8 @@ class TerminalDuel:
                     raise
                 say(capital(str(error)))
         if event["kind"] == "reveal":
-            (meaning,) = (tell.meaning for tell in tells_of(self._sitting) if tell.habit == event["habit"])
-            say(f"Revealed: {meaning}")
+            (told,) = (tell.explained for tell in tells_of(self._sitting) if tell.habit == event["habit"])
+            say(f"Revealed: {told}")
         if event["kind"] == "undo":
             say(f"Undone: {undone(before)}.")
             self._passages_told = len(self._playthrough.story)

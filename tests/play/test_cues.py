@@ -123,7 +123,7 @@ def test_a_phone_has_the_cue_and_only_the_tells_that_are_revealed():
         assert "no such tell" in refusal(send(client, f"{duel(view)}/orders", wrong), 422)
         once, twice = (order(client, view, "reveal", habit=2) for _ in range(2))
         assert once == twice and once["habits"][2]["revealed"]
-        assert ask(client, seat(view))["revealed"] == [view["tells"][2]]
+        assert ask(client, seat(view))["revealed"] == [f"{view['tells'][2]} The sign: Bo {HAIR}"]
         assert not start(client, variant="flurry", opponent="noble", skill=100)["tells_hold"]
 
 

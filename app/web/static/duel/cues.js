@@ -9,7 +9,7 @@ export const cuesAndRevealed = ({ cues, revealed }) => [
 ];
 
 /** A finished round's cues stand beside its choices, so that a player can learn what they mean. */
-export const cuesOf = (passage) => paragraphs(passage.cues.map((cue) => `Before choosing: ${cue}`), { class: "quiet" });
+export const cuesOf = (passage) => paragraphs(passage.cues.map((cue) => `The cue: ${cue}`), { class: "quiet" });
 
 /** The game master's list. Each button has its habit's number in `data-habit`. */
 export const tellList = ({ habits, tells_hold: hold }) => habits.length > 0 && [
