@@ -30,6 +30,7 @@ from .hall import Hall
 from .live import Live
 from .matchup import Matchup, describe_matchup, fullest_figures, game_choices
 from .odds import Odds, odds_of
+from .rematch import SEEDS, rematch_of
 from .requests import (
     DEFAULT_GAME,
     DEFAULT_PRESET,
@@ -46,14 +47,13 @@ from .requests import (
 from .review_view import review_view
 from .roster import ROSTER_LOCK, roster_listing
 from .routing import REFUSALS, After, InHall, Wait
+from .solo import mark_alone, solo_page
 from .views import GmView
 from .wording import without_terminal
 from .work import states_of
 
 Number = Annotated[int, Path(ge=1, le=2**62)]
 Address = Annotated[str | None, Query(description="One of the duel's `addresses`; by default, the first.")]
-# There are too many seeds for a player to try each against the dice, yet JavaScript holds each exactly.
-_SEEDS = 2**53
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
@@ -173,8 +173,9 @@ async def _explored(asked: DuelRequest, hall: Hall) -> tuple[ValueMap, Solution]
 
 @router.get("/duels")
 def saved_duels(hall: InHall) -> list[dict[str, Any]]:
-    """Every saved duel, the oldest first."""
-    return hall.service.summaries()
+    """Every saved duel, the oldest first. One that is played alone has the path of its `solo_page`."""
+    store = hall.service.store
+    return [duel | {"solo_page": solo_page(store, duel["number"])} for duel in hall.service.summaries()]
 
 
 @router.post("/duels")
@@ -195,7 +196,7 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
         # A duel that cannot be solved must never be saved. The solution is held so that `Live` reuses it.
         _solution = solve(duel, progress=progress)
         typed = [side for side, name in enumerate(SIDES) if name in asked.typed]
-        seed = secrets.randbelow(_SEEDS)
+        seed = secrets.randbelow(SEEDS)
         sitting = service.start(
             duel,
             npc,
@@ -206,6 +207,8 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
             key=key,
             progress=progress,
         )
+        if asked.alone:
+            mark_alone(service.store, sitting.number)
         return Live(service, sitting, hall.access, progress)
 
     if key not in hall.seating and (number := await run_in_threadpool(started_earlier)):
@@ -238,6 +241,13 @@ async def answer_for_anyone(number: Number, answer: Answer, hall: InHall) -> GmV
 async def give_order(number: Number, order: Order, hall: InHall) -> GmView:
     """Undo, set hit points, have a side yield or be spared, or show the players the odds."""
     return _as_gm(await hall.act(number, lambda live: live.order(order)))
+
+
+@router.post("/duels/{number}/rematch")
+async def rematch(number: Number, hall: InHall) -> GmView:
+    """Start a finished duel again, with every setting kept. Sent again, it starts no second duel."""
+    following = await rematch_of(await hall.live(number), hall)
+    return await gm_view(following.sitting.number, hall)
 
 
 @router.get("/duels/{number}/review")

@@ -20,6 +20,7 @@ from ...solver.equilibrium import Progress
 from ...solver.solution import solve
 from .access import GM, Access, new_token
 from .requests import Answer, Order
+from .solo import is_alone
 from .views import (
     AddressView,
     GmView,
@@ -52,6 +53,7 @@ class Live:
         solution: Perfect play, for the winning chance and the review.
         tokens: The token of each side that a person plays.
         links: The address of each such side's page.
+        is_alone: Whether the player has no game master, and so also types any real dice of the NPC's.
         changed: The hall sets it when the duel has gone on.
     """
 
@@ -64,6 +66,7 @@ class Live:
         seats = [SIDES[A]] if sitting.npc else SIDES
         self.tokens = {seat: service.store.token(sitting.number, seat, new_token()) for seat in seats}
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}
+        self.is_alone = is_alone(service.store, sitting.number)
         self.changed = asyncio.Event()
 
         self._service = service
@@ -102,10 +105,12 @@ class Live:
         """
         with self._lock:
             playthrough = self._current().playthrough
+            # An NPC needs nothing but real dice, and one who plays alone has nobody else to roll them.
+            acting_as = GM if self.is_alone else seat
             own_needs = {
                 turn_of(playthrough, need): need
                 for need in playthrough.needs
-                if seat in (GM, SIDES[need.side])
+                if acting_as in (GM, SIDES[need.side])
             }
             if need := own_needs.get(answer.turn):
                 try:
@@ -113,7 +118,7 @@ class Live:
                 except InputError as error:
                     raise WrongAnswerError(str(error)) from None
                 self._act(action | {"turn": answer.turn, "text": answer.text})
-            elif not _was_given(playthrough, seat, answer):
+            elif not _was_given(playthrough, acting_as, answer):
                 raise ConflictError("the duel is not waiting for that from you now, so nothing was done.")
             return self._view(seat)
 
@@ -155,7 +160,7 @@ class Live:
 
     def _new_view(self, seat: str) -> SeatView:
         sitting, playthrough = self.sitting, self.sitting.playthrough
-        view = public_view(sitting, seat, self._story())
+        view = public_view(sitting, seat, self._story(), is_alone=self.is_alone)
         if seat == GM or is_showing(playthrough):
             view.chances = self._chances(playthrough)
         if seat != GM:

@@ -115,6 +115,7 @@ class StartRequest(OddsRequest):
     typed: Annotated[list[Side], Field(max_length=2, description="Who rolls real dice.")] = []
     rival: Annotated[StrictBool, Field(description="The noble remembers the player between duels.")] = False
     stakes: Annotated[str, Field(max_length=200, description="What the duel is fought for.")] = ""
+    alone: Annotated[StrictBool, Field(description="The player has no game master.")] = False
     key: Annotated[Word, Field(description="Any text that is new. Sent again, it starts no second duel.")]
 
     def npc(self) -> Record | None:
@@ -126,6 +127,8 @@ class StartRequest(OddsRequest):
         if (self.opponent == "model") != (self.model is not None):
             raise InputError('model: it names the network of the opponent "model". Give both, or neither.')
         if self.opponent == "person":
+            if self.alone:
+                raise InputError("alone: a duel of two people is not played alone. Choose another opponent.")
             return None
         dial = {"skill": self.skill, "style": style_record(self.loaded_style())}
         if self.model is not None:

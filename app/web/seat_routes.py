@@ -3,15 +3,18 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path
+from starlette.concurrency import run_in_threadpool
 
 from ...play.store import ConflictError, MissingError
 from ...rules.errors import InputError
 from .hall import Hall
-from .live import WrongAnswerError
+from .live import Live, WrongAnswerError
+from .rematch import rematch_of
 from .requests import Answer
+from .review_view import review_view
 from .routing import REFUSALS, After, InHall, Wait
 from .views import SeatView
 from .work import BusyError
@@ -51,3 +54,28 @@ async def seat_answer(token: Token, answer: Answer, hall: InHall) -> SeatView:
     """Give this seat's choice, guess or dice."""
     async with _seated(hall, token) as (number, seat):
         return await hall.act(number, lambda live: live.answer(seat, answer))
+
+
+@router.get("/review")
+async def seat_review(token: Token, hall: InHall) -> dict[str, Any]:
+    """The review of a duel that was played alone, once it is over."""
+    async with _seated(hall, token) as (number, _):
+        live = await _played_alone(hall, number)
+        if (await run_in_threadpool(live.current)).playthrough.score is None:
+            raise ConflictError("the duel is not over, so it has no review yet.")
+        return await run_in_threadpool(review_view, live)
+
+
+@router.post("/rematch")
+async def seat_rematch(token: Token, hall: InHall) -> dict[str, str]:
+    """Start again a duel that was played alone, and give the path of the new `page`. It acts once."""
+    async with _seated(hall, token) as (number, seat):
+        following = await rematch_of(await _played_alone(hall, number), hall)
+        return {"page": f"/play/{following.tokens[seat]}"}
+
+
+async def _played_alone(hall: Hall, number: int) -> Live:
+    live = await hall.live(number)
+    if not live.is_alone:
+        raise HTTPException(403, "This duel has a game master. Ask them for that.")
+    return live

@@ -144,6 +144,8 @@ class SeatView(BaseModel):
 
     version: int
     seat: str
+    alone: bool = False
+    """Whether the duel is played with no game master."""
     heading: str
     variant: str
     unit: str
@@ -277,13 +279,14 @@ def passage_view(duel: Duel, entry: Played | Ruling, passage: Passage) -> Passag
     return PassageView(**passage._asdict(), choices=choices, faces=dice.faces, dice=dice.sides)
 
 
-def public_view(sitting: Sitting, seat: str, story: list[PassageView]) -> SeatView:
+def public_view(sitting: Sitting, seat: str, story: list[PassageView], *, is_alone: bool = False) -> SeatView:
     """What a seat may see of a duel.
 
     Args:
         sitting: The duel as it stands.
         seat: "a", "b" or "gm". The game master is given both sides' needs, but no secret yet.
         story: A `passage_view` of each entry of the duel's story.
+        is_alone: Whether the player has no game master, and so is also asked for the NPC's real dice.
     """
     duel, playthrough = sitting.duel, sitting.playthrough
     side = read_side(seat) if seat in SIDES else None
@@ -296,6 +299,7 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView]) -> SeatVi
         **unchanging.view,
         version=len(playthrough.events),
         seat=seat,
+        alone=is_alone,
         duelists=[_duelist(playthrough, each, unchanging.duelists[each]) for each in (A, B)],
         title=now.title,
         tally=duel.words.tally(playthrough.position),
@@ -309,7 +313,7 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView]) -> SeatVi
         needs=[
             _need(playthrough, need, alone=side == A)
             for need in playthrough.needs
-            if side in (None, need.side)
+            if is_alone or side in (None, need.side)
         ],
         waiting_for=[SIDES[need.side] for need in playthrough.needs],
         opening=opening(sitting),

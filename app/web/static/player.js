@@ -7,9 +7,12 @@ import { chanceChart } from "./duel/chart.js";
 import { $, draw, el, say } from "./lib/dom.js";
 import { liveDuel } from "./duel/following.js";
 import { cards } from "./duel/pieces.js";
+import { soloPage } from "./duel/solo.js";
 import { SIDES } from "./lib/words.js";
 
-const duel = liveDuel(`/api/seats/${location.pathname.split("/")[2]}`, show);
+const path = `/api/seats/${location.pathname.split("/")[2]}`;
+const duel = liveDuel(path, show);
+const showSolo = soloPage(path);
 /** How many rounds the page has shown, or null before the first view. */
 let roundsShown = null;
 
@@ -17,6 +20,7 @@ function show(view) {
   $("duel").hidden = false;
   showBoard(view);
   showNeeds(duel);
+  showSolo(view);
   const awaited = view.needs.length ? [] : view.waiting_for.map((side) => view.duelists[SIDES.indexOf(side)].name);
   say($("waiting"), awaited.length ? `Waiting for ${awaited.join(" and ")}…` : "");
   draw($("chosen"), view.chosen, () => view.chosen && [el("span", { class: "owner" }, "You chose"), cards(view.chosen)]);
@@ -26,13 +30,6 @@ function show(view) {
   const rounds = view.story.filter(isRound).length;
   if (roundsShown !== null && rounds > roundsShown) $("duelists").scrollIntoView();
   roundsShown = rounds;
-}
-
-// One who plays alone came from the game master's screen, and may go back for the review.
-const number = location.hash.match(/^#alone=(\d+)$/)?.[1];
-if (number) {
-  $("back").href = `/#duel/${number}`;
-  $("back").hidden = false;
 }
 
 // Following ends only when the server refuses the link.

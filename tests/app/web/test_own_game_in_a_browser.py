@@ -46,7 +46,7 @@ def test_it_is_played_to_the_end(screens, touche_home, tmp_path):
     expect(page.locator("#odds")).to_contain_text("scores 50.0%")
     page.screenshot(path=tmp_path / "set-up.png", full_page=True)
     page.locator("#alone").click()
-    page.wait_for_url(re.compile("#alone"))
+    page.wait_for_url(re.compile("/play/"))
 
     # Whoever lunges whenever they can soon wins or loses.
     ending, number = page.get_by_text(re.compile("wins the duel|is a draw")).first, 0

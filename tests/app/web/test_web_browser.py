@@ -331,7 +331,6 @@ def test_playing_alone_by_keyboard(screens):
         expect(page.locator(".need h3, #round").last).to_be_focused()
         page.keyboard.press("Tab")
     shows(page, "#news", "wins the duel")
-    page.get_by_role("link", name="Game master's screen").press("Enter")
     shows(page, "#review", "Captain's chance went from 50%")
     is_usable(page)
 

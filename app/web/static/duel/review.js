@@ -3,12 +3,12 @@
 import { button, el, paragraphs, table } from "../lib/dom.js";
 import { narrowing } from "../lib/narrowing.js";
 
-/** The review that the server gives for the duel of this number. */
-export const reviewOf = ({ verdict, header, rows, legend, notes, markdown }, number) => [
+/** The review that the server gives for a duel. Its file is named after `label`, such as the duel's number. */
+export const reviewOf = ({ verdict, header, rows, legend, notes, markdown }, label) => [
   paragraphs(verdict),
   narrowing(table("Each round's choices and what came of them", header, rows)),
   paragraphs([legend, ...notes], { class: "quiet" }),
-  button("Download as Markdown", () => download(`duel-${number}.md`, markdown), { "data-keep": "download" }),
+  button("Download as Markdown", () => download(`duel-${label}.md`, markdown), { "data-keep": "download" }),
 ];
 
 function download(name, text) {

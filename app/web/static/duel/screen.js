@@ -32,6 +32,7 @@ export async function openScreen(signal, number) {
     if ($("chances-title")) say($("chances-title"), view.words.value === "chance" ? "Winning chance" : "Expected score");
     draw($("chances"), [view.chances, view.duelists[0].name, view.words], () => chanceChart(view));
     showLinks(view);
+    $("ending").hidden = !view.winner;
     if (view.winner) $("review").open = true;
     if ($("review").open) refreshReview();
   }, signal);
@@ -62,6 +63,10 @@ export async function openScreen(signal, number) {
     event.preventDefault();
     order("adjust", { side: $("whom").value, hp: Number($("hp").value) });
   });
+  forget($("rematch-problem"));
+  on("rematch", "click", once(() => reporting($("rematch-problem"), async () => {
+    location.hash = `duel/${(await request("POST", `${path}/rematch`, null, { signal })).number}`;
+  })));
   on("review", "toggle", () => $("review").open && refreshReview());
   on("print", "click", once(() => reporting($("order-problem"), () => openCard(`${path}/card?die=${$("card-die").value}`, signal))));
   signal.addEventListener("abort", refreshReview.stop);

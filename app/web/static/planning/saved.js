@@ -12,7 +12,7 @@ export async function openSaved(signal) {
   $("none-saved").hidden = duels.length > 0;
 }
 
-function entry({ number, started, variant, names, score, result }, signal) {
+function entry({ number, started, variant, names, score, result, solo_page: soloPage }, signal) {
   const title = `${number}. ${names.join(" against ") || "A duel"}`;
   const when = started && new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const remove = () => confirm(`Delete duel ${title}? This cannot be undone.`) && reporting($("problem"), async () => {
@@ -21,8 +21,9 @@ function entry({ number, started, variant, names, score, result }, signal) {
     $("title").focus();
   });
   const verb = score === null ? "Resume" : "Look back";
+  // The game master's screen would show one who plays alone what the noble has chosen.
   return el("li", {},
     el("div", {}, el("h3", {}, title), el("p", { class: "quiet" }, [capital(result), titleOf(variant), when].filter(Boolean).join(" · "))),
-    variant && el("a", { class: "button", href: `#duel/${number}`, "aria-label": `${verb}: ${title}` }, verb),
+    variant && el("a", { class: "button", href: soloPage ?? `#duel/${number}`, "aria-label": `${verb}: ${title}` }, verb),
     button("Delete", remove, { "aria-label": `Delete: ${title}` }));
 }

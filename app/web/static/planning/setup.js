@@ -148,11 +148,12 @@ async function start(event) {
   form.ariaBusy = "true";
   const { opponent, model } = pickedNetwork() ?? { opponent: field.opponent.value };
   const typed = SIDES.filter((side) => field[`typed-${side}`].matches(":checked:enabled"));
-  const asked = { ...noble(), opponent, model, typed, rival: opponent === "noble" && field.rival.checked, stakes: field.stakes.value, key: freshKey() };
+  const alone = event.submitter === $("alone");
+  const asked = { ...noble(), opponent, model, typed, alone, rival: opponent === "noble" && field.rival.checked, stakes: field.stakes.value, key: freshKey() };
   await reporting($("start-problem"), async () => {
     const { duel } = await matchup();
     const view = await request("POST", "/api/duels", { ...duel, ...asked });
-    if (event.submitter === $("alone")) location.assign(`${new URL(view.links.a).pathname}#alone=${view.number}`);
+    if (alone) location.assign(new URL(view.links.a).pathname);
     else location.hash = `duel/${view.number}`;
   });
   form.ariaBusy = "false";

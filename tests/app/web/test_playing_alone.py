@@ -1,0 +1,108 @@
+"""Playing with no game master, and rematches."""
+
+import re
+
+import pytest
+from browsers import chromium
+from screens import PATIENCE_MS, PHONE, Screens, Server
+from web_cases import ask, duel, in_process, refusal, seat, start
+
+
+@pytest.fixture
+def client():
+    with in_process() as client:
+        yield client
+
+
+def ended(client, view):
+    return ask(client, f"{duel(view)}/orders", {"version": view["version"], "kind": "yield", "side": "a"})
+
+
+def test_a_players_review_and_rematch_need_a_finished_duel_with_no_game_master(client):
+    alone, run = start(client, alone=True, key="x"), ended(client, start(client, key="y"))
+    for view, status in ((alone, 409), (run, 403)):
+        refusal(client.get(f"{seat(view)}/review"), status)
+        refusal(client.post(f"{seat(view)}/rematch", json={}), status)
+    assert alone["secrets"][1] and "secrets" not in ask(client, seat(alone))
+    assert [bool(each["solo_page"]) for each in ask(client, "/api/duels")] == [True, False]
+    refusal(client.get("/api/seats/alone in 1"), 404)
+
+
+def test_a_rematch_keeps_every_setting_and_starts_once(client):
+    first = start(
+        client, opponent="noble", style="fencer", skill=15, rival=True, typed=["a"], stakes="a mill"
+    )
+    first = ask(client, f"{duel(first)}/orders", {"version": first["version"], "kind": "show"})
+    ended(client, first)
+    second, again = (client.post(f"{duel(first)}/rematch", json={}).json() for _ in range(2))
+    assert (second["number"], again["number"], second["showing"], second["alone"]) == (2, 2, True, False)
+    before, after = (client.app.state.hall.service.open(number).setup for number in (1, 2))
+    # Only the seed and the rival's memory are new.
+    for setup in (before, after):
+        del setup["npc"]["notes"]
+    assert {key for key in before if before[key] != after[key]} == {"seed", "rivalry"}
+    assert (after["stakes"], after["rivalry"]["won"]) == ("a mill", 1)
+    ended(client, second)
+    assert client.post(f"{duel(first)}/rematch", json={}).json()["number"] == 3
+
+
+@pytest.mark.slow
+def test_an_evening_alone_on_a_phone(tmp_path):
+    server = Server(tmp_path)
+    with chromium() as browser:
+        server.start()
+        try:
+            screens = Screens(browser, server)
+            play_alone(screens.open(size=PHONE), tmp_path)
+            assert screens.faults == []
+        finally:
+            server.kill()
+
+
+def play_alone(page, pictures):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE_MS)
+
+    def button(name):
+        return page.get_by_role("button", name=name)
+
+    expect(page.locator("#sheet-a")).to_contain_text("hp")
+    page.get_by_role("radio", name=re.compile("^Flurry")).check()
+    page.get_by_label("The opponent rolls real dice").check()
+    page.get_by_label("A rival").check()
+    button("Play alone").click()
+    expect(page.get_by_text("You are Captain, against Baron.")).to_be_visible()
+    expect(page.locator("#primer").get_by_text("The first to take 2 bouts wins.")).to_be_visible()
+    page.screenshot(path=pictures / "start.png", full_page=True)
+
+    # The way back to a duel leads to the same page, and never behind the screen.
+    first_duel = page.url
+    page.get_by_role("link", name="New duel").click()
+    page.get_by_role("link", name="Saved duels").click()
+    page.get_by_role("link", name="Resume").click()
+    expect(page).to_have_url(first_duel)
+
+    bout = 0
+    while not button("Rematch").is_visible():
+        bout += 1
+        expect(page.locator(".need h3")).to_contain_text("Baron")
+        button("Roll for me").click()
+        page.get_by_role("radio", name=re.compile("^Strike")).check()
+        page.locator(".need button.chief").click()
+        expect(page.locator("#reveal")).to_contain_text(f"Bout {bout} revealed")
+    expect(page.locator("#review")).to_contain_text("to do differently")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    page.screenshot(path=pictures / "end.png", full_page=True)
+
+    button("Rematch").click()
+    expect(page).not_to_have_url(first_duel)
+    expect(page.locator(".need h3")).to_contain_text("Baron")
+    rematch = page.request.get("/api/duels/2").json()
+    assert rematch["alone"] and "reads=true" in rematch["npc"]
+
+    # The game master's own address still opens the duel, and its Rematch finds the same one.
+    page.goto("/#duel/1")
+    button("Rematch").click()
+    expect(page).to_have_url(re.compile("#duel/2$"))
+    expect(button("Rematch")).to_be_hidden()
