@@ -15,7 +15,7 @@ from .npc import Npc, shows_tells, style_of
 from .playthrough import Played, Playthrough, Ruling
 from .review_words import against_perfect_play, legend, review_table, verdict
 from .service import Sitting
-from .story import closing, passages
+from .story import closing, opening, passages
 
 __all__ = [
     "Review",
@@ -191,6 +191,7 @@ def markdown(sitting: Sitting, review: Review) -> str:
     lines += [f"| {' | '.join(cells)} |" for cells in table]
     notes = [legend(duel), *against_perfect_play(duel, review)]
     lines += ["", *(f"{_escaped(note)}\n" for note in notes), "## The duel", ""]
+    lines += [f"*{_escaped(line)}*\n" for line in opening(sitting)]
     for passage in passages(sitting):
         lines += [f"### {_escaped(passage.title.removesuffix('.'))}", ""]
         lines += [f"*{_escaped(line)}*\n" for line in passage.narration]
