@@ -193,7 +193,11 @@ def test_a_released_database_is_migrated_by_its_first_new_event_and_loses_no_row
     assert schema_and_rows() == (1, rows)
     output("resume", 2, typed="yield\n")
     version, later_rows = schema_and_rows()
-    assert version == 2 and rows < later_rows
+    # The rival's notes on this duel stay as they were, with its result added.
+    (old,) = rows - later_rows
+    (new,) = (row for row in later_rows - rows if row.startswith(old.partition("{")[0]))
+    notes, later_notes = (json.loads(row[row.index("{") :].removesuffix("');")) for row in (old, new))
+    assert version == 2 and later_notes == notes | {"result": "won", "heard": later_notes["heard"]}
     assert output("duels", "replay", 1) == replay
 
 

@@ -165,8 +165,10 @@ def test_two_people_duel_through_the_guess_and_a_restart(screens, server):
 
 def test_a_flurry_against_a_noble(screens):
     gm = set_up(screens, "Flurry", "The player rolls", "The opponent rolls")
+    gm.get_by_label("Stakes").fill("the <b>mill</b>")
     click(gm, "Run the duel")
     phone = screens.seat(gm, "Captain")
+    shows(phone, "#so-far", ": the <b>mill</b>.")
     expect(gm.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
     shows(gm, "#tells", "bows to the gallery")
     expect(phone.locator("#cues")).to_be_empty()
