@@ -228,6 +228,12 @@ class ConflictWords(Words):
                 deeds[side] = Deed("misses", move)
         return deeds
 
+    def result(self, played: Round, exchange: Exchange) -> str:
+        meeting = " against ".join(map(titled, exchange.moves))
+        extras = zip(self.duel.names, exchange.after.extra_dice, strict=True)
+        dice = "".join(f" {name} has {_more_or_fewer(extra)} next." for name, extra in extras if extra)
+        return f"{meeting}. {super().result(played, exchange)}{dice}"
+
     def victory(self, position: ConflictPosition, winner: int) -> str:
         name, full = self.duel.names[winner], self.duel.meter.full[winner]
         lost = full - position[winner]
@@ -252,7 +258,10 @@ class ConflictWords(Words):
         rolls = {rolled.roll.side: rolled for rolled in exchange.rolls}
         mine, others = ((rolls[each].successes or 0) if each in rolls else 0 for each in (side, 1 - side))
         usual, extra = duel.dice(side, action), exchange.before.extra_dice[side]
-        pool = counted(usual + extra, "die") + (f" ({usual}{term(extra)})" if extra else "")
+        added = term(extra) + term(exchange.bonus[side], "stunt")
+        pool = counted(max(usual + extra + exchange.bonus[side], 0), "die") + (
+            f" ({usual}{added})" if added else ""
+        )
         rolled = f"{name} rolls {pool}: {successes_text(rolls[side].faces if side in rolls else (), mine)}"
 
         if test == "versus":
@@ -379,6 +388,7 @@ class Conflict(Duel):
     """In each round both script three actions. It ends when a side has no disposition left."""
 
     variant = "conflict"
+    stunt = "the dice of the next roll"
     title = "the conflict"
     about = "Three secretly scripted actions a round, after Mouse Guard and Torchbearer."
     default_sheets = ("guard", "weasel")
@@ -431,7 +441,7 @@ class Conflict(Duel):
         rolled = [0, 0]
         for side in (A, B):
             if self.test(moves[side], moves[1 - side]) != "no roll":
-                pool = self.dice(side, moves[side]) + extra_dice[side]
+                pool = max(self.dice(side, moves[side]) + extra_dice[side] + roller.bonus(side), 0)
                 rolled[side] = roller.successes(side, moves[side], pool, D6, LEAST_SUCCESS)
 
         change, dice = [0, 0], [0, 0]

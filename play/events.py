@@ -2,7 +2,8 @@
 
 An event is a dictionary that is ready for JSON, and is one of these:
 
-- an **action** of a person: a choice, a guess, real dice, or a ruling of the game master;
+- an **action** of a person: a choice, a guess, real dice, a ruling of the game master, or a `correct`,
+  which takes back one side's last real dice and leaves the other's;
 - a **draw** by the computer: a roll, or the NPC's plan. It is filed under its round and is never taken back,
   so that undoing cannot be used to draw again;
 - an `undo`, which takes back the latest action that still stands;
@@ -21,9 +22,15 @@ Event = dict[str, Any]
 MAX_EVENTS = 50_000
 
 # Each kind of event, with the keys that it has besides `kind`.
-RULINGS = {"adjust": ("side", "hp"), "yield": ("side",), "spare": ("side",)}
+RULINGS = {"adjust": ("side", "hp"), "yield": ("side",), "spare": ("side",), "bonus": ("side", "amount")}
 REAL_DICE = {"dice": ("side", "faces"), "successes": ("side", "count")}
-ACTIONS = {"choice": ("side", "choice"), "guess": ("side", "move"), **REAL_DICE, **RULINGS}
+ACTIONS = {
+    "choice": ("side", "choice"),
+    "guess": ("side", "move"),
+    "correct": ("side",),
+    **REAL_DICE,
+    **RULINGS,
+}
 FROM_PEOPLE = {**ACTIONS, "undo": (), "show": ("on",), "reveal": ("habit",)}
 DRAWS = {"plan": ("round", "guess", "yes", "no"), "roll": ("round", "side", "purpose", "nth", "faces")}
 

@@ -31,11 +31,6 @@ _YEARS = range(1971, 3000)
 _ADVICE = "Give a .json that touche duels export wrote."
 _COUNT = fields.whole(0, 10**6)
 _SETUP_KEYS = ("variant", "a", "b", "rules", "seed", "typed", "npc", "rival")
-# The settings that a duel need not have, each with its reader.
-_OPTIONAL_SETTINGS: Mapping[str, fields.Reader] = {
-    "stakes": fields.line_of_text,
-    "rivalry": lambda value: Rivalry.read(value).record(),
-}
 
 
 class Log(NamedTuple):
@@ -162,10 +157,25 @@ def _read_request_text(value: object) -> str:
     return fields.valid_unicode(value)
 
 
+def _read_two_names(value: object) -> list[str]:
+    names = [_read_request_text(name) for name in fields.items(value)]
+    if len(names) != len(SIDES):
+        raise InputError(f"it needs a name for each side. {_ADVICE}")
+    return names
+
+
+# The settings that a duel need not have, each with its reader.
+_OPTIONAL_SETTINGS: Mapping[str, fields.Reader] = {
+    "stakes": fields.line_of_text,
+    "called": _read_two_names,
+    "rivalry": lambda value: Rivalry.read(value).record(),
+}
+
 # These readers check a value's type. Playing the events through checks its range.
 _EVENT_READERS: Mapping[str, fields.Reader] = {
     **dict.fromkeys(("round", "nth", "yes", "no", "choice", "move", "hp", "count", "habit"), _COUNT),
     "side": _read_side,
+    "amount": fields.whole(-(10**6), 10**6),
     "purpose": fields.line_of_text,
     "faces": _read_faces,
     "guess": fields.optional(_COUNT),

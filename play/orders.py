@@ -2,35 +2,42 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 
 from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, shown
-from ..rules.position import NOBODY, SIDES, A, B, read_side
+from ..rules.position import NOBODY, SIDES, A, B
 from ..rules.rolling import Roll
 from ..rules.text import titled
 from .events import Event
 from .playthrough import Need, Playthrough
 from .typed import read_choice, read_one
 
-# What follows `hp`: a duelist, then a number to set or a signed number to add.
-_ADJUSTMENT = re.compile(r"(?P<duelist>.+?)[ =:]*(?P<sign>[+\-−]?) ?(?P<amount>\d{1,6})")
+_NUMBER = re.compile(r"(?P<sign>[+\-−–]?) ?(?P<amount>\d{1,6})")
+# What follows `hp` or `bonus`: a duelist, and then a number that may have a sign.
+_DUELIST_AND_NUMBER = re.compile(rf"(?P<duelist>.+?)[ =:]*(?P<number>{_NUMBER.pattern})")
 _SIDE_WORDS = {"a": A, "me": A, "b": B, "npc": B}
 _ROLL_FOR_ME = ("r", "roll")
 
 
-def orders_of(duel: Duel) -> str:
-    """The orders that a game master may type in a duel, as a list for the help."""
+def orders_of(duel: Duel, *, typing: bool = False) -> str:
+    """The orders that a game master may type in a duel, as a list for the help. `typing` is for real dice."""
     adjust = ["hp NAME 7 (or +2, -3)"] if duel.meter.is_adjustable else []
-    return ", ".join(["undo", *adjust, "yield NAME", "spare NAME", "odds", "quit"])
+    bonus = ["bonus NAME +2 (or -1)"] if duel.stunt else []
+    correct = ["correct NAME"] if typing else []
+    return ", ".join(["undo", *correct, *adjust, *bonus, "yield NAME", "spare NAME", "odds", "quit"])
 
 
-def question(playthrough: Playthrough, need: Need, *, alone: bool) -> str:
-    """The prompt for a need. `alone` is for one person against the NPC, who is then called "you"."""
+def question(playthrough: Playthrough, need: Need, *, alone: bool, own: bool = False) -> str:
+    """The prompt for a need.
+
+    `alone` is for one person against the NPC, who is then called "you". So is either side on its `own` page.
+    """
     duel = playthrough.duel
-    whose = "Your" if alone and need.side == A else f"{duel.names[need.side]}'s"
+    whose = "Your" if own or (alone and need.side == A) else f"{duel.names[need.side]}'s"
     if roll := need.roll:
         asked = "" if roll.least_success is None else ", how many successes"
         return f"{whose} {duel.words.roll_name(roll)} ({_dice_text(roll)}){asked}"
@@ -63,8 +70,10 @@ def read_answer(playthrough: Playthrough, need: Need, text: str) -> Event:
     return action | {"choice": choice}
 
 
-def read_order(playthrough: Playthrough, text: str) -> Event | None:
-    """The undo or ruling that a typed order stands for, or None if the text is no order.
+def read_order(playthrough: Playthrough, text: str, called: Sequence[str] = ("", "")) -> Event | None:
+    """The undo, correction or ruling that a typed order stands for, or None if the text is no order.
+
+    `called` has another name for each side, such as its name in the roster.
 
     Raises:
         InputError: It begins as an order, but does not say whom or how much.
@@ -75,18 +84,39 @@ def read_order(playthrough: Playthrough, text: str) -> Event | None:
     if word in ("undo", "u") and not rest:
         return {"kind": "undo"}
     if word in ("yield", "spare"):
-        return {"kind": word, "side": SIDES[_side_that_gives_up(playthrough, word, rest)]}
+        return {"kind": word, "side": SIDES[_side_that_gives_up(playthrough, word, rest, called)]}
+    if word == "correct":
+        return {"kind": word, "side": SIDES[_read_duelist(playthrough.duel, rest, called) if rest else A]}
+    if word == "bonus":
+        side, number = _duelist_and_number(
+            playthrough.duel, rest, called, "bonus {} +2, or with -1 for a penalty"
+        )
+        return read_bonus(side, number)
     if word == "hp" or (meter.is_adjustable and word in (meter.field, meter.unit)):
-        return _read_adjustment(playthrough, rest)
+        side, number = _duelist_and_number(
+            playthrough.duel, rest, called, "hp {} 7, or with +2 or -3 for a change"
+        )
+        return read_adjustment(playthrough, side, number)
     return None
 
 
-def undone(playthrough: Playthrough) -> str:
-    """What an undo would take back. It does not say what was chosen, which may be secret."""
-    action, duel = playthrough.actions[-1], playthrough.duel
-    name = duel.names[read_side(action["side"])]
-    nouns = {"choice": duel.words.choice, "guess": "guess", "dice": "roll", "successes": "roll"}
-    return f"{name}'s {nouns[action['kind']]}" if action["kind"] in nouns else f"the ruling on {name}"
+def read_adjustment(playthrough: Playthrough, side: int, text: str) -> Event:
+    """The ruling that sets a side's hit points to a typed number, or changes them by one that has a sign.
+
+    Raises:
+        InputError: The text is no such number.
+    """
+    meter = playthrough.duel.meter
+    count, has_sign = _read_number(text, "Type 7 to set it, or +2 or -3 to change it.")
+    if has_sign:
+        count = min(max(meter.read(playthrough.position)[side] + count, 0), meter.full[side])
+    return {"kind": "adjust", "side": SIDES[side], "hp": count}
+
+
+def read_bonus(side: int, text: str) -> Event:
+    """The ruling that gives a side a typed bonus or penalty. Raises InputError if the text is no number."""
+    amount, _ = _read_number(text, "Type +2 for a bonus, or -1 for a penalty.")
+    return {"kind": "bonus", "side": SIDES[side], "amount": amount}
 
 
 def _dice_text(roll: Roll) -> str:
@@ -143,40 +173,41 @@ def _faces_with_sum(total: int, dice: tuple[int, ...]) -> list[int]:
     return faces
 
 
-def _side_that_gives_up(playthrough: Playthrough, order: str, duelist: str) -> int:
+def _side_that_gives_up(playthrough: Playthrough, order: str, duelist: str, called: Sequence[str]) -> int:
     """Who yields or is spared: the duelist who is named, or else the loser, or else the player."""
     duel = playthrough.duel
     if duelist:
-        return _read_duelist(duel, duelist)
+        return _read_duelist(duel, duelist, called)
     if order == "spare" and playthrough.score is None:
         raise InputError(f"Say whom to spare, as in: spare {duel.names[B]}")
     return A if playthrough.winner == NOBODY else 1 - playthrough.winner
 
 
-def _read_adjustment(playthrough: Playthrough, text: str) -> Event:
-    duel = playthrough.duel
-    found = _ADJUSTMENT.fullmatch(text)
+def _read_number(text: str, advice: str) -> tuple[int, bool]:
+    """A typed number, and whether it had a sign."""
+    found = _NUMBER.fullmatch(text.strip())
     if not found:
-        raise InputError(f"Write it as: hp {duel.names[A]} 7, or with +2 or -3 for a change.")
-    side = _read_duelist(duel, found["duelist"])
+        raise InputError(f"{shown(text)} is not a whole number. {advice}")
     amount = int(found["amount"])
-    now = duel.meter.read(playthrough.position)[side]
-    if not found["sign"]:
-        count = amount
-    elif found["sign"] == "+":
-        count = min(now + amount, duel.meter.full[side])
-    else:
-        count = max(now - amount, 0)
-    return {"kind": "adjust", "side": SIDES[side], "hp": count}
+    return amount if found["sign"] in ("", "+") else -amount, bool(found["sign"])
 
 
-def _read_duelist(duel: Duel, text: str) -> int:
+def _duelist_and_number(duel: Duel, text: str, called: Sequence[str], example: str) -> tuple[int, str]:
+    found = _DUELIST_AND_NUMBER.fullmatch(text)
+    if not found:
+        raise InputError(f"Write it as: {example.format(duel.names[A])}.")
+    return _read_duelist(duel, found["duelist"], called), found["number"]
+
+
+def _read_duelist(duel: Duel, text: str, called: Sequence[str]) -> int:
     """The side that is meant by a word such as "npc", by a name, or by the start of any word of a name."""
     typed = _plain_words(text)
     if typed in _SIDE_WORDS:
         return _SIDE_WORDS[typed]
     names = [_plain_words(name) for name in duel.names]
     sides = [side for side in (A, B) if names[side] == typed]
+    if not sides:
+        sides = [side for side in (A, B) if called[side] and _plain_words(called[side]) == typed]
     if not sides:
         sides = [side for side in (A, B) if f" {typed}" in f" {names[side]}"]
     if len(sides) != 1:

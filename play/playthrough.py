@@ -11,10 +11,15 @@ from ..rules.duel import Duel
 from ..rules.errors import InputError, located
 from ..rules.match import Plan
 from ..rules.position import NOBODY, SIDES, A, B, Position, read_side, winner_of
-from ..rules.rolling import Roll, random_faces
+from ..rules.rolling import Roll, Rolled, random_faces
 from ..rules.rounds import Round, begin_round, play_exchanges
+from .dice_in_hand import DiceNeededError, Given, in_hand
 from .events import ACTIONS, MAX_EVENTS, REAL_DICE, RULINGS, Event, event_from_person
+from .possibilities import has_dice
 from .store import ConflictError
+
+# The largest bonus or penalty that a side may have at once.
+MAX_BONUS = 20
 
 
 class Need(NamedTuple):
@@ -49,28 +54,30 @@ class Ruling(NamedTuple):
     """A ruling of the game master.
 
     Attributes:
-        kind: "adjust", "yield" or "spare".
+        kind: "adjust", "bonus", "yield" or "spare".
         side: Whom it is about.
         before: The position before it.
         after: The position after it.
+        amount: For a bonus, how much. A penalty is below 0.
     """
 
     kind: str
     side: int
     before: Position
     after: Position
+    amount: int = 0
 
 
 # Draws the NPC's plan from the rounds so far and the position. It is never told the other side's choice.
 Planner = Callable[[Sequence[Played], Position], Plan]
 
 
-class _DiceNeededError(Exception):
-    """A round cannot be finished until a person rolls."""
+class _Finished(NamedTuple):
+    """What it takes to open a finished round again, so that one of its dice can be corrected."""
 
-    def __init__(self, roll: Roll) -> None:
-        super().__init__(roll)
-        self.roll = roll
+    played: Played
+    plan: Plan | None
+    typed_faces: dict[Roll, Given]
 
 
 class Playthrough:
@@ -96,6 +103,8 @@ class Playthrough:
         plan: The NPC's plan for that round, which is secret.
         guess: The move that the guesser has named in it.
         chosen: Each side's choice in it, which is secret until both have chosen.
+        in_hand: The dice that have been typed for an exchange which is still waiting for others.
+        just_undone: The action that an undo has taken back, until there is another action.
 
     Raises:
         InputError: An event breaks the rules.
@@ -120,6 +129,7 @@ class Playthrough:
 
         self.events = list(events)
         self.actions: list[Event] = []
+        self.just_undone: Event | None = None
         # The draws: faces by round, side, purpose and `Roll.nth`, and plans by round.
         self._rolls: dict[tuple[object, ...], tuple[list[int], ...]] = {}
         self._plans: dict[int, list[Plan]] = {}
@@ -130,6 +140,10 @@ class Playthrough:
         self.position = duel.start
         self.score: float | None = None
         self.needs: list[Need] = []
+        self.in_hand: list[Rolled] = []
+        # Each side's bonus as this round began, and the last round until anything more is done.
+        self._bonus = (0, 0)
+        self._finished: _Finished | None = None
         self._new_round(1)
         self._go_on()
         for action in self.actions:
@@ -140,6 +154,32 @@ class Playthrough:
     def rounds(self) -> list[Played]:
         """The finished rounds."""
         return [entry for entry in self.story if isinstance(entry, Played)]
+
+    @property
+    def settled(self) -> Position:
+        """Where the duel stands, counting the finished exchanges of a round that is waiting for dice."""
+        return self.so_far.after if self.so_far and self.so_far.exchanges else self.position
+
+    @property
+    def bonus_left(self) -> tuple[int, int]:
+        """Each side's bonus or penalty from the game master that is still to be used."""
+        return _added(self._bonus, self.so_far.bonus_used, -1) if self.so_far else self._bonus
+
+    def correctable(self, side: int, *, reopening: bool = True) -> Roll | None:
+        """The roll that a `correct` would take back from a side, or None if it would be refused.
+
+        Dice that open a round stand once a person has chosen. With `reopening`, the dice of a finished
+        round count until anything more is done.
+        """
+        if self._finished and reopening:
+            typed, standing = self._finished.typed_faces, self._finished.played.round.rolls
+        else:
+            has_chosen = A in self.chosen or (B in self.chosen and not self._planner)
+            typed, standing = self._typed_faces, self.so_far.rolls if self.so_far and has_chosen else ()
+            if self.score is not None:
+                return None
+        fixed = [rolled.roll for rolled in standing]
+        return next((roll for roll in reversed(typed) if roll.side == side and roll not in fixed), None)
 
     @property
     def winner(self) -> int:
@@ -226,7 +266,7 @@ class Playthrough:
         if kind == "undo":
             if not self.actions:
                 raise InputError("an undo has nothing to take back.")
-            self.actions.pop()
+            self.just_undone = self.actions.pop()
         elif kind == "show":
             # It changes nothing in the duel, so it is only checked.
             fields.truth(event["on"])
@@ -242,6 +282,7 @@ class Playthrough:
         else:
             fields.one_of(*ACTIONS)(kind)
             self.actions.append(event)
+            self.just_undone = None
 
     def _check_may_draw(self, kind: str) -> None:
         if not self._drawing:
@@ -265,23 +306,32 @@ class Playthrough:
         self.plan: Plan | None = None
         self.guess: int | None = None
         self.chosen: dict[int, int] = {}
-        self._typed_faces: dict[Roll, list[int] | int] = {}
+        self._typed_faces: dict[Roll, Given] = {}
 
     def _go_on(self) -> None:
         """Play until a person is needed, or the duel is over."""
-        self.needs = []
+        self.needs, self.in_hand = [], []
         try:
             while self.score is None:
                 if self.so_far is None:
                     self.so_far = begin_round(self.duel, self.position, self._faces)
                     self.position = self.so_far.position
+                self.so_far = self.so_far._replace(bonus_given=self._bonus)
                 self._let_npc_choose()
                 self.needs = list(self._choices_needed())
                 if self.needs:
                     return
                 self._finish_round(self.so_far)
-        except _DiceNeededError as waiting:
-            self.needs = [Need("dice", waiting.roll.side, waiting.roll)]
+        except DiceNeededError as waiting:
+            self._wait_for(waiting.roll)
+
+    def _wait_for(self, roll: Roll) -> None:
+        """Ask for a roll, and for the other side's too if that does not depend on it."""
+        self.in_hand, also = in_hand(
+            self.duel, self.position, self.so_far, self.bonus_left, roll, self._typed_faces, self._faces
+        )
+        rolls = [roll, also] if also and also.side in self._typed else [roll]
+        self.needs = [Need("dice", each.side, each) for each in rolls]
 
     def _let_npc_choose(self) -> None:
         if self._planner is None:
@@ -322,18 +372,22 @@ class Playthrough:
         """Play the round from its reveal. If dice must be waited for, it is played again once they come."""
         begun = Round(self.position, opened.rolls)
         so_far = begun
-        for so_far in play_exchanges(self.duel, begun, (self.chosen[A], self.chosen[B]), self._faces):
+        choices = self.chosen[A], self.chosen[B]
+        for so_far in play_exchanges(self.duel, begun, choices, self._faces, self._bonus):
             self.so_far = so_far
-        self.story.append(Played(self.round, self.guess, so_far))
+        played = Played(self.round, self.guess, so_far)
+        self.story.append(played)
+        self._finished = _Finished(played, self.plan, self._typed_faces)
+        self._bonus = self.bonus_left
         self.position = so_far.after
         self.score = self.duel.score(self.position)
         self._new_round(self.round + 1)
 
-    def _faces(self, roll: Roll) -> list[int] | int:
+    def _faces(self, roll: Roll) -> Given:
         """A roll's faces or successes: as a person typed them, as the log has them, or newly drawn."""
         if roll.side in self._typed:
             if roll not in self._typed_faces:
-                raise _DiceNeededError(roll)
+                raise DiceNeededError(roll)
             return self._typed_faces[roll]
         which = {"round": self.round, "side": SIDES[roll.side], "purpose": roll.purpose, "nth": roll.nth}
         key = tuple(which.values())
@@ -350,6 +404,10 @@ class Playthrough:
 
     def _apply(self, action: Event) -> None:
         kind, side = action["kind"], read_side(action["side"])
+        if kind == "correct":
+            self._correct(side)
+            return
+        self._finished = None
         if kind in RULINGS:
             self._apply_ruling(kind, side, action)
             return
@@ -370,19 +428,57 @@ class Playthrough:
                 raise InputError(reason)
             self.chosen[side] = choice
 
+    def _correct(self, side: int) -> None:
+        """Forget a side's last typed roll. The round is then played again with all the others."""
+        roll = self.correctable(side)
+        if roll is None:
+            raise InputError(f"{self.duel.names[side]} has no typed roll to correct now. Undo instead.")
+        if self._finished:
+            self._reopen(self._finished)
+        del self._typed_faces[roll]
+        if self.so_far and not self.so_far.choices:
+            # The roll came before the choices, so the round begins again.
+            self.position = self.duel.undrawn(self.position)
+            self.so_far, self.plan, self.chosen = None, None, {}
+
+    def _reopen(self, finished: _Finished) -> None:
+        self.story.pop()
+        self.round, self.guess, self.so_far = finished.played
+        self.position, self.score, self.plan = self.so_far.position, None, finished.plan
+        self.chosen = dict(enumerate(self.so_far.choices))
+        self._bonus = self.so_far.bonus_given
+        self._typed_faces = dict(finished.typed_faces)
+        self._finished = None
+
     def _apply_ruling(self, kind: str, side: int, action: Event) -> None:
         spares_loser = kind == "spare" and self.may_spare and side != self.winner
         if self.score is not None and not spares_loser:
             raise InputError("the duel is over. Only its loser can be spared; undo to change anything else.")
         if self.so_far and self.so_far.choices:
             raise InputError(f"this {self.duel.words.round} is half rolled. Finish its dice first, or undo.")
-        before = self.position
-        if kind == "adjust":
+        before, amount = self.position, 0
+        if kind == "bonus":
+            amount = self._read_bonus(side, action["amount"])
+            self._bonus = _added(self._bonus, (amount, 0) if side == A else (0, amount))
+        elif kind == "adjust":
             self.position = self._adjusted(side, action["hp"])
             self.score = self.duel.score(self.position)
         elif self.score is None:
             self.score = self.duel.score_on_yielding(self.position, side)
-        self.story.append(Ruling(kind, side, before, self.position))
+        self.story.append(Ruling(kind, side, before, self.position, amount))
+
+    def _read_bonus(self, side: int, given: object) -> int:
+        duel = self.duel
+        if duel.stunt is None:
+            lack = "does not say what a bonus is added to" if has_dice(duel) else "has no dice"
+            raise InputError(f"{duel.title} {lack}, so no bonus can be given.")
+        with located(f"{duel.names[side]}'s bonus"):
+            amount = fields.whole(-MAX_BONUS, MAX_BONUS)(given)
+            if amount == 0:
+                raise InputError("0 changes nothing. Give a number such as +2 or -1.")
+            if abs(total := self._bonus[side] + amount) > MAX_BONUS:
+                raise InputError(f"it would come to {total:+}, and the limit is {MAX_BONUS} either way.")
+        return amount
 
     def _adjusted(self, side: int, count: object) -> Position:
         """The position with one side's hit points, or whatever the duel counts, set to `count`."""
@@ -393,6 +489,10 @@ class Playthrough:
         with located(f"{self.duel.names[side]}'s {meter.unit}"):
             counts[side] = fields.whole(0, meter.full[side])(count)
         return meter.put(self.position, counts)
+
+
+def _added(pair: tuple[int, int], more: tuple[int, int], times: int = 1) -> tuple[int, int]:
+    return pair[A] + times * more[A], pair[B] + times * more[B]
 
 
 def _read_successes(roll: Roll, given: object) -> int:

@@ -6,6 +6,7 @@ exactly into what the two choices cost, which choices happened to meet, and the 
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from ..rules.position import SIDES, A, B, Position
@@ -16,6 +17,7 @@ from .playthrough import Played, Playthrough, Ruling
 from .review_words import against_perfect_play, legend, review_table, verdict
 from .service import Sitting
 from .story import closing, opening, passages
+from .stunts import expected_with_bonus
 
 __all__ = [
     "Review",
@@ -114,8 +116,9 @@ def review_of(playthrough: Playthrough, solution: Solution, npc: Npc | None = No
     latest_dice = now - chance_at(solution, playthrough.position) if playthrough.score is None else 0.0
     rulings = 0.0
     if any(isinstance(entry, Ruling) for entry in playthrough.story):
-        # The rulings account for whatever the rounds do not.
-        rulings = now - latest_dice - solution.value - sum(turn.after - turn.before for turn in turns)
+        # The rulings account for whatever the choices and the dice do not, a stunt's bonus included.
+        by_rounds = sum(turn.costs[B] - turn.costs[A] + turn.meeting + turn.dice for turn in turns)
+        rulings = now - latest_dice - solution.value - by_rounds
     # Other agents may need files or code that a review must do without.
     is_noble = npc is not None and npc.record["agent"] == "noble" and bool(turns)
     faced = judged_against(npc.prepare(), playthrough.rounds, solution) if npc and is_noble else []
@@ -161,6 +164,9 @@ def _turn(solution: Solution, played: Played) -> Turn:
     # The chance moves in three steps: by any dice before the choices, by the choices, and by the other dice.
     before = chance_at(solution, position)
     once_chosen = stage.payoff(*choices)
+    once_rolling = once_chosen
+    if any(played.round.bonus_given):
+        once_rolling = expected_with_bonus(duel, played.round, partial(chance_at, solution))
     after = chance_at(solution, played.round.after)
     return Turn(
         number=played.number,
@@ -169,7 +175,7 @@ def _turn(solution: Solution, played: Played) -> Turn:
         costs=(costs[A], costs[B]),
         better=(better[A], better[B]),
         meeting=once_chosen - stage.value + costs[A] - costs[B],
-        dice=after - once_chosen + stage.value - before,
+        dice=after - once_rolling + stage.value - before,
         after=after,
     )
 

@@ -85,6 +85,7 @@ class DuelService:
         typed: Sequence[int] = (),
         rival: bool = False,
         stakes: str | None = None,
+        called: Sequence[str] = (),
         key: str | None = None,
         progress: Progress | None = None,
     ) -> Sitting:
@@ -97,6 +98,7 @@ class DuelService:
             typed: The sides that roll real dice and type them in.
             rival: Whether the NPC remembers the player, by name, from duel to duel.
             stakes: What the duel is fought for, in a line for the narration.
+            called: The name by which each side was asked for, such as its name in the roster.
             key: A name for this request, by which `Store.seat_of` finds the duel again.
             progress: Is told how far the NPC's preparation has come.
 
@@ -130,6 +132,11 @@ class DuelService:
             "rival": rival,
             **story,
         }
+        # An order knows a duelist by any part of their own name, so only other names need to be kept.
+        if any(
+            other.casefold() not in name.casefold() for other, name in zip(called, duel.names, strict=False)
+        ):
+            setup["called"] = list(called)
         playthrough = Playthrough(duel, seed, typed, agent.plan if agent else None, [])
         if self.store.path:
             keep_game(type(duel))

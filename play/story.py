@@ -8,6 +8,7 @@ from ..rules.text import titled
 from .cues import cues_before
 from .narration import Narrator
 from .playthrough import Played, Playthrough, Ruling
+from .results import bonus_words
 from .service import Sitting
 
 
@@ -110,6 +111,8 @@ def _round(duel: Duel, played: Played, narrator: Narrator) -> Passage:
 
 def _ruling(duel: Duel, ruling: Ruling) -> str:
     name = duel.names[ruling.side]
+    if ruling.kind == "bonus":
+        return f"The game master gives {name} {bonus_words(duel, ruling.amount)}."
     if ruling.kind == "adjust":
         was, now = (duel.meter.read(position)[ruling.side] for position in (ruling.before, ruling.after))
         return f"The game master sets {name} to {duel.meter.amount(now)}, from {was}."

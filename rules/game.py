@@ -62,6 +62,9 @@ class Game(ABC):
 
     # The field of the position that `begin` sets, if the game has chance before the choices.
     drawn: ClassVar[str | None] = None
+    # What a game master's bonus for a stunt is added to, to follow "+2 to". A game that says so adds
+    # `roller.bonus(side)` there, in `play`. With None it takes no bonus.
+    stunt: ClassVar[str | None] = None
     # The rules under which nobody ever guesses, if the game has the guess and can do without.
     without_guess: ClassVar[Mapping[str, Any]] = {}
     # What makes a duel of it a mind game: that most rounds need "mixing", that even play loses to "skill", or

@@ -48,6 +48,13 @@ class Roller(ABC):
         """
         return self.roll(side, purpose, count, sides, _CountSuccesses(least))
 
+    def bonus(self, side: int) -> int:
+        """Use up the bonus or penalty that the game master has given a side. See `Game.stunt`.
+
+        It is 0 if there is none, and always while the odds are worked out.
+        """
+        return 0
+
 
 class _CountSuccesses(NamedTuple):
     """A reading that real play knows by its type, so that a roller in between need only pass `roll` on."""
@@ -114,11 +121,19 @@ class RecordingRoller(Roller):
     Args:
         source: Where the faces come from.
         earlier: The rolls that the round has had so far.
+        bonus: What the game master has given each side. `bonus_left` keeps what is not used yet.
     """
 
-    def __init__(self, source: FaceSource, earlier: Iterable[Rolled] = ()) -> None:
+    def __init__(
+        self, source: FaceSource, earlier: Iterable[Rolled] = (), bonus: Sequence[int] = (0, 0)
+    ) -> None:
         self._source = source
         self.rolls = list(earlier)
+        self.bonus_left = list(bonus)
+
+    def bonus(self, side: int) -> int:
+        amount, self.bonus_left[side] = self.bonus_left[side], 0
+        return amount
 
     def roll(
         self, side: int, purpose: str, count: int, sides: int, read: Callable[[Faces], Reading] = sum

@@ -12,12 +12,16 @@ if TYPE_CHECKING:
 
 
 class Exchange(NamedTuple):
-    """One meeting of the two sides' moves, with the dice that it took and the positions around it."""
+    """One meeting of the two sides' moves, with the dice that it took and the positions around it.
+
+    `bonus` is what each side used in it of a game master's bonus or penalty.
+    """
 
     before: Position
     moves: tuple[str, str]
     rolls: tuple[Rolled, ...]
     after: Position
+    bonus: tuple[int, int] = (0, 0)
 
 
 class Round(NamedTuple):
@@ -28,12 +32,14 @@ class Round(NamedTuple):
         rolls: The dice that came before the choices, if the game has any.
         choices: The numbers of A's choice and B's. It is empty until both are shown.
         exchanges: Those that are finished. The rest are not played if one ends the duel.
+        bonus_given: Each side's bonus or penalty from the game master, for this round.
     """
 
     position: Position
     rolls: tuple[Rolled, ...] = ()
     choices: tuple[int, ...] = ()
     exchanges: tuple[Exchange, ...] = ()
+    bonus_given: tuple[int, int] = (0, 0)
 
     @property
     def after(self) -> Position:
@@ -44,6 +50,12 @@ class Round(NamedTuple):
     def all_rolls(self) -> list[Rolled]:
         """Every roll so far, in order."""
         return [*self.rolls, *(rolled for exchange in self.exchanges for rolled in exchange.rolls)]
+
+    @property
+    def bonus_used(self) -> tuple[int, int]:
+        """What each side has used so far of a game master's bonus or penalty."""
+        a, b = (sum(exchange.bonus[side] for exchange in self.exchanges) for side in (A, B))
+        return a, b
 
     def struck(self, duel: "Duel") -> tuple[bool, bool]:
         """Whether any exchange so far counts as a hit on A, and on B."""
@@ -59,9 +71,9 @@ def begin_round(duel: "Duel", position: Position, source: FaceSource) -> Round:
 
 
 def play_exchanges(
-    duel: "Duel", begun: Round, choices: tuple[int, int], source: FaceSource
+    duel: "Duel", begun: Round, choices: tuple[int, int], source: FaceSource, bonus: tuple[int, int] = (0, 0)
 ) -> Iterator[Round]:
-    """Play out a round that has begun.
+    """Play out a round that has begun. `bonus` is what the game master has given each side.
 
     Yields:
         The round once the choices are shown, and again after each exchange. So a caller whose source has to
@@ -73,15 +85,17 @@ def play_exchanges(
     for side in (A, B):
         if reason := duel.barred(begun.position, side, duel.choices[choices[side]]):
             raise InputError(f"{duel.names[side]}: {reason}")
-    played = begun._replace(choices=choices)
+    played = begun._replace(choices=choices, bonus_given=bonus)
     yield played
 
-    roller = RecordingRoller(source, begun.rolls)
+    roller = RecordingRoller(source, begun.rolls, bonus)
     for moves in duel.meetings(choices):
         before = played.after
         first_roll = len(roller.rolls)
+        a, b = roller.bonus_left
         after = duel.play(before, moves, roller)
-        exchange = Exchange(before, moves, tuple(roller.rolls[first_roll:]), after)
+        used = a - roller.bonus_left[A], b - roller.bonus_left[B]
+        exchange = Exchange(before, moves, tuple(roller.rolls[first_roll:]), after, used)
         played = played._replace(exchanges=(*played.exchanges, exchange))
         yield played
         if duel.score(after) is not None:

@@ -201,7 +201,36 @@ class Words:
         a, b = (titled(duel.choices[choice]) for choice in played.choices)
         yield f"{duel.names[A]} {self.plays} {a}, {duel.names[B]} {self.plays} {b}."
         for exchange in played.exchanges:
+            for name, amount in zip(duel.names, exchange.bonus, strict=True):
+                if amount:
+                    yield f"  {name}'s stunt: {amount:+}."
             yield from self._rolls(exchange.rolls)
+
+    def result(self, played: Round, exchange: Exchange) -> str:
+        """What came of one exchange of a round, in a sentence or two with no arithmetic."""
+        duel, meter = self.duel, self.duel.meter
+        if not meter.fields:
+            return f"{self.tally(exchange.after) or self.standing(exchange.after) or 'It is played'}."
+        counts = zip(duel.names, meter.read(exchange.before), meter.read(exchange.after), strict=True)
+        changes = [
+            f"{name} {'loses' if now < was else 'regains'} {meter.amount(abs(now - was))}."
+            for name, was, now in counts
+            if now != was
+        ]
+        return " ".join(changes) or "Neither loses anything."
+
+    def typed_roll(self, so_far: Round | None, rolled: Rolled, bonus: int) -> str:
+        """A roll that has just been typed, with its total, while its exchange waits for other dice.
+
+        Args:
+            so_far: The round up to that exchange, or None if the roll comes before the choices.
+            rolled: The roll.
+            bonus: What the game master has given the side, and no earlier exchange has used.
+        """
+        (line,) = self._rolls([rolled])
+        is_plain = rolled.roll.damage is None and rolled.successes is None
+        total = f" = {sum(rolled.faces)}" if is_plain and len(rolled.faces) > 1 else ""
+        return f"{line.strip().removesuffix('.')}{total}."
 
     def moment(self, played: Round) -> Moment:
         """What a finished round was for B."""

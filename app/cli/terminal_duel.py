@@ -6,8 +6,9 @@ from functools import cached_property
 from ...play.cues import cues_now, read_reveal, revealed_tells, tells_of
 from ...play.events import Event
 from ...play.npc import shows_tells
-from ...play.orders import orders_of, question, read_answer, read_order, undone
+from ...play.orders import orders_of, question, read_answer, read_order
 from ...play.playthrough import Need, Playthrough, Ruling
+from ...play.results import taken_back, typed_lines
 from ...play.review import chance_now
 from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
@@ -48,6 +49,7 @@ class TerminalDuel:
         # The lines of the present paragraph that have been printed.
         self._printed: list[str] = []
         self._odds_are_due = showing
+        self._said_of_dice: list[str] = []
 
     def run(self) -> None:
         """Play until the duel is over or the player leaves.
@@ -67,7 +69,7 @@ class TerminalDuel:
         except (_LeftError, EOFError, KeyboardInterrupt):
             say()
             if self._playthrough.score is None:
-                say(f"You leave the duel: {self._duel.words.standing(self._playthrough.position)}.")
+                say(f"You leave the duel: {self._duel.words.standing(self._playthrough.settled)}.")
         self._take_leave()
 
     @property
@@ -124,9 +126,21 @@ class TerminalDuel:
             self._print_paragraph(present(playthrough)._replace(cues=cues_now(self._sitting)).lines)
         else:
             self._print_paragraph(closing(playthrough))
+        self._print_dice_in_hand()
         if self._odds_are_due and playthrough.needs and playthrough.needs[0].kind != "dice":
             self._odds_are_due = False
             self._print_odds()
+
+    def _print_dice_in_hand(self) -> None:
+        """While a round waits for real dice, tell what has changed, and show back what was typed."""
+        playthrough, tally = self._playthrough, self._duel.words.tally
+        now = tally(playthrough.settled)
+        lines = [f"Now: {now}."] if now != tally(playthrough.position) else []
+        lines += typed_lines(playthrough)
+        for line in lines:
+            if line not in self._said_of_dice:
+                say(line)
+        self._said_of_dice = lines
 
     def _begin_paragraph(self) -> None:
         self._printed = []
@@ -163,8 +177,9 @@ class TerminalDuel:
         if event["kind"] == "reveal":
             (told,) = (tell.explained for tell in tells_of(self._sitting) if tell.habit == event["habit"])
             say(f"Revealed: {told}")
-        if event["kind"] == "undo":
-            say(f"Undone: {undone(before)}.")
+        if event["kind"] in ("undo", "correct"):
+            say(taken_back(self._playthrough))
+            self._said_of_dice = []
             self._passages_told = len(self._playthrough.story)
             self._begin_paragraph()
 
@@ -188,7 +203,8 @@ class TerminalDuel:
             raise _LeftError
         if word in ("", "?", "h", "help"):
             self._print_help()
-            say(f"The game master may also type: {orders_of(self._duel)}.")
+            orders = orders_of(self._duel, typing=bool(self._sitting.setup["typed"]))
+            say(f"The game master may also type: {orders}.")
             if tells_of(self._sitting):
                 say("To see what the noble's cues mean: tells. To tell the player: reveal, or reveal NUMBER.")
             return None
@@ -200,7 +216,7 @@ class TerminalDuel:
             return None
         if word.split()[0] == "reveal":
             return read_reveal(self._sitting, word.removeprefix("reveal").strip())
-        if order := read_order(playthrough, text):
+        if order := read_order(playthrough, text, self._sitting.setup.get("called", ("", ""))):
             return order
         raise refusal
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from ...play.cues import reveal_event, tells_of
 from ...play.npc import shows_tells
-from ...play.orders import read_answer
+from ...play.orders import read_adjustment, read_answer, read_bonus
 from ...play.playthrough import Played, Playthrough, Ruling
 from ...play.review import chance_at, chance_now
 from ...play.rivals import noticed_by
@@ -15,7 +15,7 @@ from ...play.service import DuelService, Sitting
 from ...play.store import ConflictError, Event
 from ...play.story import Chronicle, Passage
 from ...rules.errors import InputError
-from ...rules.position import SIDES, A, Position, score_for
+from ...rules.position import SIDES, A, Position, read_side, score_for
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
 from .access import GM, Access, new_token
@@ -28,6 +28,7 @@ from .views import (
     SeatView,
     TellView,
     adjustable_name,
+    corrections_of,
     is_showing,
     passage_view,
     public_view,
@@ -112,12 +113,15 @@ class Live:
                 for need in playthrough.needs
                 if acting_as in (GM, SIDES[need.side])
             }
+            correctable = {each.turn: each.side for each in corrections_of(playthrough, acting_as)}
             if need := own_needs.get(answer.turn):
                 try:
                     action = read_answer(playthrough, need, answer.text)
                 except InputError as error:
                     raise WrongAnswerError(str(error)) from None
                 self._act(action | {"turn": answer.turn, "text": answer.text})
+            elif side := correctable.get(answer.turn):
+                self._act({"kind": "correct", "side": side, "turn": answer.turn, "text": answer.text})
             elif not _was_given(playthrough, acting_as, answer):
                 raise ConflictError("the duel is not waiting for that from you now, so nothing was done.")
             return self._view(seat)
@@ -129,10 +133,11 @@ class Live:
             ConflictError: The duel has gone on since the order's version.
             InputError: The duel refuses the order.
         """
-        action = reveal_event(self.sitting, order.habit) if order.kind == "reveal" else _event_of(order)
         with self._lock:
-            events = self._current().playthrough.events
-            is_repeated = order.version < len(events) and events[order.version] == action
+            playthrough = self._current().playthrough
+            action, events = _event_of(order, self.sitting), playthrough.events
+            asked = _as_asked(action)
+            is_repeated = order.version < len(events) and _as_asked(events[order.version]) == asked
             if order.version == len(events):
                 self._act(action)
             elif not is_repeated:
@@ -183,6 +188,7 @@ class Live:
             can_undo=bool(playthrough.actions),
             can_spare=playthrough.may_spare,
             adjustable=adjustable_name(sitting.duel),
+            stunt=sitting.duel.stunt,
             has_card=sitting.style is not None,
         )
 
@@ -204,7 +210,7 @@ class Live:
     def _chance_after(self, entry: Played | Ruling) -> float:
         if isinstance(entry, Played):
             return self._chance_at(entry.round.after)
-        if entry.kind == "adjust":
+        if entry.kind in ("adjust", "bonus"):
             return self._chance_at(self.solution.duel.undrawn(entry.after))
         # A side that yields or is spared has lost, whatever the position.
         return score_for(1 - entry.side)
@@ -221,8 +227,21 @@ def _was_given(playthrough: Playthrough, seat: str, answer: Answer) -> bool:
     )
 
 
-def _event_of(order: Order) -> Event:
+def _as_asked(event: Event) -> Event:
+    """An event without the count that a typed "+2" came to, which is another when the order comes again."""
+    return event | {"hp": None} if "text" in event else event
+
+
+def _event_of(order: Order, sitting: Sitting) -> Event:
     match order.kind:
+        case "reveal":
+            return reveal_event(sitting, order.habit)
+        case "bonus":
+            return read_bonus(read_side(order.side), order.text or "")
+        case "adjust" if order.text is not None:
+            return read_adjustment(sitting.playthrough, read_side(order.side), order.text) | {
+                "text": order.text
+            }
         case "undo":
             return {"kind": "undo"}
         case "show" | "hide":

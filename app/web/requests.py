@@ -194,7 +194,11 @@ class Order(_Strict):
     version: Annotated[
         StrictInt, Field(ge=0, description="Of the view that was seen. Sent again, it acts once.")
     ]
-    kind: Literal["undo", "adjust", "yield", "spare", "show", "hide", "reveal"]
+    kind: Literal["undo", "adjust", "bonus", "yield", "spare", "show", "hide", "reveal"]
     side: Side = "a"
     hp: Count = 0
     habit: Annotated[StrictInt, Field(ge=0, description="For `reveal`: from the view's `habits`.")] = 0
+    text: Annotated[
+        StrictStr | None,
+        Field(max_length=200, description="For bonus, such as +2. For adjust, in place of hp: 7, +2 or -3."),
+    ] = None

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from ...play.cues import cues_now, revealed_tells
+from ...play.events import RULINGS
 from ...play.orders import question
 from ...play.playthrough import Need, Played, Playthrough, Ruling
+from ...play.results import bonus_words, result_of, result_so_far, taken_back, typed_lines
 from ...play.service import Sitting
 from ...play.story import Passage, closing, opening, present
 from ...rules.duel import Duel
@@ -113,6 +115,8 @@ class NeedView(BaseModel):
     """Something that the duel is waiting for: a choice, a guess or dice."""
 
     turn: str
+    topic: str
+    """The same as `turn`, but an undo does not change it."""
     kind: str
     side: str
     question: str
@@ -120,6 +124,14 @@ class NeedView(BaseModel):
     """How many sides each die has."""
     least_success: int | None
     """The least face that is a success, if the answer may be the number of successes."""
+
+
+class CorrectionView(BaseModel):
+    """A typed roll that can be taken back, by sending any text as the answer to its `turn`."""
+
+    turn: str
+    side: str
+    label: str
 
 
 class PassageView(BaseModel):
@@ -131,6 +143,8 @@ class PassageView(BaseModel):
     narration: list[str]
     cues: list[str]
     """What the noble was seen to do before the choices."""
+    result: list[str]
+    """What came of a round, with no arithmetic."""
     choices: list[str]
     """A's and B's; empty for a ruling."""
     faces: list[list[int]]
@@ -172,6 +186,13 @@ class SeatView(BaseModel):
     """What the noble is seen to do before this round's choice."""
     revealed: list[str]
     """The tells that the game master has revealed."""
+    result: list[str]
+    """What came of this round's exchanges so far, with no arithmetic."""
+    typed: list[str]
+    """The dice that have been typed for an exchange which waits for more, with their totals."""
+    corrections: list[CorrectionView]
+    notice: str
+    """What has just been undone, corrected or ruled. It is empty once anything else is done."""
     chosen: str | None
     """This seat's own choice."""
     needs: list[NeedView]
@@ -230,6 +251,8 @@ class GmView(SeatView):
     can_spare: bool
     adjustable: str | None
     """The name of what the order `adjust` sets, or None if this duel refuses that order."""
+    stunt: str | None
+    """What the order `bonus` adds to, or None if this game refuses that order."""
     has_card: bool
     """Whether the NPC has a printable card."""
 
@@ -255,9 +278,26 @@ def side_name(side: int) -> str:
 
 def turn_of(playthrough: Playthrough, need: Need) -> str:
     """A name for one need that is never used again: after an undo, the same question has another."""
-    undos = sum(event["kind"] == "undo" for event in playthrough.events)
+    undos = sum(event["kind"] in ("undo", "correct") for event in playthrough.events)
+    return f"{playthrough.round}-{undos}-{_need_name(need)}"
+
+
+def _need_name(need: Need) -> str:
     roll = f"{need.roll.purpose}{need.roll.nth}" if need.roll else "0"
-    return f"{playthrough.round}-{undos}-{need.kind}-{SIDES[need.side]}-{roll}"
+    return f"{need.kind}-{SIDES[need.side]}-{roll}"
+
+
+def corrections_of(playthrough: Playthrough, seat: str) -> list[CorrectionView]:
+    """The typed rolls that a seat may take back. Only the game master may open a finished round again."""
+    duel, corrections = playthrough.duel, []
+    is_gm = seat not in SIDES
+    for side in (A, B) if is_gm else (read_side(seat),):
+        if roll := playthrough.correctable(side, reopening=is_gm):
+            whose = f"{duel.names[side]}'s" if is_gm else "your"
+            turn = turn_of(playthrough, Need("correct", side, roll))
+            label = f"Correct {whose} {duel.words.roll_name(roll)}"
+            corrections.append(CorrectionView(turn=turn, side=SIDES[side], label=label))
+    return corrections
 
 
 def is_showing(playthrough: Playthrough) -> bool:
@@ -272,11 +312,12 @@ def adjustable_name(duel: Duel) -> str | None:
 
 def passage_view(duel: Duel, entry: Played | Ruling, passage: Passage) -> PassageView:
     """An entry of the story, with the passage that tells it."""
-    choices, dice = [], _Dice([], [])
+    choices, result, dice = [], [], _Dice([], [])
     if isinstance(entry, Played):
+        result = result_of(duel, entry)
         choices = [duel.choices[choice] for choice in entry.round.choices]
         dice = _shown_dice(entry.round.all_rolls)
-    return PassageView(**passage._asdict(), choices=choices, faces=dice.faces, dice=dice.sides)
+    return PassageView(**passage._asdict(), result=result, choices=choices, faces=dice.faces, dice=dice.sides)
 
 
 def public_view(sitting: Sitting, seat: str, story: list[PassageView], *, is_alone: bool = False) -> SeatView:
@@ -302,16 +343,20 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView], *, is_alo
         alone=is_alone,
         duelists=[_duelist(playthrough, each, unchanging.duelists[each]) for each in (A, B)],
         title=now.title,
-        tally=duel.words.tally(playthrough.position),
+        tally=duel.words.tally(playthrough.settled),
         guesser=side_name(playthrough.guesser),
         lines=[line.strip() for line in (*now.before, *now.rolls)],
         faces=dice.faces,
         dice=dice.sides,
         cues=list(cues_now(sitting)),
         revealed=revealed_tells(sitting),
+        result=result_so_far(duel, playthrough.so_far),
+        typed=typed_lines(playthrough),
+        corrections=corrections_of(playthrough, "gm" if is_alone else seat),
+        notice=taken_back(playthrough) or (story[-1].title if _has_just_ruled(playthrough) else ""),
         chosen=duel.choices[playthrough.chosen[side]] if side in playthrough.chosen else None,
         needs=[
-            _need(playthrough, need, alone=side == A)
+            _need(playthrough, need, own=side == need.side)
             for need in playthrough.needs
             if is_alone or side in (None, need.side)
         ],
@@ -400,6 +445,10 @@ def _slots(duel: Duel) -> list[SlotView]:
     ]
 
 
+def _has_just_ruled(playthrough: Playthrough) -> bool:
+    return bool(playthrough.actions) and playthrough.actions[-1]["kind"] in RULINGS
+
+
 def _winner(score: float | None) -> str | None:
     if score is None:
         return None
@@ -419,7 +468,9 @@ def _shown_dice(rolls: Sequence[Rolled]) -> _Dice:
 
 def _duelist(playthrough: Playthrough, side: int, unchanging: dict[str, Any]) -> DuelistView:
     duel, position = playthrough.duel, playthrough.position
-    counts = duel.meter.read(position)
+    counts = duel.meter.read(playthrough.settled)
+    bonus = playthrough.bonus_left[side]
+    stunt = [f"Stunt: {bonus_words(duel, bonus)}"] if bonus else []
     count, most, words = duel.meter.gauge(counts, side)
     barred = _barred(playthrough, side)
     return DuelistView(
@@ -428,7 +479,7 @@ def _duelist(playthrough: Playthrough, side: int, unchanging: dict[str, Any]) ->
         spent=_closed_openings(duel, barred) if barred else [],
         ready=side in playthrough.chosen and playthrough.score is None,
         gauge=Gauge(count=count, most=most, words=words) if duel.meter.fields else None,
-        marks=duel.words.marks(position, side) if playthrough.score is None else [],
+        marks=duel.words.marks(position, side) + stunt if playthrough.score is None else [],
         barred=barred,
     )
 
@@ -451,12 +502,13 @@ def _closed_openings(duel: Duel, barred: dict[str, str]) -> list[str]:
     return [name for opening, name in enumerate(duel.openings) if opening not in possible]
 
 
-def _need(playthrough: Playthrough, need: Need, *, alone: bool) -> NeedView:
+def _need(playthrough: Playthrough, need: Need, *, own: bool) -> NeedView:
     return NeedView(
         turn=turn_of(playthrough, need),
+        topic=f"{playthrough.round}-{_need_name(need)}",
         kind=need.kind,
         side=SIDES[need.side],
-        question=question(playthrough, need, alone=alone),
+        question=question(playthrough, need, alone=False, own=own),
         dice=list(need.roll.dice) if need.roll else [],
         least_success=need.roll.least_success if need.roll else None,
     )

@@ -94,6 +94,7 @@ class Check(NamedTuple):
     total: int
     passed: bool
     hit: bool
+    stunt: int = 0
 
 
 @register
@@ -103,6 +104,7 @@ class Duelist(Duel):
     variant = "duelist"
     title = "the Duelist"
     about = "Two secretly scripted moves a round, for Castles & Crusades."
+    stunt = "the next check's total"
     without_guess: ClassVar[Mapping[str, Any]] = {"guess": "off"}
     # Even play nearly always loses here, so only the mixing tells duels apart.
     mind_game_needs = ("mixing",)
@@ -243,16 +245,29 @@ class Duelist(Duel):
         move, theirs = played[side], played[1 - side]
         if move is None:
             return _NO_CHECK
-        return roller.roll(side, "check", 1, D20, partial(self._result, side, move, theirs, is_wounded))
+        read = partial(self._result, side, move, theirs, is_wounded, roller.bonus(side))
+        return roller.roll(side, "check", 1, D20, read)
 
     def _result(
-        self, side: int, move: DuelistMove, theirs: DuelistMove | None, is_wounded: bool, faces: Faces
+        self,
+        side: int,
+        move: DuelistMove,
+        theirs: DuelistMove | None,
+        is_wounded: bool,
+        stunt: int,
+        faces: Faces,
     ) -> Result:
-        check = self.check(side, move, theirs, faces[0], is_wounded)
+        check = self.check(side, move, theirs, faces[0], is_wounded, stunt)
         return Result(check.passed, check.hit)
 
     def check(
-        self, side: int, move: DuelistMove, theirs: DuelistMove | None, die: int, is_wounded: bool = False
+        self,
+        side: int,
+        move: DuelistMove,
+        theirs: DuelistMove | None,
+        die: int,
+        is_wounded: bool = False,
+        stunt: int = 0,
     ) -> Check:
         """A side's move against theirs, or against a stumble (None), with this face of the d20."""
         rules, me, foe = self.rules, self.stats[side], self.stats[1 - side]
@@ -262,7 +277,7 @@ class Duelist(Duel):
         base = rules.prime_base if move.ability in me.primes else rules.other_base
         modifier = me.modifier(move.ability)
         penalty = rules.wounded if is_wounded else 0
-        total = die + modifier + bonus - penalty
+        total = die + modifier + bonus - penalty + stunt
 
         passed = total >= base + difficulty
         lands = total >= self.total_to_hit(side)
@@ -274,7 +289,9 @@ class Duelist(Duel):
         else:
             # A stumble counts as countered, but it is no move, so it draws no riposte.
             hit = rules.riposte and passed and relation == "counters" and theirs is not None
-        return Check(move, relation, die, modifier, bonus, penalty, base, difficulty, total, passed, hit)
+        return Check(
+            move, relation, die, modifier, bonus, penalty, base, difficulty, total, passed, hit, stunt
+        )
 
     def total_to_hit(self, side: int) -> int:
         """The least total with which a side's attack lands."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...rules.position import NOBODY, A, B, winner_of
-from ...rules.rolling import Roll, faces_in
+from ...rules.rolling import Roll, Rolled, faces_in
 from ...rules.rounds import Exchange, Round
 from ...rules.text import counted, titled
 from ...rules.words import Deed, Moment, Words, damage_text, term
@@ -163,13 +163,39 @@ class DuelistWords(Words):
         is_void = self._is_void(checks)
         return [_deed(check, is_void=is_void) for check in checks]
 
+    def result(self, played: Round, exchange: Exchange) -> str:
+        checks = self.checks(exchange)
+        is_void, sentences = self._is_void(checks), []
+        for side, (name, check) in enumerate(zip(self.duel.names, checks, strict=True)):
+            if check is None:
+                sentences.append(f"{name} has stumbled.")
+                continue
+            blow = ", and misses" if check.move.offensive and check.passed else ""
+            if check.hit:
+                damage = exchange.before[1 - side] - exchange.after[1 - side]
+                has_amount = damage and self.duel.rules.end == "hp"
+                blow = f", and hits for {damage}" if has_amount else ", and hits"
+            verb = "passes" if check.passed else "fails"
+            sentences.append(f"{name}'s {titled(check.move.name)} {verb}{blow}.")
+        return " ".join(sentences) + (" Neither hit counts." if is_void else "")
+
+    def typed_roll(self, so_far: Round | None, rolled: Rolled, bonus: int) -> str:
+        if so_far is None or rolled.roll.damage:
+            return super().typed_roll(so_far, rolled, bonus)
+        side, moves = rolled.roll.side, self.duel.meetings(so_far.choices)[len(so_far.exchanges)]
+        check = self.checks(Exchange(so_far.after, moves, (rolled,), so_far.after, (bonus, bonus)))[side]
+        assert check is not None
+        return f"{self.duel.names[side]}'s {titled(check.move.name)}: {self._check_text(check)}"
+
     def checks(self, exchange: Exchange) -> list["Check | None"]:
         """Each side's check, worked out again from its die. It is None for a duelist who stumbled."""
         played = self.duel.played(exchange.before, exchange.moves)
         dice = [faces_in(exchange.rolls, side, "check") for side in (A, B)]
         wounded = self.duel.wounded(exchange.before)
         return [
-            self.duel.check(side, move, played[1 - side], faces[0], wounded[side]) if move and faces else None
+            self.duel.check(side, move, played[1 - side], faces[0], wounded[side], exchange.bonus[side])
+            if move and faces
+            else None
             for side, (move, faces) in enumerate(zip(played, dice, strict=True))
         ]
 
@@ -183,7 +209,7 @@ class DuelistWords(Words):
 
     def _check_text(self, check: "Check") -> str:
         total = f"d20 {check.die}{term(check.modifier, check.move.ability.upper())}{term(check.bonus, 'BtH')}"
-        total += term(-check.penalty, "wounded")
+        total += term(-check.penalty, "wounded") + term(check.stunt, "stunt")
         needed = str(check.base)
         if check.difficulty:
             needed += f"{term(check.difficulty, 'BtH')} = {check.base + check.difficulty}"

@@ -245,6 +245,9 @@ class _Tape(Roller):
     def damage(self, *given: Any, **named: Any) -> Any:
         return self._reading("damage", given, named)
 
+    def bonus(self, *given: Any, **named: Any) -> Any:
+        return self._reading("bonus", given, named)
+
     def __getattr__(self, kind: str) -> Any:
         if not hasattr(Roller, kind):
             raise AttributeError(f"a roller has no {kind}. Use roller.roll or roller.damage")

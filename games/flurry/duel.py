@@ -96,6 +96,7 @@ class Flurry(Duel):
 
     variant = "flurry"
     about = "Dice, and then rock-paper-scissors with cards, for Index Card RPG."
+    stunt = "the next flurry's hits"
     # The cards always need mixing, unless the dice have settled the bout.
     mind_game_needs = ("skill",)
     livelier_preset = "swashbuckler"
@@ -196,7 +197,8 @@ class Flurry(Duel):
     def play(self, position: FlurryPosition, moves: tuple[str, str], roller: Roller) -> FlurryPosition:
         cards = CARDS.index(moves[A]), CARDS.index(moves[B])
         lead = position.lead if self.drawn else self._roll_lead(roller)
-        decision = self.decide(lead, cards)
+        # A stunt counts once the cards are shown, so the sides never choose at a lead that was not solved.
+        decision = self.decide(lead + roller.bonus(A) - roller.bonus(B), cards)
         hp = [position.hp_a, position.hp_b]
         if decision.winner != NOBODY:
             # In a Flurry of so many bouts the damage is rolled too, but only to be told.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...rules.dice import Damage
 from ...rules.position import NOBODY, A, B, leader, winner_of
-from ...rules.rolling import faces_in
+from ...rules.rolling import Rolled, faces_in
 from ...rules.rounds import Exchange, Round
 from ...rules.text import counted, listed, percent, titled
 from ...rules.words import Deed, Moment, Words, damage_text, term
@@ -73,7 +73,7 @@ class FlurryWords(Words):
     def before_choices(self, begun: Round) -> Iterator[str]:
         if self.duel.drawn:
             yield from self._flurry(begun)
-            if self._is_settled(self._lead(begun)):
+            if self._is_settled(self._lead_with_stunts(begun)):
                 yield "  No card can change who takes this bout."
 
     def _flurry(self, played: Round) -> Iterator[str]:
@@ -97,6 +97,11 @@ class FlurryWords(Words):
             yield from self._flurry(played)
         decision = self._decision(played)
         rolled = self.duel.hits(*self._tallies(played))
+        for side, stunt in enumerate(played.bonus_given):
+            if stunt:
+                total = counted(rolled[side] + stunt, "hit")
+                yield f"  {names[side]}'s stunt: {rolled[side]}{term(stunt)} = {total}."
+        rolled = [rolled[side] + played.bonus_given[side] for side in (A, B)]
         hits = [rolled[side] + decision.bonus[side] for side in (A, B)]
 
         better, winner = decision.card_winner, decision.winner
@@ -139,6 +144,27 @@ class FlurryWords(Words):
                 kinds[better] = "outplays"
         return list(map(Deed, kinds, map(titled, cards)))
 
+    def result(self, played: Round, exchange: Exchange) -> str:
+        names, decision = self.duel.names, self._decision(played)
+        better, winner = decision.card_winner, decision.winner
+        cards = "The cards are the same." if better == NOBODY else f"{names[better]}'s card wins."
+        if winner == NOBODY:
+            return f"{cards} The bout is tied."
+        how = f"by {counted(decision.margin, 'hit')}" if decision.margin else "on the cards"
+        damage = decision.margin if self.duel.rules.damage == "margin" else 0
+        if self.duel.rules.damage == "effort":
+            faces = faces_in(exchange.rolls, winner, "effort") or ()
+            damage = self.duel.stats[winner].effort.read(faces).total
+        return f"{cards} {names[winner]} takes the bout {how}{f', for {damage} damage' if damage else ''}."
+
+    def typed_roll(self, so_far: Round | None, rolled: Rolled, bonus: int) -> str:
+        if rolled.roll.damage:
+            return super().typed_roll(so_far, rolled, bonus)
+        faces, tally = ", ".join(map(str, rolled.faces)), self.duel.tally(rolled.faces)
+        fumbles = f" and {counted(tally.fumbles, 'fumble')}" if tally.fumbles else ""
+        name = self.duel.names[rolled.roll.side]
+        return f"{name}'s flurry: {faces} = {counted(tally.scored, 'hit')}{fumbles}."
+
     def ending(self, position: "FlurryPosition") -> str:
         score = self.duel.score(position)
         if not self.offers_mercy or score is None:
@@ -164,8 +190,11 @@ class FlurryWords(Words):
         hits = self.duel.hits(*self._tallies(played))
         return hits[A] - hits[B]
 
+    def _lead_with_stunts(self, played: Round) -> int:
+        return self._lead(played) + played.bonus_given[A] - played.bonus_given[B]
+
     def _decision(self, played: Round) -> "Decision":
-        return self.duel.decide(self._lead(played), (played.choices[A], played.choices[B]))
+        return self.duel.decide(self._lead_with_stunts(played), (played.choices[A], played.choices[B]))
 
     def _damage(self, played: Round, decision: "Decision") -> str:
         if self.duel.rules.damage == "effort":

@@ -31,7 +31,10 @@ def test_typing_roll_gives_the_computers_duel_and_nothing_shown_is_taken_back(na
 
 def test_the_first_exchange_is_shown_before_the_second_is_rolled():
     shown = play("duelist", "--dice", "both", typed="ss\n19\n20\n3\n3\n")
-    assert re.search(r"(?s)Baron wrote .*Your first check \(d20\): 19\nBaron's first check", shown)
+    assert re.search(
+        r"(?s)Baron wrote .*Your first check \(d20\): 19\nCaptain's Strike: [^\n]*\nBaron's first check",
+        shown,
+    )
     assert re.search(r"(?s)d20 19 \+.* 3 \+ 1 = 4 damage.*Your second check", shown)
 
 

@@ -204,7 +204,7 @@ def test_a_released_database_is_migrated_by_its_first_new_event_and_loses_no_row
 def test_a_database_and_an_export_with_the_later_events():
     restore("duels-2.sql")
     sample = json.loads(text("export-2.json"))
-    assert {"successes", "reveal"} <= {event["kind"] for event in sample["events"]}
+    assert {"successes", "reveal", "bonus", "correct"} <= {event["kind"] for event in sample["events"]}
     output("duels", "import", "export-2.json")
     for number in (1, 2):
         assert stored(number).playthrough.events == sample["events"]

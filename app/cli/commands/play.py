@@ -1,5 +1,6 @@
 """`touche play` and `touche resume`: duel an NPC in the terminal."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -80,10 +81,18 @@ def play(
     if not can_be_won(duel):
         say("\n".join([*notes, duel.words.stalemate]))
         return
+    called = [Path(given or "").stem for given in (a, b)]
     with open_service(saving=save) as service:
         with progress_shown("Preparing the NPC") as progress:
             sitting = service.start(
-                duel, opponent, seed=seed, typed=typed, rival=rival, stakes=stakes, progress=progress
+                duel,
+                opponent,
+                seed=seed,
+                typed=typed,
+                rival=rival,
+                stakes=stakes,
+                called=called,
+                progress=progress,
             )
             notes += _lack_of_mind_game(duel, progress)
         say("\n".join(notes))

@@ -163,6 +163,59 @@ def test_two_people_duel_through_the_guess_and_a_restart(screens, server):
     assert download.value.path().read_text(encoding="utf-8").startswith("# The Duelist: Captain against")
 
 
+def test_real_dice_undo_and_rulings_at_the_table(screens):
+    gm = set_up(screens, "The Duelist", "The player rolls", "The opponent rolls", opponent="person")
+    click(gm, "Run the duel")
+    captain, baron = screens.seat(gm, "Captain"), screens.seat(gm, "Baron")
+    other_tab = gm.context.new_page()
+    other_tab.goto(gm.url)
+    shows(other_tab, "#secrets", "Nothing")
+    gm.get_by_label("Keep them face down").check()
+    expect(other_tab.get_by_label("Keep them face down")).to_be_checked()
+    other_tab.close()
+
+    shows(baron, "#needs", "Your script")
+    card(baron, "First move", "Feint").check()
+    script(captain, "Parry", "Parry")
+    shows(gm, ".duelist.a", "Chosen")
+    click(gm, "Undo")
+    for page in (gm, captain, baron):
+        shows(page, "#so-far", "Undone: Captain's script.")
+    expect(card(baron, "First move", "Feint")).to_be_checked()
+
+    for typed, left in (("9", 9), ("+2", 11)):
+        gm.get_by_label("Hit points", exact=True).fill(typed)
+        gm.get_by_role("button", name="Set", exact=True).dblclick()
+        expect(gm.get_by_label("Hit points", exact=True)).to_be_empty()
+        shows(gm, ".duelist.b", f"{left} of 14 hp")
+    expect(gm.locator("#spare")).to_have_text("Baron is spared")
+    gm.get_by_label("Rule on").select_option(label="Captain")
+    gm.get_by_label("Stunt").fill("+3")
+    click(gm, "Give")
+    shows(captain, ".duelist.a", "+3 to the next check")
+    card(baron, "Second move", "Parry").check()
+    click(baron, "Seal the script")
+    script(captain, "Strike", "Parry")
+
+    shows(baron, "#needs", "no modifier")
+    expect(baron.locator("#so-far .ruling")).to_have_count(0)
+    roll(baron, "Your first check", 1)
+    shows(baron, ".typed", "Baron's Feint: d20 1")
+    roll(captain, "Your first check", 20)
+    shows(captain, "#so-far", "+ 3 stunt")
+    click(baron, "Correct your first check")
+    roll(baron, "Your first check", 2)
+    shows(captain, "#so-far", "Baron's Feint: d20 2")
+    roll(captain, "Your damage", 4)
+    shows(captain, "#needs", "Your second check")
+    shows(captain, ".duelist.b", "6 of 14 hp")
+    roll(captain, "Your second check", 20)
+    expect(baron.locator("#reveal .result").first).to_be_visible()
+    shows(baron, "#reveal", "Captain's Strike passes, and hits for 5. Baron's Feint fails.")
+    for page in (gm, baron):
+        is_usable(page)
+
+
 def test_a_flurry_against_a_noble(screens):
     gm = set_up(screens, "Flurry", "The player rolls", "The opponent rolls")
     gm.get_by_label("Stakes").fill("the <b>mill</b>")

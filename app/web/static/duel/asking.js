@@ -1,7 +1,7 @@
 // The forms that answer a duel's needs. A form lasts as long as its need, so no update disturbs it.
 
-import { reporting } from "../lib/api.js";
-import { $, button, el, kept, once, say } from "../lib/dom.js";
+import { forget, reporting } from "../lib/api.js";
+import { $, button, draw, el, kept, once, say } from "../lib/dom.js";
 import { SEPARATOR, SIDES, listed } from "../lib/words.js";
 import { hands } from "./hands.js";
 
@@ -12,11 +12,14 @@ export function showNeeds(duel) {
   const hadFocus = holder.contains(document.activeElement) || document.activeElement === $("round");
   // A ruling can change what is barred while a need lasts, and its cards must then be dealt again.
   const barred = (need) => Object.keys(view.duelists[SIDES.indexOf(need.side)].barred);
-  const keys = view.needs.map((need) => `${location.pathname}${view.number ?? ""} ${need.turn} ${barred(need)}`);
+  const keys = view.needs.map((need) => `${location.pathname}${view.number ?? ""} ${need.topic} ${need.dice} ${barred(need)}`);
   for (const form of [...holder.children]) {
     if (!keys.includes(form.dataset.key)) {
-      kept.set(form.dataset.key, null);
+      // A need that an undo has put off will come back, and what was entered for it comes back too.
+      if (!view.notice) kept.set(form.dataset.key, null);
       form.remove();
+    } else if (form.dataset.refusedAt !== String(view.version)) {
+      forget(form.querySelector(".problem"));
     }
   }
   view.needs.forEach((need, place) => {
@@ -24,10 +27,22 @@ export function showNeeds(duel) {
       holder.insertBefore(formFor(duel, need, keys[place]), holder.children[place] ?? null);
     }
   });
+  showCorrections(duel);
   if (hadFocus && !holder.contains(document.activeElement)) {
     // The focus must not go to a card, which the next press of Enter would then seem to choose.
     (holder.querySelector("input[type=text], h3") ?? $("round")).focus({ preventScroll: true });
   }
+}
+
+/** A button for each typed roll that this seat may take back. */
+function showCorrections(duel) {
+  const { corrections } = duel.view;
+  draw($("corrections"), [corrections, duel.view.number], () => {
+    const problem = el("p", { class: "problem", role: "alert" });
+    const correct = (turn) => reporting(problem, () => duel.send("answers", { turn, text: "correct" }));
+    return corrections.length > 0 &&
+      [el("div", { class: "row" }, corrections.map(({ turn, label }) => button(label, () => correct(turn)))), problem];
+  });
 }
 
 /**
@@ -44,7 +59,10 @@ function formFor(duel, need, key) {
   const send = async (text) => {
     if (form.ariaBusy === "true") return;
     form.ariaBusy = "true";
-    await reporting(problem, () => duel.send("answers", { turn: need.turn, text }));
+    // The form outlasts an undo, which gives its need another turn.
+    const { turn } = duel.view.needs.find(({ topic }) => topic === need.topic) ?? need;
+    await reporting(problem, () => duel.send("answers", { turn, text }));
+    form.dataset.refusedAt = duel.view.version;
     form.ariaBusy = "false";
   };
   const parts = PARTS[need.kind](duel.view, need, send);
@@ -123,6 +141,7 @@ function diceParts(_view, need, send) {
     el("label", {}, isOne ? `d${sides}` : `Die ${place + 1} (d${sides})`, boxes[place]));
   return {
     nodes: [
+      el("p", { class: "quiet" }, `Type what ${isOne ? "the die" : "each die"} shows, with no modifier.`),
       el("div", { class: "row faces" }, labelled),
       rollButtons(send),
     ],

@@ -15,14 +15,15 @@ export function showBoard(view) {
   // Where no gauge shows how the sides stand, a sentence does.
   say($("tally"), view.duelists[0].gauge ? "" : view.tally);
   const last = view.story.at(-1);
-  const ruling = last && !isRound(last) && last.title;
   const challenge = view.story.some(isRound) ? [] : view.opening;
-  draw($("so-far"), [view.faces, view.lines, ruling, challenge, view.heading], () => [
+  draw($("so-far"), [view.faces, view.lines, view.result, view.typed, view.notice, challenge, view.heading], () => [
     paragraphs(challenge, { class: "narration" }),
-    ruling && el("p", { class: "ruling" }, ruling),
-    ruling && narration(last),
+    view.notice && el("p", { class: "ruling" }, view.notice),
+    view.notice === last?.title && narration(last),
     view.faces.length > 0 && pair(view, (side) => dice(view.faces[side], view.dice[side])),
     paragraphs(view.lines),
+    result(view),
+    paragraphs(view.typed, { class: "typed" }),
   ]);
   draw($("cues"), [view.cues, view.revealed], () => cuesAndRevealed(view));
   showStory(view);
@@ -57,6 +58,9 @@ const pair = (view, content) =>
 /** The server indents a line by two spaces a level. */
 const indented = (line) => el("p", { class: `level-${line.search(/\S/) / 2}` }, line.trim());
 
+/** What came of a passage, or of a view's round so far, in plain words. */
+const result = (told) => paragraphs(told.result, { class: "result" });
+
 /** A round's rolls and sums, folded under `title`. */
 const workings = ({ before, rolls }, title, open = false) =>
   el("details", { open, "data-keep": title },
@@ -72,7 +76,7 @@ function showStory(view) {
   $("earlier").hidden = earlier.length === 0;
   draw($("story"), earlier, () => earlier.map((passage) =>
     isRound(passage)
-      ? el("li", {}, workings(passage, passage.title), cuesOf(passage), narration(passage))
+      ? el("li", {}, workings(passage, passage.title), cuesOf(passage), result(passage), narration(passage))
       : el("li", { class: "ruling" }, passage.title)));
 }
 
@@ -80,6 +84,7 @@ const reveal = (view, passage) => [
   el("h2", {}, `${roundName(passage.title)} revealed`),
   cuesOf(passage),
   pair(view, (side) => [cards(passage.choices[side]), dice(passage.faces[side], passage.dice[side])]),
+  result(passage),
   narration(passage),
   // Where no dice lie under the cards, only the arithmetic tells a player what happened.
   workings(passage, "The arithmetic", view.seat === "gm" || passage.faces.flat().length === 0),
@@ -93,8 +98,9 @@ function showRules({ move_table: moves, rule_summary: summary }) {
 /** One region speaks for the whole board, so that a screen reader is not read every change. */
 function announce(view) {
   const last = view.story.at(-1);
-  const told = last ? [...(isRound(last) ? [] : [last.title]), ...last.narration] : view.opening;
-  const lines = [...told, view.title, ...view.lines, ...view.cues, ...view.revealed, ...view.needs.map((need) => need.question), ...view.closing];
+  const told = last ? [...(isRound(last) ? last.result : [last.title]), ...last.narration] : view.opening;
+  const lines = [...told, !told.includes(view.notice) && view.notice, view.title, ...view.lines, ...view.typed,
+    ...view.cues, ...view.revealed, ...view.needs.map((need) => need.question), ...view.closing];
   const region = $("news");
   const old = new Map([...region.children].map((node) => [node.textContent, node]));
   for (const [text, node] of old) if (!lines.includes(text)) node.remove();

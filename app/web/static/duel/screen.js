@@ -5,7 +5,7 @@ import { showNeeds } from "./asking.js";
 import { showBoard } from "./board.js";
 import { chanceChart } from "./chart.js";
 import { tellList } from "./cues.js";
-import { $, bullets, draw, el, fill, kept, once, say } from "../lib/dom.js";
+import { $, bullets, draw, el, everyTab, fill, once, say } from "../lib/dom.js";
 import { liveDuel } from "./following.js";
 import { showLinks } from "./links.js";
 import { cards, faceDown } from "./pieces.js";
@@ -47,7 +47,12 @@ export async function openScreen(signal, number) {
   forget($("order-problem"));
   on("orders", "input", () => forget($("order-problem")));
   $("review").open = false;
-  $("covered").checked = kept.get("covered") ?? false;
+  $("covered").checked = everyTab.get("covered") ?? false;
+  window.addEventListener("storage", () => {
+    $("covered").checked = everyTab.get("covered") ?? false;
+    if (duel.view) showSecrets(duel.view);
+  }, { signal });
+  on("whom", "change", () => showOrders(duel.view));
   on("undo", "click", once(() => order("undo")));
   on("yield", "click", once(() => order("yield", { side: $("whom").value })));
   on("spare", "click", once(() => order("spare", { side: loser(duel.view) ?? $("whom").value })));
@@ -56,13 +61,19 @@ export async function openScreen(signal, number) {
   }));
   on("showing", "change", () => order($("showing").checked ? "show" : "hide"));
   on("covered", "change", () => {
-    kept.set("covered", $("covered").checked);
+    everyTab.set("covered", $("covered").checked);
     showSecrets(duel.view);
   });
-  on("adjust", "submit", (event) => {
-    event.preventDefault();
-    order("adjust", { side: $("whom").value, hp: Number($("hp").value) });
-  });
+  for (const [kind, box, submit] of [["adjust", "hp", "set-hp"], ["bonus", "amount", "give"]]) {
+    on(submit, "click", once(() => {}));
+    on(kind, "submit", async (event) => {
+      event.preventDefault();
+      const { version } = duel.view;
+      await order(kind, { side: $("whom").value, text: $(box).value });
+      // An empty box cannot be sent, so a second press of Enter adds nothing more.
+      if (duel.view.version !== version) $(box).value = "";
+    });
+  }
   forget($("rematch-problem"));
   on("rematch", "click", once(() => reporting($("rematch-problem"), async () => {
     location.hash = `duel/${(await request("POST", `${path}/rematch`, null, { signal })).number}`;
@@ -104,7 +115,12 @@ function showOrders(view) {
   draw($("whom"), pairs, () => pairs.map(([value, name]) => el("option", { value, selected: value === "b" }, name)));
   const hadFocus = $("orders").contains(document.activeElement) && document.activeElement;
   $("undo").disabled = !view.can_undo;
-  $("yield").disabled = $("set-hp").disabled = Boolean(view.winner);
+  $("yield").disabled = $("set-hp").disabled = $("give").disabled = Boolean(view.winner);
+  const nameOf = (side) => view.duelists[SIDES.indexOf(side)].name;
+  say($("yield"), `${nameOf($("whom").value)} yields`);
+  say($("spare"), `${nameOf(loser(view) ?? $("whom").value)} is spared`);
+  $("bonus").hidden = view.stunt === null;
+  say($("amount-label"), `Stunt: add to ${view.stunt}`);
   $("spare").disabled = Boolean(view.winner) && !view.can_spare;
   if (hadFocus?.disabled) $("orders-title").focus();
   $("adjust").hidden = view.adjustable === null;

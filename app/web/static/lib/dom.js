@@ -83,20 +83,28 @@ export function sized(node, share) {
 export const bar = (share) => sized(el("span", { class: "bar", "aria-hidden": "true" }), share);
 
 /** What this tab keeps over a reload. A browser may refuse storage, and then it keeps nothing. */
-export const kept = {
-  get(key) {
-    try {
-      return JSON.parse(sessionStorage.getItem(key));
-    } catch {
-      return null;
-    }
-  },
-  set(key, value) {
-    try {
-      if (value == null) sessionStorage.removeItem(key);
-      else sessionStorage.setItem(key, JSON.stringify(value));
-    } catch {
-      // The page works without it.
-    }
-  },
-};
+export const kept = storedIn(() => sessionStorage);
+
+/** The same, but shared by all of a browser's tabs. Each of the others hears of a change as a `storage` event. */
+export const everyTab = storedIn(() => localStorage);
+
+/** `storage` is a function, because a browser that forbids storage throws as soon as it is named. */
+function storedIn(storage) {
+  return {
+    get(key) {
+      try {
+        return JSON.parse(storage().getItem(key));
+      } catch {
+        return null;
+      }
+    },
+    set(key, value) {
+      try {
+        if (value == null) storage().removeItem(key);
+        else storage().setItem(key, JSON.stringify(value));
+      } catch {
+        // The page works without it.
+      }
+    },
+  };
+}
