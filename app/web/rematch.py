@@ -44,6 +44,7 @@ async def rematch_of(live: Live, hall: Hall) -> Live:
             typed=[read_side(side) for side in setup["typed"]],
             rival=setup["rival"],
             stakes=setup.get("stakes"),
+            called=setup.get("called", ()),
             key=key,
             progress=progress,
         )
