@@ -61,7 +61,8 @@ def test_schemathesis_passes(tmp_path, monkeypatch):
         usual, append, added = hall.view, hall.service.store.append, []
         monkeypatch.setattr(hall.service.store, "append", lambda *row: added.extend(row[2]) or append(*row))
         monkeypatch.setattr(hall, "view", lambda number, seat, after, _: usual(number, seat, after, 0))
-        views = [start(client) for _ in range(3)]
+        # Only one who plays alone may use all of a seat's routes.
+        views = [start(client, alone=True) for _ in range(3)]
         schema = with_examples(client.get("/openapi.json").json(), *views[:2])
         (tmp_path / "api.json").write_text(json.dumps(schema), encoding="utf-8")
         (tmp_path / "schemathesis.toml").write_text(CONFIG, encoding="utf-8")
