@@ -7,6 +7,8 @@ from commands import knight_with, output
 from table_cases import GAMES, UNDO, Seated, play, small, state, stored
 
 from touche import load_duel, solve
+from touche.games.conflict import Conflict
+from touche.games.files.guarding import guard
 from touche.play.orders import read_answer
 from touche.play.results import result_of, taken_back, typed_lines
 from touche.play.review import chance_at, review_of
@@ -164,3 +166,13 @@ def test_an_order_knows_the_roster_name_even_after_an_export(tmp_path):
     output("duels", "import", tmp_path / "log.json")
     output("resume", 2, typed="hp gm-pet +2\n")
     assert (stored(2).playthrough.position.hp_b, stored(2).playthrough.bonus_left) == (7, (0, -2))
+
+
+def test_a_designers_game_takes_a_bonus_through_its_guards():
+    class Brawl(Conflict):
+        variant = "brawl"
+
+    guard(Brawl)
+    tiny = load_duel("conflict", *[{"disposition": 1, "dice": 1}] * 2)
+    seated = two_people(Brawl(*tiny.sheets), "bonus b +2", "aaa", "aaa")
+    assert [len(need.roll.dice) for need in seated.playthrough.needs] == [1, 3]
