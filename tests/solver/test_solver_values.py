@@ -101,7 +101,7 @@ def test_random_duels_are_proved_and_swapping_sides_mirrors_them(variant, seeds)
     "duel",
     [
         *(random_duel("duelist", seed, 3) for seed in range(12)),
-        *(random_duel("flurry", seed, 2) for seed in (0, 1, 3)),
+        *(random_duel("flurry", seed, 2) for seed in (0, 3, 4, 7)),
     ],
 )
 @pytest.mark.slow

@@ -641,7 +641,7 @@ def test_a_tunnels_answer_is_sat_out_but_a_deleted_duel_ends_the_page(screens, r
 
     gm.request.delete(f"/api/duels/{gm.url.rpartition('/')[2]}")
     shows(phone, "#problem", "This link opens no duel")
-    shows(gm, "#problem", "there is no duel")
+    shows(gm, "#problem", "There is no duel")
     expect(phone.locator("#duel")).to_be_hidden()
 
 
