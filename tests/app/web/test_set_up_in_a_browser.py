@@ -113,7 +113,7 @@ def test_what_the_form_shows_is_kept_and_played(screens):
         "#heading",
         "At 0 hit points; Damage: The winner rolls effort; Hits for Strike, Grapple, Deflect: 3",
     )
-    click(gm, "Roll for me")
+    shows(gm, "#needs", "Captain's flurry")
     shows(gm, "#needs", "Baron's flurry")
 
     gm.get_by_role("link", name="New duel").click()

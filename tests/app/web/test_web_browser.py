@@ -709,7 +709,7 @@ def test_a_conflict_on_the_phone_takes_successes_and_tells_the_compromise(screen
         is_usable(page)
         click(page, "Play the script")
     roll(guard, "Your Attack", 3)
-    roll(weasel, "Weasel's Attack", 2)
+    roll(weasel, "Your Attack", 2)
     shows(guard, "#so-far", "Second action")
     roll(guard, "Your Attack", 2)
     shows(guard, "#round", "owes a minor compromise: 2 of 6 disposition lost")

@@ -134,7 +134,7 @@ def test_a_model_is_picked_and_played_in_a_browser(models, touche_home, tmp_path
             page.locator("#skill").fill("35")
             page.reload()
             expect(menu).to_have_value(f"model/{DUKE}")
-            expect(page.locator("#odds")).to_contain_text("perfectly")
+            expect(page.locator("#odds")).to_contain_text("perfect play")
             page.screenshot(path=tmp_path / "set-up.png", full_page=True)
             page.get_by_role("button", name="Run the duel").click()
             expect(page.locator("main")).to_contain_text(f"name {DUKE}, skill 35, style berserker")
