@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from itertools import takewhile
 from random import Random
 
 import pytest
@@ -14,6 +15,7 @@ from commands import TOUCHE, output, rules, saved
 from forking import Forked
 from table_cases import Seated, Whim, play, small, stored
 
+from touche.play.results import typed_lines
 from touche.play.service import open_service
 from touche.play.store import Store, StoreError, database_path
 
@@ -42,8 +44,13 @@ def assert_kept(shown, number):
     whole = shown.rpartition("\n")[0]
     story = whole[re.search(r"^(Round|Bout) \d|\Z", whole, re.MULTILINE).start() :].splitlines()
     story = [line for line in story if not re.match(r"WHIM|Error|.*(script|card \(.*|\(\d*d\d+\)): ", line)]
-    assert "\n".join(story).strip() in output("duels", "replay", number)
-    playthrough = stored(number).playthrough
+    # A typed die is shown back at once. The replay tells it only with the rest of its exchange.
+    is_echo = re.compile(r"\S.*: (d20 \d+|\d+ damage)").match
+    told = "\n".join(line for line in story if not is_echo(line) and not line.startswith("Now: ")).strip()
+    replay, playthrough = output("duels", "replay", number), stored(number).playthrough
+    assert told in replay
+    if last_echoes := set(takewhile(is_echo, reversed(story))):
+        assert last_echoes <= set(typed_lines(playthrough)) or "exchange" in replay.partition(told)[2]
     kept = [played.round.choices[1] for played in playthrough.rounds] + (
         [playthrough.plan.yes] if playthrough.plan else []
     )
