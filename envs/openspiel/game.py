@@ -119,7 +119,8 @@ class DuelGame(pyspiel.Game):
 def _duel_of(parameters: dict[str, Any]) -> Duel:
     if parameters["record"]:
         return read_duel_record(json.loads(bytes.fromhex(parameters["record"][1:])))
-    return load_duel(*(parameters[name] or None for name in ("variant", "a", "b", "rules")))
+    a, b, rules = (parameters[name] or None for name in ("a", "b", "rules"))
+    return load_duel(parameters["variant"], a, b, rules)
 
 
 class DuelState(pyspiel.State):

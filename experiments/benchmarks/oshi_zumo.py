@@ -8,7 +8,7 @@ gone.
 from functools import cached_property
 from typing import NamedTuple
 
-from touche.games import Duel, Keys, Move, Number, Roller, Slot
+from touche.games import Duel, Keys, Move, Number, Roller, Slot  # pyright: ignore[reportMissingImports]
 
 
 class Rules(Keys):

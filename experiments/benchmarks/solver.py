@@ -4,12 +4,14 @@ import tracemalloc
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from ...games.duelist import Duelist
 from ...games.duelist.abilities import Abilities
 from ...games.duelist.keys import DuelistRules
 from ...rules.duel import Duel
 from ...rules.odds import Floats
+from ...rules.odds.blows import BlowOdds
 from ...sheets.loading import load_duel
 from ...sheets.sheet_files import BUNDLED_ROSTER
 from ...sheets.sheet_keys import make_sheet
@@ -77,7 +79,7 @@ def unproved_solve(settings: Settings) -> Iterator[Row]:
     def ours() -> Floats:
         return method_for(with_hp(duel, hp).odds).values()[:, 0]
 
-    theirs = minmax_solver(with_hp(duel, hp).odds)
+    theirs = minmax_solver(cast(BlowOdds, with_hp(duel, hp).odds))
     if abs(ours() - theirs()).max() > 1e-8:
         raise ArithmeticError("the peer's values are not ours, so its time would mean nothing")
     yield compare(
@@ -180,7 +182,7 @@ def _density(duel: Duel, hp: int) -> float:
 
 def _plain_rate(duel: Duel, hp: int) -> float:
     # The odds are not timed, as in so small a duel they would count unfairly against the peer.
-    odds = with_hp(duel, hp).odds
+    odds = cast(BlowOdds, with_hp(duel, hp).odds)
     return odds.states / seconds(lambda: solve_plainly(odds))
 
 

@@ -81,7 +81,7 @@ def _facts(key: Key[Any], declared: Mapping[str, Key[Any]]) -> Iterator[str]:
         yield "required"
     elif isinstance(key, Number) and key.like:
         yield f"default as {key.like}"
-    elif key.is_one_line:
+    elif key.is_one_line and key.default is not None:
         yield f"default {key.text(key.default) or 'none'}"
     else:
         yield "a table, in a file"
