@@ -96,7 +96,7 @@ class Reply:
     def _stall(self, values: Floats) -> tuple[Floats, Bools]:
         """Plans that keep the duel for ever where I am losing by `values`, and [state] where they exist."""
         rounds = self._rounds
-        within = self._sign * (values - DRAW) < -_SETTLED
+        within = (self._sign * (values - DRAW) < -_SETTLED) & rounds.may_be_endless
         # Leaving is scored as -1, so a plan that is sure to stay scores exactly 0.
         leaving = np.full_like(rounds.ending_score, -1)
         while True:

@@ -19,12 +19,13 @@ memory there is one sequel, and one case.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ...rules.odds import Floats, Ints, sums_at
+from ...rules.odds import Bools, Floats, Ints, sums_at
 from ...rules.odds.graph import GraphOdds
 from ...rules.position import A, B
 from ..memory import numbered_with_memory
@@ -137,6 +138,20 @@ class Rounds:
         for layer, pairs in zip(self._layers[::-1], self._pairs[::-1], strict=True):
             highest = np.maximum.reduceat(highest[layer.indices], layer.indptr[:-1:pairs])
         return highest[self._split(np.arange(self.odds.states))[0]]
+
+    def leads_to(self, places: Bools) -> Bools:
+        """[state] Whether any choices and dice can lead from it to one of some `places` in a round."""
+        return self.highest_after(places.astype(np.float64), np.zeros_like(self.ending_score)) > 0
+
+    @cached_property
+    def may_be_endless(self) -> Bools:
+        """[place] Whether any choices and dice at all can keep the duel going for ever from there."""
+        going_on = np.ones(self.places, dtype=bool)
+        while True:
+            for_longer = self.mean_by_place(1.0 * self.leads_to(going_on)) > 0
+            if (for_longer == going_on).all():
+                return going_on
+            going_on = for_longer
 
     # Forwards.
 
