@@ -18,7 +18,7 @@ from ..rules.errors import InputError, located, shown
 from ..rules.odds import Bools, Ints
 from ..rules.position import A, B
 from ..solver.branches import NO_GUESS
-from ..solver.jit import Records
+from ..solver.jit import Records, SteadyCaller
 from .options import refuse_unknown_options
 from .setups import DuelOptions, Setup, against, pooled_duels, self_play
 from .starts import Start, read_starts
@@ -164,6 +164,8 @@ class Engine:
         records["next_memory_start"] = self._plans.next_memory_starts
         records["plans_start"] = self._plans.plans_starts
         self._setup_records = records
+        # Working out the types of the tables at every call would be much of the time of a single step.
+        self._advance_kernel = SteadyCaller(kernel.advance)
 
     def keep_features(self, names: Sequence[str]) -> None:
         """From now on, observations have just these features, in this order.
@@ -248,13 +250,13 @@ class Engine:
             np.empty(self.count, bool),
             np.empty(self.count, bool),
         )
-        unplanned = kernel.advance(
+        unplanned = self._advance_kernel(
             self._tables,
             self._plans.arrays,
             self._setup_records,
             self._states,
             self._history,
-            actions,
+            np.ascontiguousarray(actions, np.int64),
             *step,
             self.revealed,
             stepping,

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 from numba.core import config
 
 from .blocks import LANES, aligned_zeros, padded
+from .steady import SteadyCaller
 
 _CONFIG: Any = config
 
@@ -56,6 +57,7 @@ def usable_cores() -> int:
 __all__ = [
     "LANES",
     "Records",
+    "SteadyCaller",
     "aligned_zeros",
     "copy_into",
     "filled",
