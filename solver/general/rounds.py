@@ -148,7 +148,7 @@ class Rounds:
         """[place] Whether any choices and dice at all can keep the duel going for ever from there."""
         going_on = np.ones(self.places, dtype=bool)
         while True:
-            for_longer = self.mean_by_place(1.0 * self.leads_to(going_on)) > 0
+            for_longer = self.mean_by_place(self.leads_to(going_on).astype(np.float64)) > 0
             if (for_longer == going_on).all():
                 return going_on
             going_on = for_longer
