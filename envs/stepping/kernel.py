@@ -26,12 +26,12 @@ import numpy as np
 
 from ...agents.observations import LIFE, Singles
 from ...rules.odds import Bools, Ints
-from ...rules.odds.graph import A_IS_HIT, B_IS_HIT
+from ...rules.odds.graph import A_IS_HIT, B_IS_HIT, HIT_CASES
 from ...rules.position import A, B
 from ...solver.branches import NO_GUESS, branch_of
 from ...solver.jit import Records, copy_into, inlined, kernel, lean
 from .draws import draw, draw_two, draw_unless_certain, random_below
-from .tables import HIT_CASES, NOTHING_NEXT, Layout, Tables
+from .tables import NOTHING_NEXT, Layout, Tables
 
 # In place of the learner's side, where both sides learn.
 BOTH = 2

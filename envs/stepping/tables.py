@@ -15,7 +15,7 @@ from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.odds import Bools, Ints, Odds
 from ...rules.odds.blows import BlowOdds
-from ...rules.odds.graph import GraphOdds
+from ...rules.odds.graph import HIT_CASES, GraphOdds
 from ...rules.odds.timed import TimedOdds
 from ...rules.position import A, B
 from ...solver.jit import Records
@@ -62,8 +62,6 @@ _LANDING = np.dtype(
 )
 # In `next`, for an ending.
 NOTHING_NEXT = -1
-# An edge is drawn as its landing times this, plus its `Layer.struck`.
-HIT_CASES = 4
 
 
 class Tables(NamedTuple):
@@ -275,6 +273,7 @@ def _add_edges(
         first_open = sum(map(len, parts[:-1]))
         landing = first_landing + np.where(layer.target < 0, ~layer.target, first_open + layer.target)
         pairs = layer.moves**2
+        # One draw must give both where an edge leads and who is hit.
         edges = landing * HIT_CASES + layer.struck
         first_edges = distributions.add(layer.nodes * pairs, layer.source, edges, layer.chance)
         parts.append(np.zeros(layer.nodes, _LANDING))

@@ -15,6 +15,8 @@ from . import Floats, Ints, Odds
 
 # The bits of `Layer.struck`.
 A_IS_HIT, B_IS_HIT = 1, 2
+# How many values `Layer.struck` can have.
+HIT_CASES = 4
 
 
 class Layer(NamedTuple):

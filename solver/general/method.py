@@ -5,9 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
-import psutil
 
-from ...rules.errors import InputError
 from ...rules.odds import Bools, Floats, Ints
 from ...rules.odds.graph import GraphOdds
 from ...rules.position import A, B
@@ -17,6 +15,7 @@ from ..flow import Flow
 from ..memory import numbered_with_memory
 from ..method import ALL, Method, Payoffs, Response, Some
 from ..mixes import Mixes, Strategy
+from ..room import check_room
 from .iteration import solve_rounds
 from .meeting import flow_of, meet
 from .reply import Reply
@@ -24,7 +23,6 @@ from .rounds import Rounds
 
 # So many strategies, or arrays of their size, are held at once at the most.
 _STRATEGIES_HELD = 10
-_GIB = 2**30
 
 
 class GeneralMethod(Method):
@@ -42,12 +40,7 @@ class GeneralMethod(Method):
         """The duel as a linear map. All work starts here, so this is where memory is checked."""
         odds = self.odds
         needed = _STRATEGIES_HELD * odds.states * branch_count(odds.moves) * odds.choices * 8
-        free = psutil.virtual_memory().available
-        if needed > 0.8 * free:
-            raise InputError(
-                f"this duel has {odds.states:,} states and needs about {needed / _GIB:,.1f} GiB of memory, "
-                f"but {free / _GIB:,.1f} GiB is free. Make it smaller, or use an agent with less memory."
-            )
+        check_room(odds.states, needed, "Make it smaller, or use an agent with less memory.")
         return Rounds(self._graph, self._next_memory)
 
     def equilibrium(self, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:

@@ -26,7 +26,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ...rules.odds import Bools, Floats, Ints, sums_at
-from ...rules.odds.graph import GraphOdds
+from ...rules.odds.graph import HIT_CASES, GraphOdds
 from ...rules.position import A, B
 from ..memory import numbered_with_memory
 
@@ -35,7 +35,6 @@ Sparse = Any
 
 # States are taken so many payoffs at a time, which then stay in the processor's cache.
 _BATCH_PAYOFFS = 2**18
-_HIT_CASES = 4
 
 
 class Rounds:
@@ -278,7 +277,7 @@ class Rounds:
 def _sequels(next_memory: Ints) -> tuple[Ints, Ints]:
     """The sequels as [sequel, case], and [memory, A's choice, B's choice] the number of each one."""
     # The last two axes, whether B was hit and whether A was, are numbered as `Layer.struck` is.
-    by_case = next_memory.reshape(-1, _HIT_CASES)
+    by_case = next_memory.reshape(-1, HIT_CASES)
     if (by_case == by_case[:, :1]).all():
         by_case = by_case[:, :1]
     codes = np.ravel_multi_index(tuple(by_case.T), (len(next_memory),) * by_case.shape[1])

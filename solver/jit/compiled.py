@@ -9,6 +9,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from .kernel_cache import KernelCache
+from .steady import SteadyCaller
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -49,16 +50,7 @@ def steady_kernel(function: Function) -> Function:
 
     Nothing checks that they do. Working out the types at every call would cost more than a short row.
     """
-    dispatcher: Any = kernel(function)
-    compiled: Callable[..., Any] | None = None
-
-    def call(*arguments: object) -> Any:
-        nonlocal compiled
-        if compiled is None:
-            compiled = cast(Callable[..., Any], dispatcher.compile(tuple(map(numba.typeof, arguments))))
-        return compiled(*arguments)
-
-    return cast(Function, call)
+    return cast(Function, SteadyCaller(kernel(function)))
 
 
 class _CompileNotice(event.Listener):

@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 from ...rules.errors import InputError
@@ -22,6 +21,7 @@ from ..memory import with_memory
 from ..method import Method, Payoffs, Response
 from ..mixes import Mixes, Strategy, pure_mixes
 from ..packing import MAX_CHOICES, option_parts
+from ..room import check_room
 from .flow import follow
 from .induction import Begun, Induction
 from .model import Blows, Model, lay_out
@@ -35,7 +35,6 @@ _WORTH_HALVING = 150_000
 _FIRST_SHARE = 0.53
 # A duel whose proof leaves a larger gap than this is solved again, with more care.
 _SUSPECT_GAP = 1e-7
-_GIB = 2**30
 
 
 class RowSolver(Protocol):
@@ -212,12 +211,8 @@ def _check_memory(odds: Odds, phases_in_chain: int) -> None:
     strategies = 2 * odds.states * (4 + 10 * min(odds.choices, 6))
     grids = 6 * odds.life[A] * odds.life[B] * odds.phases * 8
     chains = 3 * phases_in_chain * odds.phases * 8
-    needed, free = strategies + grids + chains, psutil.virtual_memory().available
-    if needed > 0.8 * free:
-        raise InputError(
-            f"this duel has {odds.states:,} states and needs about {needed / _GIB:,.1f} GiB of memory, but "
-            f"{free / _GIB:,.1f} GiB is free. Use fewer hit points, dice or rounds, or fewer house rules."
-        )
+    mend = "Use fewer hit points, dice or rounds, or fewer house rules."
+    check_room(odds.states, strategies + grids + chains, mend)
 
 
 def _row_of_options(options: NDArray[np.int32], guessing: Bools, life_a: int) -> Mixes:
