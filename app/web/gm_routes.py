@@ -31,6 +31,7 @@ from .live import Live
 from .matchup import Matchup, describe_matchup, fullest_figures, game_choices
 from .odds import Odds, odds_of
 from .rematch import SEEDS, rematch_of
+from .replies import GmView
 from .requests import (
     DEFAULT_GAME,
     DEFAULT_PRESET,
@@ -48,7 +49,6 @@ from .review_view import review_view
 from .roster import ROSTER_LOCK, roster_listing
 from .routing import REFUSALS, After, InHall, Wait
 from .solo import mark_alone, solo_page
-from .views import GmView
 from .wording import without_terminal
 from .work import states_of
 

@@ -13,7 +13,7 @@ from ...rules.position import SIDES
 from ...solver.equilibrium import Progress
 from .access import Access
 from .live import Live
-from .views import SeatView
+from .replies import SeatView
 from .work import MAX_STATES, Work
 
 # The most seconds for which a long poll may ask to wait.

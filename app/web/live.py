@@ -19,22 +19,10 @@ from ...rules.position import SIDES, A, Position, read_side, score_for
 from ...solver.equilibrium import Progress
 from ...solver.solution import solve
 from .access import GM, Access, new_token
+from .replies import AddressView, GmView, PassageView, SeatView, TellView
 from .requests import Answer, Order
 from .solo import is_alone
-from .views import (
-    AddressView,
-    GmView,
-    PassageView,
-    SeatView,
-    TellView,
-    adjustable_name,
-    corrections_of,
-    is_showing,
-    passage_view,
-    public_view,
-    secrets_of,
-    turn_of,
-)
+from .views import adjustable_name, corrections_of, is_showing, passage_view, public_view, secrets_of, turn_of
 from .work import check_size
 
 _GONE_ON = "the duel has gone on since you saw it, so nothing was done. Look again."

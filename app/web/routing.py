@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Request
 
 from .hall import LONGEST_WAIT, Hall
-from .views import Problem, Unfinished
+from .replies import Problem, Unfinished
 
 
 async def _hall(request: Request) -> Hall:

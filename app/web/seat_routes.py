@@ -13,10 +13,10 @@ from ...rules.errors import InputError
 from .hall import Hall
 from .live import Live, WrongAnswerError
 from .rematch import rematch_of
+from .replies import SeatView
 from .requests import Answer
 from .review_view import review_view
 from .routing import REFUSALS, After, InHall, Wait
-from .views import SeatView
 from .work import BusyError
 
 Token = Annotated[str, Path(max_length=100)]

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from web_cases import SHEET, answer, ask, duel, in_process, order, seat, start
 
-from touche.app.web.views import GmView, SeatView
+from touche.app.web.replies import GmView, SeatView
 from touche.play.npc import Npc
 from touche.rules.match import Plan
 
