@@ -48,7 +48,7 @@ from .requests import (
 from .review_view import review_view
 from .roster import ROSTER_LOCK, roster_listing
 from .routing import REFUSALS, After, InHall, Wait
-from .solo import mark_alone, solo_page
+from .solo import mark, may_play_alone, solo_page
 from .wording import without_terminal
 from .work import states_of
 
@@ -173,9 +173,17 @@ async def _explored(asked: DuelRequest, hall: Hall) -> tuple[ValueMap, Solution]
 
 @router.get("/duels")
 def saved_duels(hall: InHall) -> list[dict[str, Any]]:
-    """Every saved duel, the oldest first. One that is played alone has the path of its `solo_page`."""
-    store = hall.service.store
-    return [duel | {"solo_page": solo_page(store, duel["number"])} for duel in hall.service.summaries()]
+    """Every saved duel, the oldest first.
+
+    One that is played alone has the path of its `solo_page`. `may_play_alone` is also true of a duel against
+    an NPC that is not known to have a game master.
+    """
+    store, duels = hall.service.store, hall.service.summaries()
+    for duel in duels:
+        number, is_readable = duel["number"], bool(duel["variant"])
+        duel["solo_page"] = solo_page(store, number)
+        duel["may_play_alone"] = is_readable and may_play_alone(store, number)
+    return duels
 
 
 @router.post("/duels")
@@ -207,8 +215,7 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
             key=key,
             progress=progress,
         )
-        if asked.alone:
-            mark_alone(service.store, sitting.number)
+        mark(service.store, sitting.number, alone=asked.alone)
         return Live(service, sitting, hall.access, progress)
 
     if key not in hall.seating and (number := await run_in_threadpool(started_earlier)):
@@ -241,6 +248,13 @@ async def answer_for_anyone(number: Number, answer: Answer, hall: InHall) -> GmV
 async def give_order(number: Number, order: Order, hall: InHall) -> GmView:
     """Undo, set hit points, have a side yield or be spared, or show the players the odds."""
     return _as_gm(await hall.act(number, lambda live: live.order(order)))
+
+
+@router.post("/duels/{number}/alone")
+async def play_alone(number: Number, hall: InHall) -> dict[str, str]:
+    """Go on alone with a duel that began elsewhere, and give the path of the player's `page`."""
+    live = await hall.live(number)
+    return {"page": await run_in_threadpool(live.play_alone)}
 
 
 @router.post("/duels/{number}/rematch")

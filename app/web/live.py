@@ -21,7 +21,7 @@ from ...solver.solution import solve
 from .access import GM, Access, new_token
 from .replies import AddressView, GmView, PassageView, SeatView, TellView
 from .requests import Answer, Order
-from .solo import is_alone
+from .solo import is_alone, mark, may_play_alone, seat_page
 from .views import adjustable_name, corrections_of, is_showing, passage_view, public_view, secrets_of, turn_of
 from .work import check_size
 
@@ -30,6 +30,11 @@ _GONE_ON = "the duel has gone on since you saw it, so nothing was done. Look aga
 
 class WrongAnswerError(InputError):
     """An answer cannot be used. The message speaks only of what was typed, so a player may read it."""
+
+
+def rematch_key(number: int) -> str:
+    """The key under which a duel's rematch is saved."""
+    return f"rematch of {number}"
 
 
 class Live:
@@ -83,7 +88,27 @@ class Live:
         """What a seat may see now. For the game master it is a `GmView`."""
         with self._lock:
             self._current()
-            return self._view(seat)
+            view = self._view(seat)
+            # A rematch adds no event to this duel, so it cannot be kept with the view of a version.
+            page = self._rematch_page(seat) if view.winner and seat != GM else None
+            return view.model_copy(update={"rematch_page": page}) if page else view
+
+    def play_alone(self) -> str:
+        """Make this a duel that is played alone, and give the path of the player's page.
+
+        Raises:
+            ConflictError: It has a game master or a second player.
+        """
+        store, number = self._service.store, self.sitting.number
+        with self._lock:
+            if not may_play_alone(store, number):
+                raise ConflictError(
+                    "this duel has a game master or a second player, so it is not played alone."
+                )
+            mark(store, number, alone=True)
+            self.is_alone = True
+            self._views.clear()
+        return seat_page(store, number, SIDES[A])
 
     def answer(self, seat: str, answer: Answer) -> SeatView:
         """Take a seat's answer, unless it has been taken already, and give that seat's view.
@@ -138,6 +163,11 @@ class Live:
         if self._service.store.length(self.sitting.number) != self.version:
             self.sitting = self._service.open(self.sitting.number, self.sitting.npc)
         return self.sitting
+
+    def _rematch_page(self, seat: str) -> str | None:
+        store = self._service.store
+        rematch, _ = store.seat_of(rematch_key(self.sitting.number)) or (None, "")
+        return seat_page(store, rematch, seat) if rematch else None
 
     def _act(self, action: Event) -> None:
         try:

@@ -8,8 +8,8 @@ from ...play.store import ConflictError
 from ...rules.position import read_side
 from ...solver.equilibrium import Progress
 from .hall import Hall
-from .live import Live
-from .solo import mark_alone
+from .live import Live, rematch_key
+from .solo import mark
 from .views import is_showing
 
 # There are too many seeds for a player to try each against the dice, yet JavaScript holds each exactly.
@@ -29,7 +29,7 @@ async def rematch_of(live: Live, hall: Hall) -> Live:
     sitting = await run_in_threadpool(live.current)
     if sitting.playthrough.score is None:
         raise ConflictError("the duel is not over, so it has no rematch yet.")
-    key = f"rematch of {sitting.number}"
+    key = rematch_key(sitting.number)
 
     def start(progress: Progress) -> Live:
         if found := service.store.seat_of(key):
@@ -48,8 +48,7 @@ async def rematch_of(live: Live, hall: Hall) -> Live:
             key=key,
             progress=progress,
         )
-        if live.is_alone:
-            mark_alone(service.store, rematch.number)
+        mark(service.store, rematch.number, alone=live.is_alone)
         if is_showing(sitting.playthrough):
             rematch = service.act(rematch, {"kind": "show", "on": True})
         return Live(service, rematch, hall.access, progress)

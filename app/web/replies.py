@@ -186,6 +186,8 @@ class SeatView(BaseModel):
     winner: str | None
     """Once it is over: a, b or draw."""
     closing: list[str]
+    rematch_page: str | None = None
+    """For a player, once a rematch has begun: the path of the same seat's page in it."""
     npc: str | None = None
     """For the GM alone: it holds the skill, and may name a file."""
     chances: list[float] | None = None

@@ -1,14 +1,22 @@
-"""A real `touche serve`, and the browser pages that are open on it."""
+"""A server, the browser pages that are open on it, and the fixtures that give them."""
 
 import os
 import re
 import subprocess
+from functools import cache
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import pytest
+from browsers import chromium
 from commands import TOUCHE
+from web_cases import on_loopback
 
-PATIENCE_MS = 120_000
-"""The first solve may have to compile."""
+from touche.app.web.odds import odds_of
+from touche.sheets import load_duel
+from touche.sheets.style_files import DEFAULT_STYLE, load_style
+
+PATIENCE_MS = 30_000
 LAPTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
 
 
@@ -59,3 +67,45 @@ class Screens:
     def _requested(self, request):
         if not request.url.removeprefix("blob:").startswith(f"{self.server.url}/"):
             self.faults.append(request.url)
+
+
+@cache
+def compile_solver():
+    """Compiling can outlast a page's patience, so it is done first. A server reads the result from disk."""
+    for game in ("duelist", "flurry"):
+        odds_of(load_duel(game), load_style(DEFAULT_STYLE), 50, lambda *_: None)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        compile_solver()
+        yield browser
+
+
+@pytest.fixture
+def server():
+    """One in this process. A file that needs a real `touche serve` has its own fixture of this name."""
+    with on_loopback() as client:
+        yield SimpleNamespace(url=client.app.state.hall.access.local_url, client=client)
+
+
+@pytest.fixture
+def screens(browser, server):
+    screens = Screens(browser, server)
+    yield screens
+    for context in browser.contexts:
+        context.close()
+    assert screens.faults == []
+
+
+def expect(within, selector=None):
+    """Playwright's assertions on a page or a locator, or on the part of it that a selector finds."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE_MS)
+    return expect(within.locator(selector) if selector else within)
+
+
+def shows(page, selector, text):
+    expect(page, selector).to_contain_text(text)

@@ -17,6 +17,8 @@ const showSolo = soloPage(path);
 let roundsShown = null;
 
 function show(view) {
+  // A phone follows the game master to a rematch. One who plays alone may be looking back, and has a button.
+  if (view.rematch_page && !view.alone) return location.replace(view.rematch_page);
   $("duel").hidden = false;
   showBoard(view);
   showNeeds(duel);

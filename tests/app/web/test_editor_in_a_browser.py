@@ -1,12 +1,9 @@
 """A game master's own characters, from a paste or a file to a duel, in Chromium."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
-from browsers import chromium
-from screens import PATIENCE_MS, PHONE, Screens
-from web_cases import on_loopback
+from screens import PHONE, expect
 
 from touche.sheets import load_sheet
 from touche.sheets.user_roster import list_roster
@@ -22,29 +19,6 @@ DROP = """([name, bytes]) => {
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def screens(browser):
-    with on_loopback() as client:
-        screens = Screens(browser, SimpleNamespace(url=str(client.base_url).rstrip("/"), client=client))
-        yield screens
-        for context in browser.contexts:
-            context.close()
-    assert screens.faults == []
-
-
-def expect(page, selector):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=PATIENCE_MS)
-    return expect(page.locator(selector))
 
 
 def click(page, name):

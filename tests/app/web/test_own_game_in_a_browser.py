@@ -3,9 +3,8 @@
 import re
 
 import pytest
-from browsers import chromium
 from commands import ROOT, output, saved
-from screens import PATIENCE_MS, Screens, Server
+from screens import Server, expect
 
 pytestmark = pytest.mark.slow
 
@@ -14,14 +13,11 @@ GAME, MENDED_LINE = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
 
 
 @pytest.fixture
-def screens(touche_home):
+def server(touche_home):
     server = Server(touche_home)
-    with chromium() as browser:
-        server.start()
-        try:
-            yield Screens(browser, server)
-        finally:
-            server.kill()
+    server.start()
+    yield server
+    server.kill()
 
 
 def test_the_search_finds_the_dead_move(tmp_path):
@@ -31,9 +27,6 @@ def test_the_search_finds_the_dead_move(tmp_path):
 
 
 def test_it_is_played_to_the_end(screens, touche_home, tmp_path):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=PATIENCE_MS)
     folder = touche_home / "games"
     folder.mkdir()
     saved(folder, "stamina.py", re.sub(r" *lunge_damage = Number.*\n", MENDED_LINE, GAME))

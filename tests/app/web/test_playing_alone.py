@@ -3,9 +3,11 @@
 import re
 
 import pytest
-from browsers import chromium
-from screens import PATIENCE_MS, PHONE, Screens, Server
-from web_cases import ask, duel, in_process, refusal, seat, start
+from screens import PHONE, expect, shows
+from web_cases import ask, duel, in_process, refusal, seat, send, start, token
+
+from touche.play.npc import npc_record
+from touche.sheets import load_duel
 
 
 @pytest.fixture
@@ -46,23 +48,59 @@ def test_a_rematch_keeps_every_setting_and_starts_once(client):
     assert client.post(f"{duel(first)}/rematch", json={}).json()["number"] == 3
 
 
+def begun_in_the_terminal(client):
+    return client.app.state.hall.service.start(load_duel("flurry"), npc_record("noble")).number
+
+
+def test_only_a_duel_with_an_npc_and_no_known_game_master_can_go_on_alone(client):
+    start(client), start(client, opponent="person"), begun_in_the_terminal(client)
+    assert [each["may_play_alone"] for each in ask(client, "/api/duels")] == [False, False, True]
+    for number in (1, 2):
+        refusal(send(client, f"/api/duels/{number}/alone", {}), 409)
+    view = ask(client, "/api/duels/3")
+    assert not ask(client, seat(view))["alone"]
+    for _ in range(2):
+        assert ask(client, "/api/duels/3/alone", {}) == {"page": f"/play/{token(view)}"}
+    assert ask(client, seat(view))["alone"]
+    assert ask(client, "/api/duels")[2]["solo_page"] == f"/play/{token(view)}"
+
+
+def test_each_seat_is_led_to_the_same_seat_of_the_rematch(client):
+    first = ended(client, start(client, opponent="person"))
+    assert ask(client, seat(first))["rematch_page"] is None
+    second = ask(client, f"{duel(first)}/rematch", {})
+    for side, other in ("ab", "ba"):
+        told = client.get(seat(first, side))
+        assert told.json()["rematch_page"] == f"/play/{token(second, side)}"
+        assert token(second, other) not in told.text
+        assert not ask(client, seat(second, side))["alone"]
+    client.delete(duel(second))
+    assert ask(client, seat(first))["rematch_page"] is None
+
+
 @pytest.mark.slow
-def test_an_evening_alone_on_a_phone(tmp_path):
-    server = Server(tmp_path)
-    with chromium() as browser:
-        server.start()
-        try:
-            screens = Screens(browser, server)
-            play_alone(screens.open(size=PHONE), tmp_path)
-            assert screens.faults == []
-        finally:
-            server.kill()
+def test_a_duel_from_the_terminal_asks_who_resumes_it_and_a_phone_follows_the_rematch(screens):
+    for _ in range(2):
+        begun_in_the_terminal(screens.server.client)
+    page = screens.open("/#saved", PHONE)
+    page.get_by_role("button", name="Resume alone: 1.").click()
+    shows(page, "#primer", "You are Captain")
+    expect(page, "#secrets").to_have_count(0)
+
+    gm = screens.open("/#saved")
+    gm.get_by_role("link", name="Resume as game master: 2.").click()
+    shows(gm, "#secrets", "Baron has committed")
+    phone = screens.seat(gm, "Captain")
+    gm.get_by_role("button", name="yields").click()
+    shows(phone, "#round", "Captain wins")
+    gm.get_by_role("button", name="Rematch").click()
+    shows(phone, "#round", "Bout 1")
+    expect(gm.get_by_role("textbox", name="Captain's link")).to_have_value(phone.url)
 
 
-def play_alone(page, pictures):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=PATIENCE_MS)
+@pytest.mark.slow
+def test_an_evening_alone_on_a_phone(screens, tmp_path):
+    page = screens.open(size=PHONE)
 
     def button(name):
         return page.get_by_role("button", name=name)
@@ -74,7 +112,7 @@ def play_alone(page, pictures):
     button("Play alone").click()
     expect(page.get_by_text("You are Captain, against Baron.")).to_be_visible()
     expect(page.locator("#primer").get_by_text("The first to take 2 bouts wins.")).to_be_visible()
-    page.screenshot(path=pictures / "start.png", full_page=True)
+    page.screenshot(path=tmp_path / "start.png", full_page=True)
 
     # The way back to a duel leads to the same page, and never behind the screen.
     first_duel = page.url
@@ -93,7 +131,7 @@ def play_alone(page, pictures):
         expect(page.locator("#reveal")).to_contain_text(f"Bout {bout} revealed")
     expect(page.locator("#review")).to_contain_text("to do differently")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    page.screenshot(path=pictures / "end.png", full_page=True)
+    page.screenshot(path=tmp_path / "end.png", full_page=True)
 
     button("Rematch").click()
     expect(page).not_to_have_url(first_duel)

@@ -1,12 +1,9 @@
 """Set-up and Explore in Chromium, as a game master uses them before a duel."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
-from browsers import chromium
-from screens import PATIENCE_MS, PHONE, Screens
-from web_cases import on_loopback
+from screens import PHONE, expect, shows
 
 from touche.rules.text import percent
 from touche.sheets import load_duel
@@ -18,31 +15,8 @@ TERMINAL = re.compile(r"--[a-z]|touche [a-z]|[a-z]=|[a-z]_[a-z]|overrides|\.toml
 FITS = "(box) => box.scrollWidth <= box.clientWidth"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def screens(browser):
-    with on_loopback() as client:
-        screens = Screens(browser, SimpleNamespace(url=client.app.state.hall.access.local_url))
-        yield screens
-        for context in browser.contexts:
-            context.close()
-    assert screens.faults == []
-
-
-def expect(locator):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=PATIENCE_MS)
-    return expect(locator)
-
-
-def shows(page, selector, text):
-    expect(page.locator(selector)).to_contain_text(text)
+def shows_plainly(page, selector, text):
+    shows(page, selector, text)
     assert not TERMINAL.search(page.locator("body").inner_text())
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
@@ -69,21 +43,21 @@ def test_what_the_form_shows_is_kept_and_played(screens):
     screens.expected.append("422")
     type_rule(gm, "Best of", "4")
     click(gm, "Run the duel")
-    shows(gm, "#start-problem", "Best of: 4 is even")
+    shows_plainly(gm, "#start-problem", "Best of: 4 is even")
     type_rule(gm, "Best of", "5")
     expect(gm.locator(".problem:not(:empty)")).to_have_count(0)
 
-    shows(gm, "#odds", "Safe player")
-    shows(gm, "#odds", "ways of playing, and not ranks")
+    shows_plainly(gm, "#odds", "Safe player")
+    shows_plainly(gm, "#odds", "ways of playing, and not ranks")
     gm.get_by_label("Should win").fill("60")
     gm.keyboard.press("Enter")
-    shows(gm, "#found-skill", "At skill")
-    shows(gm, "#found-skill", f"At skill {gm.locator('#skill').input_value()}, Captain wins")
+    shows_plainly(gm, "#found-skill", "At skill")
+    shows_plainly(gm, "#found-skill", f"At skill {gm.locator('#skill').input_value()}, Captain wins")
     expect(gm.locator("#odds b").first).to_have_text("60%")
     gm.get_by_label("Should win").fill("5")
     expect(gm.locator("#found-skill")).to_be_empty()
     click(gm, "Find it")
-    shows(gm, "#found-skill", "5% is out of reach")
+    shows_plainly(gm, "#found-skill", "5% is out of reach")
     with gm.expect_popup() as popup:
         click(gm, "Print the card")
     expect(popup.value.locator("body")).to_contain_text("Baron")
@@ -100,21 +74,21 @@ def test_what_the_form_shows_is_kept_and_played(screens):
     for tick in ticks:
         tick.check()
     pick_game(gm, "The joust")
-    shows(gm, "#no-dice", "no dice")
+    shows_plainly(gm, "#no-dice", "no dice")
     expect(ticks[0]).not_to_be_checked()
     pick_game(gm, "Flurry")
     gm.reload()
-    shows(gm, "#single-rules", "on top of any preset. The duel ends: At 0 hit points.")
+    shows_plainly(gm, "#single-rules", "on top of any preset. The duel ends: At 0 hit points.")
     for tick in ticks:
         expect(tick).to_be_checked()
     click(gm, "Run the duel")
-    shows(
+    shows_plainly(
         gm,
         "#heading",
         "At 0 hit points; Damage: The winner rolls effort; Hits for Strike, Grapple, Deflect: 3",
     )
-    shows(gm, "#needs", "Captain's flurry")
-    shows(gm, "#needs", "Baron's flurry")
+    shows_plainly(gm, "#needs", "Captain's flurry")
+    shows_plainly(gm, "#needs", "Baron's flurry")
 
     gm.get_by_role("link", name="New duel").click()
     click(gm, "Clear single rules")
@@ -126,34 +100,36 @@ def test_explore_speaks_of_the_chosen_cell_and_hand(screens):
     gm = screens.open("/#explore")
     gm.locator("#side-a").select_option("garth")
     gm.locator("#side-b").select_option("karto")
-    shows(gm, "#remarks", "Garth is the heavy favourite")
+    shows_plainly(gm, "#remarks", "Garth is the heavy favourite")
     gm.locator("#position").get_by_label("Garth's hit points").select_option(label="1")
-    shows(gm, "#remarks", re.compile("^Karto is the"))
+    shows_plainly(gm, "#remarks", re.compile("^Karto is the"))
     gm.get_by_label("Player's hit points, up to").fill("25")
     gm.keyboard.press("Tab")
-    shows(gm, "#readout", "Garth's hit points 25")
+    shows_plainly(gm, "#readout", "Garth's hit points 25")
 
     pick_game(gm, "Flurry")
-    shows(gm, "#readout", "bouts won")
+    shows_plainly(gm, "#readout", "bouts won")
     expect(gm.locator("#reach")).to_be_hidden()
     expect(gm.locator("#position")).not_to_contain_text(re.compile("guess|spent"))
     gm.get_by_label("A played card").select_option("spent")
     gm.get_by_label("The duel ends").select_option("hp")
-    shows(gm, "#readout", f"points 24, Karto's hit points 18: Garth scores {percent(solution.value, 1)}")
+    shows_plainly(
+        gm, "#readout", f"points 24, Karto's hit points 18: Garth scores {percent(solution.value, 1)}"
+    )
 
     # Either hand may be chosen first, and the other then has as many cards down.
     gm.get_by_label("Karto's spent cards").select_option(label="Strike and Grapple")
     gm.get_by_label("Garth's spent cards").select_option(label="Grapple and Deflect")
     here = solution.from_position(solution.duel.start._replace(spent_a=(1, 2), spent_b=(0, 1)))
-    shows(gm, "#readout", f"Garth scores {percent(here.value, 1)}")
+    shows_plainly(gm, "#readout", f"Garth scores {percent(here.value, 1)}")
     expect(gm.locator("#mixes .odds-line")).to_have_text(["Strike100%", "Deflect100%"])
 
     # Two points ahead before the last ride, either knight may be the one who is held to the steady seat.
     pick_game(gm, "The joust")
-    shows(gm, "#readout", "Ride 1")
+    shows_plainly(gm, "#readout", "Ride 1")
     for key in ("ArrowUp", "ArrowUp", "ArrowRight", "ArrowRight"):
         gm.locator("#map").press(key)
-    shows(gm, "#readout", "+2: Garth scores 33.3%. This is one of several positions in the cell")
+    shows_plainly(gm, "#readout", "+2: Garth scores 33.3%. This is one of several positions in the cell")
 
 
 @pytest.mark.parametrize("title", ["The joust", "The conflict"])
@@ -168,4 +144,4 @@ def test_a_table_of_moves_fits_a_phone(screens, title):
     gm.set_viewport_size(PHONE)
     expect(table).to_have_class("stacked")
     assert gm.locator("#moves .scroll").evaluate(FITS)
-    shows(gm, "#links", "this computer alone")
+    shows_plainly(gm, "#links", "this computer alone")

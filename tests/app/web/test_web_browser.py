@@ -4,9 +4,9 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from browsers import chromium, find_chromium
+from browsers import find_chromium
 from commands import ROOT
-from screens import PATIENCE_MS, PHONE, Screens, Server
+from screens import PATIENCE_MS, PHONE, Screens, Server, expect, shows
 from web_cases import on_loopback, start, token
 
 from touche.rules.text import percent
@@ -23,37 +23,11 @@ UNLABELLED = """() => [...document.querySelectorAll("input, select, textarea, bu
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("served"))
     server.start()
     yield server
     server.kill()
-
-
-@pytest.fixture
-def screens(browser, server):
-    screens = Screens(browser, server)
-    yield screens
-    for context in browser.contexts:
-        context.close()
-    assert screens.faults == []
-
-
-def expect(locator):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=PATIENCE_MS)
-    return expect(locator)
-
-
-def shows(page, selector, text):
-    expect(page.locator(selector)).to_contain_text(text)
 
 
 def click(page, name):

@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from commands import output
+from screens import expect
 from web_cases import SMALL, ask, duel, in_process, send, start
 
 import touche
@@ -110,34 +111,20 @@ def test_training_by_name_replaces_nothing(models):
 
 
 @pytest.mark.slow
-def test_a_model_is_picked_and_played_in_a_browser(models, touche_home, tmp_path):
-    from browsers import chromium
-    from screens import PATIENCE_MS, Screens, Server
-
-    server = Server(touche_home)
-    with chromium() as browser:
-        from playwright.sync_api import expect
-
-        expect.set_options(timeout=PATIENCE_MS)
-        server.start()
-        try:
-            screens = Screens(browser, server)
-            page = screens.open()
-            menu = page.get_by_label("Played by")
-            expect(page.locator("#unread-models")).to_contain_text("cracked")
-            menu.select_option(label="Your model: fencer")
-            page.get_by_role("radio", name=re.compile("^Flurry")).check()
-            expect(menu).to_have_value("noble")
-            expect(page.locator("#networks option")).to_contain_text(["playing itself", "the solver", DUKE])
-            menu.select_option(label=f"Your model: {DUKE}")
-            page.get_by_label("Style").select_option("berserker")
-            page.locator("#skill").fill("35")
-            page.reload()
-            expect(menu).to_have_value(f"model/{DUKE}")
-            expect(page.locator("#odds")).to_contain_text("perfect play")
-            page.screenshot(path=tmp_path / "set-up.png", full_page=True)
-            page.get_by_role("button", name="Run the duel").click()
-            expect(page.locator("main")).to_contain_text(f"name {DUKE}, skill 35, style berserker")
-            assert screens.faults == []
-        finally:
-            server.kill()
+def test_a_model_is_picked_and_played_in_a_browser(models, screens, tmp_path):
+    page = screens.open()
+    menu = page.get_by_label("Played by")
+    expect(page.locator("#unread-models")).to_contain_text("cracked")
+    menu.select_option(label="Your model: fencer")
+    page.get_by_role("radio", name=re.compile("^Flurry")).check()
+    expect(menu).to_have_value("noble")
+    expect(page.locator("#networks option")).to_contain_text(["playing itself", "the solver", DUKE])
+    menu.select_option(label=f"Your model: {DUKE}")
+    page.get_by_label("Style").select_option("berserker")
+    page.locator("#skill").fill("35")
+    page.reload()
+    expect(menu).to_have_value(f"model/{DUKE}")
+    expect(page.locator("#odds")).to_contain_text("perfect play")
+    page.screenshot(path=tmp_path / "set-up.png", full_page=True)
+    page.get_by_role("button", name="Run the duel").click()
+    expect(page.locator("main")).to_contain_text(f"name {DUKE}, skill 35, style berserker")

@@ -12,7 +12,8 @@ export async function openSaved(signal) {
   $("none-saved").hidden = duels.length > 0;
 }
 
-function entry({ number, started, variant, names, score, result, solo_page: soloPage }, signal) {
+function entry(duel, signal) {
+  const { number, started, variant, names, result } = duel;
   const title = `${number}. ${names.join(" against ") || "A duel"}`;
   const when = started && new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const remove = () => confirm(`Delete duel ${title}? This cannot be undone.`) && reporting($("problem"), async () => {
@@ -20,10 +21,22 @@ function entry({ number, started, variant, names, score, result, solo_page: solo
     await openSaved(signal);
     $("title").focus();
   });
-  const verb = score === null ? "Resume" : "Look back";
-  // The game master's screen would show one who plays alone what the noble has chosen.
   return el("li", {},
     el("div", {}, el("h3", {}, title), el("p", { class: "quiet" }, [capital(result), titleOf(variant), when].filter(Boolean).join(" · "))),
-    variant && el("a", { class: "button", href: soloPage ?? `#duel/${number}`, "aria-label": `${verb}: ${title}` }, verb),
-    button("Delete", remove, { "aria-label": `Delete: ${title}` }));
+    el("div", { class: "row" }, variant && waysIn(duel, title), button("Delete", remove, { "aria-label": `Delete: ${title}` })));
+}
+
+/** The game master's screen shows what the noble has chosen, so a duel that may be a solo player's asks first. */
+function waysIn({ number, score, solo_page: soloPage, may_play_alone: mayPlayAlone }, title) {
+  const verb = score === null ? "Resume" : "Look back";
+  const link = (label, href) => el("a", { class: "button", href, "aria-label": `${label}: ${title}` }, label);
+  if (soloPage) return link(verb, soloPage);
+  if (!mayPlayAlone) return link(verb, `#duel/${number}`);
+  const playAlone = () => reporting($("problem"), async () => {
+    location.assign((await request("POST", `/api/duels/${number}/alone`)).page);
+  });
+  return [
+    button(`${verb} alone`, playAlone, { "aria-label": `${verb} alone: ${title}` }),
+    link(`${verb} as game master`, `#duel/${number}`),
+  ];
 }
