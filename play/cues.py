@@ -2,6 +2,8 @@
 
 A cue follows from the position and the last round alone, and never from the choice that the noble has drawn.
 So it tells the player nothing that a best reply does not know, and every floor stays exact.
+
+The noble's choice outlasts a ruling or an undo, so its cues are those of the occasion on which it was drawn.
 """
 
 from functools import lru_cache
@@ -10,12 +12,12 @@ from typing import NamedTuple
 from ..agents.nobles.habits import Habits
 from ..rules.duel import Duel
 from ..rules.errors import InputError, shown
-from ..rules.match import reveal_of
-from ..rules.position import B, Position
+from ..rules.match import Reveal, reveal_of
+from ..rules.position import B
 from ..sheets.persona import short_names
 from ..sheets.style_files import Habit, Style
+from .entries import Played
 from .events import Event
-from .playthrough import Played
 from .service import Sitting
 
 
@@ -99,8 +101,7 @@ def cues_now(sitting: Sitting) -> tuple[str, ...]:
 
 def cues_before(sitting: Sitting, played: Played) -> tuple[str, ...]:
     """What the noble was seen to do before the choice in a finished round of this duel."""
-    last = sitting.playthrough.rounds[played.number - 2] if played.number > 1 else None
-    return _cues(sitting, _stirred(sitting, last, played.round.position))
+    return _cues(sitting, _stirred(sitting, played.number))
 
 
 def _cues(sitting: Sitting, habits: list[Habit]) -> tuple[str, ...]:
@@ -116,20 +117,28 @@ def _name(sitting: Sitting) -> str:
 def _stirred_now(sitting: Sitting) -> list[Habit]:
     playthrough = sitting.playthrough
     # Until any dice that open the round are rolled, it is not known who is ahead.
-    if playthrough.score is not None or playthrough.so_far is None:
+    if playthrough.score is not None or playthrough.plan is None:
         return []
-    rounds = playthrough.rounds
-    return _stirred(sitting, rounds[-1] if rounds else None, playthrough.position)
+    return _stirred(sitting, playthrough.round)
 
 
-def _stirred(sitting: Sitting, last: Played | None, position: Position) -> list[Habit]:
-    """The noble's habits that apply at a position, after the round `last`."""
+def _stirred(sitting: Sitting, number: int) -> list[Habit]:
+    """The noble's habits that bore on its choice for the round of this number."""
     if (style := sitting.style) is None:
         return []
-    habits = _habits(style, sitting.duel)
+    duel, playthrough = sitting.duel, sitting.playthrough
+    habits, occasion = _habits(style, duel), playthrough.occasion_of_plan(number)
+    then = _seen(duel, occasion.last)
+    now = _seen(duel, playthrough.rounds[number - 2] if number > 1 else None)
     # A style remembers only the last round, so it does not matter what it remembered before.
-    memory = habits.next_memory[(0, *map(int, reveal_of(sitting.duel, last.round, B)))] if last else 0
-    return [style.habits[number] for number in habits.stirred(position, int(memory))]
+    memory = int(habits.next_memory[(0, *map(int, then))]) if then else 0
+    stirred = [style.habits[place] for place in habits.stirred(occasion.position, memory)]
+    # A habit that answers a move which has since been undone would point the player to the wrong choice.
+    return [habit for habit in stirred if habits.calls_for(habit, then) == habits.calls_for(habit, now)]
+
+
+def _seen(duel: Duel, played: Played | None) -> Reveal | None:
+    return reveal_of(duel, played.round, B) if played else None
 
 
 @lru_cache(maxsize=32)

@@ -6,67 +6,20 @@ from copy import copy
 from random import Random
 from typing import NamedTuple
 
-from ..rules import fields
 from ..rules.duel import Duel
-from ..rules.errors import InputError, located
+from ..rules.errors import InputError
 from ..rules.match import Plan
 from ..rules.position import NOBODY, SIDES, A, B, Position, read_side, winner_of
 from ..rules.rolling import Roll, Rolled, random_faces
 from ..rules.rounds import Round, begin_round, play_exchanges
 from .dice_in_hand import DiceNeededError, Given, in_hand
+from .entries import Need, Occasion, Played, Ruling
+from .event_log import DrawnPlan, EventLog
+from .event_values import adjusted, read_bonus, read_choice, read_faces, read_guess, read_successes
 from .events import ACTIONS, MAX_EVENTS, REAL_DICE, RULINGS, Event, event_from_person
-from .possibilities import has_dice
-from .store import ConflictError
+from .store import SIGNS_OF_DAMAGE, ConflictError
 
-# The largest bonus or penalty that a side may have at once.
-MAX_BONUS = 20
-
-
-class Need(NamedTuple):
-    """Something that the duel is waiting for.
-
-    Attributes:
-        kind: "choice", "guess" or "dice".
-        side: Who must give it.
-        roll: For dice, what is to be rolled.
-    """
-
-    kind: str
-    side: int
-    roll: Roll | None = None
-
-
-class Played(NamedTuple):
-    """A finished round.
-
-    Attributes:
-        number: Which round it was, from 1.
-        guess: The move that the guesser named, if anyone held the guess.
-        round: Its choices, dice and positions.
-    """
-
-    number: int
-    guess: int | None
-    round: Round
-
-
-class Ruling(NamedTuple):
-    """A ruling of the game master.
-
-    Attributes:
-        kind: "adjust", "bonus", "yield" or "spare".
-        side: Whom it is about.
-        before: The position before it.
-        after: The position after it.
-        amount: For a bonus, how much. A penalty is below 0.
-    """
-
-    kind: str
-    side: int
-    before: Position
-    after: Position
-    amount: int = 0
-
+__all__ = ["Need", "Planner", "Played", "Playthrough", "Ruling"]
 
 # Draws the NPC's plan from the rounds so far and the position. It is never told the other side's choice.
 Planner = Callable[[Sequence[Played], Position], Plan]
@@ -78,6 +31,14 @@ class _Finished(NamedTuple):
     played: Played
     plan: Plan | None
     typed_faces: dict[Roll, Given]
+
+
+class _Commitment(NamedTuple):
+    """The NPC's plan for a round. It `is_kept` if it was drawn before an undo or a correction."""
+
+    drawn: DrawnPlan
+    taken_up: Occasion
+    is_kept: bool
 
 
 class Playthrough:
@@ -92,8 +53,6 @@ class Playthrough:
         drawing: Whether draws that the log lacks may be made. It is false for a duel that is being read.
 
     Attributes:
-        events: The log, with any draws that were made since.
-        actions: The actions that no undo has taken back.
         story: The finished rounds and the rulings, in order.
         position: Where the duel stands.
         score: A's score once the duel is over, and None until then.
@@ -104,7 +63,6 @@ class Playthrough:
         guess: The move that the guesser has named in it.
         chosen: Each side's choice in it, which is secret until both have chosen.
         in_hand: The dice that have been typed for an exchange which is still waiting for others.
-        just_undone: The action that an undo has taken back, until there is another action.
 
     Raises:
         InputError: An event breaks the rules.
@@ -127,14 +85,10 @@ class Playthrough:
         self._planner = planner
         self._drawing = drawing
 
-        self.events = list(events)
-        self.actions: list[Event] = []
-        self.just_undone: Event | None = None
-        # The draws: faces by round, side, purpose and `Roll.nth`, and plans by round.
-        self._rolls: dict[tuple[object, ...], tuple[list[int], ...]] = {}
-        self._plans: dict[int, list[Plan]] = {}
-        for event in events:
-            self._file(event)
+        self._log = EventLog(duel, events)
+        # The place in the log of the last action that has been played, and the NPC's plan for each round.
+        self._last_applied: int | None = None
+        self._commitments: dict[int, _Commitment] = {}
 
         self.story: list[Played | Ruling] = []
         self.position = duel.start
@@ -146,9 +100,23 @@ class Playthrough:
         self._finished: _Finished | None = None
         self._new_round(1)
         self._go_on()
-        for action in self.actions:
-            self._apply(action)
-            self._go_on()
+        for place in self._log.standing:
+            self._play_action(place)
+
+    @property
+    def events(self) -> list[Event]:
+        """The log, with any draws that were made since."""
+        return self._log.events
+
+    @property
+    def actions(self) -> list[Event]:
+        """The actions that no undo has taken back."""
+        return [self.events[place] for place in self._log.standing]
+
+    @property
+    def just_undone(self) -> Event | None:
+        """The action that an undo has taken back, until there is another action."""
+        return self._log.just_undone
 
     @property
     def rounds(self) -> list[Played]:
@@ -231,17 +199,31 @@ class Playthrough:
             raise InputError(f"this duel has {MAX_EVENTS:,} events, which is the limit. Start another.")
         event = event_from_person(event)
         if event["kind"] == "undo":
-            if not self.actions:
+            if not self._log.standing:
                 raise InputError("there is nothing to undo.")
             return Playthrough(self.duel, self._seed, self._typed, self._planner, [*self.events, event])
         # Going on from a copy saves replaying the whole duel for each action.
         following = self._copy()
-        following.events.append(event)
-        following._file(event)
+        following._log.add(event)
         if event["kind"] in ACTIONS:
-            following._apply(event)
-            following._go_on()
+            following._play_action(len(self.events))
         return following
+
+    def occasion_of_plan(self, number: int) -> Occasion:
+        """How the duel stood when the NPC's plan for a round was drawn. The NPC must have chosen in it.
+
+        A plan outlasts a ruling, an undo and a corrected roll, so the round may be played from elsewhere.
+        """
+        drawn, taken_up, is_kept = self._commitments[number]
+        if is_kept:
+            events = self.events[: drawn.place + 1]
+            # Opening a duel does not check the actions that were undone, so an edited log may fail here.
+            with suppress(*SIGNS_OF_DAMAGE):
+                earlier = Playthrough(
+                    self.duel, self._seed, self._typed, self._planner, events, drawing=False
+                )
+                return earlier._commitments[number].taken_up
+        return taken_up
 
     def drawn_faces(self, roll: Roll) -> list[int]:
         """What the computer rolls for a roll of this round. It is the same however often it is asked."""
@@ -254,49 +236,13 @@ class Playthrough:
         for name, value in vars(self).items():
             if type(value) in (list, dict):
                 setattr(other, name, copy(value))
-        other._plans = {number: list(plans) for number, plans in self._plans.items()}
+        other._log = self._log.copy()
         other._drawing = True
         return other
-
-    # Keeping the log.
-
-    def _file(self, event: Event) -> None:
-        """Sort an event among the actions or the draws."""
-        kind = event["kind"]
-        if kind == "undo":
-            if not self.actions:
-                raise InputError("an undo has nothing to take back.")
-            self.just_undone = self.actions.pop()
-        elif kind == "show":
-            # It changes nothing in the duel, so it is only checked.
-            fields.truth(event["on"])
-        elif kind == "reveal":
-            fields.whole(0, 10**6)(event["habit"])
-        elif kind == "roll":
-            key = event["round"], event["side"], event["purpose"], event["nth"]
-            self._rolls[key] = (*self._rolls.get(key, ()), event["faces"])
-        elif kind == "plan":
-            guess = fields.optional(self._read_guess)(event["guess"])
-            plan = Plan(guess, self._read_choice(event["yes"]), self._read_choice(event["no"]))
-            self._plans.setdefault(event["round"], []).append(plan)
-        else:
-            fields.one_of(*ACTIONS)(kind)
-            self.actions.append(event)
-            self.just_undone = None
 
     def _check_may_draw(self, kind: str) -> None:
         if not self._drawing:
             raise ValueError(f"the {kind} of round {self.round} is missing")
-
-    def _add_draw(self, event: Event) -> None:
-        self.events.append(event)
-        self._file(event)
-
-    def _read_guess(self, value: object) -> int:
-        return fields.whole(0, len(self.duel.guesses) - 1)(value)
-
-    def _read_choice(self, value: object) -> int:
-        return fields.whole(0, len(self.duel.choices) - 1)(value)
 
     # Playing rounds.
 
@@ -337,26 +283,31 @@ class Playthrough:
         if self._planner is None:
             return
         if self.plan is None:
-            self.plan = self._standing_plan() or self._draw_plan(self._planner)
+            drawn = self._standing_plan() or self._draw_plan(self._planner)
+            last = next((entry for entry in reversed(self.story) if isinstance(entry, Played)), None)
+            is_kept = drawn.follows != self._last_applied
+            self._commitments[self.round] = _Commitment(drawn, Occasion(last, self.position), is_kept)
+            self.plan = drawn.plan
         if self.plan.guess is None:
             self.chosen[B] = self.plan.yes
         elif A in self.chosen:
             self.guess = self.plan.guess
             self.chosen[B] = self.plan.yes if self.answer else self.plan.no
 
-    def _standing_plan(self) -> Plan | None:
+    def _standing_plan(self) -> DrawnPlan | None:
         """The first plan drawn for this round that the rules allow. An undo can change what they allow."""
-        for plan in self._plans.get(self.round, ()):
+        for drawn in self._log.plans.get(self.round, ()):
+            plan = drawn.plan
             fits_guess = (plan.guess is not None) == (self.guesser == B)
             if fits_guess and {plan.yes, plan.no} <= set(self.duel.legal(self.position, B)):
-                return plan
+                return drawn
         return None
 
-    def _draw_plan(self, planner: Planner) -> Plan:
+    def _draw_plan(self, planner: Planner) -> DrawnPlan:
         self._check_may_draw("plan")
         plan = planner(self.rounds, self.position)
-        self._add_draw({"kind": "plan", "round": self.round, **plan._asdict()})
-        return plan
+        self._log.add({"kind": "plan", "round": self.round, **plan._asdict()})
+        return self._log.plans[self.round][-1]
 
     def _choices_needed(self) -> Iterator[Need]:
         people = (A,) if self._planner else (A, B)
@@ -392,15 +343,21 @@ class Playthrough:
         which = {"round": self.round, "side": SIDES[roll.side], "purpose": roll.purpose, "nth": roll.nth}
         key = tuple(which.values())
         # After an undo the same roll may be asked for with other dice, and then it needs a draw of its own.
-        for faces in self._rolls.get(key, ()):
+        for faces in self._log.rolls.get(key, ()):
             with suppress(InputError):
-                return _read_faces(roll, faces)
-        if self._drawing or key not in self._rolls:
+                return read_faces(roll, faces)
+        if self._drawing or key not in self._log.rolls:
             self._check_may_draw("roll")
-            self._add_draw({"kind": "roll", **which, "faces": self.drawn_faces(roll)})
-        return _read_faces(roll, self._rolls[key][-1])
+            self._log.add({"kind": "roll", **which, "faces": self.drawn_faces(roll)})
+        return read_faces(roll, self._log.rolls[key][-1])
 
     # People's actions.
+
+    def _play_action(self, place: int) -> None:
+        """Apply the action at this place in the log, and play on."""
+        self._apply(self.events[place])
+        self._last_applied = place
+        self._go_on()
 
     def _apply(self, action: Event) -> None:
         kind, side = action["kind"], read_side(action["side"])
@@ -417,13 +374,13 @@ class Playthrough:
             state = f"not waiting for that {needed}" if self.score is None else "over"
             raise ConflictError(f"the duel is {state}, so nothing was done.")
         if need.roll and kind == "successes":
-            self._typed_faces[need.roll] = _read_successes(need.roll, action["count"])
+            self._typed_faces[need.roll] = read_successes(need.roll, action["count"])
         elif need.roll:
-            self._typed_faces[need.roll] = _read_faces(need.roll, action["faces"])
+            self._typed_faces[need.roll] = read_faces(need.roll, action["faces"])
         elif kind == "guess":
-            self.guess = self._read_guess(action["move"])
+            self.guess = read_guess(self.duel, action["move"])
         else:
-            choice = self._read_choice(action["choice"])
+            choice = read_choice(self.duel, action["choice"])
             if reason := self.duel.barred(self.position, side, self.duel.choices[choice]):
                 raise InputError(reason)
             self.chosen[side] = choice
@@ -458,51 +415,15 @@ class Playthrough:
             raise InputError(f"this {self.duel.words.round} is half rolled. Finish its dice first, or undo.")
         before, amount = self.position, 0
         if kind == "bonus":
-            amount = self._read_bonus(side, action["amount"])
+            amount = read_bonus(self.duel, side, action["amount"], self._bonus[side])
             self._bonus = _added(self._bonus, (amount, 0) if side == A else (0, amount))
         elif kind == "adjust":
-            self.position = self._adjusted(side, action["hp"])
+            self.position = adjusted(self.duel, self.position, side, action["hp"])
             self.score = self.duel.score(self.position)
         elif self.score is None:
             self.score = self.duel.score_on_yielding(self.position, side)
         self.story.append(Ruling(kind, side, before, self.position, amount))
 
-    def _read_bonus(self, side: int, given: object) -> int:
-        duel = self.duel
-        if duel.stunt is None:
-            lack = "does not say what a bonus is added to" if has_dice(duel) else "has no dice"
-            raise InputError(f"{duel.title} {lack}, so no bonus can be given.")
-        with located(f"{duel.names[side]}'s bonus"):
-            amount = fields.whole(-MAX_BONUS, MAX_BONUS)(given)
-            if amount == 0:
-                raise InputError("0 changes nothing. Give a number such as +2 or -1.")
-            if abs(total := self._bonus[side] + amount) > MAX_BONUS:
-                raise InputError(f"it would come to {total:+}, and the limit is {MAX_BONUS} either way.")
-        return amount
-
-    def _adjusted(self, side: int, count: object) -> Position:
-        """The position with one side's hit points, or whatever the duel counts, set to `count`."""
-        meter = self.duel.meter
-        if not meter.is_adjustable:
-            raise InputError(f"{meter.why_no_hit_points} Undo, or have a side yield.")
-        counts = list(meter.read(self.position))
-        with located(f"{self.duel.names[side]}'s {meter.unit}"):
-            counts[side] = fields.whole(0, meter.full[side])(count)
-        return meter.put(self.position, counts)
-
 
 def _added(pair: tuple[int, int], more: tuple[int, int], times: int = 1) -> tuple[int, int]:
     return pair[A] + times * more[A], pair[B] + times * more[B]
-
-
-def _read_successes(roll: Roll, given: object) -> int:
-    if roll.least_success is None:
-        raise InputError("this roll does not count successes. Give the face of each die.")
-    return fields.whole(0, len(roll.dice))(given)
-
-
-def _read_faces(roll: Roll, given: object) -> list[int]:
-    faces = fields.items(given)
-    if len(faces) != len(roll.dice):
-        raise InputError(f"that is {len(faces)} of {len(roll.dice)} dice. Give the face of each.")
-    return [fields.whole(1, sides)(face) for sides, face in zip(roll.dice, faces, strict=True)]

@@ -85,6 +85,7 @@ class Habits:
         self.duel = duel
         self.side = side
         self._opening_tags = self._tags(duel.slots[0])
+        self._counters = counters_of(duel)
 
         numbers = {self._recall(None, "even"): 0}
         after_round = self._number_recalls(numbers)
@@ -223,6 +224,16 @@ class Habits:
                 return "habit calls for " + " or ".join(titled(self.duel.openings[move]) for move in moves)
         return "no habit is stirred"
 
+    def calls_for(self, habit: Habit, last: Reveal | None) -> tuple[int, ...]:
+        """The openings that a habit names after the round `last`, whether or not it applies."""
+        if last is None:
+            return self._called_for(habit, None)
+        mine, theirs = last[:2]
+        opening_of = self.duel.opening_of
+        return self._called_for(
+            habit, _LastRound(opening_of(mine), opening_of(theirs), self._counters[theirs])
+        )
+
     def _number_recalls(self, numbers: dict[Recall, int]) -> Ints:
         """[my choice, their choice, dealt, taken] The next memory. New ones are added to `numbers`."""
         duel = self.duel
@@ -231,8 +242,7 @@ class Habits:
         # worked out once.
         kinds: dict[tuple[int, tuple[int, ...]], int] = {}
         kind_of = [
-            kinds.setdefault(kind, len(kinds))
-            for kind in zip(opening.tolist(), counters_of(duel), strict=True)
+            kinds.setdefault(kind, len(kinds)) for kind in zip(opening.tolist(), self._counters, strict=True)
         ]
         table = np.zeros((len(duel.openings), len(kinds), 2, 2), dtype=np.int64)
         for mine, (theirs, kind), dealt, taken in product(range(len(table)), kinds.items(), (0, 1), (0, 1)):

@@ -9,6 +9,7 @@ from noble_cases import CHARACTERS, duel_of
 from table_cases import UNDO, Seated, play, small, stored
 from web_cases import ask, duel, in_process, order, refusal, seat, send, start
 
+from touche import load_duel
 from touche.agents.nobles.dial import Dial
 from touche.agents.nobles.habits import Habits
 from touche.agents.player import opens_with
@@ -22,11 +23,13 @@ HAIR, FLOURISH = "tosses back a lock of hair.", "tries a flourish"
 DUELS = {"flurry": small("flurry", {"bouts": 5}), "duelist": small("duelist", hp=4), "joust": small("joust")}
 NOVICE = "--style", "show-off", "--skill", 0
 
+SMALL_CONFLICT = load_duel("conflict", *[{"disposition": 3, "dice": 3}] * 2)
 
-@pytest.mark.parametrize("game", ["flurry", "duelist"])
+
+@pytest.mark.parametrize("game", ["flurry", "duelist", "joust", "conflict"])
 @pytest.mark.parametrize("style", CHARACTERS)
 def test_each_cue_predicts_the_next_choice_and_less_as_skill_rises(game, style):
-    habits = Habits(load_style(style), duel_of(game), 1)
+    habits = Habits(load_style(style), SMALL_CONFLICT if game == "conflict" else duel_of(game), 1)
     views = all_views(habits.duel, 1, len(habits.recalls))
     views = views.take(habits.duel.odds.guesser[views.stage] == -1)
     dial = Dial(habits)
@@ -39,12 +42,18 @@ def test_each_cue_predicts_the_next_choice_and_less_as_skill_rises(game, style):
     for number, habit in enumerate(habits.style.habits):
         if habit.cue:
             is_shown = np.array([number in numbers for numbers in stirred])
+            if habit.play == "strike" and "strike" not in habits.duel.openings:
+                assert not is_shown.any()
+                continue
             promised = habits.urges(number)[moods, views.memory, views.stage]
             truths = [(mix * promised).sum(axis=1)[is_shown].mean() for mix in mixes]
             assert truths[0] >= 0.75, habit.cue
             if (game, style, habit.play) == ("duelist", "fencer", "offensive"):
                 # Perfect play attacks a wounded foe as often as this habit does, so there is nothing to fade.
                 assert truths == pytest.approx([0.8] * 3, abs=0.02)
+            elif game in ("joust", "conflict") and (style, habit.play) == ("fencer", "offensive"):
+                # Here perfect play does so even more often than the habit, so the cue holds for a master too.
+                assert truths[0] < truths[1] < truths[2]
             else:
                 assert all(lower > higher for lower, higher in pairwise(truths)), (habit.cue, truths)
 
@@ -88,6 +97,42 @@ def test_a_cue_waits_for_the_dice_that_open_the_round():
     shown = play("flurry", *NOVICE, "--dice", "both", typed="666\n111\n")
     assert shown.index("111") < shown.index(HAIR) < shown.index("Your card")
     assert shown.count(HAIR) == 1 and FLOURISH not in shown
+
+
+def test_a_ruling_in_mid_round_leaves_the_cue_of_the_choice_that_is_made():
+    seated = Seated(small("duelist", {"guess": "off"}), "noble:skill=0,style=berserker")
+    fresh, wounded = "Bob rolls both shoulders, and spits.", tells_of(seated.sitting)[0].cue
+    seated.type("hp b 9")
+    assert cues_now(seated.sitting) == (fresh,)
+    assert [tell.applies for tell in tells_of(seated.sitting)] == [False, True]
+    seated.type("pp")
+    for sitting in (seated.sitting, seated.service.open(1)):
+        assert passages(sitting)[-1].cues == (fresh,) and cues_now(sitting) == (wounded,)
+    # The second round's choice was drawn for a wounded noble, and it outlasts the wound.
+    seated.type("undo", "undo", "pp")
+    assert seated.playthrough.position.hp[1] > 10
+    assert cues_now(seated.sitting) == cues_now(seated.service.open(1)) == (wounded,)
+
+
+@pytest.mark.parametrize("play_word", ["counter", "repeat", "strike"])
+def test_a_certain_habit_keeps_its_cues_promise_through_undos_and_corrections(tmp_path, play_word):
+    habit = f'[[habits]]\nwhen = "not-lost"\nplay = "{play_word}"\nchance = 1\ncue = "Nods."'
+    style = saved(tmp_path, "sure.toml", habit)
+    seated = Seated(small("flurry", {"bouts": 15}), f"noble:skill=0,style={style}", typed=(0,))
+    habits, rng, cued = Habits(seated.sitting.style, seated.sitting.duel, 1), Random(1), 0
+    for _ in range(150):
+        now = seated.playthrough
+        if cues_now(seated.sitting):
+            last = reveal_of(now.duel, now.rounds[-1].round, 1) if now.rounds else None
+            assert now.plan.yes in habits.calls_for(habits.style.habits[0], last)
+            cued += 1
+        if now.actions and (now.score is not None or rng.random() < 0.4):
+            seated.do(UNDO)
+        elif now.correctable(0) and rng.random() < 0.1:
+            seated.do({"kind": "correct", "side": "a"})
+        else:
+            seated.step(rng)
+    assert cued >= 10
 
 
 def test_a_style_without_cues_still_has_tells_to_reveal(tmp_path):
