@@ -8,8 +8,9 @@ from ...play.events import Event
 from ...play.npc import shows_tells
 from ...play.orders import orders_of, question, read_answer, read_order
 from ...play.playthrough import Need, Playthrough, Ruling
+from ...play.rematch import next_meeting
 from ...play.results import taken_back, typed_lines
-from ...play.review import chance_now
+from ...play.review import chance_now, review_of, verdict
 from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
 from ...play.story import closing, opening, passages, present
@@ -26,6 +27,19 @@ _MOST_ECHOED = 200
 
 class _LeftError(Exception):
     """The player has left the duel."""
+
+
+class _RematchError(Exception):
+    """The player has left a finished duel for its rematch."""
+
+
+def play_in_terminal(service: DuelService, sitting: Sitting, *, showing: bool = False) -> None:
+    """Play a duel, and then each rematch that is asked for. The arguments are those of `TerminalDuel`."""
+    while finished := TerminalDuel(service, sitting, showing=showing).run():
+        with progress_shown("Preparing the NPC") as progress:
+            sitting = next_meeting(service, finished, progress)
+        say()
+        say(f"Rematch. {sitting.duel.words.heading()}")
 
 
 class TerminalDuel:
@@ -50,14 +64,19 @@ class TerminalDuel:
         self._printed: list[str] = []
         self._odds_are_due = showing
         self._said_of_dice: list[str] = []
+        self._has_told_why = False
 
-    def run(self) -> None:
+    def run(self) -> Sitting | None:
         """Play until the duel is over or the player leaves.
+
+        Returns:
+            The finished duel if the player asks for a rematch, and otherwise None.
 
         Raises:
             InputError: The database or the NPC's agent fails. A typo is only asked for again.
         """
         self._greet()
+        wants_rematch = False
         try:
             self._print_help()
             if not self._playthrough.story:
@@ -66,11 +85,14 @@ class TerminalDuel:
             for tell in revealed_tells(self._sitting):
                 say(f"Revealed: {tell}")
             self._play()
+        except _RematchError:
+            wants_rematch = True
         except (_LeftError, EOFError, KeyboardInterrupt):
             say()
             if self._playthrough.score is None:
                 say(f"You leave the duel: {self._duel.words.standing(self._playthrough.settled)}.")
         self._take_leave()
+        return self._sitting if wants_rematch else None
 
     @property
     def _playthrough(self) -> Playthrough:
@@ -102,10 +124,11 @@ class TerminalDuel:
             warn(f"Saved as duel {number}. Next: touche {command} {number}")
 
     def _play(self) -> None:
-        # The end waits for an order if the game master may want to undo a slip, or to spare the loser.
+        # The end waits for a person, who may want a rematch. For a script it waits only if there may be a
+        # slip to undo or a loser to spare, so that lines which are left over are not read.
         was_reopened = self._playthrough.score is not None
         has_typed_dice = bool(self._sitting.setup["typed"])
-        waits_at_end = was_reopened or has_typed_dice or self._duel.words.offers_mercy
+        waits_at_end = _is_at_keyboard() or was_reopened or has_typed_dice or self._duel.words.offers_mercy
         while True:
             self._tell_what_is_new()
             if self._playthrough.score is None:
@@ -126,10 +149,22 @@ class TerminalDuel:
             self._print_paragraph(present(playthrough)._replace(cues=cues_now(self._sitting)).lines)
         else:
             self._print_paragraph(closing(playthrough))
+        self._tell_why()
         self._print_dice_in_hand()
         if self._odds_are_due and playthrough.needs and playthrough.needs[0].kind != "dice":
             self._odds_are_due = False
             self._print_odds()
+
+    def _tell_why(self) -> None:
+        """Follow an ending with the review's opening. A script's output still ends with the result."""
+        playthrough = self._playthrough
+        is_over = playthrough.score is not None
+        if is_over and playthrough.rounds and not self._has_told_why and _is_at_keyboard():
+            review = review_of(playthrough, self._solution, self._sitting.npc)
+            say()
+            say("\n".join(verdict(self._duel, review)))
+            say()
+        self._has_told_why = is_over
 
     def _print_dice_in_hand(self) -> None:
         """While a round waits for real dice, tell what has changed, and show back what was typed."""
@@ -201,6 +236,10 @@ class TerminalDuel:
         word = text.lower()
         if word in ("q", "quit", "exit"):
             raise _LeftError
+        if word == "rematch":
+            if need:
+                raise InputError("the duel is not over. Finish it, or have a side yield.")
+            raise _RematchError
         if word in ("", "?", "h", "help"):
             self._print_help()
             orders = orders_of(self._duel, typing=bool(self._sitting.setup["typed"]))
@@ -242,7 +281,15 @@ class TerminalDuel:
 
 
 def _orders_at_end(playthrough: Playthrough) -> str:
-    return "undo or spare" if playthrough.may_spare else "undo"
+    orders = "undo or spare" if playthrough.may_spare else "undo"
+    if not _is_at_keyboard():
+        return orders
+    return f"rematch, {orders}" if playthrough.may_spare else f"rematch or {orders}"
+
+
+def _is_at_keyboard() -> bool:
+    """Whether a person is typing, as opposed to a script whose lines are piped in."""
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def _read_line(prompt: str) -> str:
@@ -250,7 +297,7 @@ def _read_line(prompt: str) -> str:
     if sys.stdin is None:
         raise _LeftError
     text = input(f"{prompt}: ").lstrip("\ufeff").strip()
-    if not sys.stdin.isatty():
+    if not _is_at_keyboard():
         # Piped input is not echoed, and without it the output could not be followed.
         say("".join(letter for letter in text[:_MOST_ECHOED] if letter.isprintable()))
     return text

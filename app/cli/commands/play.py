@@ -69,7 +69,7 @@ def play(
     from ....play.possibilities import can_be_won
     from ....play.service import open_service
     from ..opponent import opponent_named
-    from ..terminal_duel import TerminalDuel
+    from ..terminal_duel import play_in_terminal
 
     duel = duel_from(variant, a, b, rules, rule, hp)
     with located("--dice"):
@@ -96,7 +96,7 @@ def play(
             )
             notes += _lack_of_mind_game(duel, progress)
         say("\n".join(notes))
-        TerminalDuel(service, sitting, showing=show).run()
+        play_in_terminal(service, sitting, showing=show)
 
 
 def _lack_of_mind_game(duel: "Duel", progress: "Progress | None") -> list[str]:
@@ -117,7 +117,7 @@ def _lack_of_mind_game(duel: "Duel", progress: "Progress | None") -> list[str]:
 def resume(number: DuelNumber = None, show: Show = False) -> None:
     """Go on with a saved duel; by default, the latest that is unfinished."""
     from ....play.service import open_service
-    from ..terminal_duel import TerminalDuel
+    from ..terminal_duel import play_in_terminal
 
     with open_service() as service:
         sitting = chosen_duel(service, number, unfinished=True)
@@ -125,4 +125,4 @@ def resume(number: DuelNumber = None, show: Show = False) -> None:
             with progress_shown("Preparing the NPC") as progress:
                 sitting.npc.prepare(progress)
         say(sitting.duel.words.heading())
-        TerminalDuel(service, sitting, showing=show).run()
+        play_in_terminal(service, sitting, showing=show)
