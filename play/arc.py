@@ -67,6 +67,8 @@ class Arc:
         loser, ever_struck = 1 - winner, set[int]().union(*self._struck)
         if meter.is_out(position, loser) and meter.read(position)[loser] > 0:
             return Beat("yields", winner)
+        if len(self._struck) == 1:
+            return Beat("swift", winner)
         if loser in self._leaders:
             return Beat("comeback", winner)
         if ever_struck == {loser}:

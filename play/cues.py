@@ -40,8 +40,13 @@ class Tell(NamedTuple):
 
     @property
     def explained(self) -> str:
-        """The tell as the player is told it. It names its cue, since another may be showing by then."""
-        return f"{self.meaning} The sign: {self.cue}" if self.cue else self.meaning
+        """The tell as the player is told it."""
+        return with_its_cue(self.meaning, self.cue)
+
+
+def with_its_cue(tell: str, cue: str) -> str:
+    """A tell that names its cue, if it has one, since another may be showing by the time it is told."""
+    return f"{tell} The sign: {cue}" if cue else tell
 
 
 def tells_of(sitting: Sitting) -> list[Tell]:

@@ -24,7 +24,8 @@ from ..sheets.style_files import Habit, Style
 from ..solver.branches import NO_GUESS, guess_of, is_yes
 from ..solver.mixes import Entry
 from ..solver.solution import Solution
-from .playthrough import Played
+from .cues import with_its_cue
+from .entries import Played
 
 # A loss of less than this share of a win is not worth a player's notice.
 LEAST_NOTED = 0.005
@@ -105,7 +106,7 @@ def _chances_against(duel: Duel, plan: list[Entry], choice: int) -> Floats:
 
 
 def habit_of_noble(duel: Duel, style: Style, rounds: Sequence[Played], faced: Sequence[Faced]) -> str | None:
-    """Sentences on the noble's habit that the player lost most by missing, or else on one that they answered.
+    """Sentences on the noble's habit that the player lost most by missing, or else on one that was followed.
 
     It is None if the noble followed no habit that has a tell. `faced` is from `judged_against`.
     """
@@ -115,11 +116,12 @@ def habit_of_noble(duel: Duel, style: Style, rounds: Sequence[Played], faced: Se
         return None
     habit, places = max(kept_to, key=lambda found: sum(faced[place].cost for place in found[1]))
     missed = [place for place in places if faced[place].better]
-    first = rounds[(missed or places)[0]].number
-    return (
-        f"The habit that {player} {'missed' if missed else 'answered well'}, "
-        f"as in {duel.words.round} {first}: {habit.told(noble)}"
-    )
+    # Where no choice could change the round, one that cost nothing is no proof of a good reading.
+    punished = [place for place in places if faced[place].play >= LEAST_NOTED]
+    who_did = f"{player} missed" if missed else f"{player} answered well" if punished else f"{noble} showed"
+    first = rounds[(missed or punished or places)[0]].number
+    tell = with_its_cue(habit.told(noble), habit.cued(noble) if missed else "")
+    return f"The habit that {who_did}, as in {duel.words.round} {first}: {tell}"
 
 
 def _habits_followed(habits: Habits, rounds: Sequence[Played]) -> Iterator[tuple[Habit, list[int]]]:

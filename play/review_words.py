@@ -79,10 +79,13 @@ def against_perfect_play(duel: Duel, review: "Review") -> Iterator[str]:
         yield "Against a perfect foe, no choice on either side would have been a real mistake."
         return
     for side, name in enumerate(_names(duel)):
-        if slip := _worst_slip(duel, review, side):
-            yield f"Against a perfect foe, {name} had this to learn: {slip}"
-        else:
+        slip = _worst_slip(duel, review, side)
+        if slip is None:
             yield f"A perfect foe would have found no real fault in {name}'s choices."
+        elif slip == _slip_against_noble(duel, review):
+            yield f"Against a perfect foe, {name} had the same thing to learn."
+        else:
+            yield f"Against a perfect foe, {name} had this to learn: {slip}"
 
 
 def legend(duel: Duel) -> str:
@@ -177,18 +180,22 @@ def _turning_point(duel: Duel, review: "Review") -> str | None:
 def _advice(duel: Duel, review: "Review") -> Iterator[str]:
     a, b = _names(duel)
     if review.faced:
-        turn, faced = max(zip(review.turns, review.faced, strict=True), key=lambda pair: pair[1].cost)
-        if faced.better:
-            slip = _slip(duel, turn, A, faced.better, faced.cost)
+        if slip := _slip_against_noble(duel, review):
             yield f"One thing to do differently, given how {b} plays: {slip}"
         else:
-            yield f"There is nothing to do differently: {a} found a good answer to {b} every time."
+            yield f"There is nothing to do differently: no other choice was a better bet against {b}."
         return
     for side, name in enumerate((a, b)):
         if slip := _worst_slip(duel, review, side):
             yield f"One thing for {name} to do differently: {slip}"
         elif side == A:
             yield f"There is nothing for {a} to do differently: no choice was a real mistake."
+
+
+def _slip_against_noble(duel: Duel, review: "Review") -> str | None:
+    """A clause on A's worst choice against the noble who was faced, or None if none is worth noting."""
+    turn, faced = max(zip(review.turns, review.faced, strict=True), key=lambda pair: pair[1].cost)
+    return _slip(duel, turn, A, faced.better, faced.cost) if faced.better else None
 
 
 def _worst_slip(duel: Duel, review: "Review", side: int) -> str | None:

@@ -8,7 +8,7 @@ from table_cases import Seated, small
 
 from touche import load_duel, solve
 from touche.agents.seat import Seat
-from touche.play.review import review_of, verdict
+from touche.play.review import against_perfect_play, review_of, verdict
 from touche.rules.match import reveal_of
 from touche.sheets.style_files import styles
 from touche.solver.branches import NO_GUESS, branch_of
@@ -74,3 +74,19 @@ def test_habits_are_told_but_the_nobles_only_once_the_duel_is_over():
     seated.type("yield")
     told, _ = reviewed(seated, solution).habits
     assert any(told.endswith(habit.told("Bob")) for habit in seated.sitting.style.habits)
+
+
+def test_a_choice_that_could_change_nothing_is_not_praised():
+    seated = Seated(small("flurry", {"bouts": 1}), "noble:skill=0,style=berserker", typed=(0, 1))
+    seated.type("666", "111", "grapple")
+    (habit,) = review_of(seated.playthrough, solve(seated.sitting.duel), seated.sitting.npc).habits
+    assert habit.startswith("The habit that Bob showed, as in bout 1: Bob leans forward")
+
+
+def test_a_lesson_is_not_told_twice():
+    seated = Seated(load_duel("conflict"), "noble:skill=100", seed=4)
+    seated.finish(Random(4))
+    duel = seated.sitting.duel
+    review = review_of(seated.playthrough, solve(duel), seated.sitting.npc)
+    told = " ".join([*verdict(duel, review), *against_perfect_play(duel, review)])
+    assert "Guard had the same thing to learn" in told and told.count("to Guard's chance") == 1
