@@ -134,6 +134,8 @@ class PassageView(BaseModel):
     """A's and B's dice, damage aside. Empty for a ruling."""
     dice: list[list[int]]
     """How many sides each of those dice has."""
+    handfuls: list[list[int]]
+    """How many of those dice were in each of A's rolls, and in each of B's."""
 
 
 class SeatView(BaseModel):
@@ -153,6 +155,8 @@ class SeatView(BaseModel):
     """The moves that go together, one from each slot, with slashes between."""
     words: WordsView
     move_table: TableView
+    move_notes: list[str]
+    """What goes with the table, such as how to read it."""
     rule_summary: list[ParagraphView]
     duelists: list[DuelistView]
     title: str

@@ -30,14 +30,15 @@ from .replies import (
     TableView,
     WordsView,
 )
-from .wording import heading_of
+from .wording import heading_of, notes_on_moves
 
 
 class _Dice(NamedTuple):
-    """[side, die] The faces that came up, and how many sides each die has."""
+    """For each side: the faces that came up, how many sides each die has, and how many dice each roll had."""
 
     faces: list[list[int]]
     sides: list[list[int]]
+    handfuls: list[list[int]]
 
 
 class _Unchanging(NamedTuple):
@@ -88,12 +89,19 @@ def adjustable_name(duel: Duel) -> str | None:
 
 def passage_view(duel: Duel, entry: Played | Ruling, passage: Passage) -> PassageView:
     """An entry of the story, with the passage that tells it."""
-    choices, result, dice = [], [], _Dice([], [])
+    choices, result, dice = [], [], _Dice([], [], [])
     if isinstance(entry, Played):
         result = result_of(duel, entry)
         choices = [duel.choices[choice] for choice in entry.round.choices]
         dice = _shown_dice(entry.round.all_rolls)
-    return PassageView(**passage._asdict(), result=result, choices=choices, faces=dice.faces, dice=dice.sides)
+    return PassageView(
+        **passage._asdict(),
+        result=result,
+        choices=choices,
+        faces=dice.faces,
+        dice=dice.sides,
+        handfuls=dice.handfuls,
+    )
 
 
 def public_view(sitting: Sitting, seat: str, story: list[PassageView], *, is_alone: bool = False) -> SeatView:
@@ -110,7 +118,7 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView], *, is_alo
     is_over = playthrough.score is not None
     now = Passage("", [], [], []) if is_over else present(playthrough)
     opening_rolls = playthrough.so_far.rolls if playthrough.so_far else ()
-    dice = _shown_dice(opening_rolls) if opening_rolls and not is_over else _Dice([], [])
+    dice = _shown_dice(opening_rolls) if opening_rolls and not is_over else _Dice([], [], [])
     unchanging = _unchanging(duel)
     return SeatView(
         **unchanging.view,
@@ -176,6 +184,7 @@ def _unchanging(duel: Duel) -> _Unchanging:
             scoring=words.scoring,
         ),
         "move_table": _move_table(duel, slots),
+        "move_notes": notes_on_moves(duel),
         "rule_summary": [ParagraphView(**paragraph._asdict()) for paragraph in duel.guide.summary()],
     }
     duelists = [
@@ -234,11 +243,12 @@ def _winner(score: float | None) -> str | None:
 
 def _shown_dice(rolls: Sequence[Rolled]) -> _Dice:
     """Each side's dice, apart from those for damage and those whose faces nobody gave."""
-    dice = _Dice([[], []], [[], []])
+    dice = _Dice([[], []], [[], []], [[], []])
     for roll, faces, _ in rolls:
         if roll.damage is None and faces:
             dice.faces[roll.side].extend(faces)
             dice.sides[roll.side].extend(roll.dice)
+            dice.handfuls[roll.side].append(len(faces))
     return dice
 
 

@@ -21,6 +21,8 @@ from ...sheets.rules_files import presets
 # A flag, a command or a variable of the environment.
 _TERMINAL = re.compile(r"(?<!\S)--[a-z]|\btouche [a-z]|\bTOUCHE_[A-Z]")
 _TERMINAL_OR_SETTING = re.compile(rf"{_TERMINAL.pattern}|[a-z]=[a-z]")
+# As in "Their beginnings are enough."
+_HOW_TO_TYPE = re.compile(r"\b(is|are) enough\b")
 _FLAG_IN_BRACKETS = re.compile(r" \(--[a-z-]+\)")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) (?=[A-Z-])")
 _PRESET_FLAG = re.compile(r"--rules ([\w-]+)")
@@ -70,6 +72,18 @@ def heading_of(duel: Duel) -> str:
     names = [setting.partition("=")[0] for setting in changed]
     rules = [rule_in_words(duel.Rules.declared[name], getattr(duel.rules, name)) for name in names]
     return heading.replace(f", {' '.join(changed)}", f". {'; '.join(rules)}")
+
+
+def notes_on_moves(duel: Duel) -> list[str]:
+    """The lines of the terminal's briefing that the page has nowhere else, such as how to read the table."""
+    rules = [paragraph.text for paragraph in duel.guide.summary()]
+    figures = tuple(f"{name}: " for name in duel.names)
+
+    def is_shown_elsewhere(line: str) -> bool:
+        return line.startswith(figures) or any(line in rule or rule in line for rule in rules)
+
+    lines = duel.guide.briefing()
+    return [line for line in lines if not is_shown_elsewhere(line) and not _HOW_TO_TYPE.search(line)]
 
 
 def _keys_of(games: Iterable[type[Duel]]) -> dict[str, Key[Any]]:

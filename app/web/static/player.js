@@ -2,7 +2,7 @@
 
 import { reporting } from "./lib/api.js";
 import { showNeeds } from "./duel/asking.js";
-import { isRound, showBoard } from "./duel/board.js";
+import { haveBothChosen, isRound, showBoard } from "./duel/board.js";
 import { chanceChart } from "./duel/chart.js";
 import { $, draw, el, say } from "./lib/dom.js";
 import { liveDuel } from "./duel/following.js";
@@ -25,7 +25,10 @@ function show(view) {
   showSolo(view);
   const awaited = view.needs.length ? [] : view.waiting_for.map((side) => view.duelists[SIDES.indexOf(side)].name);
   say($("waiting"), awaited.length ? `Waiting for ${awaited.join(" and ")}…` : "");
-  draw($("chosen"), view.chosen, () => view.chosen && [el("span", { class: "owner" }, "You chose"), cards(view.chosen)]);
+  const chosen = !haveBothChosen(view) && view.chosen;
+  draw($("chosen"), chosen, () => chosen && [el("span", { class: "owner" }, "You chose"), cards(chosen)]);
+  // An undo or a ruling is also shown for a moment over the page, wherever that is scrolled to.
+  draw($("notice"), [view.notice, view.version], () => view.notice && el("p", {}, view.notice));
   $("odds-shown").hidden = !view.chances;
   draw($("chances"), view.chances, () => view.chances && chanceChart(view));
   // On a phone the reveal is above the hand, and would go by unseen.

@@ -6,6 +6,7 @@ import pytest
 from screens import PHONE, expect, shows
 from web_cases import ask, duel, in_process, refusal, seat, send, start, token
 
+from touche.app.web.wording import notes_on_moves
 from touche.play.npc import npc_record
 from touche.sheets import load_duel
 
@@ -46,6 +47,12 @@ def test_a_rematch_keeps_every_setting_and_starts_once(client):
     assert (after["stakes"], after["rivalry"]["won"]) == ("a mill", 1)
     ended(client, second)
     assert client.post(f"{duel(first)}/rematch", json={}).json()["number"] == 3
+
+
+@pytest.mark.parametrize(("game", "note"), [("duelist", "A check needs 12"), ("conflict", "The table gives")])
+def test_the_page_says_how_to_read_the_moves_and_not_how_to_type_them(game, note):
+    (shown,) = notes_on_moves(load_duel(game))
+    assert shown.startswith(note)
 
 
 def begun_in_the_terminal(client):
@@ -136,6 +143,7 @@ def test_an_evening_alone_on_a_phone(screens, tmp_path):
     button("Rematch").click()
     expect(page).not_to_have_url(first_duel)
     expect(page.locator(".need h3")).to_contain_text("Baron")
+    expect(page.get_by_text("You are Captain, against Baron.")).to_be_hidden()
     rematch = page.request.get("/api/duels/2").json()
     assert rematch["alone"] and "reads=true" in rematch["npc"]
 

@@ -132,8 +132,8 @@ def test_explore_speaks_of_the_chosen_cell_and_hand(screens):
     shows_plainly(gm, "#readout", "+2: Garth scores 33.3%. This is one of several positions in the cell")
 
 
-@pytest.mark.parametrize("title", ["The joust", "The conflict"])
-def test_a_table_of_moves_fits_a_phone(screens, title):
+@pytest.mark.parametrize(("title", "layout"), [("The joust", "upright"), ("The conflict", "stacked")])
+def test_a_table_of_moves_fits_a_phone(screens, title, layout):
     gm = screens.open()
     pick_game(gm, title)
     gm.get_by_label("Played by").select_option("person")
@@ -142,6 +142,6 @@ def test_a_table_of_moves_fits_a_phone(screens, title):
     table = gm.locator("#moves table")
     expect(table).to_be_visible()
     gm.set_viewport_size(PHONE)
-    expect(table).to_have_class("stacked")
+    expect(table).to_have_class(layout)
     assert gm.locator("#moves .scroll").evaluate(FITS)
     shows_plainly(gm, "#links", "this computer alone")

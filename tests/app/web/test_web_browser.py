@@ -155,6 +155,7 @@ def test_real_dice_undo_and_rulings_at_the_table(screens):
     click(gm, "Undo")
     for page in (gm, captain, baron):
         shows(page, "#so-far", "Undone: Captain's script.")
+    shows(baron, "#notice", "Undone: Captain's script.")
     expect(card(baron, "First move", "Feint")).to_be_checked()
 
     for typed, left in (("9", 9), ("+2", 11)):
@@ -183,6 +184,7 @@ def test_real_dice_undo_and_rulings_at_the_table(screens):
     roll(captain, "Your damage", 4)
     shows(captain, "#needs", "Your second check")
     shows(captain, ".duelist.b", "6 of 14 hp")
+    shows(captain, "#tally", "Baron 6 hp")
     roll(captain, "Your second check", 20)
     expect(baron.locator("#reveal .result").first).to_be_visible()
     shows(baron, "#reveal", "Captain's Strike passes, and hits for 5. Baron's Feint fails.")

@@ -3,7 +3,7 @@
 import { $, bar, draw, el, paragraphs, say, table } from "../lib/dom.js";
 import { narrowing } from "../lib/narrowing.js";
 import { cuesAndRevealed, cuesOf } from "./cues.js";
-import { cards, dice } from "./pieces.js";
+import { cards, dice, rolls } from "./pieces.js";
 import { SIDES, figuresLine } from "../lib/words.js";
 
 /** Bring the board up to date with a seat's view. */
@@ -12,17 +12,18 @@ export function showBoard(view) {
   say($("heading"), view.heading);
   draw($("duelists"), [view.duelists, view.winner, view.seat], () => [duelist(view, 0), duelist(view, 1)]);
   say($("round"), view.winner ? view.closing.at(-1) : roundName(view.title));
-  // Where no gauge shows how the sides stand, a sentence does.
-  say($("tally"), view.duelists[0].gauge ? "" : view.tally);
+  // A sentence tells how the sides stand where no gauge does, and between exchanges, when a phone's is out of view.
+  const isMidRound = view.result.length > 0 && !view.winner;
+  say($("tally"), view.duelists[0].gauge && !isMidRound ? "" : view.tally);
   const last = view.story.at(-1);
-  const challenge = view.story.some(isRound) ? [] : view.opening;
+  const challenge = view.story.some(isRound) || haveBothChosen(view) ? [] : view.opening;
   draw($("so-far"), [view.faces, view.lines, view.result, view.typed, view.notice, challenge, view.heading], () => [
     paragraphs(challenge, { class: "narration" }),
     view.notice && el("p", { class: "ruling" }, view.notice),
     view.notice === last?.title && narration(last),
     view.faces.length > 0 && pair(view, (side) => dice(view.faces[side], view.dice[side])),
-    paragraphs(view.lines),
     result(view),
+    view.result.length > 0 ? el("div", { class: "arithmetic" }, paragraphs(view.lines)) : paragraphs(view.lines),
     paragraphs(view.typed, { class: "typed" }),
   ]);
   draw($("cues"), [view.cues, view.revealed], () => cuesAndRevealed(view));
@@ -33,6 +34,9 @@ export function showBoard(view) {
 
 /** Whether a passage of the story tells a round, and not a ruling. */
 export const isRound = (passage) => passage.choices.length > 0;
+
+/** Whether the round's choices are revealed, and it waits only for real dice. */
+export const haveBothChosen = (view) => view.duelists.every(({ ready }) => ready);
 
 /** A round's title is its name and number, and then a colon and how the sides stand. */
 const roundName = (title) => title.split(":")[0];
@@ -80,18 +84,21 @@ function showStory(view) {
       : el("li", { class: "ruling" }, passage.title)));
 }
 
-const reveal = (view, passage) => [
-  el("h2", {}, `${roundName(passage.title)} revealed`),
-  cuesOf(passage),
-  pair(view, (side) => [cards(passage.choices[side]), dice(passage.faces[side], passage.dice[side])]),
-  result(passage),
-  narration(passage),
-  // Where no dice lie under the cards, only the arithmetic tells a player what happened.
-  workings(passage, "The arithmetic", view.seat === "gm" || passage.faces.flat().length === 0),
-];
+function reveal(view, passage) {
+  // Where no dice lie under the cards, only the arithmetic tells a player what happened, so it comes first.
+  const hasDice = passage.faces.flat().length > 0;
+  const arithmetic = workings(passage, "The arithmetic", view.seat === "gm" || !hasDice);
+  return [
+    el("h2", {}, `${roundName(passage.title)} revealed`),
+    cuesOf(passage),
+    pair(view, (side) => [cards(passage.choices[side]), rolls(passage.faces[side], passage.dice[side], passage.handfuls[side])]),
+    result(passage),
+    hasDice ? [narration(passage), arithmetic] : [arithmetic, narration(passage)],
+  ];
+}
 
-function showRules({ move_table: moves, rule_summary: summary }) {
-  draw($("moves"), moves, () => narrowing(table("The moves", moves.header, moves.rows)));
+function showRules({ move_table: moves, move_notes: notes, rule_summary: summary }) {
+  draw($("moves"), [moves, notes], () => [paragraphs(notes), narrowing(table("The moves", moves.header, moves.rows))]);
   draw($("rule-summary"), summary, () => summary.map(({ heading, text }) => el("p", {}, el("b", {}, `${heading}. `), text)));
 }
 

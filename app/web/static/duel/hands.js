@@ -16,7 +16,7 @@ const FEW_CARDS = 4;
  */
 export function hands(slots, { choices, barred, beats }) {
   const options = choices.map((choice) => ({ moves: choice.split(SEPARATOR), reason: barred[choice] }));
-  const all = slots.map((slot, place) => hand(slot, `slot${place}`, beats, slots.length === 1));
+  const all = slots.map((slot, place) => hand(slot, `slot${place}`, (move) => noteOn(move, slots, beats), slots.length === 1));
 
   function update() {
     let fitting = options;
@@ -34,6 +34,13 @@ export function hands(slots, { choices, barred, beats }) {
   return { nodes: all.map(({ node }) => node), update, picks: () => all.map((each) => each.pickedNumber()) };
 }
 
+/** What a move beats. One that beats nothing, such as a way to sit, is chosen by what it loses to. */
+function noteOn({ name, beats }, slots, beatsWord) {
+  if (beats.length > 0) return `${beatsWord} ${beats.map(capital).join(", ")}`;
+  const beaters = slots.flatMap(({ moves }) => moves).filter((other) => other.beats.includes(name));
+  return beaters.length > 0 ? `loses to ${[...new Set(beaters.map((other) => capital(other.name)))].join(", ")}` : "";
+}
+
 /** Null if one of a card's `options` is legal. Otherwise a note for the card, and perhaps a whole sentence. */
 function whyClosed(options, earlierPicks) {
   if (options.length === 0) return { note: earlierPicks.length > 0 ? `not with ${listed(earlierPicks)}` : "never played" };
@@ -41,11 +48,11 @@ function whyClosed(options, earlierPicks) {
   return null;
 }
 
-function hand({ title, moves }, name, beatsWord, isAlone) {
+function hand({ title, moves }, name, noteOf, isAlone) {
   const cards = moves.map((move, place) => {
     // The value is a number, which the server reads whatever letters a designer's move is named with.
     const input = el("input", { type: "radio", name, value: place + 1 });
-    const usualNote = move.beats.length > 0 ? `${beatsWord} ${move.beats.map(capital).join(", ")}` : "";
+    const usualNote = noteOf(move);
     const note = el("small");
     const face = card(move.name, note, isAlone && move.about && el("small", {}, move.about));
     return { move, input, note, usualNote, label: el("label", {}, input, face) };

@@ -28,6 +28,13 @@ export const faceDown = (slots) =>
 export const dice = (faces, sides) =>
   faces.length > 0 && el("span", { class: "dice" }, faces.map((face, place) => die(face, sides[place])));
 
+/** The same for a whole round. Where several rolls have several dice, each roll has a line of its own. */
+export function rolls(faces, sides, handfuls) {
+  if (handfuls.length === 1 || handfuls.every((count) => count === 1)) return dice(faces, sides);
+  const [facesLeft, sidesLeft] = [[...faces], [...sides]];
+  return el("div", { class: "handfuls" }, handfuls.map((count) => dice(facesLeft.splice(0, count), sidesLeft.splice(0, count))));
+}
+
 /** A d6 has pips. Any other die shows its number, on a d20's triangles or on a plain shape with its size. */
 function die(face, sides) {
   const named = { viewBox: "0 0 40 40", role: "img", "aria-label": `d${sides}: ${face}` };

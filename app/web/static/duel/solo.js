@@ -1,7 +1,7 @@
 // What a player's page adds for one who has no game master to ask: the rules first, and the review at the end.
 
 import { latest, reporting, request } from "../lib/api.js";
-import { $, draw, el, once, say } from "../lib/dom.js";
+import { $, draw, el, kept, once, say } from "../lib/dom.js";
 import { reviewOf } from "./review.js";
 import { SIDES } from "../lib/words.js";
 
@@ -25,13 +25,19 @@ export function soloPage(path) {
   };
 }
 
-/** Until the first round is played, the rules stand above the cards. Where a game master can teach, they are folded. */
-function showPrimer({ alone, story, seat, duelists, words, rule_summary: rules }) {
+/**
+ * Until the first round is played, the rules stand above the cards. They are folded where a game master can
+ * teach, and once this tab has played by them.
+ */
+function showPrimer({ alone, story, seat, duelists, words, variant, rule_summary: rules }) {
   $("primer").hidden = story.length > 0;
+  if (story.length > 0) return kept.set(`played ${variant}`, true);
   const [me, foe] = (seat === SIDES[0] ? duelists : duelists.toReversed()).map(({ name }) => name);
   draw($("primer"), [alone, me, foe, rules], () =>
-    el("details", { open: alone, "data-keep": "primer" },
+    el("details", { open: alone && !kept.get(`played ${variant}`), "data-keep": "primer" },
       el("summary", {}, el("h2", {}, "How to play")),
       el("p", {}, `You are ${me}, against ${foe}. Pick from the cards below, and press “${words.commit}”. Neither of you sees the other's choice until both are made.`),
+      el("p", {}, "The page works out the result, so you can start at once. The notes on the cards help you choose, and ", el("a", { href: "#moves" }, "the table of moves"), " has the rest."),
+      alone && el("p", {}, `Watch what ${foe} does just before you choose. A gesture that comes back may give a habit away.`),
       rules.map(({ heading, text }) => el("p", {}, el("b", {}, `${heading}. `), text))));
 }

@@ -38,4 +38,4 @@ export function points(change, digits = 1) {
 export const listed = (items) => (items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`);
 
 /** A sheet's figures on one line, which breaks only between them. */
-export const figuresLine = (figures) => figures.map((figure) => figure.replaceAll(" ", "\u00a0")).join(" · ");
+export const figuresLine = (figures) => figures.map((figure) => figure.replaceAll(" ", "\u00a0")).join("\u00a0· ");
