@@ -15,6 +15,8 @@ const duel = liveDuel(path, show);
 const showSolo = soloPage(path);
 /** How many rounds the page has shown, or null before the first view. */
 let roundsShown = null;
+/** How many exchanges of this round it has shown as settled, or null until both sides have chosen. */
+let exchangesShown = null;
 
 function show(view) {
   // A phone follows the game master to a rematch. One who plays alone may be looking back, and has a button.
@@ -35,6 +37,10 @@ function show(view) {
   const rounds = view.story.filter(isRound).length;
   if (roundsShown !== null && rounds > roundsShown) $("duelists").scrollIntoView();
   roundsShown = rounds;
+  // With real dice the hand goes at the reveal, which would leave the question above the top of the screen.
+  const exchanges = haveBothChosen(view) ? view.result.length : null;
+  if (exchanges !== null && exchanges !== exchangesShown) $("round").scrollIntoView();
+  exchangesShown = exchanges;
 }
 
 // Following ends only when the server refuses the link.

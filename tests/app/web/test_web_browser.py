@@ -173,6 +173,8 @@ def test_real_dice_undo_and_rulings_at_the_table(screens):
     script(captain, "Strike", "Parry")
 
     shows(baron, "#needs", "no modifier")
+    for part in ("#round", ".need h3"):
+        expect(captain, part).to_be_in_viewport()
     expect(baron.locator("#so-far .ruling")).to_have_count(0)
     roll(baron, "Your first check", 1)
     shows(baron, ".typed", "Baron's Feint: d20 1")
