@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..agents.grading.matchup import meet
-from ..agents.nobles.dial import Dial
-from ..agents.nobles.habits import Habits
-from ..agents.nobles.people import KINDS, Person
+from ..agents.nobles.people import KINDS
+from ..agents.nobles.prospects import Prospects
 from ..rules.duel import Duel
-from ..rules.position import B
 from ..sheets.plots import COLOURS, LINES, new_figure, plain, save_figure
 from ..sheets.style_files import Style
-from ..solver.equilibrium import Progress
+from ..solver.progress import Progress
 
 
 class DialRow(NamedTuple):
@@ -38,17 +35,13 @@ def dial_table(
 ) -> list[DialRow]:
     """A row for each of the `skills`, for a noble of this `style` who is B in the `duel`.
 
-    `progress` is told how many rows are done.
+    `progress` is told how far the work has come.
     """
-    dial = Dial(Habits(style, duel, B))
-    people = {kind: Person(kind, dial.habits) for kind in KINDS}
-    rows = []
-    for done, skill in enumerate(skills, 1):
-        noble, setting = dial.player(skill, "noble", quietly=True), dial.setting(skill)
-        wins = {kind: meet(person, noble).win for kind, person in people.items()}
+    prospects = Prospects(duel, style, progress, len(skills), len(KINDS))
+    dial, rows = prospects.dial, []
+    for skill, wins in zip(skills, prospects.table(skills), strict=True):
+        setting = dial.setting(skill)
         rows.append(DialRow(skill, setting.floor, 1 - setting.weight, wins, dial.remark(skill)))
-        if progress:
-            progress(done, len(skills))
     return rows
 
 

@@ -1,12 +1,17 @@
 """What each choice costs against the other side's equilibrium mix, in every state."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.odds import Odds
-from ..rules.position import A
+from ..rules.odds import Floats, Odds
+from ..rules.position import NOBODY, A
+from .branches import branch_count, reaching
 from .equilibrium import Equilibrium
-from .stage import against_each
+from .method import Payoffs
+from .mixes import Mixes
+from .threads import checkpoint
 
 WORST = 255
 """The rank of a state's worst choice."""
@@ -14,6 +19,8 @@ WORST = 255
 _ROUNDING = 1e-13
 # Costs below this share of what is at stake may come from the solver's tolerance alone.
 _SLIGHT = 1e-3
+
+_reaching = cache(reaching)
 
 
 def ranked_costs(odds: Odds, equilibrium: Equilibrium, side: int) -> NDArray[np.uint8]:
@@ -27,14 +34,30 @@ def ranked_costs(odds: Odds, equilibrium: Equilibrium, side: int) -> NDArray[np.
     costs = np.zeros((*odds.life, odds.stages, odds.choices), dtype=np.uint8)
     cells = np.arange(odds.life[1])
     for life_a, rows in enumerate(equilibrium.rows, 1):
+        checkpoint()
         stakes = payoffs.stakes(life_a)
         for stage in np.flatnonzero(odds.guesser != side).tolist():
-            matrices, legal = payoffs.matrices(life_a, stage), odds.legal[side, stage]
-            theirs = against_each(rows[1 - side].take(cells * odds.stages + stage).dense(odds))
-            scores = np.einsum("nab,nba->na" if side == A else "nab,nab->nb", matrices, theirs)[:, legal]
+            legal, theirs = odds.legal[side, stage], rows[1 - side].take(cells * odds.stages + stage)
+            scores = _scores_against(odds, payoffs, life_a, stage, side, theirs)[:, legal]
             own_scores = scores if side == A else -scores
             losses = own_scores.max(axis=1, keepdims=True) - own_scores
             # A state whose choices differ only slightly has no worst one.
             scale = np.maximum(losses.max(axis=1), _ROUNDING + _SLIGHT * stakes)
             costs[life_a - 1, :, stage][:, legal] = (WORST * losses / scale[:, None]).round()
     return costs
+
+
+def _scores_against(
+    odds: Odds, payoffs: Payoffs, life_a: int, stage: int, side: int, theirs: Mixes
+) -> Floats:
+    """[cell, the side's choice] A's score against `theirs`, the other side's mix in each cell of a row."""
+    # An equilibrium uses few choices, and only their payoffs are worked out.
+    used, place = np.unique(theirs.choice, return_inverse=True)
+    if side == A:
+        by_theirs = payoffs.matrices(life_a, stage, columns=used).swapaxes(1, 2)
+    else:
+        by_theirs = payoffs.matrices(life_a, stage, rows=used)
+    by_entry = theirs.chance[:, None] * by_theirs[theirs.states, place]
+    if odds.guesser[stage] != NOBODY:
+        by_entry *= _reaching(branch_count(odds.moves), odds.choices)[theirs.branch]
+    return np.add.reduceat(by_entry, theirs.start[:-1])

@@ -1,18 +1,15 @@
 """A whole duel's equilibrium with its proof, in the solver's own numbering."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..rules.odds import Floats
 from .mixes import Mixes
+from .progress import Progress as Progress
 
 if TYPE_CHECKING:
     from .method import Method, Payoffs
-
-Progress = Callable[[int, int], None]
-"""Is told how many parts of some work are done, and how many there are."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,6 +67,11 @@ class Method(ABC):
     def __init__(self, odds: Odds) -> None:
         self.odds = odds
 
+    @property
+    def threads(self) -> int:
+        """On how many threads it pays to run several best replies, or several `follow`s, at once."""
+        return 1
+
     @abstractmethod
     def equilibrium(self, progress: Progress | None = None, cores: int | None = None) -> Equilibrium:
         """Perfect play in every state, with its proof.

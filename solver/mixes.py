@@ -85,6 +85,11 @@ class Mixes(NamedTuple):
         arrays = self.start, self.code[:end], self.chance[:end]
         return Mixes._make(array.copy() if copy else array for array in arrays)
 
+    def for_kernel(self) -> "Mixes":
+        """These mixes with exactly the types that a `steady_kernel` takes on trust. Seldom is it a copy."""
+        kinds = np.int32, np.int16, np.float64
+        return Mixes._make(np.require(array, kind, "CAW") for array, kind in zip(self, kinds, strict=True))
+
     @property
     def states(self) -> Ints:
         """[entry] Its state."""
@@ -144,6 +149,15 @@ def copy_entry(source: Mixes, entry: int, target: Mixes, place: int, weight: flo
     target.chance[place] = weight * source.chance[entry]
 
 
+@inlined
+def copy_state(source: Mixes, state: int, target: Mixes, place: int, weight: float) -> int:
+    """`copy_entry` for each entry of a `state`, from that `place` on. It gives the place after the last."""
+    for entry in range(source.start[state], source.start[state + 1]):
+        copy_entry(source, entry, target, place, weight)
+        place += 1
+    return place
+
+
 def pure_mixes(guess: Ints, yes: Ints, no: Ints, guessing: Bools) -> Mixes:
     """One plan in each state.
 
@@ -163,11 +177,6 @@ def plan_mixes(plans: Sequence[Plan], guessing: Bools) -> Mixes:
     """`pure_mixes` from a list with each state's plan."""
     guess, yes, no = np.array(plans, dtype=np.int64).T
     return pure_mixes(guess, yes, no, guessing)
-
-
-def plain_mixes(choices: Ints) -> Mixes:
-    """One of the `choices` in each state, for a side without the guess."""
-    return Mixes.of(len(choices), np.arange(len(choices)), NO_GUESS, choices, np.ones(len(choices)))
 
 
 def blended(parts: Sequence[tuple[Mixes, Floats]]) -> Mixes:

@@ -1,4 +1,4 @@
-"""Small numbers packed into one, as the kernels hold them. Nothing outside the solver sees these.
+"""Small numbers packed into one, as the kernels hold them. Only kernels see these.
 
 A **code** is a branch and a choice, in 16 bits. An **option** is a packed plan: a guess, a choice for the
 answer yes and a choice for the answer no. A side without the guess has the guess 0 and the same choice twice.

@@ -14,11 +14,12 @@ are in the order cell, stage. Each state gets the style's entries and then those
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.odds import Floats, Ints
+from ...rules.odds import Floats
 from ...rules.position import B
 from ...solver.costs import WORST
-from ...solver.jit import kernel
-from ...solver.mixes import Mixes, copy_entry, set_entry
+from ...solver.jit import inlined, lean, steady_kernel
+from ...solver.mixes import Mixes, copy_entry, copy_state
+from ...solver.packing import branch_in, choice_in
 from ..player import Player
 from .habits import Habits
 from .styled import Styled
@@ -45,28 +46,30 @@ class Blend(Styled):
         self._costs = costs
         self._weights = np.where(wary & (self.duel.odds.guesser == 1 - self.side), 1.0, weight)
         self._tilt = np.exp(-CARE * weight * np.arange(WORST + 1) / WORST)
-        self._plans = np.ascontiguousarray(habits.plans)
+        plans = habits.plans
+        self._plans = Mixes.from_dense(plans.reshape(-1, *plans.shape[3:]))
         # The chance of a guess depends on neither the mood nor the memory.
-        self._shares = self._plans[0, 0].sum(axis=2)
+        self._shares = plans[0, 0].sum(axis=2)
+        self._most_entries_in_cell = int(np.count_nonzero(plans.reshape(len(plans), -1), axis=1).max())
 
     def row(self, life_a: int) -> Mixes:
-        odds, strong = self.duel.odds, self._strong.row(life_a)
+        odds, strong = self.duel.odds, self._strong.row(life_a).for_kernel()
         cells = odds.life[B]
         shape = cells, odds.stages, odds.choices
         costs = np.zeros(shape, dtype=np.uint8) if self._costs is None else self._costs[life_a - 1]
-        # This is the most entries that the states of one memory can have.
-        most = cells * int(np.count_nonzero(self._shares)) * odds.choices + len(strong.chance)
-        row = Mixes.empty(cells * self.memories * odds.stages, self.memories * most)
-        moods = self.habits.moods(life_a)
-        _blend_row(self._plans, self._shares, moods, costs, self._tilt, self._weights, strong, row)
+        most_entries = cells * self._most_entries_in_cell + self.memories * len(strong.chance)
+        row = Mixes.empty(cells * self.memories * odds.stages, most_entries)
+        style = self._plans, self._shares, self.habits.moods(life_a), self.memories
+        _blend_row(*style, costs, self._tilt, self._weights, strong, row)
         return row.trimmed(copy=False)
 
 
-@kernel
+@steady_kernel
 def _blend_row(
-    plans: Floats,
+    plans: Mixes,
     shares: Floats,
-    moods: Ints,
+    moods: NDArray[np.uint8],
+    memories: int,
     costs: Costs,
     tilt: Floats,
     weights: Floats,
@@ -76,41 +79,50 @@ def _blend_row(
     """Fill `row` with the blend.
 
     Args:
-        plans: [mood, memory, stage, branch, choice] The style's mix.
+        plans: The style's mixes, in the order mood, memory, stage.
         shares: [stage, branch] The chance of the guess that a branch belongs to.
         moods: [cell] Its mood.
+        memories: How many states the style's memory has.
         costs: [cell, stage, choice] Its cost.
         tilt: [cost] The factor on a choice with that cost.
         weights: [stage] The weight of strong play.
         strong: The row of strong play.
         row: Room for the result.
     """
-    _, memories, stages, branches, choices = plans.shape
+    plans, shares, moods, costs = lean((plans, shares, moods, costs))
+    tilt, weights, strong, row = lean((tilt, weights, strong, row))
+    stages = len(weights)
     state = end = 0
     for cell in range(len(moods)):
         for memory in range(memories):
             for stage in range(stages):
                 weight = weights[stage]
-                for branch in range(branches):
-                    if weight == 1 or shares[stage, branch] == 0:
-                        continue
-                    first, total = end, 0.0
-                    for choice in range(choices):
-                        chance = (
-                            plans[moods[cell], memory, stage, branch, choice]
-                            * tilt[costs[cell, stage, choice]]
-                        )
-                        set_entry(row, end, branch, choice, chance)
-                        total += chance
-                        # An entry without a chance is written over by the next.
-                        end += chance > 0
-                    scale = (1 - weight) * shares[stage, branch] / total
-                    for entry in range(first, end):
-                        row.chance[entry] *= scale
+                if weight < 1:
+                    plan = (int(moods[cell]) * memories + memory) * stages + stage
+                    end = _add_tilted(
+                        plans, plan, shares[stage], costs[cell, stage], tilt, 1 - weight, row, end
+                    )
                 if weight > 0:
-                    strong_state = cell * stages + stage
-                    for entry in range(strong.start[strong_state], strong.start[strong_state + 1]):
-                        copy_entry(strong, entry, row, end, weight)
-                        end += 1
+                    end = copy_state(strong, cell * stages + stage, row, end, weight)
                 state += 1
                 row.start[state] = end
+
+
+@inlined
+def _add_tilted(
+    plans: Mixes, plan: int, shares: Floats, costs: Costs, tilt: Floats, weight: float, row: Mixes, end: int
+) -> int:
+    """Write the tilted mix of one `plan` into `row` from the entry `end`, and give the new end."""
+    entry, last = int(plans.start[plan]), plans.start[plan + 1]
+    while entry < last:
+        # A plan's entries are in the order of their branches, and each branch is scaled by itself.
+        branch, first, total = branch_in(plans.code[entry]), end, 0.0
+        while entry < last and branch_in(plans.code[entry]) == branch:
+            copy_entry(plans, entry, row, end, tilt[costs[choice_in(plans.code[entry])]])
+            total += row.chance[end]
+            entry += 1
+            end += 1
+        scale = weight * shares[branch] / total
+        for place in range(first, end):
+            row.chance[place] *= scale
+    return end

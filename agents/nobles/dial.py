@@ -6,6 +6,7 @@ weight takes one best reply over the whole duel, so the search is by false posit
 
 import logging
 import math
+from collections.abc import Callable
 from functools import cache, cached_property
 from statistics import NormalDist
 from typing import NamedTuple
@@ -17,10 +18,11 @@ from ...rules.position import A
 from ...sheets.style_files import Style
 from ...solver.costs import ranked_costs
 from ...solver.dispatch import method_for
-from ...solver.equilibrium import Progress
 from ...solver.memory import mirrored
 from ...solver.method import Method
+from ...solver.progress import Progress, Tapering, split
 from ...solver.solution import equilibrium_of
+from ...solver.threads import side_by_side
 from ..basic import Nash
 from ..player import Player
 from .blend import Blend, Costs
@@ -37,6 +39,9 @@ TOLERANCE = 0.45
 NO_ROOM = 1e-11
 # From this skill up, a wary blend is tried first.
 WARY_FROM = 50
+
+# About how many best replies it takes to find one skill's setting.
+PASSES_FOR_ONE_SKILL = 4
 
 _MOST_TRIALS = 40
 # Weights this near each other, with floors that still differ, are on either side of a jump.
@@ -74,23 +79,31 @@ class Dial:
     Args:
         habits: The style, with the duel and the side.
         strong: How it plays at skill 100. By default, the equilibrium. It may have a finite memory.
-        progress: Is told how far each solve has come.
+        progress: Is told how far the solve and the trials have come, as one figure that only rises.
+        passes: About how many best replies will be asked for. The default suits one skill.
 
     Raises:
         InputError: That memory and the style's are too large together.
     """
 
     def __init__(
-        self, habits: Habits, strong: Player | None = None, progress: Progress | None = None
+        self,
+        habits: Habits,
+        strong: Player | None = None,
+        progress: Progress | None = None,
+        passes: int = PASSES_FOR_ONE_SKILL,
     ) -> None:
         self.habits = habits
         self.duel = habits.duel
         self.side = habits.side
-        self._progress = progress
-        self._equilibrium = None if strong else equilibrium_of(self.duel, progress)
+        # A solve takes about as long as one best reply.
+        solving, replying = split(progress, [0 if strong else 1, passes])
+        self._passes = Tapering(replying, passes)
+        self._equilibrium = None if strong else equilibrium_of(self.duel, solving)
         self._strong = strong or Nash(self.duel, self.side)
         self._joint = join(habits, self._strong) if self._strong.memories > 1 else None
         self._trial = cache(self._try)
+        self._is_prepared = False
 
     @property
     def style(self) -> Style:
@@ -115,6 +128,14 @@ class Dial:
         """Whether strong play has a higher floor than the style, so that skill means something."""
         return self.highest - self.lowest > NO_ROOM
 
+    def prepare(self, *more: Callable[[], object]) -> None:
+        """Do the work that all skills share, with any `more` jobs beside it. Threads may then share this."""
+        # Only the dial's own equilibrium is sure to be safe in another thread, as a user's agent may not be.
+        threads = self.method.threads if self._equilibrium else 1
+        if more or not self._is_prepared:
+            side_by_side([lambda: self.lowest, *more, lambda: self._costs], threads)
+        self._is_prepared = True
+
     def skill_of(self, floor: float) -> float:
         """The skill that this floor amounts to. The dial must have room."""
         return 100 * (floor - self.lowest) / (self.highest - self.lowest)
@@ -125,6 +146,7 @@ class Dial:
             return self._trial(0.0, False)
         if skill == 100:
             return Setting(1.0, False, self.highest)
+        self.prepare()
         if not self.has_room:
             # Where the style is the better of the two, more skill must not lower the floor.
             return self._trial(skill / 100 if self.highest - self.lowest > -NO_ROOM else 0.0, False)
@@ -172,16 +194,16 @@ class Dial:
     def player(self, skill: int, name: str, *, quietly: bool = False) -> Styled:
         """The agent at this skill. It warns if the skill cannot be reached."""
         if 0 < skill < 100:
+            weight, wary, _ = self.setting(skill)
             if not quietly and (remark := self.remark(skill)):
                 logging.getLogger(__name__).warning(remark)
-            weight, wary, _ = self.setting(skill)
         else:
             weight, wary = skill / 100, False
         return self._blend(weight, wary, name)
 
     def floors(self, player: Player) -> Floats:
         """The value grid, with the style's memory, when an agent from `player` meets its best reply."""
-        return self.method.reply_values(1 - self.side, player.row, self._progress)
+        return self.method.reply_values(1 - self.side, player.row, self._passes.next_part())
 
     def _search(self, skill: int, wary: bool) -> list[Setting]:
         """The settings that were tried, by false position, with the last the answer if there is one."""

@@ -13,6 +13,7 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...rules.duel import Duel
 from ...rules.errors import InputError
@@ -106,15 +107,18 @@ class Habits:
 
     # The choice.
 
-    def moods(self, life_a: int) -> Ints:
+    def moods(self, life_a: int) -> NDArray[np.uint8]:
         """[life of B - 1] The mood of each position in which A has this life."""
-        lives = np.broadcast_arrays(life_a, np.arange(1, self.duel.life[B] + 1))
+        return self._mood_grid[life_a - 1]
+
+    @cached_property
+    def _mood_grid(self) -> NDArray[np.uint8]:
+        lives = np.indices(self.duel.life) + 1
         mine, theirs = lives[self.side], lives[1 - self.side]
         my_full, their_full = self.duel.life[self.side], self.duel.life[1 - self.side]
         larger_share = np.sign(mine * their_full - theirs * my_full)
-        return np.ravel_multi_index(
-            (2 * mine <= my_full, 2 * theirs <= their_full, larger_share + 1), (2, 2, 3)
-        )
+        parts = 2 * mine <= my_full, 2 * theirs <= their_full, larger_share + 1
+        return np.asarray(np.ravel_multi_index(parts, (2, 2, 3)), dtype=np.uint8)
 
     def urges(self, number: int) -> Bools:
         """[mood, memory, stage, opening] The legal openings that a habit calls for, where it applies."""

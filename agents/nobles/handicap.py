@@ -11,16 +11,16 @@ from ...rules.errors import InputError, located, shown
 from ...rules.keys import Number
 from ...rules.position import A, B
 from ...sheets.style_files import Style
-from ...solver.equilibrium import Progress
-from ..grading.matchup import meet
-from .dial import Dial
-from .habits import Habits
-from .people import KINDS, Person
+from ...solver.progress import Progress, Tapering, split
+from .people import KINDS
+from .prospects import Prospects
 
 # A chance this near to the one wanted will do.
 NEAR = 0.01
 # A number on a sheet is raised by at most this, or by three times itself if that is more.
 _MOST_RAISE = 60
+# About how many skills are tried, and how many changes to the sheets. They only pace the report of progress.
+_USUAL_SKILLS, _USUAL_CHANGES = 5, 12
 
 
 class Change(NamedTuple):
@@ -98,33 +98,10 @@ def read_share(value: object) -> float:
     return number / 100
 
 
-class Prospects:
-    """The exact chance that a player, as A, beats a noble.
-
-    Args:
-        duel: What is played.
-        style: The noble's style.
-        kind: The kind of player, from `KINDS`.
-        progress: Is told how far each solve has come.
-
-    Attributes:
-        dial: The noble's dial.
-        wins: Gives the player's chance at a skill.
-    """
-
-    def __init__(self, duel: Duel, style: Style, kind: str, progress: Progress | None = None) -> None:
-        self.dial = Dial(Habits(style, duel, B), progress=progress)
-        self._person = Person(read_player(kind), self.dial.habits)
-        self.wins = cache(self._wins)
-
-    def _wins(self, skill: int) -> float:
-        return meet(self._person, self.dial.player(skill, "noble", quietly=True)).win
-
-    @property
-    def reach(self) -> tuple[float, float]:
-        """The player's chances at the two ends of the dial, the lesser first."""
-        low, high = sorted((self.wins(100), self.wins(0)))
-        return low, high
+def reach_of(prospects: Prospects, kind: str) -> tuple[float, float]:
+    """The chances of this kind of player at the two ends of the dial, the lesser first."""
+    low, high = sorted(prospects.wins(kind, skill) for skill in (100, 0))
+    return low, high
 
 
 def find_handicap(
@@ -132,18 +109,26 @@ def find_handicap(
 ) -> Handicap:
     """Find the noble's skill at which the player, as A, wins with the chance `wanted`.
 
-    The other arguments are those of `Prospects`. Raises InputError if there is no such kind of player.
+    `kind` is one of `KINDS`, or InputError is raised. The other arguments are those of `Prospects`.
     """
-    prospects = Prospects(duel, style, kind, progress)
-    low, high = prospects.reach
-    tried = _skills_around(prospects.wins, wanted) if low < wanted < high else [0, 100]
-    skill = min(tried, key=lambda each: round(abs(prospects.wins(each) - wanted), 9))
+    kind = read_player(kind)
+    # Usually a skill will do, and then no sheet is changed.
+    finding, changing = split(progress, [3, 1])
+    prospects = Prospects(duel, style, finding, _USUAL_SKILLS)
+    wins = partial(prospects.wins, kind)
+    low, high = reach_of(prospects, kind)
+    tried = _skills_around(wins, wanted) if low < wanted < high else [0, 100]
+    skill = min(tried, key=lambda each: round(abs(wins(each) - wanted), 9))
     reached = low - NEAR <= wanted <= high + NEAR
     change = None
     if not reached:
-        prospects_in = partial(Prospects, style=style, kind=kind, progress=progress)
-        change = _smallest_change(duel, prospects_in, wanted, helping=wanted > high)
-    return Handicap(skill, prospects.wins(skill), (low, high), reached, change)
+        changes = Tapering(changing, _USUAL_CHANGES)
+
+        def reach_in(changed: Duel) -> tuple[float, float]:
+            return reach_of(Prospects(changed, style, changes.next_part(), skills=2), kind)
+
+        change = _smallest_change(duel, reach_in, wanted, helping=wanted > high)
+    return Handicap(skill, wins(skill), (low, high), reached, change)
 
 
 def _skills_around(wins: Callable[[int], float], wanted: float) -> list[int]:
@@ -164,14 +149,14 @@ def _skills_around(wins: Callable[[int], float], wanted: float) -> list[int]:
 
 
 def _smallest_change(
-    duel: Duel, prospects_in: Callable[[Duel], Prospects], wanted: float, helping: bool
+    duel: Duel, reach_in: Callable[[Duel], tuple[float, float]], wanted: float, helping: bool
 ) -> Change | None:
     """`helping` is whether the player needs a better chance than any skill gives."""
 
     @cache
     def changed(lever: _Lever, size: int) -> Change:
         to = lever.value + lever.step * size
-        reach = prospects_in(duel.with_stats(lever.side, **{lever.key: to})).reach
+        reach = reach_in(duel.with_stats(lever.side, **{lever.key: to}))
         return Change(lever.side, lever.key, lever.value, to, reach)
 
     def is_enough(lever: _Lever, size: int) -> bool:

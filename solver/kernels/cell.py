@@ -45,6 +45,10 @@ class Cell(NamedTuple):
     """[2 * moves, my choice] Room for `best_option`'s sums: by their opening, and then by a wrong guess."""
     against: Floats
     """[their script, my choice] Room for `best_option`'s gains against each script."""
+    payoff: Floats
+    """[line, the other side's choice] Room for the payoffs of `passing`."""
+    has_payoff: Bools
+    """[line] Whether those are filled in."""
     chain: Floats
     """Room for the Markov chain among the phases; see `chain`."""
     can_stall: Bools
@@ -60,6 +64,8 @@ def new_cell(model: Model, blows: Blows) -> Cell:
         version=np.zeros(len(model.lines) + 1, dtype=np.int64),
         gain=aligned_zeros(2 * model.moves, width),
         against=aligned_zeros(model.choices, width),
+        payoff=aligned_zeros(len(model.lines), width),
+        has_payoff=np.zeros(len(model.lines), dtype=bool),
         chain=new_chain(model),
         can_stall=np.zeros(model.phases, dtype=bool),
     )
@@ -139,11 +145,7 @@ def best_option(
         for block in range(0, cell.gain.shape[1], LANES):
             gain = theirs.chance[entry] * load(reached, block) * load(against, block)
             store(total, block, load(so_far, block) + gain)
-    if guessing:
-        return _best_guess(cell.gain, openings_seen)
-    best = _highest(cell.gain[0])
-    choice = _place_of(cell.gain[0], best)
-    return best, option_of(0, choice, choice)
+    return best_guess(cell.gain, openings_seen) if guessing else best_plain(cell.gain)
 
 
 @inlined
@@ -173,7 +175,15 @@ def _gains_against(
 
 
 @inlined
-def _best_guess(gain: Floats, openings: int) -> tuple[float, int]:
+def best_plain(gain: Floats) -> tuple[float, int]:
+    """The best gain and option of a side without the guess, from `gain[0]`."""
+    best = _highest(gain[0])
+    choice = _place_of(gain[0], best)
+    return best, option_of(0, choice, choice)
+
+
+@inlined
+def best_guess(gain: Floats, openings: int) -> tuple[float, int]:
     """A guesser's best gain and option, from `gain[opening]` for each opening in the set `openings`.
 
     Naming a move that they never open with tells nothing, so it is not tried.

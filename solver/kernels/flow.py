@@ -1,9 +1,10 @@
 """Where two strategies take a duel: exact chances, carried forward from one position to every end.
 
 **Mathematics.** Cells are taken from the start of the duel to its end. If a[p] is the chance of arriving in
-phase p of a cell, and P is the chain among its phases, the mean numbers of rounds n solve n = a + n P. The
-elimination of `chain` solves that too. The chance of each exit is then n times its chance in a round, and
-it is shared among the duel's endings and the cells that its damage leads to.
+phase p of a cell, and P is the chain among its phases, the mean numbers of rounds n solve n = a + n P. In a
+passing phase (see `passing`) n is simply a, and the elimination of `chain` solves the rest. From n follow the
+**meetings**, which are the mean numbers of times that each pair of choices meets in the cell. Those give the
+chance of each exit, which is shared among the duel's endings and the cells that its damage leads to.
 
 **Layout.** `visits[life of A, phase, life of B]` holds a until the cell's turn comes, and n afterwards.
 """
@@ -16,12 +17,25 @@ import numpy as np
 from ...rules.odds import Bools, Floats, Ints
 from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW, NOBODY, A, B
-from ..branches import first_move, is_reached
+from ..branches import first_move
 from ..flow import Flow
-from ..jit import LANES, inlined, inner, kernel, largest, lean, load, summed
+from ..jit import (
+    LANES,
+    aligned_zeros,
+    filled,
+    inlined,
+    inner,
+    largest,
+    lean,
+    load,
+    steady_kernel,
+    store,
+    summed,
+)
 from ..mixes import Mixes
 from ..packing import branch_in, choice_in
-from .chain import LEAVE, TOTAL, clear, eliminate, new_chain
+from ..threads import checkpoint
+from .chain import TOTAL, clear, eliminate, new_chain
 from .lookahead import add_scaled, amounts_of, endings
 from .model import WHOLE_ROUND, Blows, Model, line_of, shifted
 
@@ -34,8 +48,10 @@ WIN, BOTH_OUT, LOSS, ENDLESS = range(4)
 class _Work(NamedTuple):
     """The working memory of `follow`."""
 
-    per_round: Floats
-    """[phase, outcome] The chance of each outcome of one round."""
+    meetings: Floats
+    """[line, the other side's choice] The mean number of times that the two meet in the cell."""
+    is_met: Bools
+    """[line] Whether it has any meetings."""
     per_cell: Floats
     """[outcome] The mean number of times that it happens in the cell."""
     chain: Floats
@@ -59,10 +75,11 @@ class Follower:
         self._odds, self._blows = odds, blows
         self._models = {shift: shifted(model, shift) for shift in odds.shifts}
         self._work = _Work(
-            per_round=np.zeros((odds.phases, len(blows.blow))),
+            meetings=aligned_zeros(len(model.lines), model.barred.shape[1]),
+            is_met=np.zeros(len(model.lines), dtype=bool),
             per_cell=np.zeros(len(blows.blow)),
             chain=new_chain(model),
-            facing=np.zeros((odds.moves, model.barred.shape[1])),
+            facing=aligned_zeros(odds.moves, model.barred.shape[1]),
             leaving=np.zeros((blows.damage.shape[1], odds.phases, odds.life[B] + 1)),
             ends=np.zeros(4),
             queue=np.zeros(odds.phases, dtype=np.int64),
@@ -74,6 +91,8 @@ class Follower:
 
         That is `visits` itself, or in a timed duel the grid of the next round.
         """
+        checkpoint()
+        mixes = mixes[A].for_kernel(), mixes[B].for_kernel()
         for shift, lives in reversed(self._odds.bands(life_a)):
             work = self._models[shift], self._blows, self._work, mixes
             _follow_row(*work, visits[life_a], onward, life_a, lives.start, lives.stop)
@@ -107,7 +126,7 @@ def follow(
     return follower.flow(visits)
 
 
-@kernel
+@steady_kernel
 def _follow_row(
     model: Model,
     blows: Blows,
@@ -130,11 +149,13 @@ def _follow_row(
             for phase in range(phases):
                 row[phase, life_b] = 0
             continue
-        if model.is_timed:
-            _count_without_loops(model, work, mixes, row, life_b)
-        else:
-            _fill_per_round(model, work, mixes, row, life_b)
-            _count_by_chain(work, row, life_b)
+        _meet_in(model, work, mixes, row, life_b, False)
+        if not model.is_timed:
+            _add_loops(model, work, row, life_b)
+            _fill_chain(model, work, mixes, row, life_b)
+            _count_by_chain(model, work, row, life_b)
+            _meet_in(model, work, mixes, row, life_b, True)
+        _count_exits(model, work)
         _take_exits(blows, work, onward[life_a], life_a, life_b)
 
     for blow in range(1, len(work.leaving)):
@@ -163,25 +184,32 @@ def _take_exits(blows: Blows, work: _Work, row: Floats, life_a: int, life_b: int
             target[life_b - amount] += chance * blows.damage[B, on_b, amount]
 
 
-@inlined
-def _count_without_loops(
-    model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int
+@inner
+def _meet_in(
+    model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int, looped_to: bool
 ) -> None:
-    """Count a cell's outcomes where all are exits, so that each arrival is one round."""
-    for outcome in range(len(work.per_cell)):
-        work.per_cell[outcome] = 0
+    """Add the meetings of the rounds that `row` counts: in the phases that are `looped_to`, or the others."""
     for phase in range(model.phases):
-        if row[phase, life_b] > 0:
-            _add_rounds(model, work, mixes, phase, life_b, row[phase, life_b], work.per_cell)
+        if model.is_looped_to[phase] == looped_to and row[phase, life_b] > 0:
+            _play_phase(model, work, mixes, phase, life_b, row[phase, life_b], False)
 
 
 @inlined
-def _fill_per_round(model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
-    """Fill in `work.per_round`, by a breadth-first search of only those phases that play reaches."""
-    clear(work.per_round)
+def _add_loops(model: Model, work: _Work, row: Floats, life_b: int) -> None:
+    """Add the loops of the meetings so far to the chances of arriving in each phase."""
+    for line in range(len(work.is_met)):
+        if work.is_met[line]:
+            for way in range(model.first_way[line] + 1, model.first_way[line + 1]):
+                row[model.way_to[way], life_b] += _dot(work.meetings[line], model.way_chance[way])
+
+
+@inlined
+def _fill_chain(model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: Floats, life_b: int) -> None:
+    """Fill in `work.chain`, by a breadth-first search of only those looped-to phases that play reaches."""
+    clear(work.chain)
     queued = 0
     for phase in range(model.phases):
-        work.is_queued[phase] = row[phase, life_b] > 0
+        work.is_queued[phase] = model.is_looped_to[phase] and row[phase, life_b] > 0
         if work.is_queued[phase]:
             work.queue[queued] = phase
             queued += 1
@@ -189,25 +217,25 @@ def _fill_per_round(model: Model, work: _Work, mixes: tuple[Mixes, Mixes], row: 
     while done < queued:
         phase = work.queue[done]
         done += 1
-        _add_rounds(model, work, mixes, phase, life_b, 1.0, work.per_round[phase])
+        _play_phase(model, work, mixes, phase, life_b, 1.0, True)
         for onward in range(model.phases):
-            if work.per_round[phase, onward] > 0 and not work.is_queued[onward]:
+            if work.chain[phase, onward] > 0 and not work.is_queued[onward]:
                 work.is_queued[onward] = True
                 work.queue[queued] = onward
                 queued += 1
 
 
 @inner
-def _add_rounds(
+def _play_phase(
     model: Model,
     work: _Work,
     mixes: tuple[Mixes, Mixes],
     phase: int,
     life_b: int,
     rounds: float,
-    counts: Floats,
+    to_chain: bool,
 ) -> None:
-    """Add to `counts[outcome]` how often it happens in so many `rounds` of a phase."""
+    """Add so many `rounds` of a phase to the meetings, or with `to_chain`, to its row of the chain."""
     for stage in range(model.first_stage[phase], model.first_stage[phase + 1]):
         at, state = model.stages[stage], (life_b - 1) * len(model.stages) + stage
         # Take the scripts of a side without the guess, since the other side's may depend on them.
@@ -221,39 +249,48 @@ def _add_rounds(
             if not openings_seen >> opening & 1:
                 openings_seen |= 1 << opening
                 _fill_facing(model, theirs, state, script, facing)
-            line = line_of(model, stage, side, script)
-            for block in range(0, model.choices, LANES):
-                terms = model.lines[line, block // LANES]
-                meetings = rounds * at.chance * mine.chance[entry] * load(facing, block)
-                if largest(meetings) > 0:
-                    for term in range(terms.loops, terms.end):
-                        counts[model.outcome[term]] += summed(meetings * load(model.chance, term * LANES))
+            line, times = line_of(model, stage, side, script), rounds * at.chance * mine.chance[entry]
+            if to_chain:
+                for way in range(model.first_way[line], model.first_way[line + 1]):
+                    work.chain[phase, model.way_to[way]] += times * _dot(facing, model.way_chance[way])
+            else:
+                work.is_met[line] = True
+                meetings = work.meetings[line]
+                for block in range(0, len(facing), LANES):
+                    store(meetings, block, load(meetings, block) + times * load(facing, block))
 
 
 @inlined
 def _fill_facing(model: Model, theirs: Mixes, state: int, script: int, facing: Floats) -> None:
     """Set `facing[choice]` to the chance that their mix makes that choice against `script`."""
-    for choice in range(model.choices):
-        facing[choice] = 0
+    for block in range(0, len(facing), LANES):
+        store(facing, block, filled(0.0))
     for entry in range(theirs.start[state], theirs.start[state + 1]):
-        if is_reached(branch_in(theirs.code[entry]), script, model.moves):
-            facing[choice_in(theirs.code[entry])] += theirs.chance[entry]
+        # This multiplies by 0 or 1, since a test here would often be mispredicted.
+        reached = model.reached[branch_in(theirs.code[entry]), script]
+        facing[choice_in(theirs.code[entry])] += reached * theirs.chance[entry]
+
+
+@inlined
+def _dot(first: Floats, second: Floats) -> float:
+    total = filled(0.0)
+    for block in range(0, len(first), LANES):
+        total += load(first, block) * load(second, block)
+    return summed(total)
 
 
 @inner
-def _count_by_chain(work: _Work, row: Floats, life_b: int) -> None:
-    """Turn the chances of arriving in a cell's phases into mean numbers of rounds, and count its exits."""
-    chain, phases = work.chain, len(row)
-    clear(chain)
-    for phase in range(phases):
-        for outcome in range(work.per_round.shape[1]):
-            chain[phase, min(outcome, phases + LEAVE)] += work.per_round[phase, outcome]
+def _count_by_chain(model: Model, work: _Work, row: Floats, life_b: int) -> None:
+    """Turn the chances of arriving in a cell's looped-to phases into mean numbers of rounds."""
+    chain, phases = work.chain, model.phases
     eliminate(chain, 0.0)
-
     for phase in range(phases):
-        for later in range(phase + 1, phases):
-            row[later, life_b] += row[phase, life_b] * chain[phase, later]
+        if work.is_queued[phase]:
+            for later in range(phase + 1, phases):
+                row[later, life_b] += row[phase, life_b] * chain[phase, later]
     for phase in range(phases - 1, -1, -1):
+        if not work.is_queued[phase]:
+            continue
         for later in range(phase + 1, phases):
             row[phase, life_b] += row[later, life_b] * chain[later, phase]
         if chain[phase, phases + TOTAL] > 0:
@@ -262,8 +299,19 @@ def _count_by_chain(work: _Work, row: Floats, life_b: int) -> None:
             # Play never moves on from this phase. Only now is all that arrives from later phases known.
             work.ends[ENDLESS] += row[phase, life_b]
 
-    for outcome in range(phases, len(work.per_cell)):
-        count = 0.0
-        for phase in range(phases):
-            count += row[phase, life_b] * work.per_round[phase, outcome]
-        work.per_cell[outcome] = count
+
+@inlined
+def _count_exits(model: Model, work: _Work) -> None:
+    """Fill in `work.per_cell` from the meetings, and clear those for the next cell."""
+    for outcome in range(len(work.per_cell)):
+        work.per_cell[outcome] = 0
+    for line in range(len(work.is_met)):
+        if not work.is_met[line]:
+            continue
+        work.is_met[line] = False
+        for block in range(0, model.choices, LANES):
+            terms, meetings = model.lines[line, block // LANES], load(work.meetings[line], block)
+            store(work.meetings[line], block, filled(0.0))
+            if largest(meetings) > 0:
+                for term in range(terms.exits, terms.end):
+                    work.per_cell[model.outcome[term]] += summed(meetings * load(model.chance, term * LANES))

@@ -20,6 +20,7 @@ from ...rules.odds import Floats
 from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, kernel, lean, load, store
+from ..threads import checkpoint
 from .model import FIRST_EXCHANGE, WHOLE_ROUND, Blows
 
 # Values below this are stored as 0, since arithmetic on subnormal numbers is very slow.
@@ -52,6 +53,7 @@ class Lookahead:
         stored, and all of its cells but the last are passed along. A row that leads to another grid is
         whole at once.
         """
+        checkpoint()
         if known is not None:
             self.values[life_a, :, : known.shape[1]] = known
         first_life_b = first_unknown(known) if self.after is self.values else self.after.shape[2] + 1

@@ -22,6 +22,7 @@ from ..method import Method, Payoffs, Response
 from ..mixes import Mixes, Strategy, pure_mixes
 from ..packing import MAX_CHOICES, option_parts
 from ..room import check_room
+from ..threads import is_in_job
 from .flow import follow
 from .induction import Begun, Induction
 from .model import Blows, Model, lay_out
@@ -31,6 +32,8 @@ from .reply import Reply
 
 # A duel with more states than this has each row solved in two parts, which two cores can share.
 _WORTH_HALVING = 150_000
+# With fewer states than this, a row's work is too short to be worth handing to another thread.
+_WORTH_THREADS = 30_000
 # The first part's share of a row. The second costs more a cell, since it looks ahead over the whole row.
 _FIRST_SHARE = 0.53
 # A duel whose proof leaves a larger gap than this is solved again, with more care.
@@ -85,6 +88,10 @@ class CompiledMethod(Method):
         _check_memory(self.odds, self.each_round.phases)
         return lay_out(self.each_round, self.is_timed)
 
+    @property
+    def threads(self) -> int:
+        return usable_cores() if self.odds.states > _WORTH_THREADS and not is_in_job() else 1
+
     def dense_table(self, table: int) -> tuple[Ints, Floats]:
         """`payoffs.dense_table` for one of the duel's tables of transitions. It is kept."""
         if table not in self._dense_tables:
@@ -126,7 +133,7 @@ class CompiledMethod(Method):
             replies[side].advance(life_a, rows[life_a - 1][1 - side])
 
         tasks = begin, finish, partial(prove, A), partial(prove, B)
-        threads = (cores or usable_cores()) if odds.states > _WORTH_HALVING else 1
+        threads = cores if cores and odds.states > _WORTH_THREADS else self.threads
         with closing(pipelined(tasks, self._lives, threads)) as done:
             for life_a in done:
                 if progress:

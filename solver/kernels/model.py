@@ -29,7 +29,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.odds import Floats, Ints, sums_at
+from ...rules.odds import Bools, Floats, Ints, sums_at
 from ...rules.odds.blows import BlowOdds
 from ...rules.position import A, B
 from ..branches import NO_BRANCHES, YES_BRANCHES, branch_count
@@ -85,6 +85,8 @@ class Model(NamedTuple):
     """[branch, the other side's choice] 1 where an entry on that branch is played, and 0 elsewhere."""
     first_stage: Ints
     """[phase + 1] Where each phase's stages start."""
+    is_looped_to: Bools
+    """[phase] Whether any loop leads to it. If none does it is a passing phase; see `passing`."""
     is_timed: bool
     """Whether every outcome leads to the next round's grid, so that there are no loops; see `timed`."""
 
@@ -164,6 +166,7 @@ def lay_out(odds: BlowOdds, is_timed: bool) -> tuple[Model, Blows]:
         barred=_barred(odds),
         reached=_reached(odds),
         first_stage=np.searchsorted(odds.phase, np.arange(phases + 1)),
+        is_looped_to=np.isin(np.arange(phases), way_to),
         is_timed=is_timed,
     )
     return model, _blows(odds, exits)

@@ -8,7 +8,8 @@ play as a draw, and then each plan is replaced by the one that gains most (see `
 
 That alone can stop too soon. A replier who is losing would rather draw by staying in the cell for ever, but
 no single round of waiting shows a gain. So `stall` looks for the largest set of losing phases that the
-replier can be sure to stay in, and policy iteration goes on from there.
+replier can be sure to stay in, and policy iteration goes on from there. The phases that no loop leads to
+are left to `passing`.
 
 **Layout.** A policy is `options[stage]`, and `theirs` is one row of the other side's mixes. `first_state` is
 the number in that row of the cell's first stage. Scores are centred, and `draw_worth` is a draw's.
@@ -20,13 +21,14 @@ from ...rules.odds import Floats, Ints
 from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW
 from ..branches import NO_GUESS, is_reached
-from ..jit import inlined, inner, kernel, lean
+from ..jit import inlined, inner, lean, steady_kernel
 from ..mixes import Mixes
 from ..packing import branch_in, choice_in, option_of, plain_choice, script_against
 from .cell import Cell, best_option, forget_exits, magnitude_of, new_cell, update_line
-from .chain import REWARD, clear, solve_chain
+from .chain import LEAVE, REWARD, clear, solve_chain
 from .lookahead import Lookahead, exit_worth, pass_along, store_values
 from .model import Blows, Model, line_of, shifted, sign_of
+from .passing import reply_in_passing
 
 # A gain below this share of the numbers in play may be rounding alone.
 ROUNDING = 1e-14
@@ -62,6 +64,7 @@ class Reply:
             ArithmeticError: If policy iteration does not end.
         """
         ahead, row = self._lookahead.row(life_a), self.values[life_a]
+        theirs = theirs.for_kernel()
         for shift, lives in self._odds.bands(life_a):
             work = self._models[shift], self._blows, self._cell, ahead, row
             if not _reply_row(*work, self._side, theirs, self._options, lives.start, lives.stop):
@@ -75,7 +78,7 @@ def first_legal(odds: BlowOdds, side: int) -> Ints:
     return option_of(0, choice, choice)
 
 
-@kernel
+@steady_kernel
 def _reply_row(
     model: Model,
     blows: Blows,
@@ -98,7 +101,7 @@ def _reply_row(
         forget_exits(cell)
         policy, first_state = options[life_b - 1], (life_b - 1) * stages
         if model.is_timed:
-            _reply_without_loops(model, cell, side, theirs, first_state, policy)
+            reply_in_passing(model, cell, side, theirs, first_state, policy)
         else:
             # The policy of the cell before is nearly always still the best.
             for stage in range(stages):
@@ -107,21 +110,6 @@ def _reply_row(
                 return False
         store_values(row, life_b, cell.worth, centre)
     return True
-
-
-@inner
-def _reply_without_loops(
-    model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints
-) -> None:
-    """Where every outcome is an exit, each stage's best plan is found at once."""
-    for phase in range(model.phases):
-        # A gain over a value of 0 is the payoff itself.
-        cell.worth[phase] = value = 0.0
-        for stage in range(model.first_stage[phase], model.first_stage[phase + 1]):
-            gain, option = best_option(model, cell, stage, side, theirs, first_state + stage, 0.0, False)
-            options[stage] = option
-            value += model.stages[stage].chance * gain
-        cell.worth[phase] = sign_of(side) * value
 
 
 @inner
@@ -147,6 +135,8 @@ def policy_iteration(
         slack = ROUNDING * magnitude_of(cell, stake) * (1 + step // 20 * step)
         improved = False
         for stage in range(len(options)):
+            if not model.is_looped_to[model.stages[stage].phase]:
+                continue
             gain, option = best_option(model, cell, stage, side, theirs, first_state + stage, slack, False)
             # The present option gains exactly 0 if its stage is the whole phase. Otherwise only the mean
             # over the phase's stages does.
@@ -157,6 +147,7 @@ def policy_iteration(
                 options[stage] = option
                 improved = True
         if not improved and not stall(model, cell, side, theirs, first_state, options, draw_worth, slack):
+            reply_in_passing(model, cell, side, theirs, first_state, options)
             return True
     return False
 
@@ -167,6 +158,10 @@ def _fill_chain(model: Model, cell: Cell, side: int, theirs: Mixes, first_state:
     clear(cell.chain)
     for stage in range(len(options)):
         at, state = model.stages[stage], first_state + stage
+        if not model.is_looped_to[at.phase]:
+            # A passing phase counts for nothing until the others are known.
+            cell.chain[at.phase, model.phases + LEAVE] = 1.0
+            continue
         for entry in range(theirs.start[state], theirs.start[state + 1]):
             script = choice_in(theirs.code[entry])
             mine = script_against(options[stage], script, model.moves)
@@ -195,10 +190,12 @@ def stall(
     If it can, the `options` of those phases are changed to do so.
     """
     for phase in range(model.phases):
-        cell.can_stall[phase] = sign_of(side) * (draw_worth - cell.worth[phase]) > slack
+        prefers_draw = sign_of(side) * (draw_worth - cell.worth[phase]) > slack
+        cell.can_stall[phase] = prefers_draw and model.is_looped_to[phase]
     for stage in range(len(options)):
-        if _forces_an_exit(model, stage, 1 - side, theirs, first_state + stage):
-            cell.can_stall[model.stages[stage].phase] = False
+        phase = model.stages[stage].phase
+        if cell.can_stall[phase] and _forces_an_exit(model, stage, 1 - side, theirs, first_state + stage):
+            cell.can_stall[phase] = False
 
     # Each pass drops the phases from which play may leave the set. After a pass that drops none, one more
     # adopts the options that stay in it.

@@ -6,8 +6,9 @@ from noble_cases import duel_of
 from touche import head_to_head, load_duel, make_agent
 from touche.agents.grading.matchup import rolled
 from touche.agents.nobles.habits import Habits
-from touche.agents.nobles.handicap import Prospects, find_handicap, read_share
+from touche.agents.nobles.handicap import find_handicap, reach_of, read_share
 from touche.agents.nobles.people import Person
+from touche.agents.nobles.prospects import Prospects
 from touche.rules.errors import InputError
 from touche.sheets.style_files import load_style
 
@@ -41,13 +42,13 @@ def test_the_chosen_skill_gives_the_chance(name, kind, wanted):
 def test_the_three_kinds_of_player():
     duel = duel_of("flurry")
     casual, watchful, perfect = (
-        Prospects(duel, STYLE, kind).wins(0) for kind in ("casual", "watchful", "perfect")
+        Prospects(duel, STYLE).wins(kind, 0) for kind in ("casual", "watchful", "perfect")
     )
     assert perfect == pytest.approx(0.5) and perfect + 0.1 < casual < watchful - 0.1
     duel = duel_of("duelist")
     person, noble = pair(duel, "perfect", 30)
     assert head_to_head(person, noble, duel).win == pytest.approx(head_to_head("nash", noble, duel).win)
-    assert Prospects(duel, STYLE, "casual").wins(100) < Prospects(duel, STYLE, "perfect").wins(100) - 0.03
+    assert Prospects(duel, STYLE).wins("casual", 100) < Prospects(duel, STYLE).wins("perfect", 100) - 0.03
 
 
 @pytest.mark.slow
@@ -74,7 +75,7 @@ def test_out_of_reach_gives_the_smallest_change_that_does_it(duel, wanted, keys)
     assert find_handicap(changed(side, key, to - was), STYLE, wanted).wins == pytest.approx(wanted, abs=0.01)
     for by in range(1 - abs(to - was), abs(to - was)):
         for other in (changed(side, key, by) for side in (0, 1) for key in keys):
-            low, high = Prospects(other, STYLE, "casual").reach
+            low, high = reach_of(Prospects(other, STYLE), "casual")
             assert not low - 0.01 <= wanted <= high + 0.01
 
 

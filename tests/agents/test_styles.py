@@ -11,6 +11,7 @@ from touche import grade, head_to_head, load_duel, make_agent
 from touche.agents import Reveal, View
 from touche.agents.nobles.habits import Habits
 from touche.agents.nobles.people import Person
+from touche.agents.nobles.watching import Watching
 from touche.rules.errors import InputError
 from touche.sheets.style_files import load_style, styles
 
@@ -103,7 +104,8 @@ def test_a_tell_is_true(game, style, number):
 @each_tell
 def test_acting_on_a_tell_pays(game, style, number):
     duel = duel_of(game)
-    watcher = Person("watchful", Habits(load_style(style), duel, 1), tells=[number])
+    habits = Habits(load_style(style), duel, 1)
+    watcher = Person("watchful", habits, Watching(habits, tells=[number]))
     for skill in (0, 20):
         noble = make_agent(f"noble:style={style},skill={skill}", duel)
         assert head_to_head(watcher, noble, duel).score > head_to_head("nash", noble, duel).score + 0.005

@@ -166,6 +166,7 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
 
     monkeypatch.setattr(Reply, "advance", watched)
     monkeypatch.setattr(method, "_WORTH_HALVING", 0)
+    monkeypatch.setattr(method, "_WORTH_THREADS", 0)
     one = find_equilibrium(odds, cores=1)
     assert provers == {threading.current_thread()}
     provers.clear()

@@ -50,6 +50,7 @@ def dial(
     from ....agents.nobles.dial import SKILLS
     from ....experiments.dial_table import dial_table, plot_dials
     from ....sheets.plots import check_plot_path
+    from ....solver.progress import split
     from ..reports.dial import dial_json, print_dials
     from ..reports.handicap import check_player, handicap_for
 
@@ -64,7 +65,8 @@ def dial(
         handicaps = {name: handicap_for(duel, each, player_wins, player) for name, each in styles.items()}
     skills = _PLOTTED_SKILLS if plot else list(SKILLS.values())
     with progress_shown("Calibrating") as progress:
-        tables = {name: dial_table(duel, each, skills, progress) for name, each in styles.items()}
+        reports = dict(zip(styles, split(progress, [1] * len(styles)), strict=True))
+        tables = {name: dial_table(duel, each, skills, reports[name]) for name, each in styles.items()}
     if plot:
         plot_dials(tables, duel.words.heading(), plot)
     if as_json:
