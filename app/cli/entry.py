@@ -1,5 +1,6 @@
 """The `touche` command."""
 
+import gc
 import logging
 import os
 import sys
@@ -34,6 +35,8 @@ from .commands.train import train
 from .console import never_lose_ctrl_c, say, survive_any_encoding, warn
 from .output_guard import guarded_output
 from .questionnaire import offer_choices
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(
     cls=Commands,
@@ -96,6 +99,8 @@ def main() -> None:
     # Our matrices are small, and on a busy machine NumPy's threads spend seconds waiting for each other.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # The libraries make a million objects that stay, and the collector would walk them again and again.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     survive_any_encoding()
     never_lose_ctrl_c()
     offer_choices()

@@ -1,8 +1,8 @@
 """Characters from text: stat blocks, Foundry VTT exports and Touché's own TOML. Nothing here opens a file.
 
-`reading` tells the three apart. A page is cleaned by `tables` and `tidy`, and cut up by `blocks`, with
-`player_sheets` for sheets of many lines. Then `stat_block` fills in a `Draft` of each character, with the
-readers in `vitals`, `levels`, `scores`, `weapons`, `index_card` and `own_labels`. Each reader notes in the
+`reading` tells the three apart. In `pages`, a page is cleaned by `tables` and `tidy`, and cut up by `blocks`,
+with `player_sheets` for sheets of many lines. Then `stat_block` fills in a `Draft` of each character, with
+the readers in `vitals`, `levels`, `scores`, `weapons`, `index_card` and `own_labels`. Each notes in the
 draft whatever it had to assume. Last, `finishing` holds the draft against what the chosen game needs.
 """
 

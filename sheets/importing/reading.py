@@ -1,8 +1,11 @@
-"""Reading the characters in a text of any kind."""
+"""Reading the characters in a text of any kind.
+
+The readers of other formats are imported only when they are needed. Compiling their patterns takes a fifth of
+a second, which a duel between TOML sheets need not wait for.
+"""
 
 import re
 from collections.abc import Mapping
-from itertools import islice
 from typing import Any
 
 from ...rules import fields
@@ -10,16 +13,9 @@ from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ..sheet_keys import make_sheet, reading_for, sheet_keys
 from ..storage.files import MAX_TOML_BYTES, parse_toml
-from .blocks import find_blocks
-from .characters import MAX_CHARACTERS, Character, Draft, too_many
+from .characters import Character, Draft
 from .finishing import Reading, character_of, reading_of
-from .foundry import read_actors
 from .own_format import own_keys, with_hearts_as_hp
-from .own_labels import labelled_blocks
-from .stat_block import read_block
-from .tables import without_tables
-from .tidy import tidy
-from .vitals import stats_in
 
 MAX_TEXT = MAX_TOML_BYTES
 
@@ -84,6 +80,8 @@ def _drafts(text: str, name: str, likely_toml: bool) -> list[Draft]:
         raise InputError("it is over 1 MB, the limit for one sheet. Shorten it.")
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
     if start := _JSON.match(text):
+        from .foundry import read_actors
+
         drafts = read_actors(text[start.end() :].rstrip().removesuffix("```"), name)
     elif _is_toml(text, likely_toml):
         return [Draft({"name": name, **own_keys(parse_toml(text, what="sheet"))}, is_own_format=True)]
@@ -92,12 +90,9 @@ def _drafts(text: str, name: str, likely_toml: bool) -> list[Draft]:
     elif text.lstrip().startswith("<?xml"):
         raise InputError("it is XML, as Fantasy Grounds exports. Give the character as text instead.")
     else:
-        page = tidy(without_tables(text))
-        blocks = list(islice(find_blocks(page), MAX_CHARACTERS + 1))
-        blocks = blocks or list(islice(labelled_blocks(page), MAX_CHARACTERS + 1))
-        if len(blocks) > MAX_CHARACTERS:
-            raise too_many()
-        drafts = [read_block(block, name) for block in blocks]
+        from .pages import read_page
+
+        drafts = read_page(text, name)
     if not drafts:
         raise InputError(
             f"{'no hp or ac was found in it' if text.strip() else 'it is empty'}. Give a stat block such as "
@@ -119,4 +114,8 @@ def _is_toml(text: str, likely: bool) -> bool:
         return True
     if likely and any(keyed):
         return True
-    return likely and len(stats_in(tidy(text))) < 2
+    if not likely:
+        return False
+    from .pages import has_stats
+
+    return not has_stats(text)
