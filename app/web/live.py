@@ -9,6 +9,7 @@ from ...play.cues import reveal_event, tells_of
 from ...play.npc import shows_tells
 from ...play.orders import read_adjustment, read_answer, read_bonus
 from ...play.playthrough import Played, Playthrough, Ruling
+from ...play.rematch import rematch_key
 from ...play.review import chance_at, chance_now
 from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
@@ -30,11 +31,6 @@ _GONE_ON = "the duel has gone on since you saw it, so nothing was done. Look aga
 
 class WrongAnswerError(InputError):
     """An answer cannot be used. The message speaks only of what was typed, so a player may read it."""
-
-
-def rematch_key(number: int) -> str:
-    """The key under which a duel's rematch is saved."""
-    return f"rematch of {number}"
 
 
 class Live:
