@@ -1,7 +1,7 @@
 """The games, each with its keys, rules and words together, and the interface that they are written against.
 
 Nothing outside this package knows one game from another. It finds a game in the registry, and uses it
-through `Duel`. The names here are all that a game needs; docs/games.md explains them.
+through `Duel`. The names here are all that a game needs; docs/reference/games.md explains them.
 """
 
 from ..rules.columns import Column

@@ -7,7 +7,7 @@
 - `kernels` is the compiled method, `matrix` solves one-shot games, and `jit` is how both are compiled.
 - `plain` is a slow second solver, which checks the first.
 
-docs/solver.md explains the methods, and docs/glossary.md the terms.
+docs/explanation/solver.md explains the methods, and docs/reference/glossary.md the terms.
 """
 
 from .matrix import MatrixSolution, solve_matrix

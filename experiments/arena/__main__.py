@@ -62,7 +62,7 @@ def _score_in(row: str) -> float:
 
 if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m touche.experiments.arena", description=__doc__)
-    parser.add_argument("page", type=Path, help="docs/arena.md")
+    parser.add_argument("page", type=Path, help="docs/how-to/arena.md")
     parser.add_argument("agents", nargs="*", help="whose rows to write; by default every bundled agent's")
     given = parser.parse_args()
     try:

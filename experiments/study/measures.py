@@ -1,4 +1,4 @@
-"""What is measured of one duel. docs/study.md says what each column means."""
+"""What is measured of one duel. docs/tutorials/house-rule.md says what each column means."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping

@@ -141,7 +141,7 @@ def test_an_environment_shows_what_the_observer_does(form, seat, tmp_path):
 
 @pytest.mark.parametrize("name", ["touche/Flurry-v0", "touche/Duelist-v0"])
 def test_the_manual_names_every_feature(name):
-    manual = (ROOT / "docs" / "environments.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "environments.md").read_text(encoding="utf-8")
     env = gym.make(name, history=1, opponent="random").unwrapped
     duel = load_duel("duelist" if "Duelist" in name else "flurry")
     placeholders = {"my": "WHO", "their": "WHO", "1": "K"}

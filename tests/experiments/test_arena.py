@@ -193,7 +193,7 @@ def test_the_suite_gives_one_score():
 
 @pytest.mark.slow
 def test_the_manual_has_every_bundled_agent_and_a_row_can_be_refreshed(tmp_path):
-    manual = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "how-to" / "arena.md").read_text(encoding="utf-8")
     assert [agent for agent in bundled_agents() if f"| `{agent}` |" not in manual.split(HEADER)[1]] == []
     page = saved(tmp_path, "arena.md", re.sub(r"\| `random` \|.*", "| `random` | 0 |", manual))
     refresh_table(page, ["random"])

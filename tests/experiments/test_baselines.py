@@ -46,7 +46,9 @@ def test_the_table_keeps_the_last_apart_from_the_best_and_the_start_is_never_bes
 
 
 def test_the_manual_has_the_table_of_the_published_runs():
-    assert table(Results.load(PUBLISHED)) in (ROOT / "docs" / "benchmark.md").read_text(encoding="utf-8")
+    assert table(Results.load(PUBLISHED)) in (ROOT / "docs" / "reference" / "benchmark.md").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_learning_is_timed_and_grading_is_not(clock):

@@ -21,7 +21,7 @@ SMALL = Survey(
     most_bonus=1,
     dispositions=(2,),
 )
-PUBLISHED = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
+PUBLISHED = (ROOT / "docs" / "explanation" / "findings.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

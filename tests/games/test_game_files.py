@@ -66,7 +66,7 @@ def test_oshi_zumo_matches_open_spiel_in_every_state():
 
 
 def test_the_sample_is_the_tutorials_game():
-    tutorial = (ROOT / "docs" / "first-game.md").read_text(encoding="utf-8")
+    tutorial = (ROOT / "docs" / "tutorials" / "first-game.md").read_text(encoding="utf-8")
     assert (GAMES / "stamina.py").read_text(encoding="utf-8") in tutorial
 
 

@@ -1,6 +1,6 @@
 """The manual's tables of rule keys, made from the games' own declarations.
 
-`python tests/support/key_tables.py` writes them into docs/rules.md, each after a mark such as
+`python tests/support/key_tables.py` writes them into docs/reference/rules.md, each after a mark such as
 `<!-- keys of flurry -->`.
 """
 
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from touche.games import find_game
 
-PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "rules.md"
 _TABLE = re.compile(r"(<!-- keys of (\w+) -->\n)(?:\|.*\n)*")
 
 

@@ -43,7 +43,7 @@ def test_flurry_json_has_an_opening_for_each_lead():
 
 @pytest.mark.parametrize("variant", all_games())
 def test_the_manual_has_every_json_key(variant):
-    manual = (ROOT / "docs" / "solving.md").read_text(encoding="utf-8").partition("## JSON")[2]
+    manual = (ROOT / "docs" / "how-to" / "solving.md").read_text(encoding="utf-8").partition("## JSON")[2]
     assert [key for key in result(variant) if f"`{key}`" not in manual] == []
 
 

@@ -1,4 +1,4 @@
-"""The game of docs/first-game.md, mended and played on the page as that tutorial says."""
+"""The game of docs/tutorials/first-game.md, mended and played on the page as that tutorial says."""
 
 import re
 
@@ -8,7 +8,7 @@ from screens import Server, expect
 
 pytestmark = pytest.mark.slow
 
-TUTORIAL = (ROOT / "docs" / "first-game.md").read_text(encoding="utf-8")
+TUTORIAL = (ROOT / "docs" / "tutorials" / "first-game.md").read_text(encoding="utf-8")
 GAME, MENDED_LINE = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
 
 
