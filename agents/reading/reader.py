@@ -3,8 +3,8 @@
 Let F be the floor of its base strategy from each position, and k the budget in hand. Each round it plays
 a mix whose mean F afterwards is at least F - k, whatever the other chooses. Once their choice is shown, k
 changes by that mean less F. So F - k never falls on average, and k is never below 0: the expected score
-is at least the floor at the start less the first budget. docs/explanation/reader.md has the whole proof, which needs
-PATIENCE for duels that never end.
+is at least the floor at the start less the first budget. docs/explanation/reader.md has the whole proof,
+which needs PATIENCE for duels that never end.
 """
 
 import copy

@@ -193,6 +193,7 @@ def test_two_cores_give_exactly_what_one_does(monkeypatch):
 def test_a_duel_solved_in_halves_is_the_same(duel, monkeypatch):
     whole = find_equilibrium(duel.odds)
     monkeypatch.setattr(method, "_WORTH_HALVING", 0)
+    monkeypatch.setattr(method, "_WORTH_THREADS", 0)
     halved = find_equilibrium(duel.odds)
     for grid in (halved.values, halved.lowest, halved.highest):
         assert grid == pytest.approx(whole.values, abs=1e-9)

@@ -35,6 +35,7 @@ def test_a_duel_in_which_nobody_can_be_hit_ends_on_time(on_time, value):
 
 def test_two_cores_give_exactly_what_one_does(monkeypatch):
     monkeypatch.setattr(method, "_WORTH_HALVING", 0)
+    monkeypatch.setattr(method, "_WORTH_THREADS", 0)
     odds = duelist("knight", "count", (12, 6), rounds=4, wounded=2).odds
     one, two = (find_equilibrium(odds, cores=cores) for cores in (1, 2))
     for grid in ("values", "lowest", "highest"):
