@@ -4,8 +4,12 @@ from typing import Any, TypeAlias
 
 from .fields import one_of
 
-A, B = 0, 1
+A = 0
+"""The first side, which is the player's character."""
+B = 1
+"""The second side, which is the NPC."""
 NOBODY = -1
+"""Neither side, as when nobody holds the guess."""
 SIDES: tuple[str, str] = ("a", "b")
 
 WIN, DRAW, LOSS = 1.0, 0.5, 0.0

@@ -79,6 +79,8 @@ class Reader(PlanPlayer):
 
     watches = True
 
+    notes: Notes
+
     def __init__(
         self, name: str, base: Player, floors: Floors, risk: float, notes: Notes, path: Path | None = None
     ) -> None:

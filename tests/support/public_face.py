@@ -207,7 +207,7 @@ def routes():
 def unpromised():
     """What the manual's examples import from elsewhere, or once did."""
     found = {module: set(helpers.split()) for module, helpers in ONCE_SHOWN.items()}
-    for page in sorted(PAGE.parent.glob("*.md")):
+    for page in sorted(PAGE.parent.rglob("*.md")):
         text = page.read_text(encoding="utf-8")
         for module, imported in re.findall(r"^from (touche\S*) import (.*)", text, re.MULTILINE):
             public = import_module(module).__all__ if module in MODULES else ()
