@@ -106,13 +106,20 @@ def make_agent(
 
     Args:
         agent: A name with any options, such as "noble:skill=40", or a user's class, instance or function. An
-            agent that is already seated there is given back as it is.
+            agent that is already seated there is given back as it is. The names are "nash", "random",
+            "noble", "reader", "ppo", "network", "model:name=NAME", "table:path=FILE.csv",
+            "best-reply:to=AGENT", "dial:skill=N,of=AGENT" and "python:module.Class". The last is looked for
+            in the working folder first, and all of its options go to the class as keywords, with text for
+            values, even `skill` and `style`.
         duel: What it is to play, from `load_duel`.
         seat: "a" or "b".
         skill: Puts it on the dial, from the style's floor at 0 to its own at 100. The agent must be one that
-            can be graded exactly.
+            can be graded exactly, and its memory and the style's may reach 64 states together.
         style: The name or the file of the style on that dial. With neither, the agent plays as it is.
         progress: Is told how far any solving has come.
+
+    Returns:
+        The agent in its seat, which can be asked for its mixes or write its policy file.
 
     Raises:
         InputError: The name, an option or the seat is wrong. It is an AgentError if a user's agent fails.

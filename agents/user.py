@@ -26,10 +26,30 @@ SUM_TOLERANCE = 1e-4
 
 
 class Agent(Protocol):
-    """All that an agent needs. `Player` lists what else it may have, such as `mix_batch` and `observe`."""
+    """Your own agent. It needs `mix` or `mix_batch`, and no base class. A plain function counts as `mix`.
+
+    It may also have these members:
+
+    - `mix_batch(views)` gives the chances for many `Views` at once, as an array [view, choice]. If it is
+      there, it is used in place of `mix`.
+    - `memories` is the number of states of a finite memory, and `remember(memory, reveal)` gives the state
+      after a round. Each duel starts in state 0. With up to 64 states the agent is graded exactly.
+    - `observe(view, reveal)` feeds an unbounded memory. It is called after each round, with the view at
+      which that round began. Such an agent is graded by sampling, and has no policy file.
+    - `new_duel()` is called before each duel, if the agent has `observe`.
+
+    Without `observe`, a mix must depend on the view alone. Mixes are asked for in any order, even for
+    positions that never arise, and are kept. A guesser is asked about both answers in advance. An agent's
+    plan for a round is drawn before the other side's choice is read, and no view holds that choice.
+    """
 
     def mix(self, view: View, /) -> ArrayLike | Mapping[str, float]:
-        """The chance of each of `view.choices`: in that order, or by name."""
+        """The chance of each of `view.choices`: a sequence in that order, or a dict that may leave out zeros.
+
+        The chances must be 0 or more, and add up to 1 within 1e-4. The chance of a barred choice is shared
+        evenly among the legal ones. While `view.naming`, give the chances of moves, or of choices whose
+        first move is the guess.
+        """
         ...
 
 

@@ -26,9 +26,9 @@ class View:
     Attributes:
         duel: Both sheets and the rules.
         side: 0 for A and 1 for B.
-        position: All that is public, in the game's own fields.
-        guess: The number of the move that I named, once I have.
-        answer: Whether their choice opens with that move.
+        position: All that is public, in the game's own fields, which `touche games show NAME` lists.
+        guess: The number of the move that I named, or None until I have.
+        answer: Whether their choice opens with that move, or None until I have named one.
         memory: The state of my finite memory, if I have one.
     """
 
@@ -41,7 +41,7 @@ class View:
 
     @property
     def hp(self) -> int:
-        """My hit points, or whatever the duel counts in their place. It is 1 in a game that has none."""
+        """My hit points, touches left or bouts left to lose. It is 1 in a game that counts none of these."""
         return self.duel.meter.read(self.position)[self.side]
 
     @property

@@ -132,6 +132,10 @@ def parallel_env(
 ) -> ParallelDuel:
     """Make a PettingZoo environment, in which both seats learn.
 
+    The agents are "a" and "b", each with the spaces of `DuelEnv`. Each one's info has `waiting` and
+    `action_mask` too. While one waits for the guesser, its action is ignored and may be left out. `state()`
+    gives both observations, A's first, and `view(agent)` gives that agent's position.
+
     Args:
         variant: The game's name, the path of its `.py` file, or its class.
         render_mode: "ansi", "human", "rgb_array" or None.

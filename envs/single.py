@@ -31,16 +31,24 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
     The info has `my_choice` and `their_choice`: the actions that were played, if the step ended a round, or
     -1.
 
-    A list for `seat`, `opponent`, `a`, `b`, `rules` or `duels` is a pool, which is drawn from at each reset.
+    A list for `seat`, `opponent`, `a`, `b`, `rules` or `duels` is a pool. Each reset draws evenly from all
+    the combinations, of which there may be 20,000, so repeat an entry to give it more weight. The duels must
+    share their moves. Against "nash", all of them are solved when the environment is made.
+
+    An opponent's mixes are asked for once and kept, unless it has `observe`. Such an opponent is called in
+    Python every round, which is much slower. It is copied for each combination and each duel of a batch, and
+    keeps what it has seen until a reset with a seed.
 
     Args:
         variant: The game's name, the path of its `.py` file, or its class.
         seat: The learner's side: "a" or "b".
         opponent: Any agent that `make_agent` takes.
-        render_mode: "ansi", "human", "rgb_array" or None.
+        render_mode: With "ansi", `render` returns text. "human" prints that text, and "rgb_array" returns a
+            picture of it, with a bar for each life. The picture's font is DejaVu Sans on every system.
+            Letters that it lacks, such as Chinese ones, are drawn as boxes, and a warning names them.
 
     Keyword Args:
-        a: A's sheet: a path, a name from the roster or a mapping.
+        a: A's sheet: a path, a name from the roster or a mapping. By default, the game's own example.
         b: B's sheet.
         rules: A preset, a path or a mapping. By default, the rules as written.
         duels: A duel from `load_duel`, in place of `a`, `b` and `rules`.
@@ -49,7 +57,8 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
         exploring_starts: The share of episodes that start from a random position. By default, none.
 
     Raises:
-        InputError: A keyword is not known, or its value is wrong.
+        InputError: A keyword is not known, or its value is wrong. For an unknown keyword it is a TypeError
+            too, so that a library which tries one, such as TorchRL, can drop it.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -104,7 +113,10 @@ class DuelEnv(gymnasium.Env[Singles, Any]):
         Args:
             seed: It repeats the dice, the pools and the opponents.
             options: Its `position` is where to start: a view, a view's position, or a dict of what differs
-                from the usual start, such as `{"hp": (3, 5), "guesser": "a"}`. Other keys give a warning.
+                from the usual start, such as `{"hp": (3, 5), "guesser": "a"}`. The dict takes `hp`
+                or `score` as a pair, and the fields that `touche games show NAME` lists. Dice that come
+                before the choices are rolled, unless it gives them. The history and the count of rounds
+                start afresh. Any other option gives a warning.
 
         Raises:
             InputError: The position is wrong, or cannot arise in one of the pool's duels.

@@ -22,10 +22,12 @@ from .setups import DuelOptions
 class DuelVectorEnv(VectorEnv):
     """What `gym.make_vec` gives. Each duel is as in `DuelEnv`, and restarts on the step after it ends.
 
+    That step ignores the duel's action, and its reward is 0.
+
     Args:
         variant: The game's name.
         num_envs: How many duels are under way at once.
-        max_episode_steps: After so many steps an episode is truncated.
+        max_episode_steps: After so many steps an episode is truncated. Naming a move counts as a step.
 
     The other keywords, and the errors, are those of `DuelEnv`.
     """

@@ -30,6 +30,9 @@ def train(
 ) -> "Graded":
     """Train a network, grading it exactly as it goes, and keep its best checkpoint.
 
+    In self-play, the best is the least exploitable in its worse seat. Against opponents, it is the one that
+    scores most. Of a list of duels, only the first 8 are graded, or the first 32 with the method "expected".
+
     Args:
         duel: A duel from `load_duel`, or a list of them to train one network on many.
         out: A new or empty folder for the run.
@@ -39,16 +42,20 @@ def train(
     Keyword Args:
         algorithm: "ppo" (the default), "a2c" or "dqn".
         method: How it plays itself: "magnet", "average", "reply", "plain" or "expected". By default it is
-            "expected" for a list of duels that it can serve, and otherwise "magnet".
+            "expected" for a list of duels that it can serve, "average" for DQN, and otherwise "magnet".
         opponents: The names of agents to train against. By default it plays itself.
         seats: Against opponents, the sides that it learns. By default, both.
-        steps: How long to train, such as 500000 or "20M". The default suits the duel.
+        steps: How long to train, such as 500000 or "20M". By default it is 20M where dice follow the
+            choices, as in the Duelist, and otherwise 10M; for DQN it is 2M, and for "expected" 5M.
         history: Against opponents, how many past rounds it sees. By default, none.
         seed: The same seed repeats a run. By default, 0.
         width: The size of each hidden layer. By default, two of 32, or with "expected" three of 128.
         intervals: How many times it is graded and saved. By default, 40.
         hyperparameters: The algorithm's own settings, by Stable-Baselines3's names. Each may be a keyword
-            instead, as in `learning_rate=1e-3`.
+            instead, as in `learning_rate=1e-3`. The learning rate falls to 2% of its first value, which by
+            default is 0.0025 for PPO, 0.00125 for A2C, 0.001 for DQN and 0.004 for "expected". A given
+            `ent_coef` does not fall, and with "magnet" it is the magnet's pull. "expected" refuses the
+            settings that concern returns and values.
 
     Returns:
         The grade of the model that is kept in `out`.
@@ -87,7 +94,10 @@ def resume(
     tensorboard: bool = False,
     report: "Report | None" = None,
 ) -> "Graded":
-    """Go on with a run from its last interval.
+    """Go on with a run from its last interval, with the settings that it began with.
+
+    DQN's replay buffer is not kept, and fills again. Resuming a finished run writes `curve.csv` and
+    `curve.png` again, which helps if another program had one of them open.
 
     Args:
         out: The run's folder.

@@ -23,6 +23,10 @@ from .settings import SELF
 class DuelVecEnv(VecEnv):
     """Each environment is as in `DuelEnv`, and restarts on the same step on which it ends.
 
+    The info of that step has `terminal_observation`, `TimeLimit.truncated`, and `episode` with the reward `r`
+    and the steps `l`, so no `Monitor` is needed. All the duels are stepped at once, which is faster than
+    `make_vec_env`.
+
     Args:
         variant: The game's name.
         num_envs: How many environments there are.

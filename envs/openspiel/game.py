@@ -56,6 +56,11 @@ def load_game(
 ) -> "DuelGame":
     """A duel as an OpenSpiel game. Player 0 is A, and a return is twice the score less 1.
 
+    The game is one of turns, in which a secret choice is a move that the other side does not see. A guesser
+    names its move by an action of its own, numbered after the choices, and alone sees the answer. Information
+    states have perfect recall, and observations are those of the environments. Once this module has been
+    imported, `pyspiel.load_game("touche(variant=joust)")` works too.
+
     Args:
         variant: The game's name, or a duel from `load_duel`, which needs none of the next four.
         a: A's sheet, as `load_duel` takes it.

@@ -49,6 +49,13 @@ class GradingCallback(BaseCallback):
     The normalisation of a VecNormalize is applied, and is part of `best_network`. DQN is graded as it
     plays without exploring.
 
+    It grades only what it can copy exactly: an MlpPolicy of PPO, A2C or DQN, with Tanh or ReLU layers and
+    the usual features extractor. It refuses `history`, and any wrapper but one VecNormalize that changes
+    observations or actions, stacks frames or repeats steps. It finds those by comparing what the algorithm
+    sees and chooses with what the duels show and receive, in the first 50 steps of up to 16 environments.
+    Where it cannot reach the duels, as through a converter from PettingZoo, it warns that it has not
+    checked. A model that it refuses may still be graded through `from_sb3`.
+
     Args:
         duel: The duel to grade it in, or a list, over which the grade is the mean.
         every: The steps between grades.

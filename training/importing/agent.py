@@ -94,6 +94,15 @@ def from_sb3(
 ) -> SB3Agent:
     """Turn a model into an agent that plays as it does: by its own chances, or for DQN without exploring.
 
+    With `history` or RecurrentPPO the agent's memory is unbounded, so its grade is sampled.
+
+    The agent's `save(folder)` writes it for `ppo:path=folder`, which plays without torch. That takes only a
+    plain MLP, with the usual features extractor and Tanh or ReLU layers.
+
+    A model that was loaded without its environment does not record its game or its `history`, so they are
+    inferred from its sizes. For a designer's game or moves, call `save(folder, duel)`. Nor does it record its
+    VecNormalize, and if its last observations were normalised it is refused without `vec_normalize`.
+
     Args:
         model: PPO, A2C, DQN, MaskablePPO or RecurrentPPO, with or without its environment.
         vec_normalize: The VecNormalize that it was trained with, or the path of its `.pkl`, which is
