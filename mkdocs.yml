@@ -58,6 +58,7 @@ nav:
       - tutorials/first-game.md
       - tutorials/first-agent.md
   - How-to guides:
+      - how-to/install.md
       - how-to/characters.md
       - how-to/playing.md
       - how-to/nobles.md
