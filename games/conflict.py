@@ -317,6 +317,21 @@ class ConflictGuide(Guide):
         rows = [[titled(mine), *(self.duel.test(mine, theirs) for theirs in ACTIONS)] for mine in ACTIONS]
         return MoveTable(["Action", *map(titled, ACTIONS)], rows)
 
+    def terms(self) -> list[Paragraph]:
+        return [
+            Paragraph(
+                "Disposition",
+                "It is how much fight you have left, like hit points. Bring the other's to 0 to win. "
+                "A compromise is what the winner must then grant the loser in the story.",
+            ),
+            Paragraph(
+                "Tests",
+                "Each action rolls its own number of six-sided dice: 4d is four. The two actions that meet "
+                "decide whether yours is rolled against the other's (versus), by itself (independent) "
+                "or not at all.",
+            ),
+        ]
+
     def paragraphs(self) -> list[Paragraph]:
         rules = self.duel.rules
         regroup = f" An independent one with {DEFEND_OBSTACLE} successes or more restores 1 more."

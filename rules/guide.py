@@ -92,6 +92,15 @@ class Guide:
             return None
         return MoveTable(list(filled), [list(row) for row in zip(*filled.values(), strict=True)])
 
+    def terms(self) -> list[Paragraph]:
+        """What the game's own words mean, for a newcomer. By default, each sheet key that has a meaning."""
+        keys = self.duel.Stats.declared.values()
+        return [Paragraph(key.label, key.meaning.replace("`", "")) for key in keys if key.meaning]
+
+    def primer(self) -> list[Paragraph]:
+        """All that a newcomer needs: `terms`, and then `summary`. A card has room only for the summary."""
+        return [*self.terms(), *self.summary()]
+
     # The rules in brief.
 
     def paragraphs(self) -> list[Paragraph]:

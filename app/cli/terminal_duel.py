@@ -110,6 +110,8 @@ class TerminalDuel:
         if table := guide.move_table(("You", "Foe") if self._alone else self._duel.names):
             say()
             print_table(table.header, table.rows, left=len(table.header))
+        for term in guide.terms():
+            say(f"{term.heading}: {term.text}")
         for line in guide.briefing():
             say(line)
 

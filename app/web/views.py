@@ -185,7 +185,7 @@ def _unchanging(duel: Duel) -> _Unchanging:
         ),
         "move_table": _move_table(duel, slots),
         "move_notes": notes_on_moves(duel),
-        "rule_summary": [ParagraphView(**paragraph._asdict()) for paragraph in duel.guide.summary()],
+        "rule_summary": [ParagraphView(**paragraph._asdict()) for paragraph in duel.guide.primer()],
     }
     duelists = [
         {

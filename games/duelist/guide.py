@@ -10,6 +10,19 @@ from .moves import DuelistMove
 if TYPE_CHECKING:
     from .duel import Duelist
 
+_NUMBERS = (
+    "BtH is your bonus to hit, or skill with a weapon. "
+    "AC is your armour class: the higher it is, the harder you are to hit."
+)
+_ABILITIES = (
+    "Each move uses strength (STR), dexterity (DEX), constitution (CON), intelligence (INT), wisdom (WIS) or "
+    "charisma (CHA), which adds its modifier to a twenty-sided die (d20). A prime ability (*) is one that "
+    "you are trained in."
+)
+_SCRIPTS = (
+    "A script is your two moves for a round. Each meets the other’s in an exchange, "
+    "where a move that counters the other has the upper hand."
+)
 _ROUND = (
     "Both write two moves in secret. Reveal the first moves and roll checks. Whoever passed plays "
     "the second move and checks again; whoever failed has stumbled. Then show both scripts."
@@ -73,6 +86,14 @@ class DuelistGuide(Guide):
             for move in self.duel.rules.moves
         ]
         return MoveTable(["Move", "Type", "Counters", "Ability", *names], rows)
+
+    def terms(self) -> list[Paragraph]:
+        life = "Hit points (hp) are how much damage you can take." if self.duel.rules.end == "hp" else ""
+        return [
+            Paragraph("Your numbers", _joined(_NUMBERS, life)),
+            Paragraph("Abilities", _ABILITIES),
+            Paragraph("Scripts", _SCRIPTS),
+        ]
 
     def paragraphs(self) -> list[Paragraph]:
         end = f"Stop after any exchange when a duelist {self._is_out()}. Both at once is a draw."

@@ -51,6 +51,17 @@ class FlurryGuide(Guide):
         # One line of the briefing says all that a table could.
         return None
 
+    def terms(self) -> list[Paragraph]:
+        rules = self.duel.rules
+        sentences = ["A bout is one roll of six-sided dice (d6s) and one card each. Hits are its points."]
+        if rules.end == "hp":
+            sentences.append("Hit points (hp) are how much damage you can take.")
+        if rules.damage == "effort":
+            sentences.append("Effort is your weapon’s roll of damage.")
+        if rules.stats == "hits":
+            sentences.append("Your stat is the higher of your bonuses for strength and dexterity.")
+        return [Paragraph("Bouts and hits", " ".join(sentences))]
+
     def paragraphs(self) -> list[Paragraph]:
         rules = self.duel.rules
         dice = f"Both roll their d6s. A 2 to 5 is one hit and a 6 is two. {_FUMBLES[rules.fumbles]}"

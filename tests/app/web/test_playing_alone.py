@@ -119,6 +119,7 @@ def test_an_evening_alone_on_a_phone(screens, tmp_path):
     button("Play alone").click()
     expect(page.get_by_text("You are Captain, against Baron.")).to_be_visible()
     expect(page.locator("#primer").get_by_text("The first to take 2 bouts wins.")).to_be_visible()
+    expect(page.locator("#primer").get_by_text("Hits are its points.")).to_be_visible()
     page.screenshot(path=tmp_path / "start.png", full_page=True)
 
     # The way back to a duel leads to the same page, and never behind the screen.
