@@ -147,6 +147,21 @@ class JoustWords(Words):
                 what = listed([effects[letter] for letter in letters])
                 yield f"  {name}'s {picks[side][0]} meets {foe}'s {picks[1 - side][1]}: {what}."
 
+    def result(self, played: Round, exchange: Exchange) -> str:
+        sentences = []
+        for side, letters in enumerate(results(exchange.moves)):
+            name, foe = self.duel.names[side], self.duel.names[1 - side]
+            deeds = {
+                "M": "misses",
+                "G": "lands a glancing blow",
+                "B": "breaks a lance",
+                "H": f"knocks off {foe}'s helm",
+                "U": f"unhorses and injures {foe}" if "I" in letters else f"unhorses {foe}",
+            }
+            # Nobody is injured without being unhorsed, so the two are told together.
+            sentences.append(f"{name} {', and '.join(deeds[each] for each in letters if each != 'I')}.")
+        return " ".join([*sentences, f"{self.tally(exchange.after)}."])
+
     def moment(self, played: Round) -> Moment:
         by_a, by_b = (bool(set(letters) & set("HU")) for letters in results(played.exchanges[0].moves))
         if by_a or by_b:
@@ -191,6 +206,16 @@ class JoustGuide(Guide):
             for name, aim in AIMS.items()
         ]
         return MoveTable(["Aim", *seats, "Allows seats"], rows)
+
+    def terms(self) -> list[Paragraph]:
+        return [
+            Paragraph(
+                "Aim and seat",
+                "Your aim is where your lance points, and your seat is how you sit to meet the other's. "
+                "On a shield, chief is the top, fess the middle and base the bottom; "
+                "dexter is its bearer's right, sinister the left and pale the centre.",
+            )
+        ]
 
     def paragraphs(self) -> list[Paragraph]:
         return [

@@ -36,6 +36,13 @@ _LEAST_REPEATS = 3
 _LEAST_SHARE = 0.7
 
 
+class Outlook(NamedTuple):
+    """The score that a side could expect from what it chose, and from the best that it could have chosen."""
+
+    chosen: float
+    best: float
+
+
 class Faced(NamedTuple):
     """A's choice in one round, against the noble's true chances. Figures are in A's expected score.
 
@@ -43,11 +50,13 @@ class Faced(NamedTuple):
         play: What the choice could expect to gain over perfect play by both sides.
         cost: How much more the best answer to this noble could expect.
         better: That answer, if `cost` is worth noting. It is "asking about MOVE" if the guess was the slip.
+        outlook: What A could expect with the choice or guess that was made, and with `better`.
     """
 
     play: float
     cost: float
     better: str | None
+    outlook: Outlook
 
 
 def judged_against(noble: Player, rounds: Sequence[Played], solution: Solution) -> list[Faced]:
@@ -88,11 +97,13 @@ def _judged(solution: Solution, played: Played, plan: list[Entry]) -> Faced:
 
     choice_cost = scores.max() - scores[mine]
     cost, better = float(guess_cost + choice_cost), None
+    outlook = Outlook(float(scores[mine]), float(scores.max()))
     if cost >= LEAST_NOTED:
         better = duel.choices[legal[int(scores.argmax())]]
         if best_guess is not None and guess_cost > choice_cost:
             better = ASKING + duel.guesses[best_guess]
-    return Faced(play=float(best_expected - cost - stage.value), cost=cost, better=better)
+            outlook = Outlook(float(best_expected - guess_cost), float(best_expected))
+    return Faced(float(best_expected - cost - stage.value), cost, better, outlook)
 
 
 def _chances_against(duel: Duel, plan: list[Entry], choice: int) -> Floats:

@@ -9,9 +9,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from ..rules.position import SIDES, A, B, Position
 from ..solver.solution import Solution
-from .hindsight import LEAST_NOTED, Faced, habit_of_noble, habit_of_player, judged_against
+from ..solver.stage_game import StageGame
+from .hindsight import LEAST_NOTED, Faced, Outlook, habit_of_noble, habit_of_player, judged_against
 from .npc import Npc, shows_tells, style_of
 from .playthrough import Played, Playthrough, Ruling
 from .review_words import against_perfect_play, legend, review_table, verdict
@@ -45,6 +48,7 @@ class Turn(NamedTuple):
         meeting: What came of just these two choices meeting, beyond their costs: outguessing, or luck.
         dice: What the dice gave.
         after: The chance when it ended.
+        outlooks: What each side could expect against perfect play, in its own score.
     """
 
     number: int
@@ -55,6 +59,7 @@ class Turn(NamedTuple):
     meeting: float
     dice: float
     after: float
+    outlooks: tuple[Outlook, Outlook]
 
 
 @dataclass(frozen=True)
@@ -149,17 +154,21 @@ def _turn(solution: Solution, played: Played) -> Turn:
     duel, position, choices = solution.duel, played.round.position, played.round.choices
     stage = solution.stage_at(position)
     names = duel.choices[choices[A]], duel.choices[choices[B]]
-    costs, better = [], []
+    costs, better, outlooks = [], [], []
     for side in (A, B):
         if played.guess is not None and duel.guesser(position) == side:
             # A guesser is judged by what the answer told them.
             cost_of = stage.costs_after(played.guess, choices[1 - side])
+            expected = _expected_after_answer(stage, played.guess, choices, side)
         else:
             cost_of = stage.costs(SIDES[side])
+            expected = _score_of(side, stage.value) - cost_of[names[side]]
         # The choices come cheapest first.
         best = next(iter(cost_of))
         costs.append(cost_of[names[side]])
-        better.append(best if cost_of[names[side]] - cost_of[best] >= LEAST_NOTED else None)
+        gain = cost_of[names[side]] - cost_of[best]
+        better.append(best if gain >= LEAST_NOTED else None)
+        outlooks.append(Outlook(expected, expected + gain))
 
     # The chance moves in three steps: by any dice before the choices, by the choices, and by the other dice.
     before = chance_at(solution, position)
@@ -177,7 +186,23 @@ def _turn(solution: Solution, played: Played) -> Turn:
         meeting=once_chosen - stage.value + costs[A] - costs[B],
         dice=after - once_rolling + stage.value - before,
         after=after,
+        outlooks=(outlooks[A], outlooks[B]),
     )
+
+
+def _score_of(side: int, score_of_a: float) -> float:
+    return score_of_a if side == A else 1 - score_of_a
+
+
+def _expected_after_answer(stage: StageGame, guess: int, choices: tuple[int, ...], side: int) -> float:
+    """What a guesser's choice could expect against the part of the perfect mix that gives the same answer."""
+    duel, foe = stage.duel, 1 - side
+    answer, mix = duel.answer(guess, choices[foe]), stage.mix(SIDES[foe])
+    fitting = [each for each in duel.legal(stage.position, foe) if duel.answer(guess, each) == answer]
+    chances = [mix.get(duel.choices[each], 0.0) for each in fitting]
+    payoffs = stage.payoffs[choices[A], fitting] if side == A else stage.payoffs[fitting, choices[B]]
+    # An answer that perfect play never gives leaves all the choices that fit it equally likely.
+    return _score_of(side, float(np.average(payoffs, weights=chances if any(chances) else None)))
 
 
 def markdown(sitting: Sitting, review: Review) -> str:

@@ -7,13 +7,11 @@ from ..rules.duel import Duel
 from ..rules.position import A, B
 from ..rules.text import listed, percent, titled
 from ..sheets.persona import short_names
-from .hindsight import ASKING
+from .hindsight import ASKING, Outlook
 
 if TYPE_CHECKING:
     from .review import Review, Turn
 
-# A change in the chance that is smaller than this is only rounding.
-_NEGLIGIBLE = 1e-9
 # A round that takes the lead for good is the turning point, if it moves the chance by this much.
 _LEAST_TURN = 0.1
 # A duel that ends nearer than this to where it began was not decided by any one thing.
@@ -142,8 +140,7 @@ def _luck_or_play(duel: Duel, review: "Review") -> str:
         opening = "The duel is not over."
     else:
         opening = _DECIDED[chief] if _has_moved(review) else "Neither luck nor play tipped it far."
-    has_no_dice = rounds and all(abs(each.dice) < _NEGLIGIBLE for each in (causes, *rounds))
-    return f"{opening} {went}" + (" Dice had no part in it." if has_no_dice else "")
+    return f"{opening} {went}"
 
 
 def _chief(causes: _Causes, change: float) -> int:
@@ -151,7 +148,7 @@ def _chief(causes: _Causes, change: float) -> int:
     dice, guesswork, play, rulings = (cause * change for cause in causes)
     luck = dice + guesswork
     if luck >= max(play, rulings):
-        return 0 if dice >= guesswork else 1
+        return 0 if dice > max(guesswork, 0) else 1
     return 2 if play >= rulings else 3
 
 
@@ -195,7 +192,7 @@ def _advice(duel: Duel, review: "Review") -> Iterator[str]:
 def _slip_against_noble(duel: Duel, review: "Review") -> str | None:
     """A clause on A's worst choice against the noble who was faced, or None if none is worth noting."""
     turn, faced = max(zip(review.turns, review.faced, strict=True), key=lambda pair: pair[1].cost)
-    return _slip(duel, turn, A, faced.better, faced.cost) if faced.better else None
+    return _slip(duel, turn, A, faced.better, faced.outlook) if faced.better else None
 
 
 def _worst_slip(duel: Duel, review: "Review", side: int) -> str | None:
@@ -204,12 +201,15 @@ def _worst_slip(duel: Duel, review: "Review", side: int) -> str | None:
     if not slips:
         return None
     turn, better = max(slips, key=lambda slip: slip[0].costs[side])
-    return _slip(duel, turn, side, better, turn.costs[side])
+    return _slip(duel, turn, side, better, turn.outlooks[side])
 
 
-def _slip(duel: Duel, turn: "Turn", side: int, better: str, cost: float) -> str:
+def _slip(duel: Duel, turn: "Turn", side: int, better: str, outlook: Outlook) -> str:
+    """Both ends are given, as their difference alone may be more than the side had left to gain."""
+    decimals = 0 if percent(outlook.best, 0) != percent(outlook.chosen, 0) else 1
     instead = "" if better.startswith(ASKING) else f" instead of {titled(turn.choices[side])}"
     return (
-        f"in {duel.words.round} {turn.number}, {_choice(better)}{instead} would have added "
-        f"{max(cost, 0.01):.0%} to {_names(duel)[side]}'s {duel.words.value}."
+        f"in {duel.words.round} {turn.number}, {_choice(better)}{instead} would on average have left "
+        f"{_names(duel)[side]}'s {duel.words.value} at {percent(outlook.best, decimals)} "
+        f"rather than {percent(outlook.chosen, decimals)}."
     )

@@ -37,6 +37,36 @@ def test_the_parts_that_are_told_add_up_and_agree_with_the_advice(name):
         assert all(faced.cost >= 0 and faced.play + faced.cost > -1e-9 for faced in review.faced)
 
 
+@pytest.mark.parametrize("name", DUELS)
+def test_advice_gives_two_chances_that_could_both_be(name):
+    duel, solution, told = DUELS[name], solve(DUELS[name]), []
+    for seed, npc in enumerate(["noble:skill=0", None] * 4):
+        seated = Seated(duel, npc, seed=seed)
+        seated.finish(Random(seed))
+        review = reviewed(seated, solution)
+        outlooks = [each for turn in review.turns for each in turn.outlooks]
+        outlooks += [faced.outlook for faced in review.faced]
+        assert all(-1e-9 <= chosen <= best <= 1 + 1e-9 for chosen, best in outlooks)
+        told += re.findall(r"at ([\d.]+)% rather than ([\d.]+)%", " ".join(verdict(duel, review)))
+    assert told and all(float(chosen) < float(best) <= 100 for best, chosen in told)
+
+
+@pytest.mark.parametrize("guesser", [0, 1])
+def test_a_guesser_who_learns_the_opening_is_judged_against_that_opening(guesser):
+    seated = Seated(small("duelist", {"guess": "confirm"}, hp=6), None, typed=(0, 1))
+    first_round = [("sp", "ss", "20", "1", "1", "20"), ("ss", "sp", "1", "20", "1", "20")][guesser]
+    seated.type(*first_round, "ss", "strike", "ff", "1", "1")
+    duel, solution = seated.sitting.duel, solve(seated.sitting.duel)
+    played = seated.playthrough.rounds[1].round
+    assert duel.guesser(played.position) == guesser
+    # The foe's perfect mix is Strike/Strike alone, which is what was played.
+    stage = solution.stage_at(played.position)
+    assert stage.mix("ba"[guesser]) == {"strike/strike": pytest.approx(1)}
+    score = stage.payoff(*played.choices)
+    outlook = reviewed(seated, solution).turns[1].outlooks[guesser]
+    assert outlook.chosen == pytest.approx(1 - score if guesser else score) and outlook.best > outlook.chosen
+
+
 def test_a_duel_in_which_no_choice_cost_anything_is_not_put_down_to_play():
     duel = load_duel("flurry", {"dice": 1}, {"dice": 1}, {"bouts": 1})
     seated = Seated(duel, None, typed=(0, 1))
@@ -89,4 +119,4 @@ def test_a_lesson_is_not_told_twice():
     duel = seated.sitting.duel
     review = review_of(seated.playthrough, solve(duel), seated.sitting.npc)
     told = " ".join([*verdict(duel, review), *against_perfect_play(duel, review)])
-    assert "Guard had the same thing to learn" in told and told.count("to Guard's chance") == 1
+    assert "Guard had the same thing to learn" in told and told.count("left Guard's chance") == 1

@@ -11,6 +11,7 @@ from table_cases import Seated, play, small, stored
 from touche.games.joust import results
 from touche.play.orders import orders_of
 from touche.play.phrasebook import lists_for
+from touche.play.results import result_of
 from touche.play.story import passages
 from touche.rules.errors import InputError
 
@@ -72,7 +73,29 @@ def test_no_name_is_cut_in_the_middle_of_a_word_at_80_columns():
 def test_the_review_gives_the_dice_no_share():
     play("joust", "--npc", "nash", typed="base steady\n" * 3)
     shown = output("review")
-    assert "Dice had no part in it." in shown and "of it was dice" not in shown
+    assert "chance went from 50%" in shown and "dice" not in shown.lower()
+
+
+@pytest.mark.parametrize(
+    ("ann", "bob", "told"),
+    [
+        (
+            "helm shield-high",
+            "helm steady",
+            "Ann knocks off Bob's helm. Bob unhorses Ann. Bob leads by 17 points.",
+        ),
+        (
+            "fess-pale lean-right",
+            "fess-pale shield-high",
+            "Ann breaks a lance, and unhorses and injures Bob. Bob lands a glancing blow. "
+            "Ann leads by 29 points.",
+        ),
+        ("helm shield-low", "helm shield-low", "Ann misses. Bob misses. The points are level."),
+    ],
+)
+def test_the_plain_result_says_what_each_lance_did(ann, bob, told):
+    playthrough = Seated(small("joust"), None).type(ann, bob)
+    assert result_of(playthrough.duel, playthrough.rounds[0]) == [told]
 
 
 def test_perfect_play_stands_in_for_an_imported_network(tmp_path):
