@@ -20,7 +20,7 @@ from ...solver.plain import solve_plainly
 from .measure import Row, Settings, Trial, compare, seconds
 from .processes import peak_memory, process_seconds
 
-TARGET, STALLING_TARGET = 5000, 1000
+TARGET, STALLING_TARGET = 5000, 2000
 SMALL_HP, SOLVE_HP, COMMAND_HP = 60, 200, 600
 # The plain solver would need minutes or hours for one duel of the real size.
 PLAIN_HP = 6

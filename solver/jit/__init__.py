@@ -23,11 +23,12 @@ _CONFIG: Any = config
 
 if TYPE_CHECKING or not _CONFIG.DISABLE_JIT:
     from .compiled import inlined, inner, kernel, steady_kernel
-    from .lanes import filled, lane_of, largest, load, maximum, store, summed, unit
+    from .lanes import difference, filled, lane_of, largest, load, maximum, store, summed, unit
     from .lean import copy_into, lean
 else:
     from .uncompiled import (
         copy_into,
+        difference,
         filled,
         inlined,
         inner,
@@ -60,6 +61,7 @@ __all__ = [
     "SteadyCaller",
     "aligned_zeros",
     "copy_into",
+    "difference",
     "filled",
     "inlined",
     "inner",

@@ -124,6 +124,14 @@ def _lane_of(_: Any, block: Any, number: Any) -> Any:
     return types.intp(_BLOCK, types.float64), code
 
 
+def _difference(_: Any, first: Any, second: Any) -> Any:
+    def code(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        # Numba lets LLVM reorder only those instructions that have no flags of their own.
+        return builder.fsub(*args, flags=["nsz"])
+
+    return types.float64(types.float64, types.float64), code
+
+
 def _reduction(combine: Callable[..., Any]) -> Any:
     """An intrinsic that makes one number of a block, by applying `combine` to pairs."""
 
@@ -148,6 +156,7 @@ filled: Any = intrinsic(_filled)
 unit: Any = intrinsic(_unit)
 maximum: Any = intrinsic(_maximum)
 lane_of: Any = intrinsic(_lane_of)
+difference: Any = intrinsic(_difference)
 largest: Any = _reduction(_larger)
 summed: Any = _reduction(_added)
 

@@ -152,6 +152,11 @@ def store(row: Array, start: int, block: Block) -> None:
     _stretch(row, start, LANES)[:] = block.numbers
 
 
+def difference(first: float, second: float) -> float:
+    """`first - second`, as one step that the compiler may not merge with the arithmetic around it."""
+    return first - second
+
+
 def filled(number: float) -> Block:
     """A block with `number` in every lane."""
     return Block(np.full(LANES, number, dtype=np.float64))

@@ -22,7 +22,19 @@ import numpy as np
 
 from ...rules.odds import Bools, Floats, Ints
 from ..branches import first_move
-from ..jit import LANES, aligned_zeros, filled, inlined, inner, lane_of, largest, load, maximum, store
+from ..jit import (
+    LANES,
+    aligned_zeros,
+    difference,
+    filled,
+    inlined,
+    inner,
+    lane_of,
+    largest,
+    load,
+    maximum,
+    store,
+)
 from ..mixes import Mixes
 from ..packing import branch_in, choice_in, option_of
 from .chain import new_chain
@@ -30,6 +42,8 @@ from .model import Blows, Model, line_of, sign_of
 
 # A set of scripts is held in one word, which has room for so many.
 _WORD = 64
+# A gain below this share of the numbers in play may be rounding alone.
+ROUNDING = 1e-14
 
 
 class Cell(NamedTuple):
@@ -37,6 +51,9 @@ class Cell(NamedTuple):
 
     worth: Floats
     """[outcome] A's centred score after it. For the loops, these are the cell's own values."""
+    fine: Floats
+    """[phase + 1] While `reply` works finely, what rounding took from each value. The last place is then
+    what a loop is charged. At other times they are 0, and infinity."""
     exit_value: Floats
     """[line, the other side's choice] The sum over the exits of chance times worth; see `update_line`."""
     version: Ints
@@ -60,6 +77,7 @@ def new_cell(model: Model, blows: Blows) -> Cell:
     width = model.barred.shape[1]
     return Cell(
         worth=np.zeros(len(blows.blow)),
+        fine=np.append(np.zeros(model.phases), np.inf),
         exit_value=aligned_zeros(len(model.lines), width),
         version=np.zeros(len(model.lines) + 1, dtype=np.int64),
         gain=aligned_zeros(2 * model.moves, width),
@@ -167,11 +185,22 @@ def _gains_against(
 
     for way in range(exits + 1, model.first_way[line + 1]):
         onward = model.way_to[way]
-        step = cell.can_stall[onward] - 1.0 if stalling else sign * (cell.worth[onward] - here) - slack
-        if onward != phase and step != 0:
+        if onward == phase:
+            continue
+        step = cell.can_stall[onward] - 1.0 if stalling else _step(model, cell, phase, onward, sign, slack)
+        if step != 0:
             chance = model.way_chance[way]
             for block in range(0, width, LANES):
                 store(against, block, load(against, block) + step * load(chance, block))
+
+
+@inlined
+def _step(model: Model, cell: Cell, phase: int, onward: int, sign: float, slack: float) -> float:
+    """A side's gain from a loop to another phase, less what is charged for rounding."""
+    step, loop_charge = sign * difference(cell.worth[onward], cell.worth[phase]), cell.fine[model.phases]
+    if loop_charge >= slack:
+        return step - slack
+    return step + sign * difference(cell.fine[onward], cell.fine[phase]) - ROUNDING * abs(step) - loop_charge
 
 
 @inlined

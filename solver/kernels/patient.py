@@ -20,11 +20,11 @@ from ...rules.position import DRAW, A, B
 from ..jit import LANES, inlined, inner, lean, load, steady_kernel, store
 from ..matrix.simplex import simplex
 from ..mixes import Mixes
-from .cell import Cell, best_option, forget_exits, magnitude_of
+from .cell import ROUNDING, Cell, best_option, forget_exits, magnitude_of
 from .double_oracle import Restricted, add_option, drop_unused, evaluate, fill_tableau, write_mix
 from .lookahead import exit_worth, store_values
 from .model import Blows, Model, sign_of
-from .reply import ROUNDING, first_legal, policy_iteration
+from .reply import evaluate_policy, first_legal, policy_iteration
 
 # The gap to aim for is LEAST_GAP, plus this share of what is at stake in the cell.
 TOLERANCE = 5e-10
@@ -34,9 +34,12 @@ MAX_TRIALS = 300
 ORACLE_STEPS = 40
 
 # The kinds of trial value, each as a share of the way from a side's own guarantee to the other's. NEWTON
-# stands for the values when both sides' kept mixes meet.
-NEWTON = -1.0
-TRIALS = (NEWTON, 0.5, 0.0, 1.0, 0.1, 0.9)
+# stands for the values when both sides' kept mixes meet. SHADED is those less a hair, so that the side gains
+# from every reply and cannot be made to wait. It nearly always closes the gap at once.
+SHADED, NEWTON = -2.0, -1.0
+TRIALS = (SHADED, NEWTON, 0.5, 0.0, 1.0, 0.1, 0.9)
+# The hair, as a share of the gap to aim for.
+_SHADE = 0.25
 # A side that would welcome a draw must drop its rare choices, or the other would wait for them. So each new
 # mix is tried without the chances up to each of these.
 CUTS = (0.0, 1e-10, 1e-7, 1e-5, 1e-3, 3e-2)
@@ -107,34 +110,55 @@ def solve_patiently(
             search.guarantee[side, phase] = -sign_of(side) * _BEYOND_ANY_SCORE
         _keep_if_better(model, cell, games, search, side, mixes[side], first_state, draw_worth, stake)
 
-    gap = _gap(search)
+    gap, aim = _gap(search), LEAST_GAP + TOLERANCE * stake
     kind = idle_trials = 0
     for _ in range(MAX_TRIALS):
-        if gap <= LEAST_GAP + TOLERANCE * stake or idle_trials == 2 * len(TRIALS):
+        if gap <= aim or idle_trials == 2 * len(TRIALS):
             break
         for side in range(2):
+            if _gap(search) <= aim:
+                break
             _restore_kept(games, search)
             evaluate(model, cell, games, draw_worth)
-            if TRIALS[kind] != NEWTON:
-                for phase in range(model.phases):
-                    own, other = search.guarantee[side, phase], search.guarantee[1 - side, phase]
-                    cell.worth[phase] = own + TRIALS[kind] * (other - own)
+            _set_trial_values(cell, search, side, TRIALS[kind], _SHADE * aim)
             for stage in range(len(model.stages)):
                 _solve_stage(model, cell, games, search, stage, side, mixes, first_state + stage, stake)
-            _try_found(model, cell, games, search, side, mixes[side], first_state, draw_worth, stake)
+            is_hasty = TRIALS[kind] == SHADED
+            _try_found(
+                model, cell, games, search, side, mixes[side], first_state, draw_worth, stake, is_hasty
+            )
         gap_before, gap = gap, _gap(search)
         idle_trials = idle_trials + 1 if gap > _IDLE * gap_before else 0
-        if gap > _SLOW * gap_before:
-            kind = (kind + 1) % len(TRIALS)
+        kind = (kind + 1) % len(TRIALS) if gap > _SLOW * gap_before else 0
 
     _restore_kept(games, search)
     drop_unused(games)
     evaluate(model, cell, games, draw_worth)
+    for phase in range(model.phases):
+        # Where both sides wait, rounding can take the meeting of their mixes outside what each guarantees.
+        cell.worth[phase] = min(
+            max(cell.worth[phase], search.guarantee[A, phase]), search.guarantee[B, phase]
+        )
     store_values(row, life_b, cell.worth, centre)
     for stage in range(len(model.stages)):
         for side in range(2):
             write_mix(model, games, stage, side, mixes[side], first_state + stage)
     return gap
+
+
+@inlined
+def _set_trial_values(cell: Cell, search: Search, side: int, kind: float, shade: float) -> None:
+    """Move the cell's values from those of the kept mixes to a side's trial values of this `kind`."""
+    if kind == NEWTON:
+        return
+    sign = sign_of(side)
+    for phase in range(search.guarantee.shape[1]):
+        own, other = search.guarantee[side, phase], search.guarantee[1 - side, phase]
+        if kind == SHADED:
+            hoped_gain = min(sign * (cell.worth[phase] - own), sign * (other - own))
+            cell.worth[phase] = own + sign * max(hoped_gain - shade, 0.0)
+        else:
+            cell.worth[phase] = own + kind * (other - own)
 
 
 @inner
@@ -183,6 +207,12 @@ def _keep_if_better(
     for stage in range(len(model.stages)):
         write_mix(model, games, stage, side, mixes, first_state + stage)
     reply = search.replies[1 - side]
+    # The best reply does at least as well as the last one, which is often enough to rule the mixes out.
+    evaluate_policy(model, cell, 1 - side, mixes, first_state, reply, draw_worth)
+    noise = 4 * ROUNDING * magnitude_of(cell, stake)
+    for phase in range(model.phases):
+        if model.is_looped_to[phase] and _gain(cell, search, side, phase) < -noise:
+            return False
     policy_iteration(model, cell, 1 - side, mixes, first_state, reply, draw_worth, stake)
     for stage in range(len(model.stages)):
         add_option(games, stage, 1 - side, reply[stage])
@@ -190,7 +220,7 @@ def _keep_if_better(
     better = False
     noise = 4 * ROUNDING * magnitude_of(cell, stake)
     for phase in range(model.phases):
-        gain = sign_of(side) * (cell.worth[phase] - search.guarantee[side, phase])
+        gain = _gain(cell, search, side, phase)
         if gain < -noise:
             return False
         better |= gain > noise
@@ -199,6 +229,12 @@ def _keep_if_better(
         for phase in range(model.phases):
             search.guarantee[side, phase] = cell.worth[phase]
     return better
+
+
+@inlined
+def _gain(cell: Cell, search: Search, side: int, phase: int) -> float:
+    """How much more the cell's present value gives a side than its guarantee does."""
+    return sign_of(side) * (cell.worth[phase] - search.guarantee[side, phase])
 
 
 @inner
@@ -212,8 +248,12 @@ def _try_found(
     first_state: int,
     draw_worth: float,
     stake: float,
+    is_hasty: bool,
 ) -> None:
-    """Try the mixes just found under each of the CUTS: in all phases at once, or else in each by itself."""
+    """Try the mixes just found under each of the CUTS: in all phases at once, or else in each by itself.
+
+    If it `is_hasty`, it stops at the first that are better in all phases at once.
+    """
     single_phases = model.phases if model.phases > 1 else 0
     for cut in range(len(CUTS)):
         for phase in range(_ALL_PHASES, single_phases):
@@ -222,6 +262,8 @@ def _try_found(
                     model, cell, games, search, side, mixes, first_state, draw_worth, stake
                 )
                 if kept and phase == _ALL_PHASES:
+                    if is_hasty:
+                        return
                     break
 
 

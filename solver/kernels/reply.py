@@ -11,6 +11,10 @@ no single round of waiting shows a gain. So `stall` looks for the largest set of
 replier can be sure to stay in, and policy iteration goes on from there. The phases that no loop leads to
 are left to `passing`.
 
+Each change of phase is also charged for rounding. That adds up where the replier can circle through several
+phases for billions of rounds, to wait for a rare slip. There the values are refined to twice the usual
+precision, by one step of iterative refinement, and the search goes on **finely**, with almost no such charge.
+
 **Layout.** A policy is `options[stage]`, and `theirs` is one row of the other side's mixes. `first_state` is
 the number in that row of the cell's first stage. Scores are centred, and `draw_worth` is a draw's.
 """
@@ -21,18 +25,20 @@ from ...rules.odds import Floats, Ints
 from ...rules.odds.blows import BlowOdds
 from ...rules.position import DRAW
 from ..branches import NO_GUESS, is_reached
-from ..jit import inlined, inner, lean, steady_kernel
+from ..jit import difference, inlined, inner, lean, steady_kernel
 from ..mixes import Mixes
 from ..packing import branch_in, choice_in, option_of, plain_choice, script_against
-from .cell import Cell, best_option, forget_exits, magnitude_of, new_cell, update_line
+from .cell import ROUNDING, Cell, best_option, forget_exits, magnitude_of, new_cell, update_line
 from .chain import LEAVE, REWARD, clear, solve_chain
 from .lookahead import Lookahead, exit_worth, pass_along, store_values
 from .model import Blows, Model, line_of, shifted, sign_of
 from .passing import reply_in_passing
 
-# A gain below this share of the numbers in play may be rounding alone.
-ROUNDING = 1e-14
 MAX_STEPS = 1000
+# A chance below this is a rare slip, and values that differ by less than this share of the stake are close.
+_RARE = 1e-4
+# After so many steps, rounding alone may be making two options take turns.
+_USUAL_STEPS = 20
 
 
 class Reply:
@@ -127,32 +133,95 @@ def policy_iteration(
 
     Their values are left in `cell.worth`. `stake` is the range of the exits' worth.
     """
+    is_fine = False
     for step in range(MAX_STEPS):
-        _fill_chain(model, cell, side, theirs, first_state, options)
-        solve_chain(cell.chain, cell.worth, draw_worth)
-
-        # The slack grows after many steps, in case rounding alone makes two options take turns.
-        slack = ROUNDING * magnitude_of(cell, stake) * (1 + step // 20 * step)
-        improved = False
-        for stage in range(len(options)):
-            if not model.is_looped_to[model.stages[stage].phase]:
-                continue
-            gain, option = best_option(model, cell, stage, side, theirs, first_state + stage, slack, False)
-            # The present option gains exactly 0 if its stage is the whole phase. Otherwise only the mean
-            # over the phase's stages does.
-            to_beat = (
-                0.0 if model.stages[stage].alone else cell.gain[0, plain_choice(options[stage])] + 2 * slack
-            )
-            if gain > to_beat and option != options[stage]:
-                options[stage] = option
-                improved = True
-        if not improved and not stall(model, cell, side, theirs, first_state, options, draw_worth, slack):
+        evaluate_policy(model, cell, side, theirs, first_state, options, draw_worth)
+        slack = ROUNDING * magnitude_of(cell, stake) * (1 + step // _USUAL_STEPS * step)
+        if is_fine and step < 2 * _USUAL_STEPS:
+            _refine(model, cell, side, theirs, first_state, options, slack)
+        improved = _improve(model, cell, side, theirs, first_state, options, slack)
+        if is_fine:
+            _forget_refinement(cell)
+        if improved or stall(model, cell, side, theirs, first_state, options, draw_worth, slack):
+            continue
+        if is_fine or not _may_circle(model, cell, theirs, first_state, stake):
             reply_in_passing(model, cell, side, theirs, first_state, options)
             return True
+        is_fine = True
+    return False
+
+
+@inner
+def evaluate_policy(
+    model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints, draw_worth: float
+) -> None:
+    """Set `cell.worth` to the values of the looped-to phases when the policy meets their mixes."""
+    _fill_chain(model, cell, side, theirs, first_state, options)
+    solve_chain(cell.chain, cell.worth, draw_worth)
+
+
+@inlined
+def _improve(
+    model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints, slack: float
+) -> bool:
+    """Replace each plan by the one that gains most at the cell's values, and say whether any changed."""
+    improved = False
+    for stage in range(len(options)):
+        at = model.stages[stage]
+        if not model.is_looped_to[at.phase]:
+            continue
+        gain, option = best_option(model, cell, stage, side, theirs, first_state + stage, slack, False)
+        # The present option gains exactly 0 if its stage is the whole phase. Otherwise only the mean over the
+        # phase's stages does.
+        to_beat = 0.0 if at.alone else cell.gain[0, plain_choice(options[stage])] + 2 * slack
+        if gain > to_beat and option != options[stage]:
+            options[stage] = option
+            improved = True
+    return improved
+
+
+@inlined
+def _may_circle(model: Model, cell: Cell, theirs: Mixes, first_state: int, stake: float) -> bool:
+    """Whether it might pay to circle through several phases. That needs close values, and a rare slip."""
+    has_slip = False
+    for stage in range(len(model.stages)):
+        if model.is_looped_to[model.stages[stage].phase]:
+            for entry in range(theirs.start[first_state + stage], theirs.start[first_state + stage + 1]):
+                has_slip |= theirs.chance[entry] < _RARE
+    if not has_slip:
+        return False
+    close = _RARE * magnitude_of(cell, stake)
+    for phase in range(model.phases):
+        for other in range(phase):
+            both_recur = model.is_looped_to[phase] and model.is_looped_to[other]
+            if both_recur and abs(cell.worth[phase] - cell.worth[other]) < close:
+                return True
     return False
 
 
 @inlined
+def _refine(
+    model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints, slack: float
+) -> None:
+    """Fill in `cell.fine`. The errors of the values solve the same chain, with the residuals as rewards."""
+    _fill_chain(model, cell, side, theirs, first_state, options)
+    for phase in range(model.phases):
+        chain, here = cell.chain[phase], cell.worth[phase]
+        chain[model.phases + REWARD] -= chain[model.phases + LEAVE] * here
+        for onward in range(model.phases):
+            chain[model.phases + REWARD] += chain[onward] * difference(cell.worth[onward], here)
+    solve_chain(cell.chain, cell.fine, 0.0)
+    cell.fine[model.phases] = ROUNDING * slack
+
+
+@inlined
+def _forget_refinement(cell: Cell) -> None:
+    for phase in range(len(cell.can_stall)):
+        cell.fine[phase] = 0.0
+    cell.fine[len(cell.can_stall)] = np.inf
+
+
+@inner
 def _fill_chain(model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, options: Ints) -> None:
     """Set `cell.chain` to the Markov chain that results when the policy meets their mixes."""
     clear(cell.chain)

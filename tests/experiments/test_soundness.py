@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 import typer
 from commands import ROOT
@@ -11,11 +12,15 @@ from touche import load_duel, solve
 from touche.experiments import soundness
 from touche.sheets.records import read_duel_record
 from touche.solver import solution as solutions
+from touche.solver.dispatch import method_for
+from touche.solver.mixes import blended, even_mixes, plan_mixes
 
 # Duels that once left values outside their proof. They are stored whole, as what a seed draws may change.
 SMALL_STEP_DUELS = ROOT / "tests" / "data" / "small-newton-step-duels.json"
 # In these, a reply could gain 1e-11 a round for ever by circling through the phases.
 SLOW_CYCLE_DUELS = ROOT / "tests" / "data" / "slow-cycle-duels.json"
+# In these, a side waits through several phases for a slip that is rarer than rounding.
+RARE_SLIP_DUELS = ROOT / "tests" / "data" / "rare-slip-duels.json"
 
 
 @pytest.mark.slow
@@ -38,6 +43,25 @@ def test_flurrys_values_are_within_their_proof_when_newtons_last_step_is_small(r
 @pytest.mark.parametrize("record", json.loads(SLOW_CYCLE_DUELS.read_text(encoding="utf-8")))
 def test_tiny_gains_that_add_up_over_a_cycle_of_phases_are_not_left(record):
     assert list(soundness.proof_faults(solve(read_duel_record(record)), Random(0))) == []
+
+
+@pytest.mark.parametrize("record", json.loads(RARE_SLIP_DUELS.read_text(encoding="utf-8")))
+def test_mixes_with_chances_below_rounding_are_proved(record):
+    assert list(soundness.proof_faults(solve(read_duel_record(record)), Random(0))) == []
+
+
+@pytest.mark.parametrize("slip", [1e-7, 1e-12, 1e-17, 1e-22])
+@pytest.mark.parametrize("side", [0, 1])
+def test_the_best_reply_circles_through_phases_to_wait_for_a_slip_however_rare(side, slip):
+    duel = read_duel_record(json.loads(RARE_SLIP_DUELS.read_text(encoding="utf-8"))[0])
+    odds = duel.with_stats(0, hp=1, yield_at=0).with_stats(1, hp=1, yield_at=0).odds
+    # This script only defends, so nothing happens until the side slips, and a slip can be punished for sure.
+    defence = duel.choices.index("move 2/move 2")
+    waiting = plan_mixes([(0, defence, defence)] * odds.stages, odds.guesser == side)
+    shares = np.full(odds.stages, slip)
+    slipping = blended([(waiting, 1 - shares), (even_mixes(odds, side), shares)])
+    values = method_for(odds).reply_values(1 - side, lambda _: slipping)
+    assert values[1, :, 1] == pytest.approx([side] * odds.phases, abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -39,16 +39,12 @@ BREAKS = {
     ),
     "solver/kernels/reply.py": (
         "solver_proof solver_values",
-        (
-            "the reply never stalls",
-            "if not improved and not stall(",
-            "if not improved or step < 0 and stall(",
-        ),
-        ("the reply passes over small gains", "ROUNDING = 1e-14", "ROUNDING = 1e-4"),
+        ("the reply never stalls", "if improved or stall(", "if improved or step < 0 and stall("),
         ("endless play is a loss", "policy, DRAW - centre,", "policy, 0.0 - centre,"),
     ),
     "solver/kernels/cell.py": (
         "solver_proof solver_values",
+        ("the reply passes over small gains", "ROUNDING = 1e-14", "ROUNDING = 1e-4"),
         ("the guesser always names one move", "if if_yes + if_no > best_yes + best_no:", "if True:"),
         ("the reply plays spent cards", "model.barred[2 * stage + side]", "model.barred[side]"),
     ),
