@@ -1,6 +1,6 @@
 """Our speed against a peer's. To add a benchmark, write its function and list it here."""
 
-from . import dial, environments, general, matrix, processes, reader, solver, study, training, web
+from . import dial, environments, general, matrix, processes, reader, solver, study, training, waits, web
 from .measure import Benchmark, Row, Settings
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "growth": Benchmark(solver.growth),
     "start": Benchmark(processes.start_up),
     "first": Benchmark(processes.first_run),
+    "waits": Benchmark(waits.waits, pinned=False),
     "training": Benchmark(training.environment_share, {"stable_baselines3": "stable-baselines3"}),
     "dial": Benchmark(dial.calibration),
     "vector": Benchmark(environments.vector_steps),

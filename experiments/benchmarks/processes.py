@@ -35,7 +35,7 @@ def first_run(settings: Settings) -> Iterator[Row]:
     yield against_import("touche solve duelist, compiling", rate, IMPORTS, 25, settings)
 
 
-def against_import(work: str, ours: Trial, peer: str, most: int, settings: Settings) -> Row:
+def against_import(work: str, ours: Trial, peer: str, most: float, settings: Settings) -> Row:
     """Compare with a process that runs the code `peer`. Ours may take `most` times as long."""
 
     def theirs() -> float:
@@ -45,13 +45,13 @@ def against_import(work: str, ours: Trial, peer: str, most: int, settings: Setti
     return compare(work, ours, peer, theirs, unit="runs/s", target=1 / most, settings=settings)
 
 
-def process_seconds(words: Sequence[str], **variables: str) -> float:
-    """How long Python takes with the arguments `words`, on one thread and with these `variables` set.
+def process_seconds(words: Sequence[str], *, one_thread: bool = True, **variables: str) -> float:
+    """How long Python takes with the arguments `words` and these `variables`, by default on one thread.
 
     Raises:
         CalledProcessError: The process failed.
     """
-    env = os.environ | _ONE_THREAD | variables
+    env = os.environ | (_ONE_THREAD if one_thread else {}) | variables
     return seconds(lambda: subprocess.run([sys.executable, *words], env=env, capture_output=True, check=True))
 
 

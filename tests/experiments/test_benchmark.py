@@ -33,10 +33,11 @@ def toys(monkeypatch):
 
 @pytest.mark.slow
 def test_the_solvers_benchmarks_run():
-    names = ["solver", "stalling", "command", "cores", "growth", "start"]
+    names = ["solver", "stalling", "command", "cores", "growth", "start", "waits"]
     rows = json.loads(run(*names, "--quick", "--repeats", "1", "--json").stdout)["rows"]
     assert list(dict.fromkeys(row["benchmark"] for row in rows)) == names
-    assert [row["target"] for row in rows] == [5000, 5000, 1000, 5000, 1.6, 1, 1, 1, 1 / 2, 1 / 3]
+    waits = [1 / 2.5, 1 / 5, 1 / 8, 1 / 5, 1 / 10]
+    assert [row["target"] for row in rows] == [5000, 5000, 2000, 5000, 1.6, 1, 1, 1, 1 / 2, 1 / 3, *waits]
     assert len({row["work"] for row in rows}) == len(rows)
     for row in rows:
         assert row["rate"] > 0 and row["peer_rate"] > 0
