@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-from browsers import chromium
+from browsers import chosen_browser
 from commands import TOUCHE
 from web_cases import on_loopback
 
@@ -78,7 +78,7 @@ def compile_solver():
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    with chosen_browser() as browser:
         compile_solver()
         yield browser
 
