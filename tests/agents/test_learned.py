@@ -113,7 +113,7 @@ def test_they_are_small():
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "name"), BUNDLED)
 def test_numpy_agrees_with_torch(game, name):
-    import torch
+    torch = pytest.importorskip("torch")
 
     agent = touche.make_agent(f"ppo:model={name}", touche.load_duel(game))
     inputs = agent.inputs(agent.row_views(2))
@@ -284,7 +284,7 @@ def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, 
 
 @pytest.mark.slow
 def test_choices_are_scored_against_the_reply_that_hurts_most_once_weighted():
-    import torch
+    torch = pytest.importorskip("torch")
 
     from touche.experiments.bundling.teaching.replies import plain_scores
 

@@ -119,6 +119,7 @@ def test_a_wrong_position_is_refused_and_the_duel_goes_on(variant, position, fau
 
 @pytest.mark.slow
 def test_stable_baselines_environment_has_both_too():
+    pytest.importorskip("stable_baselines3")
     from touche.training import DuelVecEnv
 
     env = DuelVecEnv("duelist", 4, duels=DUEL, opponent="self")

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 from commands import ROOT, move_table, output, rules, saved
-from forking import Forked
+from forking import Child
 from table_cases import UNDO, Seated, play, small, stored
 from web_cases import answer, ask, in_process
 
@@ -48,13 +48,12 @@ def test_commits_are_synced_as_a_power_cut_needs():
     assert settings == [3, 1]  # EXTRA and ON
 
 
-@pytest.mark.skipif(os.name != "posix", reason="it forks, and sends signals")
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 def test_a_backup_has_the_duels_that_a_closed_terminal_left_in_the_log(tmp_path, touche_home):
     output("duels")
     with closing(sqlite3.connect(database_path())) as database:
         database.execute("PRAGMA journal_mode = WAL")
-    with Forked("play", *LONG, "--npc", "reader", "--rival", "--seed", 1) as child:
+    with Child("play", *LONG, "--npc", "reader", "--rival", "--seed", 1) as child:
         child.type("s\ng\n")
         child.wait_for("Your card", 3)
         child.kill()
@@ -113,7 +112,7 @@ def test_an_earlier_backup_gives_way_only_to_a_sound_one_that_is_forced(tmp_path
     assert "Backed up 1 duel" in output("duels", "backup", earlier, "--force")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="it forks, and limits the size of files")
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot limit the size of a process's files")
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 def test_a_backup_with_no_room_blames_its_own_file_and_leaves_nothing(tmp_path):
     import resource
@@ -122,7 +121,7 @@ def test_a_backup_with_no_room_blames_its_own_file_and_leaves_nothing(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
     play("flurry")
-    with Forked("duels", "backup", "copy.sqlite", prepare=leave_little_room) as child:
+    with Child("duels", "backup", "copy.sqlite", prepare=leave_little_room) as child:
         assert child.wait() == 2
     assert child.shown.startswith("Error: copy.sqlite: cannot be written")
     assert list(tmp_path.iterdir()) == []

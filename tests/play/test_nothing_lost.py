@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import sqlite3
 import subprocess
 import time
@@ -12,14 +11,13 @@ from random import Random
 
 import pytest
 from commands import TOUCHE, output, rules, saved
-from forking import Forked
+from forking import FORKS, KILL, KILLED, Child
 from table_cases import Seated, Whim, play, small, stored
 
 from touche.play.results import typed_lines
 from touche.play.service import open_service
 from touche.play.store import Store, StoreError, database_path
 
-posix = pytest.mark.skipif(os.name != "posix", reason="it forks, and sends signals")
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 LONG = "flurry", *rules("bouts=99")
 WHIM = "--npc", "python:table_cases.Whim"
@@ -66,9 +64,8 @@ def assert_kept(shown, number):
     return asked
 
 
-@posix
 @pytest.mark.slow
-def test_a_kill_at_any_of_100_moments_loses_nothing(tmp_path):
+def test_a_kill_at_any_moment_loses_nothing(tmp_path):
     # "11" is a script, a d20 and a d12, and "1" a card and a d6, so one line suits every prompt.
     giant = saved(tmp_path, "giant.toml", 'hp = 900\nac = 12\nbth = 2\ndamage = "1d12"\nprimes = ["str"]')
     duelist = "duelist", giant, giant, *rules("guess=off")
@@ -81,15 +78,16 @@ def test_a_kill_at_any_of_100_moments_loses_nothing(tmp_path):
     ]
     play(*duelist, *WHIM, "--no-save", typed="11\n")  # so that no child has anything to import
     rng, lines, busy, checked = Random(1), 24, 0, 0
-    for kill in range(100):
+    kills = 100 if FORKS else 16  # A new Python takes seconds to start.
+    for kill in range(kills):
         number, (flags, line) = kill // 4 + 1, kinds[kill // 4 % 4]
         command = ("resume", number) if kill % 4 else ("play", *flags, *WHIM, "--seed", kill)
         before = stored(number).playthrough if kill % 4 else None
-        with Forked(*command, prepare=lambda kill=kill: Whim.rng.seed(kill)) as child:
+        with Child(*command, prepare=lambda kill=kill: Whim.rng.seed(kill)) as child:
             child.type(f"{line}\n" * lines)
             child.wait_for(f": {line}\n", rng.randint(1, 3))
             time.sleep(rng.uniform(0, 0.012))
-            assert child.kill() == -signal.SIGKILL
+            assert child.kill() == KILLED
         busy += child.shown.count(f": {line}\n") < lines
         checked += assert_kept(child.shown, number)
         if before:
@@ -97,11 +95,10 @@ def test_a_kill_at_any_of_100_moments_loses_nothing(tmp_path):
             assert after.events[: len(before.events)] == before.events
             plans = [event["round"] for event in after.events if event["kind"] == "plan"]
             assert plans == list(range(1, len(plans) + 1))
-    assert busy >= 50 and checked >= 25
+    assert busy >= kills / 2 and checked >= kills / 4
     assert sql("PRAGMA integrity_check") == [("ok",)]
 
 
-@posix
 def test_a_kill_inside_a_transaction_leaves_none_of_it():
     def die_before_the_commit():
         insert = Store._insert
@@ -110,15 +107,15 @@ def test_a_kill_inside_a_transaction_leaves_none_of_it():
             insert(store, *arguments)
             store._db.execute("PRAGMA cache_size = 1")  # so that the pages reach the file itself
             store._db.execute("INSERT INTO tokens VALUES ('x', NULL, zeroblob(500000))")
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), KILL)
 
         Store._insert = half
 
     play(*LONG, typed="s\n")
     events, content = stored().playthrough.events, database_path().read_bytes()
-    with Forked("resume", prepare=die_before_the_commit) as child:
+    with Child("resume", prepare=die_before_the_commit) as child:
         child.type("s\n")
-        assert child.wait() == -signal.SIGKILL
+        assert child.wait() == KILLED
     assert database_path().read_bytes() != content
     assert stored().playthrough.events == events and database_path().read_bytes() == content
 
@@ -141,11 +138,10 @@ def test_whole_processes_are_killed_and_resumed():
     assert stored(2).playthrough.events == stored(1).playthrough.events
 
 
-@posix
 def test_two_processes_cannot_fork_one_duel():
     play(*LONG)
     for bout in range(1, 9):
-        with Forked("resume") as one, Forked("resume") as two:
+        with Child("resume") as one, Child("resume") as two:
             for child in (one, two):
                 child.wait_for("Your card")
             one.type("s\nquit\n")
@@ -159,9 +155,8 @@ def test_two_processes_cannot_fork_one_duel():
         ]
 
 
-@posix
 def test_processes_that_start_at_once_each_get_a_duel():
-    children = [Forked("play", "flurry", "--npc", "random", "--seed", seed) for seed in range(4)]
+    children = [Child("play", "flurry", "--npc", "random", "--seed", seed) for seed in range(4)]
     for child in children:
         with child:
             child.type("quit\n")
@@ -169,7 +164,7 @@ def test_processes_that_start_at_once_each_get_a_duel():
     assert sorted(stored(number).seed for number in range(1, 5)) == [0, 1, 2, 3]
 
 
-@posix
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot limit the size of a process's files")
 @pytest.mark.parametrize("room", ["none", "a little"])
 def test_a_full_disk_stops_the_duel_and_spoils_nothing(room):
     import resource
@@ -177,7 +172,7 @@ def test_a_full_disk_stops_the_duel_and_spoils_nothing(room):
     play(*LONG, typed="s\n")
     content = database_path().read_bytes()
     limit = 100 if room == "none" else len(content)
-    with Forked("resume", prepare=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))) as child:
+    with Child("resume", prepare=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))) as child:
         child.type("s\n" * 60)
         assert child.wait() == 2
     assert re.search(r"Error: .*duels\.sqlite: the disk is full.*all that was shown is saved", child.shown)

@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -13,27 +12,18 @@ from pathlib import Path
 
 import pytest
 from commands import TOUCHE, knight_with, output, process
+from ctrl_c import press_ctrl_c, started
 
 from touche.app.cli.console import say
 from touche.app.cli.output_guard import guarded_output
 
 pytestmark = pytest.mark.slow
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
 
 @pytest.fixture(scope="module", autouse=True)
 def compiled():
     """Fills the cache of kernels, so that no process here says that it is compiling."""
     output("solve", "duelist")
-
-
-def started(*arguments, **options):
-    return subprocess.Popen(
-        arguments,
-        **{"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
-        # A test run in the background ignores Ctrl-C, and so would its children.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-    )
 
 
 def notices(error):
@@ -79,14 +69,13 @@ def test_a_name_that_the_console_cannot_show(tmp_path, command, encoding):
     assert " ? [b] against Baron" in done.stdout
 
 
-@posix
 @pytest.mark.parametrize("line", ["solve duelist", "solve duelist --json", "play flurry"])
 def test_a_closed_pipe_is_quiet(line):
     reader, writer = os.pipe()
     os.close(reader)
     with started(*TOUCHE, *line.split(), stdout=writer) as running:
         os.close(writer)
-        assert notices(running.communicate()[1].decode()) == ""
+        assert notices(running.communicate()[1].decode().replace("\r", "")) == ""
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -130,20 +119,21 @@ def test_a_command_runs_with_no_standard_output_at_all(monkeypatch):
     assert sys.stdout is None
 
 
-@posix
 def test_ctrl_c_at_a_prompt_leaves_the_duel():
     with started(*TOUCHE, "play", "flurry") as running:
         shown = b""
         while b"Your card" not in shown:
             shown += (chunk := running.stdout.read1())
             assert chunk
-        running.send_signal(signal.SIGINT)
+        press_ctrl_c(running)
         out, err = running.communicate()
-    assert (running.returncode, notices(err.decode())) == (0, "Saved as duel 1. Next: touche resume 1\n")
+    assert (running.returncode, notices(err.decode().replace("\r", ""))) == (
+        0,
+        "Saved as duel 1. Next: touche resume 1\n",
+    )
     assert b"You leave the duel" in out
 
 
-@posix
 def test_ctrl_c_while_writing_keeps_the_old_file(tmp_path):
     policy = tmp_path / "p.csv"
     policy.write_text("old", encoding="utf-8")
@@ -151,7 +141,7 @@ def test_ctrl_c_while_writing_keeps_the_old_file(tmp_path):
         while len(list(tmp_path.iterdir())) < 2:
             assert running.poll() is None
             time.sleep(0.002)
-        running.send_signal(signal.SIGINT)
+        press_ctrl_c(running)
         out, err = running.communicate()
     assert (running.returncode, out) == (130, b"")
     assert b"Traceback" not in err
@@ -159,7 +149,6 @@ def test_ctrl_c_while_writing_keeps_the_old_file(tmp_path):
     assert policy.read_text(encoding="utf-8") == "old"
 
 
-@posix
 def test_ctrl_c_in_a_callback_from_c_is_not_lost():
     program = """
 import ctypes, signal, time
@@ -178,7 +167,7 @@ cli.main()
     assert running.returncode == 130
 
 
-@posix
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_lines_wrapped_between_words():
     screen, terminal = os.openpty()
     narrow = os.environ | {"COLUMNS": "80", "TERM": "xterm"}

@@ -1,16 +1,14 @@
 """`touche serve` as a process, on loopback, and the benchmark that loads it."""
 
 import json
-import os
 import re
-import signal
 import socket
-import subprocess
 
 import httpx
 import psutil
 import pytest
 from commands import TOUCHE, output
+from ctrl_c import press_ctrl_c, started
 from web_cases import SMALL, answer, ask, in_process, seat, start
 
 from touche.experiments.benchmarks.web import Told, lost_events
@@ -20,14 +18,12 @@ from touche.rules.errors import InputError
 @pytest.mark.slow
 def test_it_binds_to_loopback_and_ctrl_c_ends_it_cleanly():
     command = [*TOUCHE, "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    with started(*command, text=True) as server:
         try:
             url, port = re.search(r"(http://127.0.0.1:(\d+))/$", server.stdout.readline()).groups()
             process = psutil.Process(server.pid)
             sockets = [each for p in (process, *process.children()) for each in p.net_connections()]
             assert [each.laddr for each in sockets if each.status == "LISTEN"] == [("127.0.0.1", int(port))]
-            if os.name == "nt":
-                pytest.skip("Windows cannot send Ctrl-C to one process")
             with (
                 httpx.Client(base_url=url, trust_env=False, timeout=120) as client,
                 socket.create_connection(("127.0.0.1", int(port))) as poll,
@@ -36,7 +32,7 @@ def test_it_binds_to_loopback_and_ctrl_c_ends_it_cleanly():
                 path = f"{seat(view)}?after={view['version']}&wait=25"
                 poll.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
                 ask(client, seat(view))
-                server.send_signal(signal.SIGINT)
+                press_ctrl_c(server)
                 assert poll.recv(12) == b"HTTP/1.1 200"
             assert (server.communicate(timeout=60)[1], server.returncode) == ("", 0)
         finally:
