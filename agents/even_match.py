@@ -15,6 +15,7 @@ from ..sheets.generated import MAX_LEVEL, Noble, noble_of_level
 from ..sheets.loading import load_duel
 from ..sheets.rules_files import Overrides, RulesSource
 from ..sheets.sheet_files import SheetSource
+from ..solver.progress import Tapering
 from ..solver.solution import solve
 
 # The furthest from one half that a match's value may be.
@@ -24,6 +25,8 @@ EVEN = 0.02
 _CLOSE_ENOUGH = 0.005
 # The changes to a noble's AC that are tried, in order.
 _AC_STEPS = (0, 1, -1, 2, -2, 3, -3)
+# About how many duels the search solves.
+_USUAL_SOLVES = 9
 # The keys of a sheet that grow with a noble's level, apart from hit points.
 _GROWING_KEYS = {"ac", "bth"}
 
@@ -61,7 +64,7 @@ def even_match(
         class_name: The noble's class. By default the seed picks it.
         rules: The rules, as `load_duel` takes them.
         overrides: Further rules, as KEY=VALUE.
-        progress: Is told how far each solve has come.
+        progress: Is told how far the search has come.
 
     Raises:
         InputError: The game has no generated nobles, or the sheet or rules are wrong.
@@ -72,6 +75,7 @@ def even_match(
     # This duel only reads the character and the rules, so any opponent will do.
     duel = load_duel(variant, character, {"hp": 1, "ac": 0, "bth": 0, "damage": 1}, rules, overrides)
     player = duel.sheets[A]
+    solves = Tapering(progress, _USUAL_SOLVES)
 
     @cache
     def noble(level: int) -> Noble:
@@ -80,7 +84,7 @@ def even_match(
 
     @cache
     def value(sheet: Sheet) -> float:
-        return solve(variant, player, sheet, duel.rules, progress=progress).value
+        return solve(variant, player, sheet, duel.rules, progress=solves.next_part()).value
 
     def tuned(base: Noble, step: int) -> EvenMatch:
         assert base.sheet.hp is not None and base.sheet.ac is not None
@@ -89,7 +93,7 @@ def even_match(
             return EvenMatch(sheet, value(sheet), base)
         # One solve at the most hit points holds the value at every smaller number.
         most = min(base.sheet.hp * 3 // 2 + 2, MAX_HP)
-        solved = solve(variant, player, sheet.changed(hp=most), duel.rules, progress=progress)
+        solved = solve(variant, player, sheet.changed(hp=most), duel.rules, progress=solves.next_part())
         least = 1 if base.level == 1 else base.sheet.hp // 2
         values = {hp: solved.at((duel.meter.full[A], hp)).value for hp in range(least, most + 1)}
         hp = min(values, key=lambda hp: abs(values[hp] - 0.5))

@@ -205,13 +205,18 @@ class DuelService:
                 logging.getLogger(__name__).warning(f"Warning: the duel goes on, but {error}")
         return after
 
-    def summaries(self) -> list[dict[str, Any]]:
+    def summaries(self, progress: Progress | None = None) -> list[dict[str, Any]]:
         """Each duel's `number`, `started`, `variant`, `names`, `score` and `result`.
 
         A damaged duel has the result "damaged", and one that lacks its game's file says that. Neither hides
-        another.
+        another. `progress` is told how many have been read.
         """
-        return [self._summary(number) for number in self.store.numbers()]
+        numbers, summaries = self.store.numbers(), []
+        for number in numbers:
+            summaries.append(self._summary(number))
+            if progress:
+                progress(len(summaries), len(numbers))
+        return summaries
 
     def impression(self, rival: str, player: str) -> dict[str, Any]:
         """How many `rounds` a rival remembers of a player, and what it has `noticed` in them.

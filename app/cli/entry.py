@@ -34,6 +34,7 @@ from .commands.suite import suite
 from .commands.train import train
 from .console import never_lose_ctrl_c, say, survive_any_encoding, warn
 from .output_guard import guarded_output
+from .progress import note_start_of_command
 from .questionnaire import offer_choices
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -94,8 +95,16 @@ app.add_typer(roster, name="roster")
 app.add_typer(duels, name="duels")
 
 
+class _Notices(logging.Handler):
+    """Writes to standard error as it is at that moment, which puts a notice above any bar of progress."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        logging.StreamHandler(sys.stderr).emit(record)
+
+
 def main() -> None:
     """Run the command in `sys.argv`. Wrong input gets one line on standard error, and exits with 2."""
+    note_start_of_command()
     # Our matrices are small, and on a busy machine NumPy's threads spend seconds waiting for each other.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -106,7 +115,7 @@ def main() -> None:
     offer_choices()
     log = logging.getLogger("touche")
     log.setLevel(logging.INFO)
-    log.addHandler(logging.StreamHandler(sys.stderr))
+    log.addHandler(_Notices())
     with guarded_output():
         try:
             app(prog_name="touche")

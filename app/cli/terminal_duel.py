@@ -1,7 +1,6 @@
 """A saved duel in the terminal: the player is A, and the same keyboard takes the game master's orders."""
 
 import sys
-from functools import cached_property
 
 from ...play.cues import cues_now, read_reveal, revealed_tells, tells_of
 from ...play.events import Event
@@ -17,6 +16,7 @@ from ...play.story import closing, opening, passages, present
 from ...rules.errors import InputError
 from ...rules.position import A, B
 from ...rules.text import capital, percent
+from ...solver.progress import Progress
 from ...solver.solution import Solution, solve
 from .console import print_table, say, warn
 from .progress import progress_shown
@@ -65,6 +65,7 @@ class TerminalDuel:
         self._odds_are_due = showing
         self._said_of_dice: list[str] = []
         self._has_told_why = False
+        self._solution: Solution | None = None
 
     def run(self) -> Sitting | None:
         """Play until the duel is over or the player leaves.
@@ -162,7 +163,8 @@ class TerminalDuel:
         playthrough = self._playthrough
         is_over = playthrough.score is not None
         if is_over and playthrough.rounds and not self._has_told_why and _is_at_keyboard():
-            review = review_of(playthrough, self._solution, self._sitting.npc)
+            with progress_shown("Solving") as progress:
+                review = review_of(playthrough, self._solved(progress), self._sitting.npc)
             say()
             say("\n".join(verdict(self._duel, review)))
             say()
@@ -273,13 +275,14 @@ class TerminalDuel:
             say("At this skill the cues are only manner: acting on a tell gains nothing.")
 
     def _print_odds(self) -> None:
-        chance = chance_now(self._solution, self._playthrough)
+        with progress_shown("Solving") as progress:
+            chance = chance_now(self._solved(progress), self._playthrough)
         say(f"With perfect play from here, {self._duel.names[A]} scores {percent(chance, 0)}.")
 
-    @cached_property
-    def _solution(self) -> Solution:
-        with progress_shown("Solving") as progress:
-            return solve(self._duel, progress=progress)
+    def _solved(self, progress: Progress) -> Solution:
+        if self._solution is None:
+            self._solution = solve(self._duel, progress=progress)
+        return self._solution
 
 
 def _orders_at_end(playthrough: Playthrough) -> str:

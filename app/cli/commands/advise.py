@@ -53,18 +53,22 @@ def advise(
     as_json: AsJson = False,
 ) -> None:
     """Draw the NPC's choice for one position, and show the odds."""
-    from ....agents.specs import make_agent, with_options
-    from ....solver.solution import solve
-    from ..reports.advice import advice_json, advice_lines, draw_advice, read_guess, read_last
-
     duel = duel_from(variant, a, b, rules, rule, hp)
-    position = position_from(duel, PositionFlags(at, score, guesser, spent, lead, columns), needs_dice=True)
-    named_move = read_guess(duel, guess, position)
-    last_round = read_last(duel, last)
+    flags = PositionFlags(at, score, guesser, spent, lead, columns)
     with progress_shown("Preparing the NPC") as progress:
-        player = make_agent(with_options(npc, skill=skill, style=style), duel, "b", progress=progress)
-        stage = solve(duel, progress=progress).stage_at(position)
-    advice = draw_advice(player, stage, last_round, named_move, seed)
+        from ....agents.specs import make_agent, with_options
+        from ....solver.progress import split
+        from ....solver.solution import solve
+        from ..reports.advice import advice_json, advice_lines, draw_advice, read_guess, read_last
+
+        position = position_from(duel, flags, needs_dice=True)
+        named_move = read_guess(duel, guess, position)
+        last_round = read_last(duel, last)
+        # Most agents solve the duel themselves, which leaves nothing of the second part.
+        preparing, solving = split(progress, [9, 1])
+        player = make_agent(with_options(npc, skill=skill, style=style), duel, "b", progress=preparing)
+        stage = solve(duel, progress=solving).stage_at(position)
+        advice = draw_advice(player, stage, last_round, named_move, seed)
     if as_json:
         print_json(advice_json(advice), duel, seed)
     else:

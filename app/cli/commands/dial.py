@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ....sheets.style_files import Style
 
 _PLOTTED_SKILLS = range(0, 101, 5)
+# The search for --player-wins takes about as long as so many rows of the table.
+_SKILLS_SEARCHED = 5
 
 
 def dial(
@@ -47,28 +49,29 @@ def dial(
     as_json: AsJson = False,
 ) -> None:
     """Show how often a player beats the noble at each skill."""
-    from ....agents.nobles.dial import SKILLS
-    from ....experiments.dial_table import dial_table, plot_dials
-    from ....sheets.plots import check_plot_path
-    from ....solver.progress import split
-    from ..reports.dial import dial_json, print_dials
-    from ..reports.handicap import check_player, handicap_for
-
     duel = duel_from(variant, a, b, rules, rule, hp)
     styles = _styles_named(style)
-    check_player(player, player_wins)
-    if plot:
-        check_plot_path(plot)
-
-    handicaps = {}
-    if player_wins is not None:
-        handicaps = {name: handicap_for(duel, each, player_wins, player) for name, each in styles.items()}
-    skills = _PLOTTED_SKILLS if plot else list(SKILLS.values())
     with progress_shown("Calibrating") as progress:
-        reports = dict(zip(styles, split(progress, [1] * len(styles)), strict=True))
-        tables = {name: dial_table(duel, each, skills, reports[name]) for name, each in styles.items()}
-    if plot:
-        plot_dials(tables, duel.words.heading(), plot)
+        from ....agents.nobles.dial import SKILLS
+        from ....experiments.dial_table import dial_table, plot_dials
+        from ....sheets.plots import check_plot_path
+        from ....solver.progress import split
+        from ..reports.dial import dial_json, print_dials
+        from ..reports.handicap import check_player, handicap_for
+
+        check_player(player, player_wins)
+        if plot:
+            check_plot_path(plot)
+
+        skills = _PLOTTED_SKILLS if plot else list(SKILLS.values())
+        handicaps, tables = {}, {}
+        for (name, each), report in zip(styles.items(), split(progress, [1] * len(styles)), strict=True):
+            searching, tabling = split(report, [0 if player_wins is None else _SKILLS_SEARCHED, len(skills)])
+            if player_wins is not None:
+                handicaps[name] = handicap_for(duel, each, player_wins, player, searching)
+            tables[name] = dial_table(duel, each, skills, tabling)
+        if plot:
+            plot_dials(tables, duel.words.heading(), plot)
     if as_json:
         print_json(dial_json(tables, handicaps), duel)
     else:

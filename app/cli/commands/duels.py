@@ -11,6 +11,7 @@ from ....rules.errors import InputError
 from ....rules.text import counted
 from ..console import print_json, print_table, say, warn
 from ..options import AsJson, DuelNumber
+from ..progress import progress_shown
 from ..saved_duel import chosen_duel
 from .review import MARKDOWN_SUFFIXES, review
 
@@ -28,10 +29,11 @@ def _list_by_default(context: typer.Context, as_json: AsJson = False) -> None:
 @duels.command("list")
 def list_duels(as_json: AsJson = False) -> None:
     """List them, the oldest first."""
-    from ....play.service import open_service
+    with progress_shown("Reading the duels") as progress:
+        from ....play.service import open_service
 
-    with open_service() as service:
-        summaries = service.summaries()
+        with open_service() as service:
+            summaries = service.summaries(progress)
     if as_json:
         print_json({"duels": summaries})
     elif not summaries:
@@ -58,13 +60,14 @@ def _local_time(started: str) -> str:
 @duels.command()
 def replay(number: DuelNumber = None) -> None:
     """Print a duel again, roll by roll; by default, the latest."""
-    from ....play.service import open_service
-    from ....play.story import closing, opening, passages, present
+    with progress_shown("Reading the duel"):
+        from ....play.service import open_service
+        from ....play.story import closing, opening, passages, present
 
-    with open_service() as service:
-        sitting = chosen_duel(service, number)
+        with open_service() as service:
+            sitting = chosen_duel(service, number)
+        paragraphs = [opening(sitting), *(passage.lines for passage in passages(sitting))]
     playthrough = sitting.playthrough
-    paragraphs = [opening(sitting), *(passage.lines for passage in passages(sitting))]
     paragraphs.append(present(playthrough).lines if playthrough.score is None else closing(playthrough))
     say(sitting.duel.words.heading())
     for lines in paragraphs:
@@ -111,7 +114,8 @@ def import_duel(
     if game:
         find_game(game)
     try:
-        log = read_log(file)
+        with progress_shown("Reading the duel"):
+            log = read_log(file)
     except MissingGameError as error:
         hint = f"{game} is not that version." if game else "Or name it with --game FILE.py."
         raise InputError(f"{error} {hint}") from None

@@ -8,6 +8,7 @@ from ....rules.errors import InputError
 from ....rules.text import capital
 from ..console import print_json, print_table, say, warn
 from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, duel_from
+from ..progress import progress_shown
 
 games = typer.Typer(
     help="List the games, show one's rules and sheet keys, or check your own.", rich_markup_mode=None
@@ -69,14 +70,16 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check that a game of your own keeps the rules of the interface, and works in every part of Touché."""
-    from ....experiments.conformance import check_game
-
     duel, verdicts = duel_from(file, a, b, rules, rule, hp), []
-    for verdict in check_game(duel):
-        verdicts.append(verdict)
-        if not as_json:
-            note = f" ({verdict.note})" if verdict.note else ""
-            say(f"{'FAILED' if verdict.problem else 'ok':8}{verdict.claim}{note}")
+    with progress_shown("Checking") as progress:
+        from ....experiments.conformance import CHECKS, check_game
+
+        for verdict in check_game(duel):
+            verdicts.append(verdict)
+            progress(len(verdicts), len(CHECKS))
+            if not as_json:
+                note = f" ({verdict.note})" if verdict.note else ""
+                say(f"{'FAILED' if verdict.problem else 'ok':8}{verdict.claim}{note}")
     problems = list(dict.fromkeys(verdict.problem for verdict in verdicts if verdict.problem))
     if as_json:
         checks = [verdict._asdict() for verdict in verdicts]

@@ -8,6 +8,7 @@ import typer
 from ....rules.errors import InputError, located, shown
 from ..console import print_json, say, warn
 from ..options import AsJson
+from ..progress import progress_shown
 
 if TYPE_CHECKING:
     from ....sheets.matrices import Matrix, MatrixGame
@@ -79,10 +80,11 @@ def _reading_note(game: "MatrixGame") -> str | None:
 
 
 def _constant_sum(game: "Matrix", total: float, as_json: bool) -> None:
-    from ....solver.matrix import solve_matrix
-    from ..reports.matrix import constant_sum_json, print_constant_sum
+    with progress_shown("Solving"):
+        from ....solver.matrix import solve_matrix
+        from ..reports.matrix import constant_sum_json, print_constant_sum
 
-    solution = solve_matrix(game.payoffs)
+        solution = solve_matrix(game.payoffs)
     if as_json:
         print_json(constant_sum_json(game, solution))
     else:
@@ -90,12 +92,13 @@ def _constant_sum(game: "Matrix", total: float, as_json: bool) -> None:
 
 
 def _general_sum(first: "Matrix", second: "Matrix", as_json: bool) -> None:
-    from ....solver.matrix.general_sum import find_equilibria
-    from ..reports.matrix import general_sum_json, print_general_sum
-
     rows = _shared_labels("row", first.rows, second.rows)
     columns = _shared_labels("column", first.columns, second.columns)
-    result = find_equilibria(first.payoffs, second.payoffs)
+    with progress_shown("Solving"):
+        from ....solver.matrix.general_sum import find_equilibria
+        from ..reports.matrix import general_sum_json, print_general_sum
+
+        result = find_equilibria(first.payoffs, second.payoffs)
     if as_json:
         print_json(general_sum_json((rows, columns), result))
     else:

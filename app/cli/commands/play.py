@@ -1,5 +1,6 @@
 """`touche play` and `touche resume`: duel an NPC in the terminal."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,25 +66,29 @@ def play(
     save: Annotated[bool, typer.Option(help="Keep the duel, to resume and review it.")] = True,
 ) -> None:
     """Duel an NPC in the terminal. You are A."""
-    from ....play.npc import npc_record
-    from ....play.possibilities import can_be_won
-    from ....play.service import open_service
-    from ..opponent import opponent_named
-    from ..terminal_duel import play_in_terminal
-
     duel = duel_from(variant, a, b, rules, rule, hp)
     with located("--dice"):
         typed = _TYPED_SIDES[fields.one_of(*_TYPED_SIDES)(dice or "none")]
     if rival and not save:
         raise InputError("--rival: its memory is saved with the duels. Leave out --no-save.")
-    opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player))
-    notes = [duel.words.heading(), *duel.words.warnings()]
-    if not can_be_won(duel):
-        say("\n".join([*notes, duel.words.stalemate]))
-        return
     called = [Path(given or "").stem for given in (a, b)]
-    with open_service(saving=save) as service:
+    # The database stays open after the wait, for the duel itself.
+    with ExitStack() as stack:
         with progress_shown("Preparing the NPC") as progress:
+            from ....play.npc import npc_record
+            from ....play.possibilities import can_be_won
+            from ....play.service import open_service
+            from ....solver.progress import split
+            from ..opponent import opponent_named
+            from ..terminal_duel import play_in_terminal
+
+            choosing, preparing, judging = split(progress, [0 if player_wins is None else 30, 9, 1])
+            opponent = npc_record(opponent_named(duel, npc, skill, style, player_wins, player, choosing))
+            notes = [duel.words.heading(), *duel.words.warnings()]
+            if not can_be_won(duel):
+                say("\n".join([*notes, duel.words.stalemate]))
+                return
+            service = stack.enter_context(open_service(saving=save))
             sitting = service.start(
                 duel,
                 opponent,
@@ -92,9 +97,9 @@ def play(
                 rival=rival,
                 stakes=stakes,
                 called=called,
-                progress=progress,
+                progress=preparing,
             )
-            notes += _lack_of_mind_game(duel, progress)
+            notes += _lack_of_mind_game(duel, judging)
         say("\n".join(notes))
         play_in_terminal(service, sitting, showing=show)
 
@@ -116,13 +121,14 @@ def _lack_of_mind_game(duel: "Duel", progress: "Progress | None") -> list[str]:
 
 def resume(number: DuelNumber = None, show: Show = False) -> None:
     """Go on with a saved duel; by default, the latest that is unfinished."""
-    from ....play.service import open_service
-    from ..terminal_duel import play_in_terminal
+    with ExitStack() as stack:
+        with progress_shown("Preparing the NPC") as progress:
+            from ....play.service import open_service
+            from ..terminal_duel import play_in_terminal
 
-    with open_service() as service:
-        sitting = chosen_duel(service, number, unfinished=True)
-        if sitting.npc:
-            with progress_shown("Preparing the NPC") as progress:
+            service = stack.enter_context(open_service())
+            sitting = chosen_duel(service, number, unfinished=True)
+            if sitting.npc:
                 sitting.npc.prepare(progress)
         say(sitting.duel.words.heading())
         play_in_terminal(service, sitting, showing=show)

@@ -20,21 +20,29 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Look back on a duel; by default, the latest. Was it the dice or the play?"""
-    from ....play.review import against_perfect_play, legend, markdown, review_of, review_table, verdict
-    from ....play.service import open_service
     from ....sheets.storage.files import writable, written_whole
-    from ....solver.solution import solve
 
     if out:
         # A file that cannot be written is refused before the long work.
         writable(out)
         if out.suffix.lower() not in MARKDOWN_SUFFIXES:
             raise InputError(f"{out}: a review is Markdown. End the name in .md.")
-    with open_service() as service:
-        sitting = chosen_duel(service, number)
-    duel = sitting.duel
     with progress_shown("Solving") as progress:
-        reviewed = review_of(sitting.playthrough, solve(duel, progress=progress), sitting.npc)
+        from ....play.review import against_perfect_play, legend, markdown, review_of, review_table, verdict
+        from ....play.service import open_service
+        from ....solver.progress import split
+        from ....solver.solution import solve
+
+        with open_service() as service:
+            sitting = chosen_duel(service, number)
+        duel = sitting.duel
+        # Choices are also judged against a noble's own chances, which takes the noble itself.
+        noble = sitting.npc if sitting.npc and sitting.npc.record["agent"] == "noble" else None
+        solving, preparing = split(progress, [1, 4 if noble else 0])
+        solution = solve(duel, progress=solving)
+        if noble and sitting.playthrough.rounds:
+            noble.prepare(preparing)
+        reviewed = review_of(sitting.playthrough, solution, sitting.npc)
 
     if out:
         with written_whole(out) as file:

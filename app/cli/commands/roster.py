@@ -143,10 +143,10 @@ def generate(
         noble = noble_of_level(level or "", seed, class_name)
         sheet, value, verdict = noble.sheet, None, None
     else:
-        from ....agents.even_match import even_match
-
         player = sheet_for(noble_game, match)
         with progress_shown("Solving") as progress:
+            from ....agents.even_match import even_match
+
             sheet, value, noble = even_match(
                 noble_game, player, seed, class_name, rules, rule or (), progress=progress
             )

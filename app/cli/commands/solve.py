@@ -35,26 +35,32 @@ def solve(
 ) -> None:
     """Find who wins a duel, and what each should play."""
     duel = duel_from(variant, a, b, rules, rule, hp)
-    # Everything that can be refused is refused before the long work.
-    position = position_from(duel, PositionFlags(at, score, guesser, spent, lead, columns))
-    _check_files(policy, stage)
-
-    from ....solver import solution as solver
-    from ..reports.solve import print_solution, solution_json
-
     with progress_shown("Solving") as progress:
-        solution = solver.solve(duel, progress=progress).from_position(position)
-    if policy:
-        with progress_shown("Writing the policy") as progress:
-            solution.write_policy(policy, progress=progress)
-        warn(f"Wrote the policy to {policy}.")
-    if stage:
-        solution.stage_at(position).write(stage)
-        warn(f"Wrote the stage game to {stage}.")
+        # Everything that can be refused is refused before the long work.
+        position = position_from(duel, PositionFlags(at, score, guesser, spent, lead, columns))
+        _check_files(policy, stage)
+
+        from ....solver import solution as solver
+        from ....solver.progress import split
+        from ...remarks import remarks
+        from ..reports.solve import print_solution, solution_json
+
+        solving, writing, summing_up = split(progress, [4, 12 if policy else 0, 1 if as_json else 2])
+        solution = solver.solve(duel, progress=solving).from_position(position)
+        if policy:
+            solution.write_policy(policy, progress=writing)
+            warn(f"Wrote the policy to {policy}.")
+        if stage:
+            solution.stage_at(position).write(stage)
+            warn(f"Wrote the stage game to {stage}.")
+        # The chances take a pass over the whole duel, and are then kept for the text too.
+        figures = solution_json(solution, position)
+        summing_up(1, 2)
+        sentences = [] if as_json else remarks(solution)
     if as_json:
-        print_json(solution_json(solution, position), duel)
+        print_json(figures, duel)
     else:
-        print_solution(solution, position)
+        print_solution(solution, position, sentences)
 
 
 def _check_files(policy: Path | None, stage: Path | None) -> None:

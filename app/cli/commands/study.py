@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from ....experiments.study.plan import Plan
     from ....experiments.study.results import Results
     from ....rules.duel import Duel
+    from ....solver.progress import Progress
+    from ..reports.study import Summary
+
+# Drawing the plots takes about as long as measuring so many points.
+_POINTS_PER_PLOTTING = 50
 
 
 def study(
@@ -64,7 +69,6 @@ def study(
     as_json: AsJson = False,
 ) -> None:
     """Sweep sheets and rules, or find the smallest house rule that meets an aim."""
-    from ....experiments.study.plan import plan_study
     from ....games.registry import find_game, names_a_file
     from ....sheets.plots import FORMATS
     from ....sheets.study_files import read_study
@@ -88,10 +92,14 @@ def study(
     if aim:
         _search(duel, aim, tries, as_json)
         return
-    # An error names the study's file only if every axis came from it.
-    with located(variant) if in_file and not vary else nullcontext():
-        plan = plan_study(duel, axes)
-    _sweep(duel, plan, out, jobs, scheduler, suffix if plots else None, as_json)
+    with progress_shown("Studying") as progress:
+        from ....experiments.study.plan import plan_study
+
+        # An error names the study's file only if every axis came from it.
+        with located(variant) if in_file and not vary else nullcontext():
+            plan = plan_study(duel, axes)
+        summary = _sweep(duel, plan, out, jobs, scheduler, suffix if plots else None, progress)
+    _report_sweep(duel, plan, out, summary, as_json)
 
 
 def _read_vary(text: str) -> tuple[str, str]:
@@ -108,21 +116,29 @@ def _sweep(
     jobs: int | None,
     scheduler: str | None,
     plot_suffix: str | None,
-    as_json: bool,
-) -> None:
+    progress: "Progress",
+) -> "Summary":
     from ....experiments.study.duel_charts import plot_duel
     from ....experiments.study.results import open_results
     from ....experiments.study.sweep_charts import plot_sweep
-    from ....sheets.plots import FORMATS
-    from ..reports.study import MOST_SHOWN, print_study, summarise
+    from ....solver.progress import split
+    from ..reports.study import summarise
 
+    measuring, plotting = split(progress, [plan.size, _POINTS_PER_PLOTTING if plot_suffix else 0])
     with open_results(out, plan) as results:
-        _measure_missing_points(results, jobs, scheduler)
+        _measure_missing_points(results, jobs, scheduler, measuring)
         results.write_tables()
         if plot_suffix:
             plot_sweep(results, plot_suffix)
+            plotting(1, 2)
             plot_duel(duel, out, plot_suffix)
-        summary = summarise(results.rows())
+        return summarise(results.rows())
+
+
+def _report_sweep(duel: "Duel", plan: "Plan", out: Path, summary: "Summary", as_json: bool) -> None:
+    from ....sheets.plots import FORMATS
+    from ..reports.study import MOST_SHOWN, print_study
+
     files = sorted(path for path in out.iterdir() if path.stem == "results" or path.suffix in FORMATS)
     if as_json:
         rows = summary.rows if plan.size <= MOST_SHOWN else None
@@ -135,7 +151,9 @@ def _sweep(
     say(f"In {out}: {', '.join(file.name for file in files)}.")
 
 
-def _measure_missing_points(results: "Results", jobs: int | None, scheduler: str | None) -> None:
+def _measure_missing_points(
+    results: "Results", jobs: int | None, scheduler: str | None, progress: "Progress"
+) -> None:
     from ....experiments.study.cluster import WorkersError
     from ....experiments.study.running import RESUME, run_points
 
@@ -143,11 +161,12 @@ def _measure_missing_points(results: "Results", jobs: int | None, scheduler: str
     shape = f" ({plan.shape})" if plan.axes else ""
     resumed = f"; {done:,} done already" if done else ""
     warn(f"This study has {counted(plan.size, 'point')}{shape}{resumed}.")
+    progress(done, plan.size)
     if done == plan.size:
         return
     batches = run_points(plan, results.missing(), plan.size - done, jobs, scheduler)
     try:
-        with progress_shown("Studying") as progress, closing(batches):
+        with closing(batches):
             for rows in batches:
                 results.add(rows)
                 done += len(rows)
@@ -160,10 +179,10 @@ def _measure_missing_points(results: "Results", jobs: int | None, scheduler: str
 
 
 def _search(duel: "Duel", aims: list[str], tries: int, as_json: bool) -> None:
-    from ....experiments.study.search import propose, read_aim
-    from ..reports.study import print_proposal
-
     with progress_shown("Searching") as progress:
+        from ....experiments.study.search import propose, read_aim
+        from ..reports.study import print_proposal
+
         found = propose(duel, [read_aim(aim) for aim in aims], tries, progress)
     if as_json:
         print_json(found._asdict(), duel)

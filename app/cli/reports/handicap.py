@@ -7,8 +7,8 @@ from ....rules.duel import Duel
 from ....rules.errors import InputError, located
 from ....rules.position import SIDES
 from ....sheets.style_files import Style
+from ....solver.progress import Progress
 from ...handicap_text import Answer
-from ..progress import progress_shown
 
 
 def check_player(player: str, player_wins: str | None) -> None:
@@ -19,7 +19,7 @@ def check_player(player: str, player_wins: str | None) -> None:
         )
 
 
-def handicap_for(duel: Duel, style: Style, player_wins: str, player: str) -> Answer:
+def handicap_for(duel: Duel, style: Style, player_wins: str, player: str, progress: Progress) -> Answer:
     """Find the skill at which a noble of this style lets the player win as often as is wanted.
 
     Args:
@@ -27,6 +27,7 @@ def handicap_for(duel: Duel, style: Style, player_wins: str, player: str) -> Ans
         style: The noble's style.
         player_wins: The text of `--player-wins`.
         player: The text of `--player`.
+        progress: Is told how far the search has come.
 
     Raises:
         InputError: One of the two texts is wrong.
@@ -34,8 +35,7 @@ def handicap_for(duel: Duel, style: Style, player_wins: str, player: str) -> Ans
     with located("--player-wins"):
         wanted = read_share(player_wins)
     player = read_player(player)
-    with progress_shown("Choosing the skill") as progress:
-        return Answer(wanted, player, find_handicap(duel, style, wanted, player, progress))
+    return Answer(wanted, player, find_handicap(duel, style, wanted, player, progress))
 
 
 def handicap_json(answer: Answer | None) -> dict[str, Any]:

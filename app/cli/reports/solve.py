@@ -8,14 +8,11 @@ from ....rules.position import SIDES, A, B, Position
 from ....rules.text import counted, mix_text, percent, plural, titled
 from ....solver.solution import Solution
 from ....solver.stage_game import StageGame
-from ...remarks import remarks
-from ..console import print_table, say, warn
+from ..console import print_table, say
 from ..position_flags import flag_for_dice
 from .costs import print_costs
 from .positions import column_text, drawn_column, span_text
 
-# With more states than this, the remarks take long enough for the wait to need a word.
-_SLOW_STATES = 200_000
 # Payoffs that differ by less than this are equal.
 _ROUNDING = 1e-13
 # With more choices than this, a line has no room for the chance of each.
@@ -42,8 +39,8 @@ def solution_json(solution: Solution, position: Position) -> dict[str, Any]:
     }
 
 
-def print_solution(solution: Solution, position: Position) -> None:
-    """Print the chances, the mixes, the costs and the remarks. The arguments are as for `solution_json`."""
+def print_solution(solution: Solution, position: Position, remarks: list[str]) -> None:
+    """Print the chances, the mixes, the costs and the `remarks`. The rest is as for `solution_json`."""
     duel, stage = solution.duel, solution.stage_at(position)
     say(duel.words.heading())
     say(duel.words.standing(solution.position))
@@ -60,9 +57,7 @@ def print_solution(solution: Solution, position: Position) -> None:
         result = column_text(drawn_column(duel), getattr(position, duel.drawn))
         print_costs(stage, f"at a {duel.drawn} of {result} ({flag_for_dice(duel)})")
     say()
-    if solution.states > _SLOW_STATES:
-        warn("Summing up the whole duel...")
-    for sentence in remarks(solution):
+    for sentence in remarks:
         say(sentence)
 
 

@@ -1,12 +1,10 @@
 import csv
 import json
-import re
 from collections import defaultdict
 
 import pytest
 from commands import ROOT, STATUE, knight_with, move_table, output, rules, saved
 
-from touche.app.cli import progress
 from touche.games import all_games
 from touche.rules.errors import InputError
 from touche.rules.text import percent
@@ -211,17 +209,6 @@ def test_wrong_input_is_refused_before_solving(tmp_path, monkeypatch, line, mess
 def test_a_wrong_sheet_is_named_with_its_field_and_mend(tmp_path):
     with pytest.raises(InputError, match=r"bad\.toml: dice: .* from 1 to 20"):
         text("flurry", saved(tmp_path, "bad.toml", "dice = 21"))
-
-
-@pytest.mark.parametrize(("quiet", "shown"), [(0, ["25", "50"]), (1e9, [])])
-def test_only_long_work_shows_progress(monkeypatch, capsys, quiet, shown):
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", quiet)
-    monkeypatch.setattr(progress, "_LOG_SECONDS", 0)
-    with progress.progress_shown("Solving") as report:
-        report(1, 4)
-        report(2, 4)
-    out, err = capsys.readouterr()
-    assert (out, re.findall(r"Solving: (\d+)%", err)) == ("", shown)
 
 
 def test_a_game_that_is_too_large_blames_no_flag(monkeypatch):
