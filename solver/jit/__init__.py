@@ -8,7 +8,7 @@ A **kernel** is a function that Numba compiles. Kernels import what they need fr
 
 `uncompiled` has a plain NumPy twin of each, and is the place to read what they mean. With
 `NUMBA_DISABLE_JIT=1` the twins are used, and every kernel runs as Python with its indices checked.
-`kernel_cache` keeps the machine code on disk.
+`kernel_cache` keeps the machine code on disk, and `notice` tells the user of a long compile.
 """
 
 import os
@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 from numba.core import config
 
 from .blocks import LANES, aligned_zeros, padded
+from .notice import is_compiling
 from .steady import SteadyCaller
 
 _CONFIG: Any = config
@@ -65,6 +66,7 @@ __all__ = [
     "filled",
     "inlined",
     "inner",
+    "is_compiling",
     "kernel",
     "lane_of",
     "largest",

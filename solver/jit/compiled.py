@@ -1,11 +1,9 @@
 """The decorators that compile kernels with Numba."""
 
-import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
 from numba.extending import register_jitable
 
 from .kernel_cache import KernelCache
@@ -51,20 +49,3 @@ def steady_kernel(function: Function) -> Function:
     Nothing checks that they do. Working out the types at every call would cost more than a short row.
     """
     return cast(Function, SteadyCaller(kernel(function)))
-
-
-class _CompileNotice(event.Listener):
-    """Tells the user why there is a pause, when the first of this package's kernels is compiled."""
-
-    given = False
-
-    def on_start(self, event: Any) -> None:
-        if not self.given and event.data["dispatcher"].py_func.__module__.startswith("touche."):
-            self.given = True
-            logging.getLogger(__name__).warning("Compiling the solver. This happens once; please wait.")
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())

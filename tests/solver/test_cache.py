@@ -8,7 +8,13 @@ import pytest
 
 from touche.solver.jit.kernel_cache import KEPT_FOLDERS, source_digest
 
-PROGRAM = "from touche.solver import solve_matrix; print(solve_matrix([[3, -1], [-1, 1]]).value)"
+PROGRAM = """
+from numba.core.event import install_recorder
+from touche.solver import solve_matrix
+
+with install_recorder("numba:compile") as compiles:
+    print(solve_matrix([[3, -1], [-1, 1]]).value, len(compiles.buffer))
+"""
 
 
 def start(cache):
@@ -20,8 +26,9 @@ def start(cache):
 def compiled_anew(process):
     out, err = process.communicate(timeout=300)
     assert process.returncode == 0, err
-    assert float(out) == pytest.approx(1 / 3)
-    return "Compiling the solver" in err
+    value, compiles = map(float, out.split())
+    assert value == pytest.approx(1 / 3)
+    return compiles > 0
 
 
 @pytest.mark.slow
