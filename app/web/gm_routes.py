@@ -27,7 +27,7 @@ from .access import GM
 from .explore import Cell, ValueMap, cell_of, value_map
 from .guard import CARD_POLICY
 from .hall import Hall
-from .live import Live
+from .live import Live, split_seating
 from .matchup import Matchup, describe_matchup, fullest_figures, game_choices
 from .odds import Odds, odds_of
 from .rematch import SEEDS, rematch_of
@@ -201,8 +201,9 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
         if number := started_earlier():
             return Live(service, service.open(number), hall.access, progress)
         duel, npc = asked.duel(), asked.npc()
+        solving, preparing = split_seating(progress, has_npc=npc is not None)
         # A duel that cannot be solved must never be saved. The solution is held so that `Live` reuses it.
-        _solution = solve(duel, progress=progress)
+        _solution = solve(duel, progress=solving)
         typed = [side for side, name in enumerate(SIDES) if name in asked.typed]
         seed = secrets.randbelow(SEEDS)
         sitting = service.start(
@@ -213,7 +214,7 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
             rival=asked.rival,
             stakes=asked.stakes,
             key=key,
-            progress=progress,
+            progress=preparing,
         )
         mark(service.store, sitting.number, alone=asked.alone)
         return Live(service, sitting, hall.access, progress)

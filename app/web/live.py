@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from functools import cache, partial
 
+from ...agents.nobles.dial import PASSES_FOR_ONE_SKILL
 from ...play.cues import reveal_event, tells_of
 from ...play.npc import shows_tells
 from ...play.orders import read_adjustment, read_answer, read_bonus
@@ -17,7 +18,7 @@ from ...play.store import ConflictError, Event
 from ...play.story import Chronicle, Passage
 from ...rules.errors import InputError
 from ...rules.position import SIDES, A, Position, read_side, score_for
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress, split
 from ...solver.solution import solve
 from .access import GM, Access, new_token
 from .replies import AddressView, GmView, PassageView, SeatView, TellView
@@ -31,6 +32,11 @@ _GONE_ON = "the duel has gone on since you saw it, so nothing was done. Look aga
 
 class WrongAnswerError(InputError):
     """An answer cannot be used. The message speaks only of what was typed, so a player may read it."""
+
+
+def split_seating(progress: Progress, *, has_npc: bool) -> list[Progress]:
+    """A report for a duel's solve, and one for the preparation of any NPC, which takes longer."""
+    return split(progress, [1, PASSES_FOR_ONE_SKILL if has_npc else 0])
 
 
 class Live:
@@ -51,8 +57,9 @@ class Live:
         duel = sitting.duel
         check_size(duel)
         self.sitting = sitting
-        self.solution = solve(duel, progress=progress)
-        self._npc_name = sitting.npc.prepare(progress).name if sitting.npc else None
+        solving, preparing = split_seating(progress, has_npc=sitting.npc is not None)
+        self.solution = solve(duel, progress=solving)
+        self._npc_name = sitting.npc.prepare(preparing).name if sitting.npc else None
         seats = [SIDES[A]] if sitting.npc else SIDES
         self.tokens = {seat: service.store.token(sitting.number, seat, new_token()) for seat in seats}
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}

@@ -4,23 +4,18 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from ...agents.grading.matchup import meet
-from ...agents.nobles.dial import Dial
-from ...agents.nobles.habits import Habits
-from ...agents.nobles.people import KINDS, Person
+from ...agents.nobles.dial import PASSES_FOR_ONE_SKILL
+from ...agents.nobles.people import KINDS
+from ...agents.nobles.prospects import Prospects
 from ...play.possibilities import has_dice
 from ...rules.duel import Duel
-from ...rules.position import B
 from ...rules.text import plural
 from ...sheets.style_files import Style
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress, split
 from ...solver.solution import solve
 from ..remarks import Notice, notice_before
 from .wording import heading_of
 
-# Progress is told in steps. The solve is the first, the dial takes two, and each kind of player one more.
-_STEPS_BEFORE_PLAYERS = 3
-_STEPS = _STEPS_BEFORE_PLAYERS + len(KINDS)
 # A mean of more rounds than this stands for a duel that may never end.
 _ENDLESS_ROUNDS = 1e9
 
@@ -65,21 +60,25 @@ class Odds(BaseModel):
 
 def odds_of(duel: Duel, style: Style, skill: int, progress: Progress) -> Odds:
     """Work out the exact odds of a duel against the noble of this style and skill."""
-    solution = solve(duel, progress=lambda done, total: progress(done, _STEPS * total))
-    dial, people = _dial_and_people(duel, style)
-    noble = dial.player(skill, "noble", quietly=True)
-    meetings = {}
-    for done, (kind, person) in enumerate(people.items(), _STEPS_BEFORE_PLAYERS):
-        progress(done, _STEPS)
-        meetings[kind] = meet(person, noble)
+    solving, dialling, meeting = split(progress, [1, PASSES_FOR_ONE_SKILL, len(KINDS)])
+    solution = solve(duel, progress=solving)
+    prospects = _prospects(duel, style)
+    dial, meetings = prospects.dial, {}
+    dial.prepare()
+    dialling(1, 2)
+    floor = dial.setting(skill).floor
+    dialling(2, 2)
+    for kind in KINDS:
+        meetings[kind] = prospects.meeting(kind, skill)
+        meeting(len(meetings), len(KINDS))
     length = meetings["casual"].length
     notice = _notice(duel)
     return Odds(
         heading=heading_of(duel),
         value=solution.value,
         scoring=duel.words.scoring,
-        floor=dial.setting(skill).floor,
-        wins={kind: meeting.win for kind, meeting in meetings.items()},
+        floor=floor,
+        wins={kind: flow.win for kind, flow in meetings.items()},
         assumed={kind: assumed.described for kind, assumed in KINDS.items()},
         length=length if length < _ENDLESS_ROUNDS else None,
         rounds=plural(duel.words.round),
@@ -95,7 +94,9 @@ def _notice(duel: Duel) -> Notice | None:
 
 
 @lru_cache(maxsize=4)
-def _dial_and_people(duel: Duel, style: Style) -> tuple[Dial, dict[str, Person]]:
-    """These do not depend on the skill, so they are kept while the page's slider moves."""
-    dial = Dial(Habits(style, duel, B))
-    return dial, {kind: Person(kind, dial.habits) for kind in KINDS}
+def _prospects(duel: Duel, style: Style) -> Prospects:
+    """These do not depend on the skill, so they are kept while the page's slider moves.
+
+    They outlast the request that made them, and so are given nobody to report to.
+    """
+    return Prospects(duel, style)

@@ -18,6 +18,9 @@ class Unfinished(BaseModel):
     """The work goes on. Send the same request again."""
 
     progress: float
+    """The share of the work that is done. It only rises."""
+    compiling: bool = False
+    """Whether the solver is being compiled, which the work may have to wait for. If not, it is left out."""
 
 
 class MoveView(BaseModel):

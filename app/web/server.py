@@ -25,10 +25,13 @@ from ...play.store import ConflictError, MissingError, StoreError
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.text import capital
+from ...solver.jit import is_compiling
 from . import character_routes, gm_routes, preparing, seat_routes
 from .access import GM, Access, new_token
 from .guard import Guard
 from .hall import Hall
+from .replies import Unfinished
+from .warming import start_warming_up
 from .wording import for_page, without_terminal
 from .work import BusyError, UnfinishedError
 
@@ -62,16 +65,19 @@ class _Assets(StaticFiles):
         return super().file_response(full_path, *rest, **options)
 
 
-def create_app(service: DuelService, access: Access) -> FastAPI:
+def create_app(service: DuelService, access: Access, *, warming: bool = True) -> FastAPI:
     """Build the application. Its `state` has the `hall` of duels in play, and the `gm_token`.
 
     Args:
         service: Where duels are played and saved.
         access: Who may reach the server.
+        warming: Whether to compile the kernels in the background once it starts.
     """
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        if warming:
+            start_warming_up()
         with service.store.writing_ahead():
             yield
             app.state.hall.close()
@@ -138,7 +144,8 @@ def _game_of(request: Request) -> type[Duel] | None:
 async def _refused(request: Request, error: Exception) -> Response:
     """Turn an error that is expected into its status and a JSON body."""
     if isinstance(error, UnfinishedError):
-        return JSONResponse({"progress": error.progress}, 202, {"retry-after": "0"})
+        unfinished = Unfinished(progress=error.progress, compiling=is_compiling())
+        return JSONResponse(unfinished.model_dump(exclude_defaults=True), 202, {"retry-after": "0"})
     if isinstance(error, HTTPException):
         headers = _allowed(request) if error.status_code == 405 else None
         return JSONResponse({"error": str(error.detail)}, error.status_code, headers or error.headers)

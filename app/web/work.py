@@ -29,7 +29,7 @@ _MOST_FINISHED = 48
 # The most states that the solutions in those jobs may have together.
 _MOST_FINISHED_STATES = _MOST_FINISHED * MAX_STATES
 # How long a request waits for its job, before it is answered with the progress so far.
-_PATIENCE_SECONDS = 0.8
+_PATIENCE_SECONDS = 0.5
 # A waiting job that nobody has asked for in this long is dropped, as when a slider has moved on.
 _FORSAKEN_SECONDS = 5.0
 
@@ -89,7 +89,7 @@ class _Job:
 
     def run(self) -> None:
         def report(done: int, total: int) -> None:
-            self.progress = min(done / max(total, 1), 1.0)
+            self.progress = max(self.progress, min(done / max(total, 1), 1.0))
 
         if not self.future.set_running_or_notify_cancel():
             return

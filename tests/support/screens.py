@@ -12,9 +12,7 @@ from browsers import chosen_browser
 from commands import TOUCHE
 from web_cases import on_loopback
 
-from touche.app.web.odds import odds_of
-from touche.sheets import load_duel
-from touche.sheets.style_files import DEFAULT_STYLE, load_style
+from touche.app.web.warming import warm_up
 
 PATIENCE_MS = 30_000
 LAPTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
@@ -72,8 +70,7 @@ class Screens:
 @cache
 def compile_solver():
     """Compiling can outlast a page's patience, so it is done first. A server reads the result from disk."""
-    for game in ("duelist", "flurry"):
-        odds_of(load_duel(game), load_style(DEFAULT_STYLE), 50, lambda *_: None)
+    warm_up()
 
 
 @pytest.fixture(scope="module")

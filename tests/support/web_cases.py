@@ -25,7 +25,11 @@ SMALL = {"a": SHEET, "b": SHEET | {"name": "Bo"}}
 
 @contextmanager
 def in_process(access=LOCAL):
-    with open_service() as table, TestClient(create_app(table, access), access.local_url) as client:
+    # A test compiles only what it needs, and no work in the background meets its patches.
+    with (
+        open_service() as table,
+        TestClient(create_app(table, access, warming=False), access.local_url) as client,
+    ):
         yield client
 
 
@@ -35,7 +39,7 @@ def on_loopback(is_open=False):
     with open_service() as table, socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         access = Access(listener.getsockname()[1], TWO_NETWORKS.lan if is_open else None, adapters=_ADAPTERS)
-        app, ready = create_app(table, access), threading.Event()
+        app, ready = create_app(table, access, warming=False), threading.Event()
         server = Server(app, ready.set)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

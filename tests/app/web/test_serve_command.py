@@ -11,12 +11,14 @@ from commands import TOUCHE, output
 from ctrl_c import press_ctrl_c, started
 from web_cases import SMALL, answer, ask, in_process, seat, start
 
+from touche.app.web.warming import warm_up
 from touche.experiments.benchmarks.web import Told, lost_events
 from touche.rules.errors import InputError
 
 
 @pytest.mark.slow
 def test_it_binds_to_loopback_and_ctrl_c_ends_it_cleanly():
+    warm_up()  # or the server would say that it is compiling
     command = [*TOUCHE, "serve", "--port", "0", "--no-browser"]
     with started(*command, text=True) as server:
         try:

@@ -5,6 +5,9 @@ import { $, say } from "./dom.js";
 export const WAIT_SECONDS = 25;
 const PATIENCE_MS = (WAIT_SECONDS + 10) * 1000;
 const LONGEST_PAUSE_MS = 4000;
+/** A request with no answer for so long is shown as a wait, even if the server has not said how far it is. */
+const QUIET_MS = 800;
+const COMPILING = "Getting the solver ready for this computer, which can take a minute…";
 
 export class Refusal extends Error {
   constructor(message, status) {
@@ -21,12 +24,18 @@ document.addEventListener("visibilitychange", () => document.hidden || wake());
 /** Why each request in trouble is so, and how far each unfinished one has come. */
 const troubles = new Map();
 const unfinished = new Map();
+/** The figure that is shown. It only rises until nothing is unfinished, though more requests may join the wait. */
+let reached = 0;
 
 function showState() {
   say($("connection"), [...troubles.values()][0] ?? "");
-  $("working").hidden = unfinished.size === 0;
-  const least = Math.min(1, ...unfinished.values());
-  if (least > 0) $("progress").value = least;
+  const waits = [...unfinished.values()];
+  // Work may go on after its last report, so the figure never says that all is done.
+  reached = waits.length ? Math.max(reached, Math.min(0.99, ...waits.map(({ progress }) => progress))) : 0;
+  $("working").hidden = waits.length === 0 || troubles.size > 0;
+  say($("doing"), waits.some(({ compiling }) => compiling) ? COMPILING : "Solving…");
+  say($("share"), `${Math.floor(100 * reached)}%`);
+  if (reached > 0) $("progress").value = reached;
   else $("progress").removeAttribute("value");
 }
 
@@ -83,10 +92,16 @@ async function attempt(method, path, body, signal) {
 
 /**
  * Ask until there is an answer; the server acts once on a request that comes twice. `again` is the path
- * for later tries, and `patient` also sits out a server that is busy or in trouble.
+ * for later tries. `patient` is for following a duel: it also sits out a server that is busy or in trouble,
+ * and its silence is no wait.
  */
 export async function request(method, path, body, { signal, again = path, patient = false } = {}) {
   const me = Symbol();
+  const showWait = () => {
+    if (!unfinished.has(me)) unfinished.set(me, { progress: 0 });
+    showState();
+  };
+  const timer = patient ? undefined : setTimeout(showWait, QUIET_MS);
   try {
     for (let failures = 0, next = path; ; next = again) {
       if (signal?.aborted) throw new DOMException("No longer wanted", "AbortError");
@@ -98,7 +113,7 @@ export async function request(method, path, body, { signal, again = path, patien
         await pause(Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS), signal);
       } else if (reply.status === 202) {
         troubles.delete(me);
-        unfinished.set(me, reply.data.progress);
+        unfinished.set(me, reply.data);
         showState();
       } else if (reply.status < 400) {
         return reply.data;
@@ -107,6 +122,7 @@ export async function request(method, path, body, { signal, again = path, patien
       }
     }
   } finally {
+    clearTimeout(timer);
     troubles.delete(me);
     unfinished.delete(me);
     showState();
