@@ -26,7 +26,7 @@ class View:
     Attributes:
         duel: Both sheets and the rules.
         side: 0 for A and 1 for B.
-        position: All that is public, in the game's own fields, which `touche games show NAME` lists.
+        position: All that is public, in the game's own fields, which `duel.start` has too.
         guess: The number of the move that I named, or None until I have.
         answer: Whether their choice opens with that move, or None until I have named one.
         memory: The state of my finite memory, if I have one.
