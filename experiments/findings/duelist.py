@@ -14,7 +14,7 @@ from ...solver.solution import solve
 from ..arena.suite import cases
 from ..study.drawing import draw_shares, legend_below
 from ..study.measures import USED, sensitivity
-from .page import at_levels, listed, points, prose, table
+from .page import at_levels, listed, points, prose
 from .survey import NOBLE_LEVEL, ROSTER_PAIRS, Survey, measured, preset
 
 _NAMES = [move.name for move in MOVES]
@@ -65,7 +65,7 @@ def _mind_game(survey: Survey, images: Path) -> Iterator[str]:
     panel.yaxis.set_major_formatter("{x:.0%}")
     legend_below(figure, panel)
     save_figure(figure, images / "findings-mixed.png")
-    yield "![The share of rounds that need a mix, by BtH](images/findings-mixed.png)"
+    yield "![The share of rounds that need a mix, by BtH](../images/findings-mixed.png)"
 
 
 def _dead_count(survey: Survey, move: str, bth: int) -> int:
@@ -85,10 +85,8 @@ def _dead_moves(survey: Survey, images: Path) -> Iterator[str]:
     yield "### Which moves are dead, at which levels?"
     yield prose(
         f"**Dead for every duelist: {verdicts or 'none'}.**",
-        f"The table counts the duelists, of {duelists}, for whom no equilibrium plays the move",
-        "in any position.",
+        "A move is dead if no equilibrium plays it in any position.",
     )
-    yield table(["BtH", *map(str, levels)], [[move.title(), *counts] for move, counts in dead.items()])
     figure, panels = new_figure(2, "The Duelist: the moves that perfect players write")
     figure.set_figwidth(9)
     for panel, rule in zip(panels, ("", preset("duelist")), strict=True):
@@ -97,7 +95,7 @@ def _dead_moves(survey: Survey, images: Path) -> Iterator[str]:
         panel.set(title=rule or "As written")
     legend_below(figure, panels[0])
     save_figure(figure, images / "findings-moves.png")
-    yield "![The use of each move, by BtH](images/findings-moves.png)"
+    yield "![The use of each move, by BtH](../images/findings-moves.png)"
 
 
 def _guess(survey: Survey) -> Iterator[str]:
@@ -113,15 +111,8 @@ def _guess(survey: Survey) -> Iterator[str]:
         f"and perfect players hold it in over one duel in {1 / _SELDOM:.0f} {at_levels(earned, levels)}."
         if earned
         else f"and at every BtH tried perfect players hold it in fewer than one duel in {1 / _SELDOM:.0f}.",
-        f"Other sheets and rules differ: in the [suite](arena.md#one-score-for-your-agent)'s `{case.name}`",
+        f"Other sheets and rules differ: in [the suite](../how-to/arena.md)'s `{case.name}`",
         f"it is held in {sum(solve(case.duel).usage.guesses):.1f} rounds a duel.",
-    )
-    yield table(
-        ["BtH", *map(str, levels)],
-        [
-            ["Holding it, points", *map(points, worth)],
-            ["Rounds with it in a duel", *(f"{n:.2f}" for n in rounds)],
-        ],
     )
 
 
@@ -136,14 +127,14 @@ def _abilities(survey: Survey) -> Iterator[str]:
     overall = dict(zip(map(str.upper, ABILITIES), gains.mean(axis=0), strict=True))
     first, second, *_ = sorted(overall, key=lambda ability: -overall[ability])
     idle = [ability for ability, gain in overall.items() if abs(gain) < _NEXT_TO_NOTHING]
+
+    def worth(ability: str) -> str:
+        by_level = gains[:, [*overall].index(ability)]
+        return f"{points(by_level.min())} to {points(by_level.max())} points in {ability}"
+
     yield "### Which ability matters most?"
     yield prose(
-        f"**{first}, and then {second}.**",
-        f"Worth under {points(_NEXT_TO_NOTHING)} points: {listed(idle)}." if idle else "",
-        "The table has the points that a modifier one higher is worth in the duel's checks and attacks.",
-        "What it would add to damage, AC or hit points is left out.",
-    )
-    yield table(
-        ["BtH", *overall],
-        [[bth, *map(points, row)] for bth, row in zip(survey.few_levels, gains, strict=True)],
+        f"**{first}, and then {second}.** At BtH {listed(survey.few_levels)}, a modifier one higher in",
+        f"checks and attacks is worth {worth(first)} and {worth(second)}.",
+        f"It is worth under {points(_NEXT_TO_NOTHING)} in {listed(idle)}." if idle else "",
     )

@@ -27,7 +27,7 @@ def sections(images: Path) -> Iterator[str]:
         "**Only against a habit.**" if lost < 1e-9 else "**Yes.**",
         f"The cards can change the result in {found['mixed']:.0%} of bouts, and",
         f"the dead ones are {listed(dead)}." if dead else "no card is dead.",
-        f"Choosing evenly at random gives away {points(lost)} points to a perfect opponent,",
+        f"Choosing evenly at random gives away {points(lost)} points,",
         "so there is nothing to work out." if lost < 1e-9 else "so the choice matters.",
     )
     die = {bouts: solve(flurry(f"bouts={bouts}", (4, 3))).value for bouts in _LENGTHS}
@@ -46,11 +46,11 @@ def sections(images: Path) -> Iterator[str]:
     yield prose(
         verdict,
         f"A player who knows the habits of a {DEFAULT_STYLE} of skill 0 scores {reading[3]:.1%} in best of",
-        f"three and {reading[5]:.1%} in best of five, a change of {points(by_skill)} points.",
-        f"The fourth die's score changes by {points(by_dice)}.",
+        f"three and {reading[5]:.1%} in best of five.",
+        f"The fourth die's score changes by {points(by_dice)} points.",
     )
     _plot({"Knowing the opponent's habits": reading, "Four dice against three": die}, images)
-    yield "![The score of each edge, by the number of bouts](images/findings-bouts.png)"
+    yield "![The score of each edge, by the number of bouts](../images/findings-bouts.png)"
 
 
 def _plot(curves: dict[str, dict[int, float]], images: Path) -> None:

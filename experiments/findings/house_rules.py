@@ -67,13 +67,10 @@ def sections(survey: Survey) -> Iterator[str]:
     """The page's blocks on rulings and house rules, from this `survey`."""
     yield "## Rulings and house rules"
     yield prose(
-        "Each rule is judged by four means: the share of rounds or bouts that need a **mix**;",
-        "the points that",
-        "**lazy** play gives away; **variety**, the share of play that is not a side's favourite move; and",
-        "the **shift** of the value from that as written, in points. One rule betters another",
-        "if it is no worse",
-        f"in any and better in one, where differences under {points(CLOSE)} do not count and a",
-        "small shift is good.",
+        "**Mix** is the share of rounds that need a mix. **Lazy** is what the obvious strategy gives away.",
+        "**Variety** is the share of play that is not a side's favourite move. **Shift** is how many points",
+        "the value moves, and should be small. One rule betters another if it is better in one of these",
+        f"means and no worse in any, ignoring differences under {points(CLOSE)}.",
     )
     yield from _in_flurry(survey)
     yield from _in_the_duelist(survey)
@@ -90,63 +87,48 @@ def _in_flurry(survey: Survey) -> Iterator[str]:
         lambda rule: [solve(flurry(rule, dice)) for dice in survey.dice],
         lambda found: sum(found.even_play_losses) / 2,
     )
-    yield "### How much does each of Flurry's rulings matter?"
-    yield prose(
-        _rulings(_FLURRY_RULINGS, effects),
-        f"The duels have {listed(f'{a} against {b}' for a, b in survey.dice)} dice. Lazy play is even play.",
-    )
-    yield _table(["", *_FLURRY_RULINGS], effects)
     yield "### Which house rule for Flurry?"
     yield prose(
         _verdict(chosen, effects),
-        "The search tried the rulings, `cards=spent`, and every `card_bonus` from 1 to",
-        f"{survey.most_bonus} a card.",
-        "The table adds those with as much mix that punish lazy play most.",
+        f"The search included every `card_bonus` from 1 to {survey.most_bonus} a card.",
+        _rulings(_FLURRY_RULINGS, effects),
+        f"The duels have {listed(f'{a} against {b}' for a, b in survey.dice)} dice,",
+        "and lazy play is choosing evenly at random.",
     )
-    rivals = [r for r in tried if r != chosen and effects[r].mixed > effects[chosen].mixed - CLOSE]
-    rivals.sort(key=lambda rule: (-round(effects[rule].lazy_loss, 6), effects[rule].shift))
-    shown = dict.fromkeys([chosen, *_deeper(chosen, effects), *rivals[:2], "cards=spent"])
-    yield _table([*shown], effects)
+    yield _table(["", *_FLURRY_RULINGS, chosen, "cards=spent"], effects)
 
 
 def _in_the_duelist(survey: Survey) -> Iterator[str]:
     chosen, switches = preset("duelist"), [*_DUELIST_RULINGS, *_DUELIST_SWITCHES]
     singles = [*switches, *survey.duelist_levers]
-    added = [f"{chosen} {rule}" for rule in singles if rule != chosen]
     effects = _effects(
-        [chosen, *singles, *added],
+        [chosen, *singles],
         lambda rule: [solve(duel) for bth in survey.few_levels for duel in survey.duels(bth, rule)],
         lambda found: given_away(ALWAYS_ATTACK, found.duel),  # pyright: ignore[reportArgumentType]
     )
-    yield "### How much does each of the Duelist's rules matter?"
-    yield prose(
-        _rulings(switches, effects),
-        f"The duels are the pairs above at BtH {listed(survey.few_levels)}.",
-        "Lazy play is your better attack, twice in every round.",
-    )
-    yield _table(["", *switches], effects)
     yield "### Which house rule for the Duelist?"
     yield prose(
-        _verdict(chosen, {rule: effect for rule, effect in effects.items() if rule not in added}),
-        "The search tried the rules above, and other values of `prime_base`, `other_base` and `touches`.",
-        "For more variety, the table has the second rules that add most to the preset's.",
+        _verdict(chosen, effects),
+        "The search included other values of `prime_base`, `other_base` and `touches`.",
+        _rulings(_DUELIST_RULINGS, effects),
+        f"The duels are the pairs above at BtH {listed(survey.few_levels)},",
+        "and lazy play is always your better attack.",
     )
-    yield _table(sorted(added, key=lambda rule: -effects[rule].variety)[:3], effects)
+    yield _table(["", *switches], effects)
 
 
 def _rulings(rules: Sequence[str], effects: Mapping[str, Effect]) -> str:
     most = max(rules, key=lambda rule: effects[rule].largest_shift)
-    return f"**`{most}` moves the odds most, by up to {points(effects[most].largest_shift)} points.**"
+    return f"The ruling `{most}` moves the odds by up to {points(effects[most].largest_shift)} points."
 
 
 def _verdict(chosen: str, effects: Mapping[str, Effect]) -> str:
     others = [rule for rule in effects if rule not in ("", chosen)]
     if better := [rule for rule in others if betters(effects[rule].merits, effects[chosen].merits)]:
         return f"**{listed(map(rule_name, better))}**, of {len(others)} tried, would better `{chosen}`."
-    deeper = listed(map(rule_name, _deeper(chosen, effects)))
-    return (
-        f"**`{chosen}`, the `mind-game` preset.** Of {len(others)} other single rules, none betters it; "
-        f"leaving the shift aside, {deeper} would."
+    deeper = len(_deeper(chosen, effects))
+    return f"**`{chosen}`, the `mind-game` preset.** Of {len(others)} other single rules, none betters it" + (
+        f", though {deeper} would if the shift did not count." if deeper else "."
     )
 
 
@@ -159,8 +141,8 @@ def _deeper(chosen: str, effects: Mapping[str, Effect]) -> list[str]:
 
 def _table(rules: Sequence[str], effects: Mapping[str, Effect]) -> str:
     def cells(effect: Effect) -> list[str]:
-        mixed, lazy_loss, variety, *shifts = effect
-        return [f"{mixed:.0%}", points(lazy_loss), f"{variety:.0%}", *map(points, shifts)]
+        mixed, lazy_loss, variety, shift, _ = effect
+        return [f"{mixed:.0%}", points(lazy_loss), f"{variety:.0%}", points(shift)]
 
-    header = ["Rule", "Mix", "Lazy", "Variety", "Shift", "Largest shift"]
+    header = ["Rule", "Mix", "Lazy", "Variety", "Shift"]
     return table(header, [[rule_name(rule), *cells(effects[rule])] for rule in rules])

@@ -39,10 +39,8 @@ def sections() -> Iterator[str]:
     yield "## The joust"
     yield "### How should a knight ride?"
     yield prose(
-        f"**Roll a d{die} for the first ride.** It gives away {points(loss)} points to a knight who",
-        "knows the table, while choosing evenly at random in every ride gives away",
-        f"{points(solution.even_play_losses[0])}.",
-        "Later rides depend on the lead and on broken lances: `touche card joust --skill 100` prints tables",
-        "for them.",
+        f"**Roll a d{die} for the first ride.** It gives away {points(loss)} points, while choosing evenly",
+        f"at random in every ride gives away {points(solution.even_play_losses[0])}.",
+        "`touche card joust --skill 100` prints tables for the later rides.",
     )
     yield table([f"d{die}", "Aim", "Seat"], rows)

@@ -26,17 +26,14 @@ _MOST_FACES = 3
 def sections(survey: Survey) -> Iterator[str]:
     """The page's blocks on rules of thumb, from this `survey`."""
     yield "## Rules of thumb"
-    yield "Each gives away so many points to an opponent who knows it and replies perfectly."
     yield "### In Flurry"
     yield "\n".join(map(bullet, _in_flurry()))
     yield "### In the Duelist"
     yield prose(
         "Your better attack is Strike or Thrust, whichever has the higher modifier, counting",
-        "a prime as 3 more.",
-        "Evade counters Strike, and Parry counters Thrust. Each d6 table is the best of those that give no",
-        f"opening over {_MOST_FACES} faces. Figures are the mean over the pairs at BtH",
-        f"{listed(survey.few_levels)},",
-        "as far as the rule covers them, and then the worst of those duels.",
+        "a prime as 3 more. Each d6 table is the best of those that give no",
+        f"opening over {_MOST_FACES} faces. Figures are over the pairs above, at those of BtH",
+        f"{listed(survey.few_levels)} that the rule covers.",
     )
     yield "\n".join(map(bullet, _in_the_duelist(survey)))
 
@@ -56,8 +53,8 @@ def _in_flurry() -> Iterator[str]:
 
     rule = preset("flurry")
     yield (
-        f"**As written, let a die choose your card.** It gives away {lost('random')}, where always playing "
-        f"one card gives away {lost(lambda view: {'strike': 1})}."
+        f"**As written, let a die choose your card.** It gives away {lost('random')} points, "
+        f"while always playing one card gives away {lost(lambda view: {'strike': 1})}."
     )
     yield (
         "**With `mind-game`, Strike when either side leads by three or more; otherwise let the die choose.** "
@@ -108,4 +105,4 @@ def _cost(faces: Faces, duels: Sequence[Duelist]) -> str:
 
 
 def _figures(losses: Sequence[float]) -> str:
-    return f"{points(fmean(losses))}, and at worst {points(max(losses))}"
+    return f"{points(fmean(losses))} on average, and at worst {points(max(losses))}"

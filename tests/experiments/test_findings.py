@@ -27,7 +27,9 @@ PUBLISHED = (ROOT / "docs" / "explanation" / "findings.md").read_text(encoding="
 @pytest.mark.slow
 def test_the_findings_are_computed(tmp_path):
     write_findings(tmp_path, SMALL)
-    written = (tmp_path / "findings.md").read_text(encoding="utf-8")
+    written = (tmp_path / "explanation" / "findings.md").read_text(encoding="utf-8")
+    # The published page's links are checked with the rest of the manual.
+    assert re.findall(r"\]\((.*?)\)", written) == re.findall(r"\]\((.*?)\)", PUBLISHED)
     page = " ".join(written.split())
     assert "**19.7 points:** four dice against three" in page
     assert "The cards can change the result in 77% of bouts" in page
