@@ -16,4 +16,4 @@ def test_a_new_key_gets_its_rows(monkeypatch):
         mud = Switch("The ground", Option("Is dry"), Option("Is muddy", "Horses slip."))
 
     monkeypatch.setattr(find_game("joust"), "Rules", Rules)
-    assert "| | `true` | House rule | Horses slip. |" in refreshed(TEXT)
+    assert "| `mud=true` | House rule | Horses slip. |" in refreshed(TEXT)

@@ -17,19 +17,20 @@ def rows(key):
     default = key.text(key.default)
     if not key.options:
         needs = "".join(f" It counts only with `{name}={value}`." for name, value in key.needs.items())
-        yield f"`{key.name}`", f"**`{default}`**" if key.is_one_line else "", key.source, key.meaning + needs
-    for place, (text, option) in enumerate(key.options.items()):
-        value = f"**`{text}`**" if text == default else f"`{text}`"
-        yield "" if place else f"`{key.name}`", value, option.source, option.meaning or f"{option.label}."
+        setting = f"**`{key.name}={default}`**" if key.is_one_line else f"`{key.name}`"
+        yield setting, key.source, key.meaning + needs
+    for text, option in key.options.items():
+        setting = f"**`{key.name}={text}`**" if text == default else f"`{key.name}={text}`"
+        yield setting, option.source, option.meaning or f"{option.label}."
 
 
 def table(game):
     lines = [
-        ("Key", "Value", "Source", "Effect"),
+        ("Setting", "Source", "Effect"),
         *(row for key in game.Rules.declared.values() for row in rows(key)),
     ]
-    header, *body = (f"| {' | '.join(cells)} |\n".replace("|  |", "| |") for cells in lines)
-    return "".join([header, "|---|---|---|---|\n", *body])
+    header, *body = (f"| {' | '.join(cells)} |\n" for cells in lines)
+    return "".join([header, "|---|---|---|\n", *body])
 
 
 def refreshed(page):
