@@ -48,6 +48,7 @@ plugins:
             show_if_no_docstring: true
             show_root_full_path: false
             show_root_heading: true
+            show_signature_annotations: true
             show_source: false
 
 nav:
@@ -78,6 +79,7 @@ nav:
       - explanation/architecture.md
   - Reference:
       - reference/rules.md
+      - reference/styles.md
       - files.md
       - reference/games.md
       - reference/environments.md

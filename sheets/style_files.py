@@ -96,7 +96,7 @@ def _about(sentence: str | None, name: str) -> str:
 
 @dataclass(frozen=True)
 class Style:
-    """A noble's way of fighting. docs/how-to/nobles.md explains each key.
+    """A noble's way of fighting. docs/reference/styles.md explains each key.
 
     Attributes:
         name: What it is called.
