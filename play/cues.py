@@ -6,7 +6,6 @@ So it tells the player nothing that a best reply does not know, and every floor 
 The noble's choice outlasts a ruling or an undo, so its cues are those of the occasion on which it was drawn.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..agents.nobles.habits import Habits
@@ -15,7 +14,7 @@ from ..rules.errors import InputError, shown
 from ..rules.match import Reveal, reveal_of
 from ..rules.position import B
 from ..sheets.persona import short_names
-from ..sheets.style_files import Habit, Style
+from ..sheets.style_files import Habit
 from .entries import Played
 from .events import Event
 from .service import Sitting
@@ -51,21 +50,26 @@ def with_its_cue(tell: str, cue: str) -> str:
 
 def tells_of(sitting: Sitting) -> list[Tell]:
     """The noble's tells that can arise in this duel, in the style's order. They are the game master's."""
-    if (style := sitting.style) is None:
+    if (habits := _habits(sitting)) is None:
         return []
     name, stirred = _name(sitting), _stirred_now(sitting)
-    possible = _habits(style, sitting.duel).tells
-    revealed = {event["habit"] for event in sitting.playthrough.events if event["kind"] == "reveal"}
+    possible, revealed = habits.tells, _revealed(sitting)
     return [
         Tell(number, habit.cued(name), habit.told(name), habit in stirred, number in revealed)
-        for number, habit in enumerate(style.habits)
+        for number, habit in enumerate(habits.style.habits)
         if habit in possible
     ]
 
 
 def revealed_tells(sitting: Sitting) -> list[str]:
     """The tells that the game master has revealed, which the player may see."""
+    if not _revealed(sitting):
+        return []
     return [tell.explained for tell in tells_of(sitting) if tell.revealed]
+
+
+def _revealed(sitting: Sitting) -> set[int]:
+    return {event["habit"] for event in sitting.playthrough.events if event["kind"] == "reveal"}
 
 
 def reveal_event(sitting: Sitting, habit: int) -> Event:
@@ -129,15 +133,15 @@ def _stirred_now(sitting: Sitting) -> list[Habit]:
 
 def _stirred(sitting: Sitting, number: int) -> list[Habit]:
     """The noble's habits that bore on its choice for the round of this number."""
-    if (style := sitting.style) is None:
+    if (habits := _habits(sitting)) is None:
         return []
     duel, playthrough = sitting.duel, sitting.playthrough
-    habits, occasion = _habits(style, duel), playthrough.occasion_of_plan(number)
+    occasion = playthrough.occasion_of_plan(number)
     then = _seen(duel, occasion.last)
     now = _seen(duel, playthrough.rounds[number - 2] if number > 1 else None)
     # A style remembers only the last round, so it does not matter what it remembered before.
     memory = int(habits.next_memory[(0, *map(int, then))]) if then else 0
-    stirred = [style.habits[place] for place in habits.stirred(occasion.position, memory)]
+    stirred = [habits.style.habits[place] for place in habits.stirred(occasion.position, memory)]
     # A habit that answers a move which has since been undone would point the player to the wrong choice.
     return [habit for habit in stirred if habits.calls_for(habit, then) == habits.calls_for(habit, now)]
 
@@ -146,6 +150,5 @@ def _seen(duel: Duel, played: Played | None) -> Reveal | None:
     return reveal_of(duel, played.round, B) if played else None
 
 
-@lru_cache(maxsize=32)
-def _habits(style: Style, duel: Duel) -> Habits:
-    return Habits(style, duel, B)
+def _habits(sitting: Sitting) -> Habits | None:
+    return sitting.npc.habits if sitting.npc else None

@@ -3,11 +3,13 @@
 import os
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from ..agents.nobles.dial import read_skill
+from ..agents.nobles.habits import Habits
 from ..agents.player import Player
 from ..agents.reading.notes import Notes
 from ..agents.reading.reader import Reader
@@ -86,6 +88,16 @@ class Npc:
         self._seen: list[Played] = []
         self._rng = Random()
         self._lock = threading.RLock()
+
+    @cached_property
+    def style(self) -> Style | None:
+        """Its style, if it has one."""
+        return style_of(self.record)
+
+    @cached_property
+    def habits(self) -> Habits | None:
+        """That style as it applies in this duel."""
+        return None if self.style is None else Habits(self.style, self._duel, B)
 
     def prepare(self, progress: Progress | None = None) -> Player:
         """The agent, which is built if this is the first call. Raises InputError if it cannot be."""

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from ..agents.reading.notes import Notes
@@ -59,10 +58,10 @@ class Sitting:
         """The seed of the computer's dice, the NPC's choices and the narration."""
         return self.setup["seed"]
 
-    @cached_property
+    @property
     def style(self) -> Style | None:
         """The NPC's style, if it has one."""
-        return style_of(self.setup["npc"])
+        return self.npc.style if self.npc else None
 
     @property
     def reader(self) -> Reader | None:

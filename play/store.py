@@ -244,6 +244,10 @@ class Store:
         query = "SELECT (SELECT count(*) FROM events WHERE duel = id) FROM duels WHERE id = ?"
         return self._one(query, number)[0]
 
+    def edition(self) -> int:
+        """A number that changes whenever another connection, such as a terminal's, writes to the database."""
+        return self._all("PRAGMA data_version")[0][0]
+
     def read(self, number: int) -> Stored:
         """A duel with all its events. Raises DamagedError if one is missing or is not JSON."""
         with self._transaction(writing=False):

@@ -1,14 +1,16 @@
 """All the duels that a server has in play, and the requests that wait for their next events."""
 
 import asyncio
-import secrets
+import hashlib
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 
 from ...play.service import DuelService
+from ...play.store import StoreError
 from ...rules.position import SIDES
 from ...solver.equilibrium import Progress
 from .access import Access
@@ -18,8 +20,8 @@ from .work import MAX_STATES, Work
 
 # The most seconds for which a long poll may ask to wait.
 LONGEST_WAIT = 25
-# How often a waiting view looks for events from another process, such as a terminal.
-_LOOK_SECONDS = 1.0
+# How often the hall looks for events from another process, such as a terminal.
+_LOOK_SECONDS = 0.5
 # A duel in play takes about 2.5 MB, and 200 bytes for each of its states, so both numbers are limited.
 MOST_LIVE = 256
 MOST_LIVE_STATES = 64 * MAX_STATES
@@ -42,6 +44,12 @@ class Hall:
         self.seating = Work()
         # By number, with the one that was used last at the end.
         self._live: OrderedDict[int, Live] = OrderedDict()
+        # The duel and the side for each of their players' tokens, by its `_digest`.
+        self._seats: dict[bytes, tuple[int, str]] = {}
+        # For each duel that a view is waiting for, what is set when it may have gone on.
+        self._changes: WeakValueDictionary[int, asyncio.Event] = WeakValueDictionary()
+        # The duels that have been read since another process was last seen to write.
+        self._read_lately: set[int] = set()
         self._is_closed = False
 
     def close(self) -> None:
@@ -49,15 +57,31 @@ class Hall:
         self._is_closed = True
         self.work.close()
         self.seating.close()
-        for live in self._live.values():
-            _wake(live)
+        self._wake_all()
+
+    async def watch(self) -> None:
+        """Wake the waiting views whenever another process has written to the database, until cancelled.
+
+        One look serves them all, so a table at which nothing happens costs nothing.
+        """
+        seen = None
+        while True:
+            try:
+                edition = await run_in_threadpool(self.service.store.edition)
+            except StoreError:
+                # Each view then meets the error itself, and tells its page.
+                edition = None
+            if edition is None or edition != seen:
+                # It is a new set, so that a read which is under way does not count.
+                self._read_lately = set()
+                self._wake_all()
+            seen = edition
+            await asyncio.sleep(_LOOK_SECONDS)
 
     async def seat_of(self, token: str) -> tuple[int, str] | None:
         """The duel's number and the side that a player's token opens, or None if it opens none."""
-        for number, live in self._live.items():
-            for seat, known in live.tokens.items():
-                if token.isascii() and secrets.compare_digest(token, known):
-                    return number, seat
+        if found := self._seats.get(_digest(token)):
+            return found
         number, seat = await run_in_threadpool(self.service.store.seat_of, token) or (None, "")
         return (number, seat) if number is not None and seat in SIDES else None
 
@@ -79,16 +103,18 @@ class Hall:
 
     def keep(self, live: Live) -> None:
         """Hold a duel ready. Past the limits, those unused for longest are let go until they are wanted."""
-        self._live.setdefault(live.sitting.number, live)
+        number = live.sitting.number
+        self._live.setdefault(number, live)
+        self._seats |= {_digest(token): (number, seat) for seat, token in live.tokens.items()}
         states = sum(each.solution.states for each in self._live.values())
         while len(self._live) > MOST_LIVE or states > MOST_LIVE_STATES:
-            _, oldest = self._live.popitem(last=False)
-            states -= oldest.solution.states
+            states -= self._let_go(next(iter(self._live))).solution.states
 
     def drop(self, number: int) -> None:
         """Forget a duel that has been deleted, and wake the views that wait for it."""
-        if live := self._live.pop(number, None):
-            _wake(live)
+        if number in self._live:
+            self._let_go(number)
+        self._wake(number)
 
     async def view(self, number: int, seat: str, after: int | None, wait: int) -> SeatView:
         """A seat's view of a duel. If its version is `after`, wait up to `wait` seconds for another."""
@@ -99,25 +125,47 @@ class Hall:
         def should_wait(version: int) -> bool:
             return version == after and now() < deadline and not self._is_closed
 
+        is_read = number in self._read_lately
         while True:
-            if should_wait(live.version):
-                with suppress(TimeoutError):
-                    async with asyncio.timeout_at(min(deadline, now() + _LOOK_SECONDS)):
-                        await live.changed.wait()
-            view = await run_in_threadpool(live.view, seat)
-            if not should_wait(view.version):
-                return view
+            # This is taken before the duel is read, so that no change can slip in between.
+            changed = self._changes.setdefault(number, asyncio.Event())
+            if not (is_read and should_wait(live.version)):
+                read_lately = self._read_lately
+                view = await run_in_threadpool(live.view, seat)
+                read_lately.add(number)
+                if not should_wait(view.version):
+                    return view
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(deadline):
+                    await changed.wait()
+            is_read = False
 
     async def act(self, number: int, action: Callable[[Live], SeatView]) -> SeatView:
         """Do something to a duel, off the event loop, and then wake the views that wait for it."""
         live = await self.live(number)
-        view = await run_in_threadpool(action, live)
-        _wake(live)
-        return view
+        try:
+            return await run_in_threadpool(action, live)
+        finally:
+            # An action may fail after its event is saved.
+            self._wake(number)
+
+    def _let_go(self, number: int) -> Live:
+        live = self._live.pop(number)
+        self._read_lately.discard(number)
+        for token in live.tokens.values():
+            del self._seats[_digest(token)]
+        return live
+
+    def _wake(self, number: int) -> None:
+        """Release those who wait for a duel now. Later ones wait on a new event."""
+        if changed := self._changes.pop(number, None):
+            changed.set()
+
+    def _wake_all(self) -> None:
+        for number in list(self._changes):
+            self._wake(number)
 
 
-def _wake(live: Live) -> None:
-    """Release those who wait now. Later ones wait on a new event."""
-    waited_on = live.changed
-    live.changed = asyncio.Event()
-    waited_on.set()
+def _digest(token: str) -> bytes:
+    """What a token is looked up by, so that the time taken does not tell how nearly it matches another."""
+    return hashlib.sha256(token.encode(errors="replace")).digest()

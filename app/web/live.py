@@ -1,6 +1,5 @@
 """One duel in play, with its NPC and its solution ready."""
 
-import asyncio
 import threading
 from collections.abc import Callable
 from functools import cache, partial
@@ -15,7 +14,7 @@ from ...play.review import chance_at, chance_now
 from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
 from ...play.store import ConflictError, Event
-from ...play.story import Chronicle, Passage
+from ...play.story import Chronicle, Passage, opening
 from ...rules.errors import InputError
 from ...rules.position import SIDES, A, Position, read_side, score_for
 from ...solver.progress import Progress, split
@@ -50,7 +49,6 @@ class Live:
         tokens: The token of each side that a person plays.
         links: The address of each such side's page.
         is_alone: Whether the player has no game master, and so also types any real dice of the NPC's.
-        changed: The hall sets it when the duel has gone on.
     """
 
     def __init__(self, service: DuelService, sitting: Sitting, access: Access, progress: Progress) -> None:
@@ -64,7 +62,6 @@ class Live:
         self.tokens = {seat: service.store.token(sitting.number, seat, new_token()) for seat in seats}
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}
         self.is_alone = is_alone(service.store, sitting.number)
-        self.changed = asyncio.Event()
 
         self._service = service
         self._lock = threading.Lock()
@@ -73,6 +70,7 @@ class Live:
             for address, adapter in access.link_addresses.items()
         ]
         self._chance_at: Callable[[Position], float] = cache(partial(chance_at, self.solution))
+        self._opening = opening(sitting)
         self._chronicle = Chronicle()
         self._told: list[tuple[Passage, PassageView]] = []
         self._views: dict[str, SeatView] = {}
@@ -186,7 +184,7 @@ class Live:
 
     def _new_view(self, seat: str) -> SeatView:
         sitting, playthrough = self.sitting, self.sitting.playthrough
-        view = public_view(sitting, seat, self._story(), is_alone=self.is_alone)
+        view = public_view(sitting, seat, self._opening, self._story(), is_alone=self.is_alone)
         if seat == GM or is_showing(playthrough):
             view.chances = self._chances(playthrough)
         if seat != GM:

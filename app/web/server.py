@@ -1,5 +1,6 @@
 """The application: its pages, its routes, and how each refusal is told."""
 
+import asyncio
 import mimetypes
 import re
 from collections import OrderedDict
@@ -79,7 +80,9 @@ def create_app(service: DuelService, access: Access, *, warming: bool = True) ->
         if warming:
             start_warming_up()
         with service.store.writing_ahead():
+            watching = asyncio.create_task(app.state.hall.watch())
             yield
+            watching.cancel()
             app.state.hall.close()
 
     for suffix, media_type in _MEDIA_TYPES.items():

@@ -10,7 +10,7 @@ from ...play.orders import question
 from ...play.playthrough import Need, Played, Playthrough, Ruling
 from ...play.results import bonus_words, result_of, result_so_far, taken_back, typed_lines
 from ...play.service import Sitting
-from ...play.story import Passage, closing, opening, present
+from ...play.story import Passage, closing, present
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.position import NOBODY, SIDES, A, B, read_side, winner_of
@@ -104,12 +104,15 @@ def passage_view(duel: Duel, entry: Played | Ruling, passage: Passage) -> Passag
     )
 
 
-def public_view(sitting: Sitting, seat: str, story: list[PassageView], *, is_alone: bool = False) -> SeatView:
+def public_view(
+    sitting: Sitting, seat: str, opening: list[str], story: list[PassageView], *, is_alone: bool = False
+) -> SeatView:
     """What a seat may see of a duel.
 
     Args:
         sitting: The duel as it stands.
         seat: "a", "b" or "gm". The game master is given both sides' needs, but no secret yet.
+        opening: The paragraphs of the challenge.
         story: A `passage_view` of each entry of the duel's story.
         is_alone: Whether the player has no game master, and so is also asked for the NPC's real dice.
     """
@@ -145,7 +148,7 @@ def public_view(sitting: Sitting, seat: str, story: list[PassageView], *, is_alo
             if is_alone or side in (None, need.side)
         ],
         waiting_for=[SIDES[need.side] for need in playthrough.needs],
-        opening=opening(sitting),
+        opening=opening,
         story=story,
         winner=_winner(playthrough.score),
         closing=closing(playthrough) if is_over else [],

@@ -1,4 +1,4 @@
-"""Twenty duels at once on a real server, over loopback. It has no peer, so each ratio is to a limit."""
+"""Many duels at once on a real server, over loopback. It has no peer, so each ratio is to a limit."""
 
 import json
 import math
@@ -22,17 +22,21 @@ from typing import Any, NamedTuple
 from ...sheets.storage.home import cache_folder
 from .measure import Row, Settings
 
-DUELS = 20
+DUELS = 200
 # How many moves the player makes in each duel.
 MOVES = 20
 # The target is that SHARE of all moves are answered within LIMIT seconds.
 LIMIT = 0.1
 SHARE = 0.95
-# The mean seconds between a player's moves. People take far longer.
-PAUSE = 0.5
+# The mean seconds between a table's moves. People take far longer.
+PAUSE = 2.0
+# The longest that a page asks a long poll to wait.
+_WAIT_SECONDS = 25
+# A duel has two connections, and the rest is room to spare.
+_FILES_PER_DUEL = 5
 # No duel can end within MOVES, so that all are in play throughout.
 _SHEET = {"hp": 41, "ac": 14, "bth": 4, "damage": "1"}
-_GAMES = ({"a": _SHEET, "b": _SHEET | {"name": "Noble"}}, {"variant": "flurry", "rules": {"bouts": 41}})
+_GAMES = ({"b": _SHEET | {"name": "Noble"}}, {"variant": "flurry", "rules": {"bouts": 41}})
 
 
 @dataclass
@@ -58,12 +62,14 @@ class _Trial(NamedTuple):
 def load(settings: Settings) -> Iterator[Row]:
     """Start a server, and give rows for its delays and lost events, with pauses between moves and without."""
     duels, moves, pause = (2, 3, 0.01) if settings.quick else (DUELS, MOVES, PAUSE)
+    _allow_open_files(_FILES_PER_DUEL * duels)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, _server(folder) as port:
         database = Path(folder) / "duels.sqlite"
         # This trial is not counted: it lets the server compile its kernels and solve both duels.
         _trial(port, database, duels=2, moves=3, pause=0)
-        for rest in (pause, 0):
-            trials = [_trial(port, database, duels, moves, rest) for _ in range(settings.repeats)]
+        # The trial with no pause has no target. It shows how many moves a second the server can take.
+        for rest, repeats in ((pause, settings.repeats), (0, 1)):
+            trials = [_trial(port, database, duels, moves, rest) for _ in range(repeats)]
             pacing = f"{rest:g} s pause" if rest else "no pause"
             yield from _rows(f"{duels} duels, {pacing}", trials, has_target=rest > 0)
 
@@ -95,6 +101,16 @@ def _rows(work: str, trials: list[_Trial], has_target: bool) -> Iterator[Row]:
     lost = sum(trial.lost for trial in trials)
     pairs = [((events - lost) / seconds, events / seconds)]
     yield row(f"{lost} of {events:,} events lost", "all events", "events/s", pairs, 1)
+
+
+def _allow_open_files(count: int) -> None:
+    """Raise this process's limit, which the server inherits. On macOS it is only 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))
 
 
 @contextmanager
@@ -129,21 +145,34 @@ def _connect(port: int) -> closing[HTTPConnection]:
     return closing(HTTPConnection("127.0.0.1", port, timeout=60))
 
 
+def _request(table: int) -> dict[str, Any]:
+    """A duel to start. Each table has its own character, so the server can share nothing between two."""
+    return _GAMES[table % len(_GAMES)] | {
+        "a": _SHEET | {"name": f"Player {table}"},
+        "key": os.urandom(8).hex(),
+    }
+
+
 def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _Trial:
     """Play the duels at once, each with one thread for its player and one for its game master's screen."""
     with _connect(port) as connection:
-        requests = [_GAMES[n % len(_GAMES)] | {"key": os.urandom(8).hex()} for n in range(duels)]
-        views = [_ask(connection, "/api/duels", request) for request in requests]
+        views = [_ask(connection, "/api/duels", _request(table)) for table in range(duels)]
     told = [Told(view["number"]) for view in views]
     delays: list[float] = []
+
+    # For each duel, the version at which its last move is made, once that is known.
+    last_places: dict[int, int] = {}
 
     def play(view: dict[str, Any], log: Told) -> None:
         token = view["links"]["a"].rpartition("/")[2]
         rng = Random(log.number)
         with _connect(port) as connection:
-            for _ in range(moves):
-                time.sleep(rng.uniform(0, 2 * pause))
+            for move in range(moves):
+                # The tables begin at different moments, and do not keep in step.
+                time.sleep(pause * (rng.uniform(0.5, 1.5) if move else rng.random()))
                 need, place = view["needs"][0], view["version"]
+                if move == moves - 1:
+                    last_places[log.number] = place
                 text = (
                     rng.choice(view["moves"])["name"]
                     if need["kind"] == "guess"
@@ -158,10 +187,12 @@ def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _
 
     def watch(view: dict[str, Any], log: Told, player: Future[None]) -> None:
         with _connect(port) as connection:
-            is_last = False
-            while not is_last:
-                is_last = player.done()
-                view = _ask(connection, f"/api/duels/{log.number}?after={view['version']}&wait=1")
+            while view["version"] <= last_places.get(log.number, math.inf):
+                view = _ask(
+                    connection, f"/api/duels/{log.number}?after={view['version']}&wait={_WAIT_SECONDS}"
+                )
+                if player.done() and player.exception():
+                    return
             log.versions.append(view["version"])
 
     with ThreadPoolExecutor(2 * duels) as pool:

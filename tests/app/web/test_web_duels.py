@@ -205,6 +205,33 @@ def test_a_move_made_in_the_terminal_is_seen(pool, client):
     assert len(ask(client, f"{seat(view)}/answers", answer(seen, "strike"))["story"]) == 2
 
 
+def test_a_move_made_in_the_terminal_is_seen_by_a_poll_that_comes_later(client):
+    view = start(client, **FLURRY)
+    output("resume", view["number"], typed="grapple\nquit\n")
+    assert ask(client, f"{seat(view)}?after={view['version']}&wait=25")["story"]
+
+
+def test_a_poll_is_woken_even_if_its_duel_was_let_go_meanwhile(pool, client, waiting, monkeypatch):
+    monkeypatch.setattr(hall, "MOST_LIVE", 1)
+    view = start(client, **FLURRY)
+    poll = pool.submit(ask, client, f"{seat(view)}?after={view['version']}&wait=25")
+    try:
+        assert waiting.acquire(timeout=60)
+        start(client, **FLURRY)
+        moved = ask(client, f"{seat(view)}/answers", answer(view, "strike"))
+        assert poll.result(60) == moved
+    finally:
+        client.portal.call(client.app.state.hall.close)
+
+
+def test_a_move_reads_no_style_and_tells_no_opening_again(client, monkeypatch):
+    view = start(client, **FLURRY)
+    for name in ("touche.play.npc.load_style", "touche.play.narration.Narrator.of"):
+        monkeypatch.setattr(name, lambda *_: pytest.fail("it was worked out again"))
+    moved = ask(client, f"{duel(view)}/answers", answer(view, "strike"))
+    assert moved["opening"] == view["opening"] and moved["story"]
+
+
 def test_long_solves_show_progress_and_hold_up_no_duel(slow):
     with in_process() as client:
         earlier = start(client, **FLURRY)
