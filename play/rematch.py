@@ -1,6 +1,7 @@
 """A rematch: the same duel again, with a new seed."""
 
 import secrets
+from collections.abc import Callable
 
 from ..rules.position import read_side
 from ..solver.equilibrium import Progress
@@ -28,8 +29,16 @@ def saved_rematch(service: DuelService, sitting: Sitting) -> Sitting | None:
     return service.open(found[0] or 0) if found else None
 
 
-def start_rematch(service: DuelService, sitting: Sitting, progress: Progress | None = None) -> Sitting:
-    """Start the rematch of a finished duel that has none, with all of its settings but the seed."""
+def start_rematch(
+    service: DuelService,
+    sitting: Sitting,
+    progress: Progress | None = None,
+    along: Callable[[int], object] | None = None,
+) -> Sitting:
+    """Start the rematch of a finished duel that has none, with all of its settings but the seed.
+
+    `progress` and `along` are those of `DuelService.start`.
+    """
     setup = sitting.setup
     # A reader's notes are those that it began with. A rival's are read afresh, with this duel in them.
     npc = setup["npc"] and {name: value for name, value in setup["npc"].items() if name != "notes"}
@@ -42,6 +51,7 @@ def start_rematch(service: DuelService, sitting: Sitting, progress: Progress | N
         stakes=setup.get("stakes"),
         called=setup.get("called", ()),
         key=rematch_key(sitting.number),
+        along=along,
         progress=progress,
     )
 

@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -86,6 +86,7 @@ class DuelService:
         stakes: str | None = None,
         called: Sequence[str] = (),
         key: str | None = None,
+        along: Callable[[int], object] | None = None,
         progress: Progress | None = None,
     ) -> Sitting:
         """Start a duel, and save it.
@@ -99,6 +100,7 @@ class DuelService:
             stakes: What the duel is fought for, in a line for the narration.
             called: The name by which each side was asked for, such as its name in the roster.
             key: A name for this request, by which `Store.seat_of` finds the duel again.
+            along: Saves more about the duel in the same transaction, as `Store.create` describes.
             progress: Is told how far the NPC's preparation has come.
 
         Returns:
@@ -139,7 +141,7 @@ class DuelService:
         playthrough = Playthrough(duel, seed, typed, agent.plan if agent else None, [])
         if self.store.path:
             keep_game(type(duel))
-        number = self.store.create(setup, playthrough.events, key)
+        number = self.store.create(setup, playthrough.events, key, along=along)
         return replace(self.open(number), playthrough=playthrough, npc=agent)
 
     def open(self, number: int, npc: Npc | None = None) -> Sitting:

@@ -1,10 +1,11 @@
 """The database of duels: SQLite, with every event committed before anyone is told of it."""
 
+import errno
 import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -45,6 +46,10 @@ SIGNS_OF_DAMAGE = (InputError, KeyError, IndexError, TypeError, ValueError, Attr
 
 class StoreError(InputError):
     """The database cannot be read or written. It is as it was."""
+
+
+class FullError(StoreError):
+    """The disk has no room, or has failed. Once it has room, the same call can be made again."""
 
 
 class DamagedError(StoreError):
@@ -196,10 +201,13 @@ class Store:
         key: str | None = None,
         *,
         started: datetime | None = None,
+        along: Callable[[int], object] | None = None,
     ) -> int:
         """Save a new duel with its first events, and return its number. It starts now, unless `started`.
 
-        `seat_of(key)` finds the duel again, so that a request which comes twice starts only one.
+        `seat_of(key)` finds the duel again, so that a request which comes twice starts only one. `along` is
+        called with the number, and whatever it writes to this store is saved together with the duel, or not
+        at all.
         """
         with self._transaction():
             row = (started or datetime.now(UTC)).isoformat(timespec="seconds"), json.dumps(setup)
@@ -207,6 +215,8 @@ class Store:
             self._insert(number, 0, events)
             if key is not None:
                 self._db.execute("INSERT INTO tokens VALUES (?, ?, 'key')", (key, number))
+            if along:
+                along(number)
         return number
 
     def append(
@@ -322,6 +332,10 @@ class Store:
     @contextmanager
     def _transaction(self, *, writing: bool = True) -> Iterator[None]:
         with self._lock, self._explained():
+            if self._db.in_transaction:
+                # The lock shows that it is this thread's own, so this block is a part of it.
+                yield
+                return
             self._db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             try:
                 if writing and not self._is_checked:
@@ -350,11 +364,14 @@ class Store:
 
 def _explanation(path: Path | None, error: Exception) -> StoreError:
     """An error for the user that says what is wrong with the database, and what to do."""
-    name = "SQLITE_CANTOPEN" if isinstance(error, OSError) else getattr(error, "sqlite_errorname", "")
+    name = getattr(error, "sqlite_errorname", "")
+    if isinstance(error, OSError):
+        name = "SQLITE_FULL" if error.errno == errno.ENOSPC else "SQLITE_CANTOPEN"
     # A name may go on to a detail, as SQLITE_IOERR_WRITE does.
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-        fault = "the disk is full, or failed. Free some room and resume; all that was shown is saved"
-    elif name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        fault = "the disk is full, or failed. Free some room, and go on; all that was shown is saved"
+        return FullError(f"{path}: {fault} ({error}).")
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         fault = "another program keeps it locked. Close that, and try again"
     elif name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")):
         fault = "it cannot be written. Check its permissions, set TOUCHE_HOME, or use --no-save"

@@ -12,6 +12,7 @@ from ...play.results import taken_back, typed_lines
 from ...play.review import chance_now, review_of, verdict
 from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
+from ...play.store import FullError
 from ...play.story import closing, opening, passages, present
 from ...rules.errors import InputError
 from ...rules.position import A, B
@@ -208,6 +209,11 @@ class TerminalDuel:
                 if event := self._event_from(need, text):
                     self._sitting = self._service.act(self._sitting, event)
                     break
+            except FullError as error:
+                # A person can make room and type it again, but a script would go on to its next line.
+                if not _is_at_keyboard():
+                    raise
+                warn(f"Error: {error}")
             except InputError as error:
                 # A subclass is a fault of the database or of the agent, which typing again would not mend.
                 if type(error) is not InputError:

@@ -2,6 +2,7 @@
 
 import io
 import secrets
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import segno
@@ -27,7 +28,7 @@ from .access import GM
 from .explore import Cell, ValueMap, cell_of, value_map
 from .guard import CARD_POLICY
 from .hall import Hall
-from .live import Live, split_seating
+from .live import Live, lay_table, split_seating
 from .matchup import Matchup, describe_matchup, fullest_figures, game_choices
 from .odds import Odds, odds_of
 from .rematch import SEEDS, rematch_of
@@ -48,7 +49,7 @@ from .requests import (
 from .review_view import review_view
 from .roster import ROSTER_LOCK, roster_listing
 from .routing import REFUSALS, After, InHall, Wait
-from .solo import mark, may_play_alone, solo_page
+from .solo import may_play_alone, solo_page
 from .wording import without_terminal
 from .work import states_of
 
@@ -214,9 +215,9 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
             rival=asked.rival,
             stakes=asked.stakes,
             key=key,
+            along=partial(lay_table, service.store, has_npc=npc is not None, alone=asked.alone),
             progress=preparing,
         )
-        mark(service.store, sitting.number, alone=asked.alone)
         return Live(service, sitting, hall.access, progress)
 
     if key not in hall.seating and (number := await run_in_threadpool(started_earlier)):

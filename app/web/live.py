@@ -13,7 +13,7 @@ from ...play.rematch import rematch_key
 from ...play.review import chance_at, chance_now
 from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
-from ...play.store import ConflictError, Event
+from ...play.store import ConflictError, Event, Store
 from ...play.story import Chronicle, Passage, opening
 from ...rules.errors import InputError
 from ...rules.position import SIDES, A, Position, read_side, score_for
@@ -38,6 +38,17 @@ def split_seating(progress: Progress, *, has_npc: bool) -> list[Progress]:
     return split(progress, [1, PASSES_FOR_ONE_SKILL if has_npc else 0])
 
 
+def lay_table(store: Store, number: int, *, has_npc: bool, alone: bool) -> None:
+    """Save what the page adds to a new duel: whether it is played alone, and its players' tokens."""
+    mark(store, number, alone=alone)
+    _tokens(store, number, has_npc=has_npc)
+
+
+def _tokens(store: Store, number: int, *, has_npc: bool) -> dict[str, str]:
+    seats = [SIDES[A]] if has_npc else SIDES
+    return {seat: store.token(number, seat, new_token()) for seat in seats}
+
+
 class Live:
     """One duel. Its methods block, and any thread may call them. A seat is "a", "b" or "gm".
 
@@ -58,8 +69,7 @@ class Live:
         solving, preparing = split_seating(progress, has_npc=sitting.npc is not None)
         self.solution = solve(duel, progress=solving)
         self._npc_name = sitting.npc.prepare(preparing).name if sitting.npc else None
-        seats = [SIDES[A]] if sitting.npc else SIDES
-        self.tokens = {seat: service.store.token(sitting.number, seat, new_token()) for seat in seats}
+        self.tokens = _tokens(service.store, sitting.number, has_npc=sitting.npc is not None)
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}
         self.is_alone = is_alone(service.store, sitting.number)
 

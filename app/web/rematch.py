@@ -5,8 +5,7 @@ from starlette.concurrency import run_in_threadpool
 from ...play.rematch import SEEDS, check_is_over, rematch_key, saved_rematch, start_rematch
 from ...solver.equilibrium import Progress
 from .hall import Hall
-from .live import Live
-from .solo import mark
+from .live import Live, lay_table
 from .views import is_showing
 
 __all__ = ["SEEDS", "rematch_of"]
@@ -25,14 +24,17 @@ async def rematch_of(live: Live, hall: Hall) -> Live:
     sitting = await run_in_threadpool(live.current)
     check_is_over(sitting)
 
+    def keep_settings(number: int) -> None:
+        store = service.store
+        lay_table(store, number, has_npc=sitting.npc is not None, alone=live.is_alone)
+        if is_showing(sitting.playthrough):
+            store.append(number, store.length(number), [{"kind": "show", "on": True}])
+
     def start(progress: Progress) -> Live:
         if found := saved_rematch(service, sitting):
             return Live(service, found, hall.access, progress)
-        rematch = start_rematch(service, sitting, progress)
-        mark(service.store, rematch.number, alone=live.is_alone)
-        if is_showing(sitting.playthrough):
-            rematch = service.act(rematch, {"kind": "show", "on": True})
-        return Live(service, rematch, hall.access, progress)
+        rematch = start_rematch(service, sitting, progress, keep_settings)
+        return Live(service, service.open(rematch.number, rematch.npc), hall.access, progress)
 
     started = await hall.seating.result(rematch_key(sitting.number), start, keep=False)
     hall.keep(started)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Path
 from starlette.concurrency import run_in_threadpool
 
-from ...play.store import ConflictError, MissingError
+from ...play.store import ConflictError, FullError, MissingError
 from ...rules.errors import InputError
 from .hall import Hall
 from .live import Live, WrongAnswerError
@@ -18,6 +18,12 @@ from .requests import Answer
 from .review_view import review_view
 from .routing import REFUSALS, After, InHall, Wait
 from .work import BusyError
+
+_CANNOT_GO_ON = "The duel cannot go on just now. Tell the game master."
+_DISK_IS_FULL = (
+    "The computer that runs Touché has a full disk, or one that has failed, so nothing was done. "
+    "Free some room there, and try again. The duel so far is saved."
+)
 
 Token = Annotated[str, Path(max_length=100)]
 router = APIRouter(prefix="/api/seats/{token}", tags=["player"], responses=REFUSALS)
@@ -39,7 +45,7 @@ async def _seated(hall: Hall, token: str) -> AsyncIterator[tuple[int, str]]:
         raise
     except InputError as error:
         logging.getLogger(__name__).warning("A player cannot go on: %s", error)
-        raise HTTPException(503, "The duel cannot go on just now. Tell the game master.") from None
+        raise HTTPException(503, _DISK_IS_FULL if isinstance(error, FullError) else _CANNOT_GO_ON) from None
 
 
 @router.get("")

@@ -14,6 +14,7 @@ from commands import TOUCHE, output, rules, saved
 from forking import FORKS, KILL, KILLED, Child
 from table_cases import Seated, Whim, play, small, stored
 
+from touche.app.cli import terminal_duel
 from touche.play.results import typed_lines
 from touche.play.service import open_service
 from touche.play.store import Store, StoreError, database_path
@@ -180,6 +181,26 @@ def test_a_full_disk_stops_the_duel_and_spoils_nothing(room):
     assert_kept(child.shown, 1)
     assert stored().playthrough.round == int(re.findall(r"Bout (\d+)", child.shown)[-1])
     assert f"Bout {stored().playthrough.round + 1}:" in output("resume", typed="s\n")
+
+
+def test_at_a_keyboard_a_full_disk_is_named_and_the_duel_goes_on_once_there_is_room(monkeypatch, capsys):
+    shown, rounds = [], []
+
+    def type_line(_):
+        shown.append(capsys.readouterr().err)
+        rounds.append(len(stored().playthrough.rounds))
+        if "the disk is full" in shown[-1]:
+            service.store._db.execute("PRAGMA max_page_count = 10000")
+        return "quit" if "the disk is full" in "".join(shown[:-1]) else "s"
+
+    monkeypatch.setattr(terminal_duel, "_is_at_keyboard", lambda: True)
+    monkeypatch.setattr("builtins.input", type_line)
+    with open_service() as service:
+        sitting = service.start(small("flurry", {"bouts": 99}), {"agent": "random", "options": {}}, seed=1)
+        service.store._db.execute("PRAGMA max_page_count = 1")
+        terminal_duel.play_in_terminal(service, sitting)
+    assert "the disk is full" in shown[-2]
+    assert rounds[-3:] == [rounds[-3], rounds[-3], rounds[-3] + 1]
 
 
 def test_a_full_database_takes_the_same_action_once_there_is_room():
