@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 import pytest
 from commands import ROOT
 
-NOT_SHIPPED = ("tests", "docs")
+NOT_SHIPPED = ("tests", "docs", "desktop")
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a Git clone")
 
