@@ -2,13 +2,19 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
+from contextlib import suppress
 from importlib.metadata import distributions
 from pathlib import Path, PurePosixPath
 
+import httpx
+import psutil
 import pytest
 from commands import ROOT
 
@@ -111,3 +117,34 @@ def test_an_installed_copy_solves_without_torch(make, source, shipped, folder):
     done = run(script, *arguments, cwd=folder, **variables)
     assert json.loads(done.stdout)["value"] == pytest.approx(0.9420598756, abs=1e-9)
     assert ("Compiling the solver" in done.stderr) == is_first
+
+
+@pytest.mark.slow
+def test_the_manuals_uv_line_leads_to_the_page(source, tmp_path):
+    """To stay offline, uv installs Touché alone, and the libraries are those of this environment."""
+    from uv import find_uv_bin
+
+    manual = (ROOT / "docs" / "how-to" / "install.md").read_text(encoding="utf-8")
+    [line] = re.findall(r"^uvx (.*)", manual, re.MULTILINE)
+    arguments = shlex.split(line)
+    arguments[arguments.index("--python") + 1] = sys.executable
+    home = tmp_path / "a home"
+    # GitHub's archive has everything in one folder, which is named after the repository and the branch.
+    source.rename(tmp_path / "touche-main")
+    shutil.make_archive(home / "Downloads" / "touche-main", "zip", tmp_path, "touche-main")
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    never = [re.match(r"[\w-]+", each)[0] + "; python_version < '3'" for each in needed]
+    (home / "never.txt").write_text("\n".join(never), encoding="utf-8")
+
+    offline = ["--offline", "--no-config", "--no-build-isolation", "--overrides", "never.txt"]
+    command = [find_uv_bin(), "tool", "run", *offline, *arguments, "--port", "0", "--no-browser"]
+    variables = {"PYTHONPATH": sysconfig.get_path("purelib")}
+    variables |= {name: str(tmp_path / name) for name in ("UV_CACHE_DIR", "UV_TOOL_DIR")}
+    with psutil.Popen(command, cwd=home, env=os.environ | variables, stdout=subprocess.PIPE) as uv:
+        try:
+            link = re.search(r"http://\S+", uv.stdout.readline().decode())[0]
+            assert "<html" in httpx.get(link, trust_env=False, timeout=60).text
+        finally:
+            for process in (*uv.children(recursive=True), uv):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
