@@ -74,7 +74,7 @@ def _serve_or_open(arguments: Sequence[str]) -> None:
         if _open_running_copy(note, options):
             return None
         time.sleep(_POLL_SECONDS)
-    raise InputError("Touche is running already, but does not answer. Close its window, and start it again.")
+    raise InputError("Touche is running but does not answer. Close its window, and try again.")
 
 
 def _serve(port: int | None, options: list[str], note: Path) -> None:
@@ -88,7 +88,7 @@ def _serve(port: int | None, options: list[str], note: Path) -> None:
     note.write_text(str(port), encoding="ascii")
     print("Keep this window open while you play. Closing it stops Touche.")
     if not lan:
-        print(f'For phones, close it and double-click "{PHONES_PROGRAM}", which adds --lan for you.')
+        print(f'For phones, close it and double-click "{PHONES_PROGRAM}", which adds --lan.')
     print(flush=True)
     sys.argv[1:] = ["serve", "--port", str(port), *options]
     main()
@@ -119,7 +119,7 @@ def _open_running_copy(note: Path, options: list[str]) -> bool:
     # Only a server that others can reach asks for the game master's token.
     needs_token = response.status == HTTPStatus.UNAUTHORIZED
     if "--lan" in options and not needs_token:
-        raise InputError("Touche is running already, without phones. Close its window, and try again.")
+        raise InputError("Touche is running without phones. Close its window, and try again.")
     link = f"http://127.0.0.1:{port}/"
     if needs_token:
         link += f"?token={_gm_token()}"

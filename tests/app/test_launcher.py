@@ -69,7 +69,7 @@ def test_a_second_click_opens_the_running_copy(running, served, opened):
 
 def test_phones_cannot_join_a_copy_that_was_started_without_them(running, opened, capsys):
     assert launch(["--lan"]) == 1
-    assert opened == [] and "running already, without phones" in capsys.readouterr().err
+    assert opened == [] and "running without phones" in capsys.readouterr().err
 
 
 def test_a_copy_that_never_answers_is_reported(touche_home, monkeypatch, capsys):
