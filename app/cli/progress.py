@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 # A wait shows its figure after so long. With Python's own start, that is within its first second.
-_QUIET_SECONDS = 0.8
+_QUIET_SECONDS = 0.75
 # The time between two looks at the figure.
 _TICK_SECONDS = 0.1
 # The least time between two lines, where there is no terminal for a bar.
@@ -78,7 +78,8 @@ class Display:
         self._lock = threading.Lock()
         self._percent = 0
         self._percent_logged: int | None = None
-        self._bar: Progress | None = None
+        # It is made now, because an import would be slow in the timer's thread beside busy work.
+        self._bar = _new_bar(label)
 
     def __enter__(self) -> "Display":
         return self
@@ -97,30 +98,28 @@ class Display:
         if now < self._due:
             return
         percent = self._percent
-        if self._bar or _can_redraw():
-            bar = self._bar or self._start_bar(percent)
-            bar.update(bar.task_ids[0], completed=percent, refresh=True)
+        if bar := self._bar:
+            bar.update(bar.task_ids[0], completed=percent)
+            # Starting it again does nothing.
+            bar.start()
+            bar.refresh()
         elif percent != self._percent_logged:
             warn(f"{self._label}: {percent}%")
             self._percent_logged, self._due = percent, now + _LOG_SECONDS
 
-    def _start_bar(self, percent: int) -> "Progress":
-        from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
 
-        # The spinner shows that the work is alive while the figure stands still, as it does for a compile.
-        columns = TextColumn(self._label), BarColumn(), TaskProgressColumn(), SpinnerColumn("line")
-        self._bar = Progress(
-            *columns,
-            console=console(stderr=True),
-            auto_refresh=False,
-            transient=True,
-            # What is printed to the same terminal meanwhile must go above the bar.
-            redirect_stdout=sys.stdout.isatty(),
-        )
-        self._bar.add_task(self._label, completed=percent)
-        self._bar.start()
-        return self._bar
+def _new_bar(label: str) -> "Progress | None":
+    """A bar that is not shown yet, or None if standard error cannot redraw a line."""
+    if not (sys.stderr.isatty() and (screen := console(stderr=True)).is_interactive):
+        return None
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
 
-
-def _can_redraw() -> bool:
-    return sys.stderr.isatty() and console(stderr=True).is_interactive
+    # The spinner shows that the work is alive while the figure stands still, as it does for a compile.
+    columns = TextColumn(label), BarColumn(), TaskProgressColumn(), SpinnerColumn("line")
+    # What is printed to the same terminal meanwhile must go above the bar.
+    shares_screen = sys.stdout.isatty()
+    bar = Progress(
+        *columns, console=screen, auto_refresh=False, transient=True, redirect_stdout=shares_screen
+    )
+    bar.add_task(label)
+    return bar

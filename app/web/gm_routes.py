@@ -70,13 +70,13 @@ def is_gm_token(request: Request, token: str | None) -> bool:
     return secrets.compare_digest(token.encode(errors="replace"), request.app.state.gm_token.encode())
 
 
-async def require_gm(request: Request, bearer: _Bearer, hall: InHall) -> None:
+async def require_gm(request: Request, bearer: _Bearer) -> None:
     """Refuse with 401 anyone who is not the game master.
 
     While only this computer can reach the server, no token is needed, but a wrong bearer token is refused.
     """
     token = bearer.credentials if bearer else request.cookies.get(cookie_name(request))
-    if not is_gm_token(request, token) and (hall.access.is_open or bearer):
+    if not is_gm_token(request, token) and (request.app.state.hall.access.is_open or bearer):
         mend = "Open the link that Touché showed when it started."
         raise HTTPException(401, f"This is the game master's. {mend}", {"WWW-Authenticate": "Bearer"})
 

@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
@@ -92,7 +92,6 @@ def create_app(service: DuelService, access: Access, *, warming: bool = True) ->
         version=version("touche"),
         redoc_url=None,
         lifespan=lifespan,
-        dependencies=[Depends(_note_variant)],
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.hall = Hall(service, access)
@@ -131,16 +130,11 @@ async def _player_page(token: str) -> Response:
     return FileResponse(STATIC / "player.html")
 
 
-async def _note_variant(request: Request) -> None:
-    """Note which game a request is about, so that a refusal can have the labels of that game's forms."""
-    with suppress(ValueError, RecursionError, AttributeError):
-        request.state.variant = (await request.json()).get("variant")
-
-
-def _game_of(request: Request) -> type[Duel] | None:
-    variant = getattr(request.state, "variant", None)
-    with suppress(InputError):
-        return named_game(variant) if isinstance(variant, str) else None
+async def _game_of(request: Request) -> type[Duel] | None:
+    """The game that a request is about, so that a refusal can have the labels of that game's forms."""
+    with suppress(ValueError, RecursionError, AttributeError, InputError):
+        variant = (await request.json()).get("variant")
+        return await run_in_threadpool(named_game, variant) if isinstance(variant, str) else None
     return None
 
 
@@ -162,7 +156,7 @@ async def _refused(request: Request, error: Exception) -> Response:
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
     # The message may quote a lone surrogate from the request, which UTF-8 cannot hold.
     text = text.encode(errors="replace").decode()
-    game = await run_in_threadpool(_game_of, request)
+    game = await _game_of(request)
     return JSONResponse({"error": without_terminal(text), "message": capital(for_page(text, game))}, status)
 
 

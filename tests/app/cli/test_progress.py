@@ -55,6 +55,14 @@ def test_a_terminal_gets_a_bar_that_is_taken_away(monkeypatch, capsys, kind, has
     assert sys.stderr is screen and capsys.readouterr().out == ""
 
 
+def test_a_short_wait_leaves_a_terminal_untouched(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", screen := Terminal())
+    with Display("Solving", began=0) as display:
+        display.tick(0.5)
+    assert screen.getvalue() == ""
+
+
 @pytest.fixture
 def lines(monkeypatch):
     """Each line that is shown, with the false time. That moves on by a quarter of a second at each look."""
@@ -71,7 +79,7 @@ def lines(monkeypatch):
     return found
 
 
-@pytest.mark.parametrize(("command_began", "moment"), [(None, 1.25), (-5, 0.25)])
+@pytest.mark.parametrize(("command_began", "moment"), [(None, 1), (-5, 0.25)])
 def test_work_that_reports_nothing_still_shows_a_figure(monkeypatch, lines, command_began, moment):
     monkeypatch.setattr(progress, "_command_began", command_began)
     threads = threading.active_count()
