@@ -40,15 +40,19 @@ class Banded(Styled):
         self.faces = faces
         self.die = die
         self._cells: dict[tuple[int, int, int], Mixes] = {}
+        self._last_row: tuple[tuple[int, list[int]], Mixes] | None = None
 
     def row(self, life_a: int) -> Mixes:
         """Its mixes in every state with this life of A. This is a row of the solver's, not of the card."""
         band_a = int(self.bands.band(A, np.array(life_a)))
-        bands_b = self.bands.band(B, np.arange(1, self.duel.life[B] + 1)).tolist()
         moods = self.habits.moods(life_a).tolist()
-        return Mixes.joined(
-            [self._cell(band_a, band_b, mood) for band_b, mood in zip(bands_b, moods, strict=True)]
-        )
+        # Most rows are the same as the one before. A local name holds it, so that threads may share this.
+        last = self._last_row
+        if last is None or last[0] != (band_a, moods):
+            bands_b = self.bands.band(B, np.arange(1, self.duel.life[B] + 1)).tolist()
+            cells = [self._cell(band_a, band_b, mood) for band_b, mood in zip(bands_b, moods, strict=True)]
+            last = self._last_row = (band_a, moods), Mixes.joined(cells)
+        return last[1]
 
     def may_replace(self, slot: int) -> bool:
         """Whether some roll for this slot can give a move that is not allowed."""

@@ -1,6 +1,7 @@
 """Choosing where to cut the positions into bands, so that a few rows play much as the noble does."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -86,6 +87,7 @@ class _Cutter:
         self._lives = survey.lives
         self._group_of: Ints = np.argmax(groups, axis=0)[stages]
         self._numbers = [axis.numbers[stages] for axis in situations.axes]
+        self._stage_bands = cache(self._sort_stages)
         self._possible_cuts: list[list[int]] = [
             *(edges[1:-1].tolist() if cuts_lives else [] for edges in survey.edges),
             *(np.unique(numbers)[:-1].tolist() for numbers in self._numbers),
@@ -107,25 +109,26 @@ class _Cutter:
                 if top not in cuts[axis]:
                     yield (*cuts[:axis], tuple(sorted((*cuts[axis], top))), *cuts[axis + 1 :])
 
-    def _stage_bands(self, cuts: Cuts) -> Ints:
+    def _sort_stages(self, axis_cuts: Cuts) -> Ints:
         """[stage] A number, from 0 up, that stages share if they are in the same group and the same bands."""
-        _, _, *axis_cuts = cuts
         bands = [
             np.searchsorted(tops, numbers) for tops, numbers in zip(axis_cuts, self._numbers, strict=True)
         ]
         return np.unique([self._group_of, *bands], axis=1, return_inverse=True)[1].ravel()
 
     def _row_count(self, cuts: Cuts) -> int:
-        return (len(cuts[A]) + 1) * (len(cuts[B]) + 1) * int(self._stage_bands(cuts).max() + 1)
+        return (len(cuts[A]) + 1) * (len(cuts[B]) + 1) * int(self._stage_bands(cuts[2:]).max() + 1)
 
     def _likeness(self, cuts: Cuts) -> float:
         """A constant, less the weighted squared error of playing each row's mean mix all through the row."""
         bands = [
             *(np.searchsorted(cuts[side], self._lives[side]) for side in (A, B)),
-            self._stage_bands(cuts),
+            self._stage_bands(cuts[2:]),
         ]
-        members = [np.eye(band.max() + 1)[band] for band in bands]
-        totals = np.einsum("abs...,ai,bj,sk->ijk...", self._totals, *members, optimize=True)
-        masses = np.einsum("abs,ai,bj,sk->ijk", self._masses, *members, optimize=True)
+        totals, masses = self._totals, self._masses
+        for band in bands:
+            members = np.eye(band.max() + 1)[band]
+            # Each product takes the first axis away, and puts its bands last.
+            totals, masses = np.tensordot(totals, members, (0, 0)), np.tensordot(masses, members, (0, 0))
         # Rounding error must not decide between two cuts.
-        return round(float(((totals**2).sum(axis=3) / masses).sum()), 12)
+        return round(float(((totals**2).sum(axis=0) / masses).sum()), 12)

@@ -1,7 +1,6 @@
 """From a style and a skill to the numbers of a card, graded exactly."""
 
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from ...rules.odds import Ints
 from ...rules.position import A, B
 from ...sheets.style_files import Habit, Style
 from ...solver.branches import NO_GUESS
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress, Tapering, split
 from ..nobles.dial import Dial
 from ..nobles.habits import Habits
 from .banded import OPENING, Banded
@@ -27,6 +26,8 @@ _SKILL_TOLERANCE = 0.005
 # Tuning grades about so many states in all, so a long duel gets fewer trials, within the limits that follow.
 _STATES_TO_GRADE = 400_000
 _FEWEST_TRIALS, _MOST_TRIALS = 6, 120
+# For progress: about how many trials tuning takes.
+_USUAL_TRIALS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,34 +74,36 @@ def paper_noble(
         InputError: The duel is too large to solve, or the style needs too much memory.
     """
     habits = Habits(style, duel, B)
-    dial = Dial(habits, progress=progress)
+    dialling, surveying, fitting, tuning = split(progress, [3, 3, 1, 3])
+    dial = Dial(habits, progress=dialling)
     setting = dial.setting(skill)
-    survey = Survey(dial.player(skill, "", quietly=True))
+    survey = Survey(dial.player(skill, "", quietly=True), dial.method, surveying)
     habit_list, bands, replacement = HabitList(habits, die), choose_bands(survey, die), Replacement(duel)
+    fitting(1, 2)
 
     # The rows follow the habits no more often than the agent that they are fitted to follows its style.
     fitter = Fitter(survey, bands, habit_list, replacement)
     fitted = fitter.fit(survey.play, most_habit=1 - setting.weight)
     styled = fitter.fit(survey.play_of(dial.player(0, "")), most_habit=1)
     strong = fitter.fit(survey.play_of(dial.player(100, "")), most_habit=0)
+    fitting(2, 2)
 
     trials = int(np.clip(_STATES_TO_GRADE // dial.odds.states, _FEWEST_TRIALS, _MOST_TRIALS))
-    trial_numbers = count(1)
-    # This dial reports no progress of its own, so that the count of trials is all that is shown.
-    grader = Dial(habits)
+    reports = Tapering(tuning, _USUAL_TRIALS)
 
     def agent_of(faces: Ints) -> Banded:
         return Banded(f"card of {style.name} at skill {skill}", habit_list, bands, replacement, faces, die)
 
     def floor_of(faces: Ints) -> float:
-        if progress:
-            progress(next(trial_numbers), trials)
-        score_of_a = grader.floors(agent_of(faces))[duel.life[A], 0, duel.life[B]]
-        return float(1 - score_of_a)
+        values = dial.method.reply_values(A, agent_of(faces).row, reports.next_part())
+        return float(1 - values[duel.life[A], 0, duel.life[B]])
 
-    tuner = Tuner(floor_of, setting.floor, _tolerance(dial), die, trials)
+    tuner = Tuner(floor_of, setting.floor, _tolerance(dial), die, trials, dial.method.threads)
     faces, floor = tuner.tune(fitted, styled, strong, fitter.row_weights())
     agent = agent_of(faces)
+    tells = _tells(survey, agent)
+    for report in (dialling, surveying, tuning):
+        report(1, 1)
     return PaperNoble(
         agent=agent,
         skill=skill,
@@ -109,7 +112,7 @@ def paper_noble(
         style_floor=dial.lowest,
         value=dial.highest,
         true_skill=dial.skill_of(floor) if dial.has_room else None,
-        tells=_tells(survey, agent),
+        tells=tells,
         remark=dial.remark(skill),
     )
 

@@ -6,12 +6,14 @@ In the shapes of arrays, [position] is short for [bin of A, bin of B, memory, st
 
 import numpy as np
 
-from ...rules.odds import Floats, Ints, sums_at
+from ...rules.odds import Floats, Ints
 from ...rules.position import NOBODY, A, B
-from ...solver.branches import YES_BRANCHES, branch_count
-from ...solver.mixes import even_mixes
+from ...solver.branches import YES_BRANCHES
+from ...solver.method import Method
+from ...solver.mixes import Mixes, Strategy, even_mixes
+from ...solver.progress import Progress, split
 from ...solver.solution import equilibrium_of
-from ..grading.best_reply import BestReply
+from ...solver.threads import side_by_side
 from ..nobles.styled import Styled
 from ..player import Player
 from .dice import shares
@@ -29,6 +31,11 @@ _LEAST_STAKES = 1e-3
 class Survey:
     """The positions of one noble's duel.
 
+    Args:
+        noble: It plays B.
+        method: The solver's method for the duel, with the noble's memory in it.
+        progress: Is told how far the work has come.
+
     Attributes:
         edges: For each side, 0 and then the highest life of each bin.
         lives: For each side, the life that stands for each bin.
@@ -38,13 +45,13 @@ class Survey:
         play: `play_of` the noble itself.
     """
 
-    def __init__(self, noble: Styled) -> None:
+    def __init__(self, noble: Styled, method: Method, progress: Progress | None = None) -> None:
         self.duel = noble.duel
         self.habits = noble.habits
         self.edges = [_edges(life) for life in self.duel.life]
         self.lives = [(edges[:-1] + edges[1:] + 1) // 2 for edges in self.edges]
         self.moods = np.array([self.habits.moods(life)[self.lives[B] - 1] for life in self.lives[A]])
-        self.visits = self._visits(noble)
+        self.visits = self._visits(noble, method, progress)
         self.weights = self.visits * self._stakes()[:, :, None]
         self.play = self.play_of(noble)
 
@@ -54,14 +61,12 @@ class Survey:
         states_per_life = agent.memories * duel.odds.stages
         states = ((self.lives[B][:, None] - 1) * states_per_life + np.arange(states_per_life)).ravel()
         most_moves = max(len(slot.moves) for slot in duel.slots)
-        shape = len(states), branch_count(len(duel.guesses)), len(duel.slots), most_moves
-        play = np.zeros((len(self.lives[A]), *shape))
-        for bin_a, life_a in enumerate(self.lives[A].tolist()):
-            mixes = agent.row(life_a).take(states)
-            for slot, moves in enumerate(duel.choice_moves.T):
-                places = np.ravel_multi_index((mixes.states, mixes.branch, slot, moves[mixes.choice]), shape)
-                play[bin_a] += sums_at(places, mixes.chance, play[bin_a].size).reshape(shape)
-        return play.reshape(*self.visits.shape, *shape[1:])
+        # [choice, slot and move] 1 where the choice fills the slot with the move.
+        has_move = np.eye(most_moves)[duel.choice_moves].reshape(len(duel.choices), -1)
+        play = np.array(
+            [agent.row(life_a).take(states).dense(duel.odds) @ has_move for life_a in self.lives[A].tolist()]
+        )
+        return play.reshape(*self.visits.shape, -1, len(duel.slots), most_moves)
 
     def naming(self, play: Floats) -> Floats:
         """[move] The weight with which some play names each move, when it holds the guess."""
@@ -82,13 +87,28 @@ class Survey:
         obeyed = (openings * urges).sum(axis=-1)
         return float(shares(visits.ravel()) @ obeyed.ravel()) if visits.any() else None
 
-    def _visits(self, noble: Styled) -> Floats:
+    def _visits(self, noble: Styled, method: Method, progress: Progress | None) -> Floats:
         """[position] How often it arises, against a best reply and against random play."""
-        reply = BestReply(noble)
-        odds = reply.odds
-        random_mixes = even_mixes(odds, A)
-        by_reply = reply.flow.visits
-        by_random = reply.method.follow(lambda life: (random_mixes, noble.row(life))).visits
+        odds = method.odds
+        # Random play reaches every state of the memory, so it is the slowest to follow.
+        replying, following_reply, following_random = split(progress, [1, 1, 3])
+
+        def visits_of(player: Strategy, report: Progress) -> Floats:
+            def rows(life_a: int) -> tuple[Mixes, Mixes]:
+                report(odds.life[A] - life_a + 1, odds.life[A])
+                return player(life_a), noble.row(life_a)
+
+            return method.follow(rows).visits
+
+        def against_reply() -> Floats:
+            _, reply = method.best_reply(A, noble.row, replying)
+            return visits_of(reply, following_reply)
+
+        def against_random() -> Floats:
+            random_mixes = even_mixes(odds, A)
+            return visits_of(lambda _: random_mixes, following_random)
+
+        by_reply, by_random = side_by_side([against_reply, against_random], method.threads)
         # These are [life of A, phase, life of B], and the phases include the noble's memory.
         visits = by_reply / by_reply.sum() + _RANDOM_PLAYER_WEIGHT * by_random / by_random.sum()
         visits = np.add.reduceat(visits, self.edges[A][:-1] + 1, axis=0)

@@ -11,6 +11,7 @@ from paper_reader import GameMaster, Page
 from touche.agents import make_agent
 from touche.agents.grading.grade import grade
 from touche.agents.paper.dice import as_faces
+from touche.agents.paper.tuning import Tuner
 from touche.agents.view import View
 from touche.app.card.page import make_card
 from touche.rules.match import Reveal
@@ -167,3 +168,16 @@ def test_a_duel_that_can_stall_is_graded_truly():
 def test_faces_go_to_the_largest_remainders():
     chances = np.array([[0.45, 0.3, 0.25, 0], [0, 0, 0, 0], [1, 1, 1, 1]])
     assert as_faces(chances, 6).tolist() == [[3, 2, 1, 0], [0, 0, 0, 0], [2, 2, 1, 1]]
+
+
+@pytest.mark.parametrize("wanted", [0.3, 0.47, 0.52, 0.58])
+def test_grading_ahead_on_a_second_thread_finds_the_same_faces(wanted):
+    fits = np.array([[0.5, 0.3, 0.2], [0.1, 0.1, 0.8], [0.9, 0.1, 0.0]])[:, None, None]
+
+    def tuned(threads):
+        tuner = Tuner(lambda faces: faces[0, 0, 0] / 100, wanted, 0.001, 100, 6, threads)
+        faces, floor = tuner.tune(*fits, np.ones(1))
+        return faces.tolist(), floor
+
+    assert tuned(2) == tuned(1)
+    assert abs(tuned(2)[1] - wanted) < abs(0.5 - wanted)

@@ -41,6 +41,7 @@ def card(
     from ....agents.nobles.dial import DEFAULT_SKILL
     from ....sheets.storage.files import writable, written_whole
     from ....sheets.style_files import DEFAULT_STYLE
+    from ....solver.progress import split
     from ...card.page import make_card, true_skill_text
 
     duel = duel_from(variant, a, b, rules, rule, hp)
@@ -52,12 +53,13 @@ def card(
             f"--out: {out}: a card is a web page. End the name with .html, and print it from a browser."
         )
     with progress_shown("Making the card") as progress:
+        making, writing = split(progress, [1, 2 if policy else 0])
         made = make_card(
-            duel, style or DEFAULT_STYLE, DEFAULT_SKILL if skill is None else skill, die, progress=progress
+            duel, style or DEFAULT_STYLE, DEFAULT_SKILL if skill is None else skill, die, progress=making
         )
         noble, figures = made.noble, made.figures
         if policy:
-            noble.agent.write_policy(policy, progress=progress)
+            noble.agent.write_policy(policy, progress=writing)
     out = out or _unused_path(duel.b.name, duel.variant, figures["style"], str(noble.skill))
     with written_whole(out) as file:
         file.write(made.html)
