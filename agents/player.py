@@ -46,6 +46,11 @@ def opens_with(duel: Duel) -> Bools:
     return duel.choice_moves[:, :1] == np.arange(len(duel.openings))
 
 
+def state_in_row(player: "Player", life_b: Any, memory: Any, stage: Any) -> Any:
+    """The number of a state in a player's rows. Given arrays, it numbers many."""
+    return ((life_b - 1) * player.memories + memory) * player.duel.odds.stages + stage
+
+
 class Player(ABC):
     """An agent for one side of one duel, as `make_agent` gives it.
 
@@ -275,7 +280,7 @@ class RowPlayer(PlanPlayer):
         return int(self.next_memory[(memory, *map(int, reveal))])
 
     def plans(self, views: Views) -> Mixes:
-        states = ((views.life_b - 1) * self.memories + views.memory) * self.duel.odds.stages + views.stage
+        states = state_in_row(self, views.life_b, views.memory, views.stage)
         parts = []
         for life_a in np.unique(views.life_a).tolist():
             places = np.flatnonzero(views.life_a == life_a)

@@ -12,7 +12,8 @@ from ...sheets.plots import PlotPath, plot_bars
 from ...sheets.records import duel_columns
 from ...sheets.rules_files import RulesSource
 from ...sheets.sheet_files import SheetSource
-from ...solver.equilibrium import Equilibrium, Progress
+from ...solver.equilibrium import Equilibrium
+from ...solver.progress import Progress, split
 from ...solver.solution import equilibrium_of
 from ..basic import Nash
 from ..player import Player
@@ -140,16 +141,19 @@ def grade(
         InputError: An argument is wrong. It is an AgentError if a user's agent fails.
     """
     duel, duels = load_duel(variant, a, b, rules), read_duels(duels)
-    player = make_agent(agent, duel, seat, progress=progress)
-    equilibrium = equilibrium_of(duel, progress)
+    seating, solving, replying = split(progress, [0 if isinstance(agent, Player) else 2, 1, 3])
+    player = make_agent(agent, duel, seat, progress=seating)
+    seating(1, 1)
+    equilibrium = equilibrium_of(duel, solving)
+    solving(1, 1)
     value = _own(player, float(equilibrium.values[-1, 0, -1]))
     if player.gradable:
-        reply = BestReply(player, progress)
+        reply = BestReply(player, replying)
         return Grade(player, value, reply.floor, reply, None, equilibrium)
 
-    def against(opponent: Player, duels: int, seed: int) -> Sample:
+    def against(opponent: Player, duels: int, seed: int, report: Progress) -> Sample:
         pair = (player, opponent) if player.side == A else (opponent, player)
-        result = rolled(*pair, duels, seed, progress)
+        result = rolled(*pair, duels, seed, report)
         return Sample(_own(player, result.score), result.error, result.duels)
 
     opponents: list[Player] = [Nash(duel, 1 - player.side), Shadow(player)]
@@ -158,8 +162,11 @@ def grade(
     if not isinstance(player, Reader) and (planner := find_planner(player, calls)):
         opponents.append(planner)
     # The opponent is chosen on other duels than those that are reported, so that choosing adds no bias.
-    hardest = min(opponents, key=lambda opponent: against(opponent, max(duels // 4, 2), ~seed).score)
-    sample = against(hardest, duels, seed)
+    few = max(duels // 4, 2)
+    *trying, sampling = split(replying, [*[few] * len(opponents), duels])
+    scores = [against(each, few, ~seed, report).score for each, report in zip(opponents, trying, strict=True)]
+    hardest = opponents[scores.index(min(scores))]
+    sample = against(hardest, duels, seed, sampling)
     # An unlucky sample must not put the upper bound under what is proven.
     floor = max(_upper_bound(sample), player.assured if isinstance(player, Reader) else 0.0)
     return Grade(player, value, min(value, floor), hardest, sample, equilibrium)
@@ -194,10 +201,13 @@ def head_to_head(
         InputError: An argument is wrong. It is an AgentError if a user's agent fails.
     """
     duel = load_duel(variant, a, b, rules)
-    first = make_agent(agent_a, duel, A, progress=progress)
-    second = make_agent(agent_b, duel, B, progress=progress)
+    seating_a, seating_b, meeting = split(progress, [1, 1, 2])
+    first = make_agent(agent_a, duel, A, progress=seating_a)
+    seating_a(1, 1)
+    second = make_agent(agent_b, duel, B, progress=seating_b)
+    seating_b(1, 1)
     origin = {"agent_a": first.name, "agent_b": second.name, **duel_columns(duel), "seed": seed}
-    return replace(meet(first, second, duels, seed, progress), origin=origin)
+    return replace(meet(first, second, duels, seed, meeting), origin=origin)
 
 
 def _own(player: Player, score_of_a: float) -> float:

@@ -100,10 +100,10 @@ def meet(
 ) -> Matchup:
     """The result of two agents' duels: exact if their memories together are small, and otherwise `rolled`."""
     joint = joint_memory(a.next_memory, b.next_memory) if a.gradable and b.gradable else None
-    return rolled(a, b, duels, seed, progress) if joint is None else _exactly(a, b, *joint)
+    return rolled(a, b, duels, seed, progress) if joint is None else _exactly(a, b, *joint, progress)
 
 
-def _exactly(a: Player, b: Player, next_memory: Ints, parts: Ints) -> Matchup:
+def _exactly(a: Player, b: Player, next_memory: Ints, parts: Ints, progress: Progress | None) -> Matchup:
     """`parts[joint memory, side]` is the side's own memory."""
     odds = a.duel.odds
     cell, joint, stage = np.indices((odds.life[B], len(parts), odds.stages)).reshape(3, -1)
@@ -111,6 +111,9 @@ def _exactly(a: Player, b: Player, next_memory: Ints, parts: Ints) -> Matchup:
     of_a, of_b = ((cell * each.memories + parts[joint, each.side]) * odds.stages + stage for each in (a, b))
 
     def rows(life_a: int) -> tuple[Mixes, Mixes]:
+        if progress:
+            # The rows are followed from the top down.
+            progress(odds.life[A] - life_a + 1, odds.life[A])
         return a.row(life_a).take(of_a), b.row(life_a).take(of_b)
 
     flow = method_for(odds).with_memory(next_memory).follow(rows)

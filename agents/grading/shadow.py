@@ -1,5 +1,6 @@
 """An opponent for agents that learn, whose true best reply cannot be computed."""
 
+import copy
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,9 @@ from ...solver.solution import equilibrium_of
 from ...solver.stage import best_plan
 from ..player import PlanPlayer, Player
 from ..view import View, Views
+
+# The stage games that are kept hold at most so many payoffs in all.
+_PAYOFFS_KEPT = 1_000_000
 
 
 class Shadow(PlanPlayer):
@@ -28,7 +32,8 @@ class Shadow(PlanPlayer):
         self._target = target
         self._copy = target.fresh()
         self._memory = 0
-        self._equilibrium = equilibrium_of(self.duel)
+        self._payoffs = equilibrium_of(self.duel).payoffs()
+        self._matrices: dict[tuple[int, ...], Floats] = {}
 
     def their_mixes(self, views: Views) -> Floats:
         """[view, branch, choice] The target's plan for the round at each of my views."""
@@ -37,15 +42,22 @@ class Shadow(PlanPlayer):
         return self._copy.plans(theirs).dense(self.duel.odds)
 
     def plans(self, views: Views) -> Mixes:
-        stage_games = self._equilibrium.payoffs()
         guessing = self.duel.odds.guesser[views.stage] == self.side
         replies = []
         for n, their_mix in enumerate(self.their_mixes(views)):
-            of_a = stage_games.at(views.life_a[n], views.life_b[n], views.stage[n])
-            payoffs = of_a if self.side == A else -of_a.T
+            payoffs = self._payoffs_at(views.life_a[n], views.life_b[n], views.stage[n])
             _, reply = best_plan(payoffs, their_mix, views.legal[n], guessing[n])
             replies.append(reply)
         return plan_mixes(replies, guessing)
+
+    def _payoffs_at(self, *state: int) -> Floats:
+        """[my choice, their choice] My score in perfect play, less a constant, at two lives and a stage."""
+        if state not in self._matrices:
+            if len(self._matrices) * len(self.duel.choices) ** 2 >= _PAYOFFS_KEPT:
+                self._matrices.clear()
+            of_a = self._payoffs.at(*state)
+            self._matrices[state] = of_a if self.side == A else -of_a.T
+        return self._matrices[state]
 
     def observe(self, view: View, reveal: Reveal) -> None:
         self._copy.observe(
@@ -58,4 +70,7 @@ class Shadow(PlanPlayer):
         self._copy.new_duel()
 
     def fresh(self) -> Player:
-        return Shadow(self._target)
+        # The stage games never change, so the twin shares them.
+        twin = copy.copy(self)
+        twin._copy, twin._entries, twin._memory = self._target.fresh(), {}, 0
+        return twin

@@ -64,9 +64,10 @@ class _Notebook(NamedTuple):
 
     @classmethod
     def of(cls, duel: Duel) -> "_Notebook":
-        slots_are_alike = all(slot.names == duel.openings for slot in duel.slots)
-        if slots_are_alike and len(duel.choices) == len(duel.openings) ** len(duel.slots):
-            return cls(duel.notebook, duel.openings, len(duel.slots))
+        openings, slots = duel.openings, duel.slots
+        slots_are_alike = all(slot.moves is slots[0].moves or slot.names == openings for slot in slots)
+        if slots_are_alike and len(duel.choices) == len(openings) ** len(slots):
+            return cls(duel.notebook, openings, len(slots))
         return cls(duel.notebook, duel.choices, 1)
 
 
@@ -90,6 +91,12 @@ class Notes:
         truths = bool(seen.dealt), bool(seen.taken), bool(seen.opening), bool(seen.hurt)
         rounds.append(Seen(int(seen.mine), int(seen.theirs), *truths, float(seen.expected)))
         del rounds[:-MOST_ROUNDS]
+
+    def copy(self) -> "Notes":
+        """The same notes, to which rounds can be added without changing these."""
+        notes = Notes()
+        notes.extend(self)
+        return notes
 
     def latest(self, duel: Duel, count: int) -> "Notes":
         """New notes with only the last `count` of `rounds(duel)`."""

@@ -16,17 +16,14 @@ import numpy as np
 
 from ...rules.match import Reveal
 from ...rules.odds import Floats
-from ...rules.position import A
-from ...solver.branches import NO_GUESS
-from ...solver.method import Method
-from ...solver.mixes import Mixes, plan_mixes
-from ...solver.stage import against_each, best_plan
-from ..basic import Nash
+from ...rules.position import A, Position
+from ...solver.mixes import Entry, Mixes
 from ..player import PlanPlayer, Player
 from ..view import View, Views
 from .forecast import PlayerForecast
 from .notes import Notes, Seen
 from .noticing import notice
+from .standpoint import Floors, Standpoint, Standpoints
 
 DEFAULT_RISK = 0.1
 # After so many rounds without a blow it stops reading until the next, so it cannot stall a duel.
@@ -40,30 +37,16 @@ _ROUNDING = 1e-12
 _NEARLY_BEST = 0.05
 
 
-class Floors(NamedTuple):
-    """The floor of a reader's base strategy, from every position.
-
-    Attributes:
-        method: The solver's method for the duel, with the base strategy's memory in it.
-        values: [life of A, phase, life of B] A's score when that strategy meets its best reply.
-    """
-
-    method: Method
-    values: Floats
-
-
 class _Intent(NamedTuple):
     """What a reader means to do in one round.
 
     Attributes:
         plan: [branch, choice] Its mix.
         gains: [their choice] The mean floor after the round, less the floor now.
-        perfect: [their choice] The equilibrium's mix for the player.
     """
 
     plan: Floats
     gains: Floats
-    perfect: Floats
 
 
 class Reader(PlanPlayer):
@@ -90,7 +73,7 @@ class Reader(PlanPlayer):
         self.risk = risk
         self.path = path
         self._floors = floors
-        self._perfect = Nash(self.duel, 1 - self.side)
+        self._standpoints = Standpoints(base, floors)
         self.recall(notes)
 
     def recall(self, notes: Notes) -> None:
@@ -112,16 +95,13 @@ class Reader(PlanPlayer):
 
     def answers_anyway(self, choices: Sequence[int], views: Sequence[View]) -> bool:
         """Whether its base strategy, at these views, is already nearly the best reply to these choices."""
-        odds, forgone, at_stake = self.duel.odds, 0.0, 0.0
+        forgone, at_stake = 0.0, 0.0
         for view in views:
             if view.they_guess:
                 continue
-            batch = Views.of([view])
-            legal = odds.legal[:, batch.stage[0]]
-            theirs = [choice for choice in choices if legal[1 - self.side, choice]]
-            payoffs = self._payoffs(batch)
-            usual = (against_each(self.base.plans(batch).dense(odds)[0]) * payoffs).sum(axis=0)[theirs]
-            replies = payoffs[legal[self.side]][:, theirs]
+            here = self._standpoints.at(view.position, view.memory)
+            theirs = [choice for choice in choices if here.possible[choice]]
+            usual, replies = here.usual[theirs], here.payoffs[here.legal][:, theirs]
             forgone += float(np.maximum(replies.max(axis=0) - usual, 0).sum())
             at_stake += float((replies.max(axis=0) - replies.min(axis=0)).sum())
         return at_stake > _ROUNDING and forgone <= _NEARLY_BEST * at_stake
@@ -130,13 +110,12 @@ class Reader(PlanPlayer):
         self.budget = self.risk
         self._rounds = 0
         self._quiet_rounds = 0
-        self._intents: dict[View, _Intent] = {}
+        self._intents: dict[tuple[Position, int], _Intent] = {}
 
     def fresh(self) -> Player:
         """A copy with the same notes, which it does not share."""
         twin = copy.copy(self)
-        # The duel never changes, and has large tables, so the copy shares it.
-        twin.notes, twin._forecast = copy.deepcopy((self.notes, self._forecast), {id(self.duel): self.duel})
+        twin.notes, twin._forecast = self.notes.copy(), self._forecast.copy()
         twin.path, twin._entries = None, {}
         twin.new_duel()
         return twin
@@ -147,61 +126,45 @@ class Reader(PlanPlayer):
     def plans(self, views: Views) -> Mixes:
         return Mixes.from_dense(np.array([self._intent(view).plan for view in views]))
 
+    def entries(self, view: View) -> list[Entry]:
+        # Every round of a rolled duel asks for this, so it does without a batch of one.
+        plan = self._intent(view).plan
+        branches, choices = plan.nonzero()
+        return list(map(Entry, branches.tolist(), choices.tolist(), plan[branches, choices].tolist()))
+
     def observe(self, view: View, reveal: Reveal) -> None:
-        intent = self._intent(view)
-        self.budget = max(self.budget + float(intent.gains[reveal.theirs]), 0.0)
-        expected = round(min(float(intent.perfect[reveal.theirs]), 1.0), 4)
-        seen = Seen(*reveal, self._rounds == 0, self._is_hurt(view), expected)
+        here = self._standpoints.at(view.position, view.memory)
+        self.budget = max(self.budget + float(self._intent(view).gains[reveal.theirs]), 0.0)
+        expected = round(min(float(here.perfect[reveal.theirs]), 1.0), 4)
+        seen = Seen(*reveal, self._rounds == 0, here.is_foe_hurt, expected)
         self.notes.add(self.duel, seen)
         self._forecast.learn(seen)
         self._rounds += 1
         self._quiet_rounds = 0 if reveal.dealt or reveal.taken else self._quiet_rounds + 1
         self._intents.clear()
 
-    def _is_hurt(self, view: View) -> bool:
-        foe = 1 - self.side
-        life = view.their_hp - self.duel.meter.out_at[foe]
-        return 2 * life <= self.duel.life[foe] or self.duel.shaken(view.position, foe)
-
     def _intent(self, view: View) -> _Intent:
         # The plan is for the whole round, so any guess and answer are dropped.
-        view = View(self.duel, self.side, view.position, memory=view.memory)
-        if view not in self._intents:
-            self._intents[view] = self._decide(view)
-        return self._intents[view]
+        key = view.position, view.memory
+        if key not in self._intents:
+            self._intents[key] = self._decide(self._standpoints.at(*key))
+        return self._intents[key]
 
-    def _decide(self, view: View) -> _Intent:
-        odds, views = self.duel.odds, Views.of([view])
-        base = self.base.plans(views).dense(odds)[0]
-        theirs = View(self.duel, 1 - self.side, view.position)
-        perfect = against_each(self._perfect.plans(Views.of([theirs])).dense(odds)[0]).mean(axis=1)
+    def _decide(self, here: Standpoint) -> _Intent:
         # A guesser's plan for the other answer is never shown, so no gain against it could be counted.
-        if view.they_guess or self._quiet_rounds >= PATIENCE:
-            return _Intent(base, np.zeros_like(perfect), perfect)
+        if here.they_guess or self._quiet_rounds >= PATIENCE:
+            return _Intent(here.base, np.zeros(len(here.perfect)))
 
-        payoffs, possible = self._payoffs(views), odds.legal[1 - self.side, views.stage[0]]
-        # [their choice] The mean floor after the round, under the base strategy.
-        usual = (against_each(base) * payoffs).sum(axis=0)
-        floor = usual[possible].min()
-        likely = self._forecast.predict(perfect, self._rounds == 0, self._is_hurt(view)) * possible
-        likely = likely / likely.sum() if likely.any() else perfect
-        forecast = np.zeros_like(base)
-        forecast[NO_GUESS] = likely
-        hoped, plan = best_plan(payoffs, forecast, views.legal[0], view.naming)
-        reply = plan_mixes([plan], views.naming).dense(odds)[0]
-        change = (against_each(reply) * payoffs).sum(axis=0) - usual
+        likely = self._forecast.predict(here.perfect, self._rounds == 0, here.is_foe_hurt) * here.possible
+        total = likely.sum()
+        likely = likely / total if total else here.perfect
+        hoped, plan = here.best_reply(likely)
+        if hoped - here.usual @ likely <= _ROUNDING:
+            return _Intent(here.base, here.usual - here.floor)
 
         # It plays as much of the reply as the evidence warrants, and as the budget covers in the worst case.
-        distance = np.abs(likely - perfect).sum() / 2
-        reply_pays = hoped - usual @ likely > _ROUNDING
-        share = min(EAGERNESS * distance, 1.0) if reply_pays else 0.0
-        losing = possible & (change < 0)
-        share = ((self.budget + usual[losing] - floor) / -change[losing]).min(initial=share)
-        return _Intent(base + share * (reply - base), usual + share * change - floor, perfect)
-
-    def _payoffs(self, views: Views) -> Floats:
-        """[my choice, their choice] My mean floor after the round, less a constant."""
-        method, values = self._floors
-        stage = views.memory[0] * self.duel.odds.stages + views.stage[0]
-        matrix = method.payoffs(values).at(views.life_a[0], views.life_b[0], stage)
-        return matrix if self.side == A else -matrix.T
+        step, change, losing = here.departure(plan)
+        distance = np.abs(likely - here.perfect).sum() / 2
+        covered = (self.budget + here.usual[losing] - here.floor) / -change[losing]
+        share = min(EAGERNESS * distance, 1.0, *covered.tolist())
+        return _Intent(here.base + share * step, here.usual + share * change - here.floor)

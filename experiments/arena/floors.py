@@ -7,6 +7,7 @@ from ...agents.grading.shadow import Shadow
 from ...agents.player import Player
 from ...agents.reading.reader import Reader
 from ...rules.position import SIDES, A
+from ...solver.progress import Progress
 from .sampling import Sampler
 
 
@@ -28,17 +29,17 @@ class Floor(NamedTuple):
     exact: bool
 
 
-def find_floor(player: Player, sampler: Sampler) -> Floor:
+def find_floor(player: Player, sampler: Sampler, progress: Progress | None = None) -> Floor:
     """The floor of a `player` in its seat. The `sampler` rolls its duels if it cannot be graded exactly."""
     if player.gradable:
-        graded = grade(player, player.duel, seat=SIDES[player.side])
+        graded = grade(player, player.duel, seat=SIDES[player.side], progress=progress)
         return Floor(graded.value, graded.floor, error=0.0, proven=graded.floor, exact=True)
 
     if player.side == A:
-        sampled = sampler.sample(player, Shadow(player))
+        sampled = sampler.sample(player, Shadow(player), progress)
         value, score = sampler.solution.value, sampled.score
     else:
-        sampled = sampler.sample(Shadow(player), player)
+        sampled = sampler.sample(Shadow(player), player, progress)
         value, score = 1 - sampler.solution.value, 1 - sampled.score
     proven = player.assured if isinstance(player, Reader) else 0.0
     return Floor(value, min(max(score, proven), value), sampled.error, proven, exact=False)

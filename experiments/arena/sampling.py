@@ -17,7 +17,9 @@ from ...rules.match import Match
 from ...rules.odds import Floats
 from ...rules.position import DRAW, A, B, Position
 from ...rules.rolling import random_faces
-from ...solver.branches import branch_count
+from ...solver.branches import NO_GUESS, branch_count
+from ...solver.mixes import Entry
+from ...solver.progress import Progress
 from ...solver.solution import Solution
 from ...solver.stage import meeting_odds
 
@@ -53,16 +55,18 @@ class Sampler:
         self._seed = seed
         self._stage = lru_cache(maxsize=4096)(self._stage_at)
 
-    def sample(self, a: Player, b: Player) -> Sampled:
+    def sample(self, a: Player, b: Player, progress: Progress | None = None) -> Sampled:
         """The score of `a` against `b`. Raises InputError if either agent fails."""
-        estimates, scores = np.array([self._series(a, b, number) for number in range(self._series_count)]).T
+        length, count = self._series_length, self._series_count
+        results = np.zeros((count, length, 2))
+        for series in range(count):
+            players = a.fresh(), b.fresh()
+            for duel in range(length):
+                results[series, duel] = self._duel(players, f"{self._seed} {series} {duel}")
+                if progress:
+                    progress(series * length + duel + 1, count * length)
+        estimates, scores = results.mean(axis=1).T
         return Sampled(float(np.clip(estimates.mean(), 0, 1)), _error(estimates), _error(scores))
-
-    def _series(self, a: Player, b: Player, number: int) -> Floats:
-        """The means of `_duel` over one series."""
-        players = a.fresh(), b.fresh()
-        seeds = (f"{self._seed} {number} {duel}" for duel in range(self._series_length))
-        return np.mean([self._duel(players, seed) for seed in seeds], axis=0)
 
     def _duel(self, players: tuple[Player, Player], seed: str) -> tuple[float, float]:
         """Roll one duel, and give the estimate from it and its real score."""
@@ -76,8 +80,7 @@ class Sampler:
                 # A duel that goes on for so long is called a draw, whatever its value still was.
                 return estimate + DRAW - value, DRAW
             plans = seats[A].commit(position), seats[B].commit(position)
-            meetings = meeting_odds(self._mix_of(seats[A]), self._mix_of(seats[B]))
-            estimate += (meetings * payoffs).sum() - value
+            estimate += self._mean(payoffs, seats[A].drawn_from, seats[B].drawn_from) - value
             match.play(match.choices(plans))
             for seat, reveal in zip(seats, match.reveals or (), strict=True):
                 seat.learn(position, reveal)
@@ -87,13 +90,21 @@ class Sampler:
         stage = self.solution.stage_at(position)
         return stage.payoffs, stage.value
 
-    def _mix_of(self, seat: Seat) -> Floats:
-        """[branch, choice] The mix from which a seat has just drawn its plan."""
-        odds = self.solution.duel.odds
-        mix = np.zeros((branch_count(odds.moves), odds.choices))
-        for branch, choice, chance in seat.drawn_from:
-            mix[branch, choice] += chance
-        return mix
+    def _mean(self, payoffs: Floats, of_a: list[Entry], of_b: list[Entry]) -> float:
+        """The mean of a round's `payoffs` under A's mix and B's."""
+        if of_a[0].branch == of_b[0].branch == NO_GUESS:
+            return float(self._dense(of_a, 1)[NO_GUESS] @ payoffs @ self._dense(of_b, 1)[NO_GUESS])
+        branches = branch_count(self.solution.duel.odds.moves)
+        return float((meeting_odds(self._dense(of_a, branches), self._dense(of_b, branches)) * payoffs).sum())
+
+    def _dense(self, entries: list[Entry], branches: int) -> Floats:
+        """[branch, choice] The mix with these entries."""
+        choices = len(self.solution.duel.choices)
+        # One number at a time, a list is much quicker to add to than an array.
+        chances = [0.0] * (branches * choices)
+        for branch, choice, chance in entries:
+            chances[branch * choices + choice] += chance
+        return np.array(chances).reshape(branches, choices)
 
 
 def _error(samples: Floats) -> float:

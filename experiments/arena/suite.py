@@ -17,7 +17,7 @@ from ...rules.position import SIDES
 from ...rules.text import listed
 from ...sheets.plots import PlotPath, plot_bars
 from ...sheets.records import read_duel_record
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress, split
 from ...solver.solution import solve
 from ..quiet import agents_quiet
 from .entrants import name_of
@@ -205,14 +205,17 @@ def games_of(chosen: Sequence[Case]) -> list[str]:
     return list(dict.fromkeys(case.duel.variant for case in chosen))
 
 
-def mark(agent: AgentSource, case: Case) -> Mark:
+def mark(agent: AgentSource, case: Case, progress: Progress | None = None) -> Mark:
     """The agent's exploitability in both seats of a matchup. Raises InputError if it cannot play it."""
+    seating, grading = (split(half, [1] * len(SIDES)) for half in split(progress, [1, 1]))
     with agents_quiet():
-        players = [make_agent(agent, case.duel, seat) for seat in SIDES]
+        players = [
+            make_agent(agent, case.duel, seat, progress=seating[side]) for side, seat in enumerate(SIDES)
+        ]
         solution = solve(case.duel)
         # Each seat of each matchup has dice of its own, so that the errors are independent.
         a, b = (
-            find_floor(player, Sampler(solution, DUELS, 1, f"{case.name} {seat}"))
+            find_floor(player, Sampler(solution, DUELS, 1, f"{case.name} {seat}"), grading[player.side])
             for player, seat in zip(players, SIDES, strict=True)
         )
     lost = 100 * max(a.value - a.score, 0), 100 * max(b.value - b.score, 0)
@@ -228,16 +231,15 @@ def take_suite(
 ) -> SuiteResult:
     """Mark the `agent` on the `chosen` matchups of the suite `version`, skipping those that it cannot play.
 
-    `progress` is told how many matchups are done.
+    `progress` is told how far the work has come.
     """
     marks, skipped = [], []
-    for done, case in enumerate(chosen, 1):
+    for case, report in zip(chosen, split(progress, [1] * len(chosen)), strict=True):
         try:
-            marks.append(mark(agent, case))
+            marks.append(mark(agent, case, report))
         except InputError as error:
             skipped.append(Skipped(case.name, case.kind, case.duel.variant, str(error)))
-        if progress:
-            progress(done, len(chosen))
+        report(1, 1)
     return SuiteResult(name_of(agent), version, marks, skipped)
 
 

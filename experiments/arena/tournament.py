@@ -18,14 +18,15 @@ from ...rules.odds import Floats
 from ...rules.position import DRAW, SIDES, A, B
 from ...sheets.plots import PlotPath
 from ...sheets.records import duel_columns
-from ...solver.equilibrium import Progress
 from ...solver.memory import joint_memory
+from ...solver.progress import Progress, split
 from ...solver.solution import solve
 from . import charts
 from .entrants import with_names
 from .floors import Floor, find_floor
 from .meta import Standing, stand
 from .sampling import Sampled, Sampler
+from .tabled import tabled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,6 +39,9 @@ DIGITS = 3
 NO_ERROR = 1e-9
 # An agent whose floor is lower by so much than that of one ranked below it gets a caution.
 FLOOR_MARGIN = 0.05
+
+# For progress: a rolled duel takes about as long as an exact score over so many states.
+_STATES_A_DUEL = 300
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -214,7 +218,7 @@ def hold_tournament(
         duels: How many are rolled for a pair that cannot be scored exactly.
         series: An agent that learns keeps its memory for so many duels.
         seed: For those rolls.
-        progress: Is told how many agents and pairs are done.
+        progress: Is told how far the work has come.
 
     Raises:
         InputError: A name or number is wrong, or every agent failed.
@@ -234,32 +238,38 @@ def hold_tournament(
         if isinstance(agent, str):
             read_agent(agent)  # A typo is refused before the long work.
 
-    steps, report = count + count**2, progress or (lambda done, total: None)
-    sampler = Sampler(solve(duel), duels, series, seed)
+    # Seating an agent twice and finding its floors takes about as long as four of its pairings.
+    solving, *entering, pairing = split(progress, [1, *[4] * count, count**2])
+    sampler = Sampler(solve(duel, progress=solving), duels, series, seed)
+    solving(1, 1)
     players: dict[int, list[Player]] = {}
     floors: dict[int, list[Floor]] = {}
     meetings: dict[tuple[int, int], Sampled] = {}
     failures: dict[int, str] = {}
 
-    report(0, steps)
     for number, (name, agent) in enumerate(entrants):
+        seating, *grading = split(entering[number], [2, 1, 1])
         try:
-            players[number] = _seated(agent, duel)
-            _rename(players[number], name)
-            floors[number] = [find_floor(player, sampler) for player in players[number]]
+            seated = _seated(agent, duel, seating)
+            _rename(seated, name)
+            players[number] = [tabled(player, len(SIDES) * count) for player in seated]
+            floors[number] = [find_floor(player, sampler, grading[player.side]) for player in players[number]]
         except InputError as error:
             failures[number] = str(error)
-        report(number + 1, steps)
-    for done, (as_a, as_b) in enumerate(product(range(count), repeat=2), count + 1):
+        entering[number](1, 1)
+
+    pairs = list(product(floors, repeat=2))
+    sizes = [_work(players[as_a][A], players[as_b][B], duels) for as_a, as_b in pairs]
+    for (as_a, as_b), report in zip(pairs, split(pairing, sizes), strict=True):
         if as_a not in failures and as_b not in failures:
             a, b = players[as_a][A], players[as_b][B]
             try:
-                meetings[as_a, as_b] = _score(a, b, sampler)
+                meetings[as_a, as_b] = _score(a, b, sampler, report)
             except InputError as error:
                 # An agent's error names that agent.
                 culprit = as_b if f"agent {b.name}: " in str(error) else as_a
                 failures[culprit] = str(error)
-        report(done, steps)
+        report(1, 1)
     if len(failures) == count:
         raise InputError(f"every agent failed. The first: {failures[0]}")
     return _tabulated(duel, seed, [name for name, _ in entrants], floors, meetings, failures)
@@ -296,10 +306,11 @@ def _tabulated(
     )
 
 
-def _seated(agent: AgentSource, duel: Duel) -> list[Player]:
+def _seated(agent: AgentSource, duel: Duel, progress: Progress) -> list[Player]:
     if isinstance(agent, Player):
         raise InputError(f"agent {agent.name}: it has one seat. Give what you gave to make_agent instead.")
-    return [make_agent(agent, duel, seat) for seat in SIDES]
+    reports = split(progress, [1] * len(SIDES))
+    return [make_agent(agent, duel, seat, progress=reports[side]) for side, seat in enumerate(SIDES)]
 
 
 def _rename(seated: list[Player], name: str) -> None:
@@ -309,7 +320,13 @@ def _rename(seated: list[Player], name: str) -> None:
             player.name = name
 
 
-def _score(a: Player, b: Player, sampler: Sampler) -> Sampled:
+def _work(a: Player, b: Player, duels: int) -> int:
+    """About how long a pair takes to score, in states of an exact score."""
+    states = a.duel.odds.states * a.memories * b.memories
+    return states if a.gradable and b.gradable else duels * _STATES_A_DUEL
+
+
+def _score(a: Player, b: Player, sampler: Sampler, progress: Progress) -> Sampled:
     if a.gradable and b.gradable and joint_memory(a.next_memory, b.next_memory) is not None:
-        return Sampled(meet(a, b).score, error=0, plain_error=0)
-    return sampler.sample(a, b)
+        return Sampled(meet(a, b, progress=progress).score, error=0, plain_error=0)
+    return sampler.sample(a, b, progress)

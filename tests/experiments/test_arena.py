@@ -262,7 +262,7 @@ def test_the_arena_does_not_rank_by_a_sampled_floor(grudges):
 
 
 def test_a_floor_is_exact_only_if_it_is_so_in_both_seats(grudges, monkeypatch):
-    def seated(agent, duel):
+    def seated(agent, duel, progress):
         return [touche.make_agent(REMEMBERS, duel, "a"), touche.make_agent(OBSERVES, duel, "b")]
 
     monkeypatch.setattr("touche.experiments.arena.tournament._seated", seated)

@@ -58,6 +58,7 @@ def grade(
     from ....agents.grading import grade as grading
     from ....agents.grading.matchup import meet
     from ....sheets.storage.files import writable
+    from ....solver.progress import split
     from ..reports.grade import Meeting, grade_json, grade_lines
 
     duel = duel_from(variant, a, b, rules, rule, hp)
@@ -66,18 +67,20 @@ def grade(
         raise InputError(f"{policy}: --policy and --reply both name it. Give two files.")
     # Whatever a user's agent prints must not spoil the report.
     with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
-        agent = make_agent(npc, duel, seat, skill=skill, style=style, progress=progress)
+        sizes = [2, bool(against), 3, 2 * bool(against), 4 * bool(policy), 4 * bool(reply)]
+        seating, seating_rival, replying, playing, *writing = split(progress, sizes)
+        agent = make_agent(npc, duel, seat, skill=skill, style=style, progress=seating)
         if targets:
             agent.require_table()
-        rival = make_agent(against, duel, 1 - agent.side, progress=progress) if against else None
-        result = grading.grade(agent, duel, seat=seat, duels=duels, seed=seed, progress=progress)
+        rival = make_agent(against, duel, 1 - agent.side, progress=seating_rival) if against else None
+        result = grading.grade(agent, duel, seat=seat, duels=duels, seed=seed, progress=replying)
         meeting = None
         if rival:
             agent_a, agent_b = sorted((agent, rival), key=lambda player: player.side)
-            meeting = Meeting(rival, meet(agent_a, agent_b, duels, seed, progress))
-        for path, player in ((policy, agent), (reply, result.best_reply)):
+            meeting = Meeting(rival, meet(agent_a, agent_b, duels, seed, playing))
+        for path, player, written in zip((policy, reply), (agent, result.best_reply), writing, strict=True):
             if path:
-                player.write_policy(path, progress=progress)
+                player.write_policy(path, progress=written)
                 warn(f"Wrote the policy of {player.name} to {path}.")
         report = grade_json(result, meeting) if as_json else list(grade_lines(result, meeting))
     if isinstance(report, dict):

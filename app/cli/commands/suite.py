@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import redirect_stdout
-from itertools import count
 from typing import Annotated
 
 import typer
@@ -28,6 +27,7 @@ def suite(
     from ....agents.specs import read_agent
     from ....experiments.arena.entrants import bundled_agents
     from ....experiments.arena.suite import cases, games_of, take_suite
+    from ....solver.progress import split
     from ..reports.suite import print_suite, skip_warnings, suite_json
 
     matchups = cases(variant, version)
@@ -39,11 +39,8 @@ def suite(
 
     # Whatever a user's agent prints must not spoil the report.
     with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
-        done, total = count(1), len(agents) * len(matchups)
-        progress(0, total)
-        results = [
-            take_suite(agent, matchups, version, lambda *_: progress(next(done), total)) for agent in agents
-        ]
+        reports = zip(agents, split(progress, [1] * len(agents)), strict=True)
+        results = [take_suite(agent, matchups, version, report) for agent, report in reports]
     played = [result for result in results if result.marks]
     if not played:
         preface = "every agent failed. The first: " if len(agents) > 1 else ""
