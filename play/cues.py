@@ -138,10 +138,13 @@ def _stirred(sitting: Sitting, number: int) -> list[Habit]:
     duel, playthrough = sitting.duel, sitting.playthrough
     occasion = playthrough.occasion_of_plan(number)
     then = _seen(duel, occasion.last)
-    now = _seen(duel, playthrough.rounds[number - 2] if number > 1 else None)
     # A style remembers only the last round, so it does not matter what it remembered before.
     memory = int(habits.next_memory[(0, *map(int, then))]) if then else 0
     stirred = [habits.style.habits[place] for place in habits.stirred(occasion.position, memory)]
+    last = playthrough.rounds[number - 2] if number > 1 else None
+    if last is occasion.last:
+        return stirred
+    now = _seen(duel, last)
     # A habit that answers a move which has since been undone would point the player to the wrong choice.
     return [habit for habit in stirred if habits.calls_for(habit, then) == habits.calls_for(habit, now)]
 

@@ -71,6 +71,7 @@ class Narrator:
         self._book = Phrasebook(lists_for(duel.words.scene, voice), self._rng, past.heard, past.lately)
         self._own_lines = self._lines_of(style) if style else {}
         self._names = short_names(duel.sheets, duel.names)
+        self._pronouns = [pronouns_of(sheet) for sheet in duel.sheets]
         self._arc = Arc(duel)
         self._has_just_spoken = False
         self._has_ended = False
@@ -260,7 +261,7 @@ class Narrator:
         """The words for a line about this side."""
         fields = {"who": self._names[side], "other": self._names[1 - side], "stakes": self._stakes or ""}
         for prefix, each in (("", side), ("other_", 1 - side)):
-            if pronouns := pronouns_of(self._duel.sheets[each]):
+            if pronouns := self._pronouns[each]:
                 fields |= {f"{prefix}them": pronouns.object, f"{prefix}their": pronouns.possessive}
         return fields
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 import zlib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 
@@ -20,6 +20,8 @@ _LIST_OR_FIELD = re.compile(f"{_LIST.pattern}|{_FIELD.pattern}")
 _OPTIONAL_FIELDS = {"move", "them", "their", "other_them", "other_their", "foe_them", "foe_their"}
 # How often a sentence is composed again if it has been heard before.
 _TRIES = 5
+# Dealing one line looks at all of its list, so what is worked out about so many lines is kept.
+_MOST_LINES = 8192
 
 Lists = Mapping[str, Sequence[str]]
 Fields = Mapping[str, str]
@@ -44,6 +46,7 @@ def bundled_sayings() -> frozenset[str]:
     return frozenset(line for table in tables for lines in table.values() for line in lines)
 
 
+@lru_cache(maxsize=_MOST_LINES)
 def mark_of(line: str) -> int:
     """A number by which a line is remembered from one duel to the next."""
     return zlib.crc32(line.encode("utf-8", "replace"))
@@ -128,4 +131,9 @@ class Phrasebook:
 
 
 def _suits(line: str, fields: Fields) -> bool:
-    return all(field in fields for field in _FIELD.findall(line) if field in _OPTIONAL_FIELDS)
+    return fields.keys() >= _optional_fields_in(line)
+
+
+@lru_cache(maxsize=_MOST_LINES)
+def _optional_fields_in(line: str) -> frozenset[str]:
+    return frozenset(_FIELD.findall(line)) & _OPTIONAL_FIELDS
