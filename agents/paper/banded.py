@@ -1,5 +1,7 @@
 """The agent that plays exactly what a card prints."""
 
+from itertools import groupby
+
 import numpy as np
 
 from ...rules.odds import Floats, Ints
@@ -40,19 +42,15 @@ class Banded(Styled):
         self.faces = faces
         self.die = die
         self._cells: dict[tuple[int, int, int], Mixes] = {}
-        self._last_row: tuple[tuple[int, list[int]], Mixes] | None = None
 
     def row(self, life_a: int) -> Mixes:
         """Its mixes in every state with this life of A. This is a row of the solver's, not of the card."""
         band_a = int(self.bands.band(A, np.array(life_a)))
+        bands_b = self.bands.band(B, np.arange(1, self.duel.life[B] + 1)).tolist()
         moods = self.habits.moods(life_a).tolist()
-        # Most rows are the same as the one before. A local name holds it, so that threads may share this.
-        last = self._last_row
-        if last is None or last[0] != (band_a, moods):
-            bands_b = self.bands.band(B, np.arange(1, self.duel.life[B] + 1)).tolist()
-            cells = [self._cell(band_a, band_b, mood) for band_b, mood in zip(bands_b, moods, strict=True)]
-            last = self._last_row = (band_a, moods), Mixes.joined(cells)
-        return last[1]
+        # Neighbouring cells are mostly alike, so a row is a few long runs of one cell each.
+        runs = groupby(zip(bands_b, moods, strict=True))
+        return Mixes.joined([_repeated(self._cell(band_a, *key), len(list(run))) for key, run in runs])
 
     def may_replace(self, slot: int) -> bool:
         """Whether some roll for this slot can give a move that is not allowed."""
@@ -87,3 +85,10 @@ class Banded(Styled):
                 plans[:, :, YES_BRANCHES] *= named
                 plans[:, :, NO_BRANCHES] *= named
         return plans
+
+
+def _repeated(mixes: Mixes, times: int) -> Mixes:
+    """The states of these `mixes`, so many times over."""
+    ends = np.tile(np.diff(mixes.start), times).cumsum()
+    start = np.append(0, ends).astype(mixes.start.dtype)
+    return mixes._replace(start=start, code=np.tile(mixes.code, times), chance=np.tile(mixes.chance, times))

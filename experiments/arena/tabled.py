@@ -2,8 +2,6 @@
 
 from functools import cache
 
-import numpy as np
-
 from ...agents.player import Player, RowPlayer, state_in_row
 from ...agents.user import UserPlayer
 from ...agents.view import View
@@ -30,7 +28,10 @@ class Tabled(RowPlayer):
         if key not in self._entries:
             life_a, life_b, stage = self.duel.locate(view.position)
             state = state_in_row(self, life_b, view.memory, stage)
-            self._entries[key] = self.row(life_a).take(np.array([state])).entries()
+            row = self.row(life_a)
+            # For one state, a slice is several times quicker than `take`.
+            span = slice(row.start[state], row.start[state + 1])
+            self._entries[key] = row._replace(code=row.code[span], chance=row.chance[span]).entries()
         return self._entries[key]
 
 

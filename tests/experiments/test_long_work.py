@@ -7,6 +7,7 @@ import touche
 from touche.agents.grading.matchup import roll_duel
 from touche.agents.view import Views
 from touche.app.card.page import make_card
+from touche.experiments.arena.meta import stand
 from touche.experiments.arena.suite import cases, take_suite
 from touche.experiments.arena.tabled import Tabled, tabled
 from touche.experiments.arena.tournament import hold_tournament
@@ -62,3 +63,9 @@ def test_what_a_fresh_reader_learns_does_not_reach_its_twins(duel):
     assert len(twin.notes) > len(reader.notes) == len(untouched.notes)
     assert np.array_equal(reader.mix_batch(views), untouched.mix_batch(views))
     assert not np.allclose(twin.mix_batch(views), untouched.mix_batch(views))
+
+
+def test_the_replicator_dynamics_of_two_agents_follow_the_logistic_curve():
+    history = stand(np.array([[0.5, 0.7], [0.3, 0.5]]), np.zeros(2)).history
+    times = np.linspace(0, 200, len(history))
+    assert history[:, 0] == pytest.approx(1 / (1 + np.exp(-times)), abs=1e-6)
