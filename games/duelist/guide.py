@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .duel import Duelist
 
 _NUMBERS = (
-    "BtH is your bonus to hit, or skill with a weapon. "
+    "BtH is your bonus to hit, which says how good you are with a weapon. "
     "AC is your armour class: the higher it is, the harder you are to hit."
 )
 _ABILITIES = (
