@@ -1,7 +1,5 @@
 """The agent that beats a given one by as much as anything can."""
 
-from functools import cached_property
-
 from ...rules.match import Reveal
 from ...rules.position import A
 from ...solver.dispatch import method_for
@@ -34,6 +32,7 @@ class BestReply(RowPlayer):
         self.method = method_for(self.duel.odds).with_memory(as_a_sees_it)
         self.odds = self.method.odds
         self.values, self._row = self.method.best_reply(self.side, target.row, progress)
+        self._flow: Flow | None = None
         score_of_a = float(self.values[-1, 0, -1])
         self.floor = score_of_a if target.side == A else 1 - score_of_a
 
@@ -48,7 +47,20 @@ class BestReply(RowPlayer):
         mine, theirs = self.row(life_a), self.target.row(life_a)
         return (mine, theirs) if self.side == A else (theirs, mine)
 
-    @cached_property
+    @property
     def flow(self) -> Flow:
         """Where its duels against the target go."""
-        return self.method.follow(self.both_rows)
+        return self.follow()
+
+    def follow(self, progress: Progress | None = None) -> Flow:
+        """The `flow`, which is worked out only once. `progress` is told how far that has come."""
+        lives = self.duel.life[A]
+
+        def rows(life_a: int) -> tuple[Mixes, Mixes]:
+            if progress:
+                progress(lives - life_a + 1, lives)
+            return self.both_rows(life_a)
+
+        if self._flow is None:
+            self._flow = self.method.follow(rows)
+        return self._flow

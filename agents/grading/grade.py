@@ -78,13 +78,14 @@ class Grade:
         """For a reader, a proven lower bound on the floor."""
         return self.agent.assured if isinstance(self.agent, Reader) else None
 
-    def leaks(self, most: int | None = 5) -> list[Leak]:
+    def leaks(self, most: int | None = 5, *, progress: Progress | None = None) -> list[Leak]:
         """The `most` positions where it gives most away, counting how often they arise.
 
         With None it lists all of them, the negative too. It is empty if the grade is not `exact`.
+        `progress` is told how far the search has come.
         """
         reply = self.best_reply
-        return find_leaks(reply, self._equilibrium, most) if isinstance(reply, BestReply) else []
+        return find_leaks(reply, self._equilibrium, most, progress) if isinstance(reply, BestReply) else []
 
     @property
     def records(self) -> list[dict[str, Any]]:
@@ -159,11 +160,13 @@ def grade(
     opponents: list[Player] = [Nash(duel, 1 - player.side), Shadow(player)]
     # A reader's floor is proven to within its risk already, and its copies are slow to ask.
     calls = min(max(_CALLS_A_DUEL * duels, _LEAST_CALLS), _MOST_CALLS)
-    if not isinstance(player, Reader) and (planner := find_planner(player, calls)):
+    planning, rolling = split(replying, [0 if isinstance(player, Reader) else 1, 3])
+    if not isinstance(player, Reader) and (planner := find_planner(player, calls, planning)):
         opponents.append(planner)
+    planning(1, 1)
     # The opponent is chosen on other duels than those that are reported, so that choosing adds no bias.
     few = max(duels // 4, 2)
-    *trying, sampling = split(replying, [*[few] * len(opponents), duels])
+    *trying, sampling = split(rolling, [*[few] * len(opponents), duels])
     scores = [against(each, few, ~seed, report).score for each, report in zip(opponents, trying, strict=True)]
     hardest = opponents[scores.index(min(scores))]
     sample = against(hardest, duels, seed, sampling)

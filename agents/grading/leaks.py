@@ -11,6 +11,7 @@ import numpy as np
 
 from ...rules.position import A, B
 from ...solver.equilibrium import Equilibrium
+from ...solver.progress import Progress, split
 from ...solver.stage import meeting_odds
 from ..view import View
 from .best_reply import BestReply
@@ -40,12 +41,17 @@ class Leak(NamedTuple):
         return self.visits * self.cost
 
 
-def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int | None) -> list[Leak]:
+def find_leaks(
+    reply: BestReply, equilibrium: Equilibrium, most: int | None, progress: Progress | None = None
+) -> list[Leak]:
     """The `most` largest leaks of a reply's target, by total. With None, all of them, the negative too."""
     target, odds = reply.target, reply.duel.odds
     payoffs = equilibrium.payoffs()
     leaks: list[Leak] = []
-    for life_a in np.flatnonzero(reply.flow.visits.max(axis=(1, 2)) > _RARE).tolist():
+    following, searching = split(progress, [1, 6])
+    lives_a = np.flatnonzero(reply.follow(following).visits.max(axis=(1, 2)) > _RARE).tolist()
+    following(1, 1)
+    for done, life_a in enumerate(lives_a, 1):
         views, rows = target.row_views(life_a), reply.both_rows(life_a)
         # [state of the row] The visits to its phase, times the chance of its stage.
         visits = (reply.flow.visits[life_a, reply.odds.phase, 1:].T * reply.odds.chance).ravel()
@@ -65,4 +71,5 @@ def find_leaks(reply: BestReply, equilibrium: Equilibrium, most: int | None) -> 
         best = [state for state in np.argsort(-totals, kind="stable")[:most] if shown[state]]
         leaks += [Leak(views[state], float(visits[state]), float(costs[state])) for state in best]
         leaks = sorted(leaks, key=lambda leak: -leak.total)[:most]
+        searching(done, len(lives_a))
     return leaks

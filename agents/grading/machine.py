@@ -17,6 +17,7 @@ from ...rules.odds import Floats, Ints
 from ...rules.position import A, B
 from ...solver.branches import NO_GUESS
 from ...solver.mixes import Mixes
+from ...solver.progress import Progress
 from ..player import Player, RowPlayer
 from ..view import Views
 
@@ -115,12 +116,13 @@ class Machine(RowPlayer):
         return plans.take(wanted.memory * len(asked) + cell * stages + wanted.stage)
 
 
-def find_machine(target: Player, most_calls: int) -> Machine | None:
+def find_machine(target: Player, most_calls: int, progress: Progress | None = None) -> Machine | None:
     """Guess a finite memory for an agent. The same agent always gives the same guess.
 
     Args:
         target: The agent, of which only fresh copies are used.
         most_calls: No further history is tried once the copies have been called so many times.
+        progress: Is told how many of those calls are spent.
 
     Returns:
         The guess, or None if the duel is too large to be solved with any memory in it.
@@ -151,6 +153,8 @@ def find_machine(target: Player, most_calls: int) -> Machine | None:
         for kind, reveal in enumerate(kinds):
             if prober.calls >= most_calls:
                 break
+            if progress:
+                progress(prober.calls, most_calls)
             found = behaviour((*history, reveal))
             differences = abs(np.array(behaviours) - found)
             if differences.max(axis=1).min() > _ALIKE and len(histories) < most_memories:

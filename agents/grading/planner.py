@@ -9,6 +9,7 @@ from ...rules.match import Reveal
 from ...rules.odds import Floats
 from ...rules.position import A, Position
 from ...solver.mixes import Mixes, plan_mixes
+from ...solver.progress import Progress, split
 from ...solver.stage import best_plan, meeting_odds
 from ..player import Player
 from ..view import View, Views
@@ -23,11 +24,11 @@ _ROUNDING = 1e-9
 class Planner(Shadow):
     """A shadow that values what follows a round by the best reply to a `machine` that mimics its target."""
 
-    def __init__(self, target: Player, machine: Machine) -> None:
+    def __init__(self, target: Player, machine: Machine, progress: Progress | None = None) -> None:
         super().__init__(target)
         self.name = f"planner against {target.name}"
         self._machine = machine
-        self._reply = BestReply(machine)
+        self._reply = BestReply(machine, progress)
         self._stage_games = self._reply.method.payoffs(self._reply.values)
         self._state = 0
 
@@ -66,14 +67,15 @@ class Planner(Shadow):
         return twin
 
 
-def find_planner(target: Player, most_calls: int) -> Planner | None:
+def find_planner(target: Player, most_calls: int, progress: Progress | None = None) -> Planner | None:
     """A planner against `target`, found with about `most_calls` calls to copies of it.
 
     It is None if the duel is too large, or the agent fails on a made-up history or position. Such a failure
     need not be a fault, since those may never arise. A real fault shows in the rolled duels.
     """
+    probing, replying = split(progress, [1, 1])
     try:
-        machine = find_machine(target, most_calls)
-        return Planner(target, machine) if machine else None
+        machine = find_machine(target, most_calls, probing)
+        return Planner(target, machine, replying) if machine else None
     except InputError:
         return None

@@ -23,6 +23,7 @@ WORK = {
     "arena": lambda duel, report: hold_tournament(duel, ["noble", "reader"], duels=4, progress=report),
     "exact grade": lambda duel, report: touche.grade("noble", duel, progress=report),
     "rolled grade": lambda duel, report: touche.grade("reader", duel, duels=8, progress=report),
+    "leaks": lambda duel, report: touche.grade("noble", duel).leaks(progress=report),
     "suite": lambda duel, report: take_suite("random", cases("flurry")[:2], progress=report),
 }
 

@@ -67,12 +67,16 @@ def grade(
         raise InputError(f"{policy}: --policy and --reply both name it. Give two files.")
     # Whatever a user's agent prints must not spoil the report.
     with redirect_stdout(sys.stderr), progress_shown("Grading") as progress:
-        sizes = [2, bool(against), 3, 2 * bool(against), 4 * bool(policy), 4 * bool(reply)]
-        seating, seating_rival, replying, playing, *writing = split(progress, sizes)
+        # Only an exact grade has leaks to find, so the shares of the later steps wait for the agent.
+        seating, rest = split(progress, [1, 3])
         agent = make_agent(npc, duel, seat, skill=skill, style=style, progress=seating)
+        seating(1, 1)
+        sizes = [bool(against), 1, bool(against), 4 * bool(policy), 4 * bool(reply), 6 * agent.gradable]
+        seating_rival, replying, playing, *writing, reporting = split(rest, sizes)
         if targets:
             agent.require_table()
         rival = make_agent(against, duel, 1 - agent.side, progress=seating_rival) if against else None
+        seating_rival(1, 1)
         result = grading.grade(agent, duel, seat=seat, duels=duels, seed=seed, progress=replying)
         meeting = None
         if rival:
@@ -82,7 +86,11 @@ def grade(
             if path:
                 player.write_policy(path, progress=written)
                 warn(f"Wrote the policy of {player.name} to {path}.")
-        report = grade_json(result, meeting) if as_json else list(grade_lines(result, meeting))
+        report = (
+            grade_json(result, meeting, reporting)
+            if as_json
+            else list(grade_lines(result, meeting, reporting))
+        )
     if isinstance(report, dict):
         print_json(report, duel, seed)
     else:

@@ -14,6 +14,7 @@ from ....rules.odds import Floats
 from ....rules.position import NOBODY, SIDES, A, B, Position
 from ....rules.text import mix_text, percent, points, titled
 from ....solver.dispatch import method_for
+from ....solver.progress import Progress
 from .mixes import by_name, chances_to_draw
 from .positions import situation, span_text
 
@@ -28,7 +29,7 @@ class Meeting(NamedTuple):
     matchup: Matchup
 
 
-def grade_json(grade: Grade, meeting: Meeting | None) -> dict[str, Any]:
+def grade_json(grade: Grade, meeting: Meeting | None, progress: Progress) -> dict[str, Any]:
     """What `touche grade --json` prints."""
     result: dict[str, Any] = {"agent": grade.agent.name, "seat": SIDES[grade.agent.side]}
     result |= {key: getattr(grade, key) for key in ("value", "floor", "exploitability", "exact")}
@@ -38,7 +39,7 @@ def grade_json(grade: Grade, meeting: Meeting | None) -> dict[str, Any]:
             result["assured"] = grade.assured
     else:
         result["reply_opening"] = _opening_json(grade.best_reply)
-        result["leaks"] = [_leak_json(grade, leak) for leak in grade.leaks()]
+        result["leaks"] = [_leak_json(grade, leak) for leak in grade.leaks(progress=progress)]
     if meeting:
         matchup = _as_seen_by(grade.agent, meeting.matchup)
         result["against"] = {
@@ -86,7 +87,7 @@ def _released_position_keys(duel: Duel, position: Position, cells: dict[str, str
     }
 
 
-def grade_lines(grade: Grade, meeting: Meeting | None) -> Iterator[str]:
+def grade_lines(grade: Grade, meeting: Meeting | None, progress: Progress) -> Iterator[str]:
     """What `touche grade` prints, line by line."""
     agent, duel = grade.agent, grade.agent.duel
     yield duel.words.heading()
@@ -99,7 +100,7 @@ def grade_lines(grade: Grade, meeting: Meeting | None) -> Iterator[str]:
         yield f"Floor, against a best reply: {grade.floor:.6f}"
         yield f"Exploitability: {points(grade.exploitability)} points of score"
         yield ""
-        yield from _how_to_beat(grade)
+        yield from _how_to_beat(grade, progress)
     if meeting:
         yield ""
         yield _meeting_text(meeting.rival, _as_seen_by(agent, meeting.matchup))
@@ -130,17 +131,17 @@ def _meeting_text(rival: Player, matchup: Matchup) -> str:
     return f"Against {rival.name} it scores {score}: wins {win}, draws {draw}, losses {loss}."
 
 
-def _how_to_beat(grade: Grade) -> Iterator[str]:
+def _how_to_beat(grade: Grade, progress: Progress) -> Iterator[str]:
     agent, reply, duel = grade.agent, grade.best_reply, grade.agent.duel
     name, rival = duel.names[agent.side], duel.names[reply.side]
     if grade.exploitability < _ROUNDING:
         yield f"There is nothing to exploit: no play of {rival}'s does better than against perfect play."
         return
+    leaks = grade.leaks(progress=progress)
     yield f"How to beat it: {rival} opens with {_opening_text(reply)}."
     if isinstance(reply, BestReply) and reply.flow.endless > _ROUNDING:
         yield f"{percent(reply.flow.endless)} of those duels never end, and count as draws."
 
-    leaks = grade.leaks()
     if leaks:
         yield "It gives most away here, counting how often each position arises:"
     for leak in leaks:
