@@ -68,7 +68,9 @@ class App:
     """A copy of the built `folder`, inside `scratch`."""
 
     def __init__(self, folder: Path, scratch: Path) -> None:
-        self.folder = shutil.copytree(folder, scratch / "Touché app", symlinks=True)
+        self.folder = scratch / "Touché app"
+        # The default way to copy a file calls a function of Windows that Wine 8 lacks.
+        shutil.copytree(folder, self.folder, symlinks=True, copy_function=shutil.copy)
         self.home, self._opened = scratch / "home", scratch / "opened.txt"
         # With no DISPLAY among them, the app opens no terminal on Linux.
         kept = ("SYSTEMROOT", "TEMP", "TMP", "HOME", "USERPROFILE", "LANG", "WINE")
