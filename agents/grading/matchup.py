@@ -11,7 +11,6 @@ from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import located
 from ...rules.match import Match
-from ...rules.odds import Ints
 from ...rules.position import DRAW, NOBODY, A, B, score_for, winner_of
 from ...rules.rolling import random_faces
 from ...sheets.plots import PlotPath, plot_bars
@@ -99,12 +98,16 @@ def meet(
     a: Player, b: Player, duels: int = DUELS, seed: int = 0, progress: Progress | None = None
 ) -> Matchup:
     """The result of two agents' duels: exact if their memories together are small, and otherwise `rolled`."""
-    joint = joint_memory(a.next_memory, b.next_memory) if a.gradable and b.gradable else None
-    return rolled(a, b, duels, seed, progress) if joint is None else _exactly(a, b, *joint, progress)
+    return exactly(a, b, progress) or rolled(a, b, duels, seed, progress)
 
 
-def _exactly(a: Player, b: Player, next_memory: Ints, parts: Ints, progress: Progress | None) -> Matchup:
-    """`parts[joint memory, side]` is the side's own memory."""
+def exactly(a: Player, b: Player, progress: Progress | None = None) -> Matchup | None:
+    """The exact result of two agents' duels, or None if their memories together are too large."""
+    joint_rule = joint_memory(a.next_memory, b.next_memory) if a.gradable and b.gradable else None
+    if joint_rule is None:
+        return None
+    # `parts[joint memory, side]` is the side's own memory.
+    next_memory, parts = joint_rule
     odds = a.duel.odds
     cell, joint, stage = np.indices((odds.life[B], len(parts), odds.stages)).reshape(3, -1)
     # For each state of a row with the joint memory, its place in each agent's own row.

@@ -37,6 +37,10 @@ _ROUNDING = 1e-12
 _NEARLY_BEST = 0.05
 
 
+# A position, the state of the base strategy's memory, and the budget in hand.
+_Moment = tuple[Position, int, float]
+
+
 class _Intent(NamedTuple):
     """What a reader means to do in one round.
 
@@ -80,6 +84,8 @@ class Reader(PlanPlayer):
         """Take these notes in place of its own, and begin a duel."""
         self.notes = notes
         self._forecast = PlayerForecast(self.duel, notes.rounds(self.duel))
+        # Fresh copies share these until they learn something, since they all open a duel alike.
+        self._first_intents: dict[_Moment, _Intent] = {}
         self.new_duel()
 
     @property
@@ -110,7 +116,7 @@ class Reader(PlanPlayer):
         self.budget = self.risk
         self._rounds = 0
         self._quiet_rounds = 0
-        self._intents: dict[tuple[Position, int], _Intent] = {}
+        self._intents: dict[_Moment, _Intent] = {}
 
     def fresh(self) -> Player:
         """A copy with the same notes, which it does not share."""
@@ -141,14 +147,15 @@ class Reader(PlanPlayer):
         self._forecast.learn(seen)
         self._rounds += 1
         self._quiet_rounds = 0 if reveal.dealt or reveal.taken else self._quiet_rounds + 1
-        self._intents.clear()
+        self._intents, self._first_intents = {}, {}
 
     def _intent(self, view: View) -> _Intent:
         # The plan is for the whole round, so any guess and answer are dropped.
-        key = view.position, view.memory
-        if key not in self._intents:
-            self._intents[key] = self._decide(self._standpoints.at(*key))
-        return self._intents[key]
+        key = view.position, view.memory, self.budget
+        intents = self._intents if self._rounds else self._first_intents
+        if key not in intents:
+            intents[key] = self._decide(self._standpoints.at(view.position, view.memory))
+        return intents[key]
 
     def _decide(self, here: Standpoint) -> _Intent:
         # A guesser's plan for the other answer is never shown, so no gain against it could be counted.

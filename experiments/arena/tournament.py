@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...agents.grading.matchup import meet
+from ...agents.grading.matchup import exactly
 from ...agents.player import Player
 from ...agents.specs import AgentSource, make_agent, read_agent
 from ...agents.user import UserPlayer
@@ -18,7 +18,6 @@ from ...rules.odds import Floats
 from ...rules.position import DRAW, SIDES, A, B
 from ...sheets.plots import PlotPath
 from ...sheets.records import duel_columns
-from ...solver.memory import joint_memory
 from ...solver.progress import Progress, split
 from ...solver.solution import solve
 from . import charts
@@ -327,6 +326,6 @@ def _work(a: Player, b: Player, duels: int) -> int:
 
 
 def _score(a: Player, b: Player, sampler: Sampler, progress: Progress) -> Sampled:
-    if a.gradable and b.gradable and joint_memory(a.next_memory, b.next_memory) is not None:
-        return Sampled(meet(a, b, progress=progress).score, error=0, plain_error=0)
+    if matchup := exactly(a, b, progress):
+        return Sampled(matchup.score, error=0, plain_error=0)
     return sampler.sample(a, b, progress)
