@@ -6,7 +6,6 @@ import re
 from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -23,6 +22,7 @@ from starlette.types import Scope
 from ...games.registry import named_game
 from ...play.service import DuelService
 from ...play.store import ConflictError, MissingError, StoreError
+from ...release import RELEASE
 from ...rules.duel import Duel
 from ...rules.errors import InputError
 from ...rules.text import capital
@@ -89,7 +89,7 @@ def create_app(service: DuelService, access: Access, *, warming: bool = True) ->
         mimetypes.add_type(media_type, suffix)
     app = FastAPIOffline(
         title="Touché",
-        version=version("touche"),
+        version=RELEASE,
         redoc_url=None,
         lifespan=lifespan,
         swagger_ui_parameters={"validatorUrl": None},

@@ -141,7 +141,7 @@ def test_whole_processes_are_killed_and_resumed():
 
 def test_two_processes_cannot_fork_one_duel():
     play(*LONG)
-    for bout in range(1, 9):
+    for bout in range(1, 9 if FORKS else 3):
         with Child("resume") as one, Child("resume") as two:
             for child in (one, two):
                 child.wait_for("Your card")

@@ -16,6 +16,9 @@ from touche.app.web.warming import warm_up
 
 PATIENCE_MS = 30_000
 LAPTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
+# Firefox reports two things that the pages' policies rightly refuse, and that no page asks for: the style
+# "body {}", which Playwright adds for a screenshot, and Firefox's own request for the card's icon.
+NOT_THE_PAGES_OWN = ("sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=", "favicon.ico because it violates")
 
 
 class Server:
@@ -49,7 +52,7 @@ class Screens:
         context = self.browser.new_context(viewport=size, base_url=self.server.url, reduced_motion="reduce")
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", self._logged)
-        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("weberror", self._raised)
         context.on("request", self._requested)
         page = context.new_page()
         page.goto(address)
@@ -61,6 +64,10 @@ class Screens:
     def _logged(self, message):
         if message.type in ("error", "warning") and not any(part in message.text for part in self.expected):
             self.faults.append(message.text)
+
+    def _raised(self, error):
+        if not any(part in str(error.error) for part in NOT_THE_PAGES_OWN):
+            self.faults.append(str(error.error))
 
     def _requested(self, request):
         if not request.url.removeprefix("blob:").startswith(f"{self.server.url}/"):
@@ -93,7 +100,7 @@ def screens(browser, server):
     yield screens
     for context in browser.contexts:
         context.close()
-    assert screens.faults == []
+    assert not screens.faults, screens.faults
 
 
 def expect(within, selector=None):
@@ -106,3 +113,10 @@ def expect(within, selector=None):
 
 def shows(page, selector, text):
     expect(page, selector).to_contain_text(text)
+
+
+def type_in(field, text):
+    """Type over a field's text, and leave it. In Firefox, Playwright's `fill` brings no change event."""
+    field.select_text()
+    field.press_sequentially(text)
+    field.press("Tab")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from screens import PHONE, expect
+from screens import PHONE, expect, type_in
 
 from touche.sheets import load_sheet
 from touche.sheets.user_roster import list_roster
@@ -90,13 +90,11 @@ def test_two_pasted_characters_duel(screens, tmp_path):
     click(gm, "As the player")
 
     life = gm.get_by_role("group", name="The player's character").get_by_label("Hit points for this duel")
-    life.fill("0")
-    life.press("Tab")
+    type_in(life, "0")
     expect(gm, "#life-a-problem").to_contain_text("out of range")
     click(gm, "Run the duel")
     expect(gm, "#start-problem").to_contain_text("Correct the number")
-    life.fill("4")
-    life.press("Tab")
+    type_in(life, "4")
     expect(gm, "#sheet-a").to_contain_text("4 hp")
     expect(gm, "#planning .problem:not(:empty)").to_have_count(0)
     gm.reload()
@@ -146,6 +144,7 @@ def test_the_roster_is_kept_from_a_phone(screens, tmp_path):
     click(gm, "Edit the player's character")
     field(gm, "Disposition").fill("3")
     field(gm, "Name").fill(ODD)
+    expect(gm, "#field-disposition-problem").to_be_empty()  # The buttons move as it goes.
     save(gm, ODD)
     click(gm, "Close")
     expect(gm, "#side-a option:checked").to_have_text(ODD)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from screens import PHONE, expect, shows
+from screens import PHONE, expect, shows, type_in
 
 from touche.rules.text import percent
 from touche.sheets import load_duel
@@ -30,8 +30,7 @@ def pick_game(page, title):
 
 
 def type_rule(page, label, text):
-    page.get_by_label(label).fill(text)
-    page.keyboard.press("Tab")
+    type_in(page.get_by_label(label), text)
 
 
 def test_what_the_form_shows_is_kept_and_played(screens):
@@ -54,7 +53,7 @@ def test_what_the_form_shows_is_kept_and_played(screens):
     shows_plainly(gm, "#found-skill", "At skill")
     shows_plainly(gm, "#found-skill", f"At skill {gm.locator('#skill').input_value()}, Captain wins")
     expect(gm.locator("#odds b").first).to_have_text("60%")
-    gm.get_by_label("Should win").fill("5")
+    type_in(gm.get_by_label("Should win"), "5")
     expect(gm.locator("#found-skill")).to_be_empty()
     click(gm, "Find it")
     shows_plainly(gm, "#found-skill", "5% is out of reach")
@@ -103,8 +102,7 @@ def test_explore_speaks_of_the_chosen_cell_and_hand(screens):
     shows_plainly(gm, "#remarks", "Garth is the heavy favourite")
     gm.locator("#position").get_by_label("Garth's hit points").select_option(label="1")
     shows_plainly(gm, "#remarks", re.compile("^Karto is the"))
-    gm.get_by_label("Player's hit points, up to").fill("25")
-    gm.keyboard.press("Tab")
+    type_in(gm.get_by_label("Player's hit points, up to"), "25")
     shows_plainly(gm, "#readout", "Garth's hit points 25")
 
     pick_game(gm, "Flurry")
