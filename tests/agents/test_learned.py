@@ -273,6 +273,7 @@ def test_saving_again_leaves_one_whole_model(model):
     [("duelist", "taught", 0.002), ("flurry", "taught", 0.008), ("flurry", "reinforced", 0.01)],
 )
 def test_the_recipes_make_a_network_that_beats_random_play(game, recipe, scale, tmp_path):
+    pytest.importorskip("stable_baselines3")
     from touche.experiments.bundling import recipes
 
     getattr(recipes, recipe)(game, scale, lambda done, total: None).save(tmp_path)

@@ -85,6 +85,7 @@ def test_another_file_is_refused(tmp_path, text, cause):
 
 @pytest.mark.slow
 def test_a_measurement_goes_on_from_its_file(tmp_path):
+    pytest.importorskip("stable_baselines3")
     path = tmp_path / "runs.json"
     (first,) = measure(path, ["flurry"], ["plain"], 1, 0.01)
     (second,) = measure(path, ["flurry"], ["plain"], 2, 0.01)
@@ -97,6 +98,7 @@ def test_a_measurement_goes_on_from_its_file(tmp_path):
 
 @pytest.mark.slow
 def test_our_methods_are_not_timed_while_they_are_graded(clock, monkeypatch):
+    pytest.importorskip("stable_baselines3")
     ours = import_module("touche.experiments.baselines.ours")
     grade = ours.Run.measure
 
@@ -117,6 +119,7 @@ def test_our_methods_are_not_timed_while_they_are_graded(clock, monkeypatch):
 
 @pytest.mark.slow
 def test_a_run_that_misses_its_time_is_made_again(monkeypatch):
+    pytest.importorskip("stable_baselines3")
     ours = import_module("touche.experiments.baselines.ours")
     tried = []
 
@@ -132,6 +135,7 @@ def test_a_run_that_misses_its_time_is_made_again(monkeypatch):
 
 @pytest.mark.slow
 def test_plain_ppo_learns_from_whole_rollouts():
+    pytest.importorskip("stable_baselines3")
     plain_ppo = import_module("touche.experiments.baselines.plain_ppo")
     start, *_, last = plain_ppo.learn(protocol.DUELS["flurry"](), 0, 0.01)
     assert last.steps == 2 * 2048
@@ -142,6 +146,7 @@ def test_plain_ppo_learns_from_whole_rollouts():
 def test_nfsp_is_graded_as_openspiel_plays_it():
     pytest.importorskip("pyspiel")
     pytest.importorskip("tree")
+    pytest.importorskip("torch")
     nfsp, openspiel = map(import_module, ("touche.experiments.baselines.nfsp", "touche.envs.openspiel"))
     duel = touche.load_duel("duelist", "knight", "count", hp=(2, 3))
     play = nfsp.SelfPlay(duel, 0)

@@ -63,7 +63,10 @@ def run_line(line, shown):
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "tests" / "data", tmp_path / "tests" / "data")
     monkeypatch.chdir(tmp_path)
-    run_page(page.read_text(encoding="utf-8"))
+    text = page.read_text(encoding="utf-8")
+    if "from touche.training import" in text:
+        pytest.importorskip("stable_baselines3")
+    run_page(text)
 
 
 @pytest.mark.parametrize(

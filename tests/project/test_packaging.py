@@ -20,7 +20,9 @@ from commands import ROOT
 
 NOT_SHIPPED = ("tests", "docs", "desktop")
 
-pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a Git clone")
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("git") and (ROOT / ".git").exists()), reason="needs Git and a clone"
+)
 
 
 def run(*command, cwd, **variables):
