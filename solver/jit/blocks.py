@@ -3,6 +3,8 @@
 A **block** is LANES neighbouring numbers of an array, which a kernel handles as one value.
 """
 
+import math
+
 import numpy as np
 
 from ...rules.odds import Floats
@@ -20,7 +22,7 @@ def padded(width: int) -> int:
 
 def aligned_zeros(*shape: int) -> Floats:
     """Zeros of this shape that start on a line of the processor's cache, so that no vector straddles two."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     spacious = np.zeros(size + _CACHE_LINE // _NUMBER)
     skipped = -spacious.ctypes.data % _CACHE_LINE // _NUMBER
     return spacious[skipped : skipped + size].reshape(shape)
