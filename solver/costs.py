@@ -1,11 +1,12 @@
 """What each choice costs against the other side's equilibrium mix, in every state."""
 
 from functools import cache
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.odds import Floats, Odds
+from ..rules.odds import Floats, Odds, sums_at
 from ..rules.position import NOBODY, A
 from .branches import branch_count, reaching
 from .equilibrium import Equilibrium
@@ -57,7 +58,11 @@ def _scores_against(
         by_theirs = payoffs.matrices(life_a, stage, columns=used).swapaxes(1, 2)
     else:
         by_theirs = payoffs.matrices(life_a, stage, rows=used)
-    by_entry = theirs.chance[:, None] * by_theirs[theirs.states, place]
-    if odds.guesser[stage] != NOBODY:
-        by_entry *= _reaching(branch_count(odds.moves), odds.choices)[theirs.branch]
-    return np.add.reduceat(by_entry, theirs.start[:-1])
+    # [cell, used choice, branch] Its chance.
+    shape = len(by_theirs), len(used), 1 if odds.guesser[stage] == NOBODY else branch_count(odds.moves)
+    places = np.ravel_multi_index((theirs.states, place, theirs.branch), shape)
+    chances = sums_at(places, theirs.chance, prod(shape)).reshape(shape)
+    if odds.guesser[stage] == NOBODY:
+        return (chances.swapaxes(1, 2) @ by_theirs)[:, 0]
+    against_each = chances.reshape(-1, shape[2]) @ _reaching(shape[2], odds.choices)
+    return np.einsum("nuc,nuc->nc", against_each.reshape(by_theirs.shape), by_theirs)

@@ -29,6 +29,7 @@ from .model import Blows, Model, lay_out
 from .payoffs import CompiledPayoffs, dense_table
 from .pipeline import pipelined
 from .reply import Reply
+from .split_reply import reply_on_two_threads
 
 # A duel with more states than this has each row solved in two parts, which two cores can share.
 _WORTH_HALVING = 150_000
@@ -159,6 +160,8 @@ class CompiledMethod(Method):
         return Response(reply.values, partial(_row_of_options, options, guessing))
 
     def reply_values(self, side: int, theirs: Strategy, progress: Progress | None = None) -> Floats:
+        if self.threads > 1 and not self.is_timed and self.odds.life[B] > 1:
+            return reply_on_two_threads(self.each_round, *self.layout, side, theirs, progress)
         reply = self._new_reply(side)
         for life_a in self._lives:
             reply.advance(life_a, theirs(life_a))

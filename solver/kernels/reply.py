@@ -30,7 +30,7 @@ from ..mixes import Mixes
 from ..packing import branch_in, choice_in, option_of, plain_choice, script_against
 from .cell import ROUNDING, Cell, best_option, forget_exits, magnitude_of, new_cell, update_line
 from .chain import LEAVE, REWARD, clear, solve_chain
-from .lookahead import Lookahead, exit_worth, pass_along, store_values
+from .lookahead import Lookahead, exit_worth, first_unknown, pass_along, store_values
 from .model import Blows, Model, line_of, shifted, sign_of
 from .passing import reply_in_passing
 
@@ -60,8 +60,10 @@ class Reply:
         self._options = np.tile(first_legal(odds, side), (odds.life[1], 1))
         self.values = self._lookahead.values
 
-    def advance(self, life_a: int, theirs: Mixes) -> Ints:
+    def advance(self, life_a: int, theirs: Mixes, begun: tuple[Floats, Ints] | None = None) -> Ints:
         """Reply to `theirs`, the other side's row for this life of A.
+
+        `begun` has the values and options of the row's start, if a reply with less life for B has found them.
 
         Returns:
             [life of B - 1, stage] The reply's options. The next call overwrites them.
@@ -69,11 +71,16 @@ class Reply:
         Raises:
             ArithmeticError: If policy iteration does not end.
         """
-        ahead, row = self._lookahead.row(life_a), self.values[life_a]
+        known = None
+        if begun:
+            known, options = begun
+            self._options[: len(options)] = options
+        ahead, row = self._lookahead.row(life_a, known), self.values[life_a]
         theirs = theirs.for_kernel()
         for shift, lives in self._odds.bands(life_a):
             work = self._models[shift], self._blows, self._cell, ahead, row
-            if not _reply_row(*work, self._side, theirs, self._options, lives.start, lives.stop):
+            first = max(lives.start, first_unknown(known))
+            if not _reply_row(*work, self._side, theirs, self._options, first, lives.stop):
                 raise ArithmeticError("the best reply did not converge")
         return self._options
 

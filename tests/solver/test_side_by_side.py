@@ -77,6 +77,22 @@ def test_the_dials_table_is_the_same_on_two_threads_and_its_figure_only_rises(mo
     assert 0.5 < shares[-1] <= 1
 
 
+@pytest.mark.parametrize("rules", [{}, {"wounded": 2}])
+def test_a_best_reply_on_two_threads_is_the_same_and_asks_the_agent_on_this_one(rules, monkeypatch):
+    duel, asked_on = load_duel("duelist", "knight", "count", rules, hp=(9, 30)), set()
+    agent = make_agent("random", duel)
+
+    def row(life_a):
+        asked_on.add(threading.current_thread())
+        return agent.row(life_a)
+
+    alone = method.CompiledMethod(duel.odds).reply_values(0, row)
+    monkeypatch.setattr(method.CompiledMethod, "threads", 2)
+    monkeypatch.delattr(method.CompiledMethod, "_new_reply")
+    assert (method.CompiledMethod(duel.odds).reply_values(0, row) == alone).all()
+    assert asked_on == {threading.current_thread()}
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_settled_duel_needs_no_meeting_and_a_meeting_would_agree(kind, monkeypatch):
     dragon = {"hp": 90, "ac": 30, "bth": 20, "damage": "4d10", "primes": ["str", "dex", "int", "cha"]}
