@@ -82,7 +82,7 @@ def test_a_closed_pipe_is_quiet(line):
 @pytest.mark.parametrize("line", ["--help", "styles --json", "styles berserker", "play flurry --npc random"])
 def test_a_full_standard_output_is_named(line):
     with Path("/dev/full").open("wb") as full, started(*TOUCHE, *line.split(), stdout=full) as running:
-        error = notices(running.communicate()[1].decode())
+        error = notices(running.communicate()[1].decode().replace("\r", ""))
     assert running.returncode == 2
     assert re.fullmatch(r"Error: standard output: cannot be written \(No space left on device\)\..*\n", error)
 
