@@ -1,6 +1,5 @@
 """The `touche` command."""
 
-import gc
 import logging
 import os
 import sys
@@ -10,6 +9,7 @@ import typer
 
 from ...release import RELEASE
 from ...rules.errors import InputError
+from .collector import collect_seldom
 from .command_group import Commands
 from .commands.advise import advise
 from .commands.arena import arena
@@ -36,8 +36,6 @@ from .console import never_lose_ctrl_c, say, survive_any_encoding, warn
 from .output_guard import guarded_output
 from .progress import note_start_of_command
 from .questionnaire import offer_choices
-
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(
     cls=Commands,
@@ -108,8 +106,7 @@ def main() -> None:
     # Our matrices are small, and on a busy machine NumPy's threads spend seconds waiting for each other.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    # The libraries make a million objects that stay, and the collector would walk them again and again.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     survive_any_encoding()
     never_lose_ctrl_c()
     offer_choices()

@@ -8,6 +8,7 @@ from ...rules import fields
 from ...rules.errors import InputError, located
 from ...rules.sheet import MAX_HP
 from ..rule_hints import change_for_hit_points
+from .collector import keep_the_libraries
 
 if TYPE_CHECKING:
     from ...rules.duel import Duel
@@ -92,6 +93,8 @@ def duel_from(
     from ...rules.meters import UnmeteredHitPoints
     from ...sheets import load_duel
 
+    # A command has imported what it needs by now, and the game may be a user's own file.
+    keep_the_libraries()
     try:
         game = find_game(variant)
     except InputError as error:

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 Task = Callable[[int], object]
 
 # How many rows may be under way at once.
-_ROWS_AHEAD = 8
+ROWS_AHEAD = 8
 
 
 def pipelined(tasks: Sequence[Task], rows: range, threads: int) -> Generator[int, None, None]:
@@ -40,7 +40,7 @@ def pipelined(tasks: Sequence[Task], rows: range, threads: int) -> Generator[int
                     latest[place] = executor.submit(_run_after, needs, task, rows[step - place])
             if latest[-1]:
                 finishing.append(latest[-1])
-            if len(finishing) > _ROWS_AHEAD:
+            if len(finishing) > ROWS_AHEAD:
                 yield finishing.popleft().result()
         yield from (each.result() for each in finishing)
     finally:

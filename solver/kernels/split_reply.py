@@ -1,5 +1,6 @@
 """One best reply on two cores. No cell depends on one where B has more life, so a row can be cut in two."""
 
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from ...rules.position import A, B
 from ..mixes import Strategy
 from ..progress import Progress
 from .model import Blows, Model
+from .pipeline import ROWS_AHEAD
 from .reply import Reply
 
 # The first part's share of a row. It is under a half, because its thread also makes the other side's rows.
@@ -25,16 +27,18 @@ def reply_on_two_threads(
     first_cells = max(round(_FIRST_SHARE * odds.life[B]), 1)
     first = Reply(replace(odds, life=(odds.life[A], first_cells)), model, blows, side)
     whole = Reply(odds, model, blows, side)
-    finishing: Future[Ints] | None = None
+    finishing = deque[Future[Ints]]()
     with ThreadPoolExecutor(1) as second_thread:
         for life_a in range(1, odds.life[A] + 1):
             row = theirs(life_a).for_kernel()
             options = first.advance(life_a, row).copy()
-            if finishing:
-                finishing.result()
-            finishing = second_thread.submit(whole.advance, life_a, row, (first.values[life_a], options))
+            finishing.append(
+                second_thread.submit(whole.advance, life_a, row, (first.values[life_a], options))
+            )
+            if len(finishing) > ROWS_AHEAD:
+                finishing.popleft().result()
             if progress:
                 progress(life_a, odds.life[A])
-        if finishing:
-            finishing.result()
+        for each in finishing:
+            each.result()
     return whole.values
