@@ -50,6 +50,8 @@ class Hall:
         self._changes: WeakValueDictionary[int, asyncio.Event] = WeakValueDictionary()
         # The duels that have been read since another process was last seen to write.
         self._read_lately: set[int] = set()
+        # For each duel, the seats that have waited for it since its last action.
+        self._waiting_seats: dict[int, set[str]] = {}
         self._is_closed = False
 
     def close(self) -> None:
@@ -135,16 +137,28 @@ class Hall:
                 read_lately.add(number)
                 if not should_wait(view.version):
                     return view
+            self._waiting_seats.setdefault(number, set()).add(seat)
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(deadline):
                     await changed.wait()
+            ready = live.ready_view(seat)
+            if ready and ready.version != after and number in self._read_lately:
+                return ready
             is_read = False
 
     async def act(self, number: int, action: Callable[[Live], SeatView]) -> SeatView:
         """Do something to a duel, off the event loop, and then wake the views that wait for it."""
         live = await self.live(number)
+        waiting_seats = self._waiting_seats.pop(number, ())
+
+        def act_and_make_views() -> SeatView:
+            # Each visit to another thread costs as much as a view, so one visit serves the whole table.
+            view = action(live)
+            live.make_views(waiting_seats)
+            return view
+
         try:
-            return await run_in_threadpool(action, live)
+            return await run_in_threadpool(act_and_make_views)
         finally:
             # An action may fail after its event is saved.
             self._wake(number)
@@ -152,6 +166,7 @@ class Hall:
     def _let_go(self, number: int) -> Live:
         live = self._live.pop(number)
         self._read_lately.discard(number)
+        self._waiting_seats.pop(number, None)
         for token in live.tokens.values():
             del self._seats[_digest(token)]
         return live

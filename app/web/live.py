@@ -1,7 +1,8 @@
 """One duel in play, with its NPC and its solution ready."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 
 from ...agents.nobles.dial import PASSES_FOR_ONE_SKILL
@@ -103,6 +104,17 @@ class Live:
             # A rematch adds no event to this duel, so it cannot be kept with the view of a version.
             page = self._rematch_page(seat) if view.winner and seat != GM else None
             return view.model_copy(update={"rematch_page": page}) if page else view
+
+    def ready_view(self, seat: str) -> SeatView | None:
+        """A seat's view of an unfinished duel as it was last read, if that is made. It never blocks."""
+        view = self._views.get(seat)
+        return view if view and view.version == self.version and not view.winner else None
+
+    def make_views(self, seats: Iterable[str]) -> None:
+        """Have these seats' views ready. Any error is left for the seat's own request to meet."""
+        with self._lock, suppress(InputError):
+            for seat in seats:
+                self._view(seat)
 
     def play_alone(self) -> str:
         """Make this a duel that is played alone, and give the path of the player's page.
