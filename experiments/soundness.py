@@ -45,6 +45,8 @@ _STALLING_ROUNDS = 1000
 _ROUNDING = 1e-9
 # The plain solver is slow, so it checks only duels with up to so many states.
 _SMALL_STATES = 60
+# The steps that it gets for each cell, before a difference is called a fault.
+_PLAIN_STEPS = 1000
 # Where the positions are listed, so many states of each duel get a second opinion.
 _SAMPLED_STATES = 3
 
@@ -166,7 +168,10 @@ def plain_faults(solution: Solution, _: Random) -> Iterator[str]:
     if not error < GAP:
         # Where a side can stall, the plain solver's own answer moves with its discount.
         if np.abs(solve_plainly(odds, 10 * DISCOUNT) - plain).max() <= GAP:
-            yield f"the plain solver differs by {error:.1e}"
+            # It may only have run out of steps.
+            patient = solve_plainly(odds, steps=_PLAIN_STEPS)
+            if not (error := np.abs(patient - equilibrium_of(solution.duel).values).max()) < GAP:
+                yield f"the plain solver differs by {error:.1e}"
         elif not error < STALLING_GAP:
             yield from _general_faults(solution.duel)
 

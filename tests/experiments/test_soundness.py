@@ -50,6 +50,14 @@ def test_mixes_with_chances_below_rounding_are_proved(record):
     assert list(soundness.proof_faults(solve(read_duel_record(record)), Random(0))) == []
 
 
+@pytest.mark.slow
+def test_a_plain_solver_that_runs_out_of_steps_is_given_more():
+    record = json.loads((ROOT / "tests" / "data" / "slow-plain-duel.json").read_text(encoding="utf-8"))
+    solution = solve(read_duel_record(record))
+    assert abs(soundness.solve_plainly(solution.duel.odds)[-1, 0, -1] - solution.value) > 1e-5
+    assert list(soundness.plain_faults(solution, Random(0))) == []
+
+
 @pytest.mark.parametrize("slip", [1e-7, 1e-12, 1e-17, 1e-22])
 @pytest.mark.parametrize("side", [0, 1])
 def test_the_best_reply_circles_through_phases_to_wait_for_a_slip_however_rare(side, slip):
