@@ -45,8 +45,6 @@ _STALLING_ROUNDS = 1000
 _ROUNDING = 1e-9
 # The plain solver is slow, so it checks only duels with up to so many states.
 _SMALL_STATES = 60
-# The steps that it gets for each cell, before a difference is called a fault.
-_PLAIN_STEPS = 1000
 # Where the positions are listed, so many states of each duel get a second opinion.
 _SAMPLED_STATES = 3
 
@@ -168,20 +166,19 @@ def plain_faults(solution: Solution, _: Random) -> Iterator[str]:
     if not error < GAP:
         # Where a side can stall, the plain solver's own answer moves with its discount.
         if np.abs(solve_plainly(odds, 10 * DISCOUNT) - plain).max() <= GAP:
-            # It may only have run out of steps.
-            patient = solve_plainly(odds, steps=_PLAIN_STEPS)
-            if not (error := np.abs(patient - equilibrium_of(solution.duel).values).max()) < GAP:
+            # It may also rest just past the true value, where a side would stall. So a third solver decides.
+            if any(_general_faults(solution.duel, GAP)):
                 yield f"the plain solver differs by {error:.1e}"
         elif not error < STALLING_GAP:
-            yield from _general_faults(solution.duel)
+            yield from _general_faults(solution.duel, STALLING_GAP)
 
 
-def _general_faults(duel: Duel) -> Iterator[str]:
+def _general_faults(duel: Duel, tolerance: float) -> Iterator[str]:
     """Check that both strategies hold their values against the general method's best replies."""
     found, general = equilibrium_of(duel), method_for(derive_graph_odds(duel).odds)
     for side in (A, B):
         held = general.reply_values(1 - side, lambda life_a, side=side: found.rows[life_a - 1][side])
-        if not (error := np.abs(held - found.values).max()) < STALLING_GAP:
+        if not (error := np.abs(held - found.values).max()) < tolerance:
             yield f"the general method's best reply differs by {error:.1e}"
 
 

@@ -20,10 +20,8 @@ DISCOUNT = 1e-11
 MAX_STEPS = 60
 
 
-def solve_plainly(odds: BlowOdds | TimedOdds, discount: float = DISCOUNT, steps: int = MAX_STEPS) -> Floats:
+def solve_plainly(odds: BlowOdds | TimedOdds, discount: float = DISCOUNT) -> Floats:
     """The value grid of a duel with these `odds`, if each round without a blow is discounted by `discount`.
-
-    A cell is left as it is after so many `steps`, which may be too few where a side is tempted to stall.
 
     Raises:
         ArithmeticError: If HiGHS cannot solve a stage.
@@ -40,7 +38,7 @@ def solve_plainly(odds: BlowOdds | TimedOdds, discount: float = DISCOUNT, steps:
             shift = odds.shift_at(life_a, life_b)
             exits = np.array([stage_matrix(odds, worth, stage, shift) for stage in range(odds.stages)])
             start = values[life_a, :, life_b - 1] if life_b > 1 else np.full(odds.phases, DRAW)
-            values[life_a, :, life_b] = DRAW + _fixed_point(odds, exits, loops[shift], start - DRAW, steps)
+            values[life_a, :, life_b] = DRAW + _fixed_point(odds, exits, loops[shift], start - DRAW)
     return values
 
 
@@ -66,14 +64,14 @@ def _round_by_round(odds: TimedOdds) -> Floats:
     return values
 
 
-def _fixed_point(odds: BlowOdds, exits: Floats, loops: Floats, values: Floats, steps: int) -> Floats:
+def _fixed_point(odds: BlowOdds, exits: Floats, loops: Floats, values: Floats) -> Floats:
     """A cell's values less a draw's, by Newton's method from `values`. A step that does no good is halved.
 
     A stage's payoffs are `exits[stage]`, plus `loops[stage, phase]` times each phase's value.
     """
     in_phase = (odds.phase == np.arange(odds.phases)[:, None]) * odds.chance
     best, least, step = values, np.inf, np.zeros_like(values)
-    for _ in range(steps):
+    for _ in range(MAX_STEPS):
         matrices = exits + np.einsum("sprc,p->src", loops, values)
         meetings = np.array([meeting_odds(*solve_stage(odds, m, stage)) for stage, m in enumerate(matrices)])
         residual = in_phase @ np.einsum("src,src->s", meetings, matrices) - values

@@ -51,7 +51,7 @@ def test_mixes_with_chances_below_rounding_are_proved(record):
 
 
 @pytest.mark.slow
-def test_a_plain_solver_that_runs_out_of_steps_is_given_more():
+def test_the_general_method_decides_where_the_plain_solver_misses_the_value():
     record = json.loads((ROOT / "tests" / "data" / "slow-plain-duel.json").read_text(encoding="utf-8"))
     solution = solve(read_duel_record(record))
     assert abs(soundness.solve_plainly(solution.duel.odds)[-1, 0, -1] - solution.value) > 1e-5
