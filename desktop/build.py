@@ -14,7 +14,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from touche.app.launcher import PHONES_PROGRAM, PROGRAM
+from touche.app.launcher import PHONES_PROGRAM, PROGRAM  # pyright: ignore[reportMissingImports]
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent

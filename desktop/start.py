@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from touche.app.launcher import PHONES_PROGRAM, launch
+from touche.app.launcher import PHONES_PROGRAM, launch  # pyright: ignore[reportMissingImports]
 
 # Linux's terminals, each with what must come before the command that it is to run.
 TERMINALS = {

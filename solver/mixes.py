@@ -88,7 +88,7 @@ class Mixes(NamedTuple):
     def for_kernel(self) -> "Mixes":
         """These mixes with exactly the types that a `steady_kernel` takes on trust. Seldom is it a copy."""
         kinds = np.int32, np.int16, np.float64
-        return Mixes._make(np.require(array, kind, "CAW") for array, kind in zip(self, kinds, strict=True))
+        return Mixes._make(map(np.ascontiguousarray, self, kinds))
 
     @property
     def states(self) -> Ints:

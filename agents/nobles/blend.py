@@ -118,7 +118,7 @@ def _add_tilted(
         # A plan's entries are in the order of their branches, and each branch is scaled by itself.
         branch, first, total = branch_in(plans.code[entry]), end, 0.0
         while entry < last and branch_in(plans.code[entry]) == branch:
-            copy_entry(plans, entry, row, end, tilt[costs[choice_in(plans.code[entry])]])
+            copy_entry(plans, entry, row, end, float(tilt[costs[choice_in(plans.code[entry])]]))
             total += row.chance[end]
             entry += 1
             end += 1
