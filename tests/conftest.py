@@ -10,6 +10,9 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parents[1] / ".pytes
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 
+# Importing and compiling make millions of objects that stay, so frequent collections only cost time.
+gc.set_threshold(100_000)
+
 # Workers take files in this order, and then the rest. Packaging compiles kernels of its own while the next
 # file compiles the shared ones, so that no two workers compile the same. Then come the longest, so that none
 # is left to run alone at the end.

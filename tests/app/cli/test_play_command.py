@@ -99,7 +99,7 @@ def test_the_duelists_arithmetic_adds_up(house):
     for seed in range(4):
         shown = play("duelist", "knight", "count", "--npc", "random", *rules(house), typed=SCRIPTS, seed=seed)
         checks = re.findall(r"d20 (.*) = (-?\d+), needs (.*?)(?: = (\d+))?: (passes|fails)(.*)\.", shown)
-        assert len(checks) == shown.count("d20") > 0
+        assert len(checks) == shown.count("d20 ") > 0
         for terms, total, needs, needed, verdict, natural in checks:
             assert added(terms) == int(total)
             assert added(needs) == int(needed or needs)
