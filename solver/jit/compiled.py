@@ -25,7 +25,8 @@ _OPTIONS: dict[str, Any] = {
 
 def inner(function: Function) -> Function:
     """Let kernels call `function`, which is then compiled with them. Python still calls it uncompiled."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    # Otherwise it would inherit `forceinline` from an inlined caller, which doubles the time to compile.
+    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
