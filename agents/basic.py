@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from ..rules.duel import Duel
-from ..solver.equilibrium import Progress
 from ..solver.mixes import Mixes, even_mixes
+from ..solver.progress import Progress
 from ..solver.solution import equilibrium_of
 from .player import RowPlayer
 

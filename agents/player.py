@@ -20,10 +20,10 @@ from ..rules.match import Reveal
 from ..rules.odds import Bools, Floats, Ints
 from ..rules.position import SIDES, B, Position
 from ..solver.branches import NO_GUESS, branch_count, guess_of, is_yes
-from ..solver.equilibrium import Progress
 from ..solver.memory import MAX_MEMORIES
 from ..solver.mixes import Entry, Mixes
 from ..solver.policy_file import write_policy
+from ..solver.progress import Progress
 from .view import View, Views
 
 # How many states' plans `Player.entries` keeps before it starts afresh.

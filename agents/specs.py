@@ -10,7 +10,7 @@ from ..rules import fields
 from ..rules.duel import Duel
 from ..rules.errors import InputError, located, shown
 from ..rules.position import SIDES, read_side
-from ..solver.equilibrium import Progress
+from ..solver.progress import Progress
 from .basic import Nash, Random
 from .grading.best_reply import BestReply
 from .networks.learned import NETWORK_KEYS, PPO_KEYS, seat_network

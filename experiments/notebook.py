@@ -13,7 +13,7 @@ from ..rules.errors import InputError, located, shown
 from ..sheets.loading import load_duel
 from ..sheets.rules_files import RulesSource
 from ..sheets.sheet_files import SheetSource
-from ..solver.equilibrium import Progress
+from ..solver.progress import Progress
 from .arena.entrants import bundled_agents
 from .arena.suite import DEFAULT_VERSION, SuiteResult, cases, take_suite
 from .arena.tournament import DUELS, Tournament, hold_tournament

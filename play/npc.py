@@ -20,7 +20,7 @@ from ..rules.errors import located
 from ..rules.match import Plan, reveal_of
 from ..rules.position import B, Position
 from ..sheets.style_files import DEFAULT_STYLE, Style, load_style, style_record
-from ..solver.equilibrium import Progress
+from ..solver.progress import Progress
 from .playthrough import Played
 
 # An NPC as a saved duel keeps it: its `agent`, its `options` and, if it reads the player, its `notes`.

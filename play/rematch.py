@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 
 from ..rules.position import read_side
-from ..solver.equilibrium import Progress
+from ..solver.progress import Progress
 from .service import DuelService, Sitting
 from .store import ConflictError
 

@@ -17,7 +17,7 @@ from ..rules.position import SIDES, read_side
 from ..sheets.kept_games import MissingGameError, keep_game
 from ..sheets.records import duel_record, read_duel_record
 from ..sheets.style_files import Style
-from ..solver.equilibrium import Progress
+from ..solver.progress import Progress
 from .events import Event
 from .npc import Npc, Record, shows_tells, style_of
 from .playthrough import Playthrough

@@ -4,10 +4,11 @@ from ..rules.odds import Odds
 from ..rules.odds.blows import BlowOdds
 from ..rules.odds.graph import GraphOdds
 from ..rules.odds.timed import TimedOdds
-from .equilibrium import Equilibrium, Progress
+from .equilibrium import Equilibrium
 from .kernels.method import CompiledMethod
 from .kernels.timed import TimedMethod
 from .method import Method
+from .progress import Progress
 
 
 def method_for(odds: Odds) -> Method:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ..rules.odds import Floats
 from .mixes import Mixes
-from .progress import Progress as Progress
 
 if TYPE_CHECKING:
     from .method import Method, Payoffs

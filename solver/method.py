@@ -12,9 +12,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..rules.odds import Bools, Floats, Ints, Odds
-from .equilibrium import Equilibrium, Progress
+from .equilibrium import Equilibrium
 from .flow import Flow
 from .mixes import Mixes, Strategy
+from .progress import Progress
 
 Some = Ints | Bools | slice
 """Picks some places along an axis."""

@@ -11,9 +11,9 @@ from ..rules.moves import SEPARATOR
 from ..rules.odds import Ints
 from ..rules.position import SIDES, A, B
 from ..sheets.storage.files import written_whole
-from .equilibrium import Progress
 from .mixes import Mixes
 from .packing import code_of
+from .progress import Progress
 
 ANSWERS = ("yes", "no")
 MEMORY_COLUMNS = ("memory", "next_memory")

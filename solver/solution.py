@@ -23,11 +23,12 @@ from ..sheets.records import duel_columns
 from ..sheets.rules_files import RulesSource
 from ..sheets.sheet_files import SheetSource
 from .dispatch import find_equilibrium
-from .equilibrium import Equilibrium, Progress
+from .equilibrium import Equilibrium
 from .flow import Flow
 from .method import Payoffs
 from .mixes import even_mixes
 from .policy_file import write_policy
+from .progress import Progress
 from .stage_game import StageGame
 from .usage import Usage, measure_usage
 

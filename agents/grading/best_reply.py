@@ -3,10 +3,10 @@
 from ...rules.match import Reveal
 from ...rules.position import A
 from ...solver.dispatch import method_for
-from ...solver.equilibrium import Progress
 from ...solver.flow import Flow
 from ...solver.memory import mirrored
 from ...solver.mixes import Mixes
+from ...solver.progress import Progress
 from ..player import Player, RowPlayer
 
 

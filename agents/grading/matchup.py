@@ -15,9 +15,9 @@ from ...rules.position import DRAW, NOBODY, A, B, score_for, winner_of
 from ...rules.rolling import random_faces
 from ...sheets.plots import PlotPath, plot_bars
 from ...solver.dispatch import method_for
-from ...solver.equilibrium import Progress
 from ...solver.memory import joint_memory
 from ...solver.mixes import Mixes
+from ...solver.progress import Progress
 from ..player import Player
 from ..seat import Seat
 

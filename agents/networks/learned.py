@@ -19,7 +19,7 @@ from ...rules.features import StandIn
 from ...rules.match import Reveal
 from ...rules.odds import Floats
 from ...solver.branches import NO_BRANCHES, NO_GUESS, YES_BRANCHES, branch_count, branch_of
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from ..nobles.dialled import at_skill
 from ..nobles.noble import dial_options
 from ..observations import Observer, Singles, columns_of

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from ...rules.errors import InputError
 from ...rules.match import Reveal
 from ...rules.odds import Floats
-from ...solver.equilibrium import Progress
 from ...solver.memory import MAX_MEMORIES
 from ...solver.mixes import Mixes
+from ...solver.progress import Progress
 from ..player import Player
 from ..view import Views
 from .dial import DEFAULT_SKILL, Dial

@@ -10,7 +10,7 @@ from ...rules.errors import InputError, located
 from ...rules.position import A
 from ...sheets.storage.files import writable
 from ...sheets.style_files import DEFAULT_STYLE, load_style
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from ...solver.solution import equilibrium_of
 from ..basic import Nash
 from ..player import Player

@@ -12,7 +12,7 @@ from ...rules.duel import Duel
 from ...rules.errors import located
 from ...rules.position import B
 from ...sheets.style_files import DEFAULT_STYLE, StyleSource, load_style
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from .content import content_of
 from .layout import label_widths, lay_out, move_shares
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ...rules.columns import Column
 from ...rules.duel import Duel
 from ...rules.position import DRAW, SIDES, A, B, Position
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from ...solver.solution import Solution, solve
 from ..remarks import remarks
 from .views import side_name

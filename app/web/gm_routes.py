@@ -21,7 +21,7 @@ from ...sheets.records import sheet_record
 from ...sheets.sheet_files import load_sheet
 from ...sheets.style_files import DEFAULT_STYLE, load_style, styles
 from ...sheets.user_roster import add_to_roster, default_name, list_roster, roster_name
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from ...solver.solution import Solution, solve
 from ..card.page import make_card
 from .access import GM

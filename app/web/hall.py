@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from ...play.service import DuelService
 from ...play.store import StoreError
 from ...rules.position import SIDES
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from .access import Access
 from .live import Live
 from .replies import SeatView

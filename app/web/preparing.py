@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, StrictInt
 from starlette.concurrency import run_in_threadpool
 
 from ...agents.nobles.handicap import find_handicap, read_player
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from ..card.page import make_card
 from ..handicap_text import Answer, handicap_lines
 from .gm_routes import require_gm

@@ -3,7 +3,7 @@
 from starlette.concurrency import run_in_threadpool
 
 from ...play.rematch import SEEDS, check_is_over, rematch_key, saved_rematch, start_rematch
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from .hall import Hall
 from .live import Live, lay_table
 from .views import is_showing

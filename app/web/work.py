@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from ...rules.duel import Duel
 from ...rules.errors import InputError
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from .wording import rule_in_words
 
 # The page takes any duel of so many states, which allows 200 hit points each in a game of three stages.

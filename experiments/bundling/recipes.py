@@ -16,7 +16,7 @@ from ...games.flurry import Flurry
 from ...rules.duel import Duel
 from ...rules.features import mean_damage
 from ...rules.position import A, B
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from ...training.learning.policies import network_of
 from ...training.trainer import train
 from .ordinary import ORDINARY_RANGES, POOL_SIZES, training_pool

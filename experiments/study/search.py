@@ -9,7 +9,7 @@ from ...rules import fields
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located, shown
 from ...rules.position import DRAW
-from ...solver.equilibrium import Progress
+from ...solver.progress import Progress
 from ...solver.solution import Solution, solve
 from .levers import Lever, rule_levers, sheet_levers
 from .measures import USED, Row, measure

@@ -19,7 +19,7 @@ import numpy as np
 
 from ...rules.odds import Floats
 from ...rules.position import DRAW, A, B
-from ..equilibrium import Progress
+from ..progress import Progress
 from .chains import Chain
 from .rare import without_rare
 from .reply import Reply

@@ -10,11 +10,12 @@ from ...rules.odds import Bools, Floats, Ints
 from ...rules.odds.graph import GraphOdds
 from ...rules.position import A, B
 from ..branches import branch_count
-from ..equilibrium import Equilibrium, Progress
+from ..equilibrium import Equilibrium
 from ..flow import Flow
 from ..memory import numbered_with_memory
 from ..method import ALL, Method, Payoffs, Response, Some
 from ..mixes import Mixes, Strategy
+from ..progress import Progress
 from ..room import check_room
 from .iteration import solve_rounds
 from .meeting import flow_of, meet

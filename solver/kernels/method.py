@@ -14,13 +14,14 @@ from ...rules.errors import InputError
 from ...rules.odds import Bools, Floats, Ints, Odds
 from ...rules.odds.blows import BlowOdds
 from ...rules.position import NOBODY, A, B
-from ..equilibrium import Equilibrium, Progress
+from ..equilibrium import Equilibrium
 from ..flow import Flow
 from ..jit import usable_cores
 from ..memory import with_memory
 from ..method import Method, Payoffs, Response
 from ..mixes import Mixes, Strategy, pure_mixes
 from ..packing import MAX_CHOICES, option_parts
+from ..progress import Progress
 from ..room import check_room
 from ..threads import is_in_job
 from .flow import follow

@@ -30,7 +30,7 @@ from ..saved_duel import chosen_duel
 
 if TYPE_CHECKING:
     from ....rules.duel import Duel
-    from ....solver.equilibrium import Progress
+    from ....solver.progress import Progress
 
 Show = Annotated[bool, typer.Option("--show", help="Show the NPC's skill and the odds.")]
 
