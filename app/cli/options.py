@@ -93,7 +93,7 @@ def duel_from(
     from ...rules.meters import UnmeteredHitPoints
     from ...sheets import load_duel
 
-    # A command has imported what it needs by now, and the game may be a user's own file.
+    # This is the last moment before any of the user's code runs, since the game may be their own file.
     keep_the_libraries()
     try:
         game = find_game(variant)
