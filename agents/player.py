@@ -145,8 +145,11 @@ class Player(ABC):
         if self.watches or key not in self._entries:
             if len(self._entries) >= _CACHE_SIZE:
                 self._entries.clear()
-            self._entries[key] = self.plans(Views.of([view])).entries()
+            self._entries[key] = self._plans_at(view).entries()
         return self._entries[key]
+
+    def _plans_at(self, view: View) -> Mixes:
+        return self.plans(Views.of([view]))
 
     def row(self, life_a: int) -> Mixes:
         """Its plans wherever A has this life, in the order of `row_views`."""
@@ -287,3 +290,7 @@ class RowPlayer(PlanPlayer):
             found = self.row(life_a).take(states[places])
             parts.append((places[found.states], found.branch, found.choice, found.chance))
         return Mixes.of(len(views), *(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+    def _plans_at(self, view: View) -> Mixes:
+        life_a, life_b, stage = self.duel.locate(view.position)
+        return self.row(life_a).only(state_in_row(self, life_b, view.memory, stage))

@@ -33,6 +33,7 @@ class EventLog:
         events: All of them, in order.
         standing: The places in `events` of the actions that no undo has taken back.
         just_undone: The action that an undo has taken back, until there is another action.
+        retractions: How many undos and corrections there have been.
         rolls: The faces that have been drawn, by round, side, purpose and `Roll.nth`.
         plans: The plans that have been drawn, by round.
 
@@ -45,6 +46,7 @@ class EventLog:
         self.events: list[Event] = []
         self.standing: list[int] = []
         self.just_undone: Event | None = None
+        self.retractions = 0
         self.rolls: dict[tuple[object, ...], tuple[list[int], ...]] = {}
         self.plans: dict[int, tuple[DrawnPlan, ...]] = {}
         for event in events:
@@ -80,6 +82,7 @@ class EventLog:
             fields.one_of(*ACTIONS)(kind)
             self.standing.append(len(self.events))
             self.just_undone = None
+        self.retractions += kind in ("undo", "correct")
         self.events.append(event)
 
     def _read_plan(self, event: Event) -> Plan:

@@ -119,6 +119,11 @@ class Playthrough:
         return self._log.just_undone
 
     @property
+    def retractions(self) -> int:
+        """How many undos and corrections there have been."""
+        return self._log.retractions
+
+    @property
     def rounds(self) -> list[Played]:
         """The finished rounds."""
         return [entry for entry in self.story if isinstance(entry, Played)]

@@ -109,6 +109,11 @@ class Mixes(NamedTuple):
         """The entries of all the states, in order."""
         return list(map(Entry, self.branch.tolist(), self.choice.tolist(), self.chance.tolist()))
 
+    def only(self, state: int) -> "Mixes":
+        """The mix of one state. It is several times quicker than `take`, and shares its memory."""
+        first, end = self.start[state : state + 2].tolist()
+        return Mixes(np.array([0, end - first], np.int32), self.code[first:end], self.chance[first:end])
+
     def take(self, states: Ints) -> "Mixes":
         """The mixes of these `states`, numbered in the order given."""
         counts = self.start[states + 1] - self.start[states]

@@ -260,8 +260,8 @@ class Solution:
         """As `stage`, for any position where the sides choose, such as a view's."""
         odds = self.duel.odds
         life_a, life_b, stage = self.duel.locate(position)
-        state = np.array([(life_b - 1) * odds.stages + stage])
-        a, b = (mixes.take(state).dense(odds)[0] for mixes in self._equilibrium.rows[life_a - 1])
+        state = (life_b - 1) * odds.stages + stage
+        a, b = (mixes.only(state).dense(odds)[0] for mixes in self._equilibrium.rows[life_a - 1])
         return StageGame(self.duel, position, self._payoffs.at(life_a, life_b, stage), (a, b))
 
     def write_policy(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:

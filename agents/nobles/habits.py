@@ -99,7 +99,7 @@ class Habits:
         # Only the last round counts, so every memory is followed by the same.
         self.next_memory: Ints = np.tile(after_round, (len(numbers), 1, 1, 1, 1))
 
-    @property
+    @cached_property
     def tells(self) -> list[Habit]:
         """The style's habits that have a tell, less any that calls for a move which this duel lacks."""
         habits = zip(self.style.habits, zip(*self.recalls, strict=True), strict=True)

@@ -4,7 +4,7 @@ import base64
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException
+from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 from starlette.concurrency import run_in_threadpool
 
@@ -25,7 +25,7 @@ from ...sheets.sheet_keys import reading_for
 from ...sheets.storage.files import decoded
 from ...sheets.user_roster import remove_from_roster, roster_file
 from .character_form import CharacterForm, describe_character, fault_in
-from .gm_routes import require_gm
+from .gm_token import GM_ONLY
 from .requests import DEFAULT_GAME, DuelRequest, Word
 from .roster import ROSTER_LOCK, RosterListing, roster_listing
 from .routing import REFUSALS, InHall
@@ -37,9 +37,7 @@ _NAMELESS = "Nameless"
 Seed = Annotated[StrictInt, Field(ge=0, le=2**53, description="One seed is one person.")]
 RosterName = Annotated[StrictStr, Field(min_length=1, max_length=255, description="A name in the roster.")]
 
-router = APIRouter(
-    prefix="/api/editor", tags=["game master"], dependencies=[Depends(require_gm)], responses=REFUSALS
-)
+router = APIRouter(prefix="/api/editor", tags=["game master"], dependencies=[GM_ONLY], responses=REFUSALS)
 
 
 class _ForGame(BaseModel):

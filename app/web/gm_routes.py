@@ -6,9 +6,8 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 import segno
-from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from fastapi.responses import HTMLResponse
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from ...agents.nobles.dial import DEFAULT_SKILL, SKILLS
@@ -26,6 +25,7 @@ from ...solver.solution import Solution, solve
 from ..card.page import make_card
 from .access import GM
 from .explore import Cell, ValueMap, cell_of, value_map
+from .gm_token import GM_ONLY
 from .guard import CARD_POLICY
 from .hall import Hall
 from .live import Live, lay_table, split_seating
@@ -48,42 +48,15 @@ from .requests import (
 )
 from .review_view import review_view
 from .roster import ROSTER_LOCK, roster_listing
-from .routing import REFUSALS, After, InHall, Wait
+from .routing import REFUSALS, After, InHall, Wait, hall_of
 from .solo import may_play_alone, solo_page
 from .wording import without_terminal
 from .work import states_of
 
 Number = Annotated[int, Path(ge=1, le=2**62)]
 Address = Annotated[str | None, Query(description="One of the duel's `addresses`; by default, the first.")]
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
-
-def cookie_name(request: Request) -> str:
-    """The game master's cookie. It names the port, since a browser shares cookies among a host's ports."""
-    return f"touche-gm-{request.app.state.hall.access.port}"
-
-
-def is_gm_token(request: Request, token: str | None) -> bool:
-    """Whether `token` is the game master's. The time taken does not tell how nearly it matches."""
-    if token is None:
-        return False
-    return secrets.compare_digest(token.encode(errors="replace"), request.app.state.gm_token.encode())
-
-
-async def require_gm(request: Request, bearer: _Bearer) -> None:
-    """Refuse with 401 anyone who is not the game master.
-
-    While only this computer can reach the server, no token is needed, but a wrong bearer token is refused.
-    """
-    token = bearer.credentials if bearer else request.cookies.get(cookie_name(request))
-    if not is_gm_token(request, token) and (request.app.state.hall.access.is_open or bearer):
-        mend = "Open the link that Touché showed when it started."
-        raise HTTPException(401, f"This is the game master's. {mend}", {"WWW-Authenticate": "Bearer"})
-
-
-router = APIRouter(
-    prefix="/api", tags=["game master"], dependencies=[Depends(require_gm)], responses=REFUSALS
-)
+router = APIRouter(prefix="/api", tags=["game master"], dependencies=[GM_ONLY], responses=REFUSALS)
 
 
 @router.get("/choices")
@@ -221,16 +194,16 @@ async def start_duel(asked: StartRequest, hall: InHall) -> GmView:
         return Live(service, sitting, hall.access, progress)
 
     if key not in hall.seating and (number := await run_in_threadpool(started_earlier)):
-        return await gm_view(number, hall)
+        return await _view_now(number, hall)
     live = await hall.seating.result(key, start, keep=False)
     hall.keep(live)
-    return await gm_view(live.sitting.number, hall)
+    return await _view_now(live.sitting.number, hall)
 
 
 @router.get("/duels/{number}")
-async def gm_view(number: Number, hall: InHall, after: After = None, wait: Wait = 0) -> GmView:
+async def gm_view(number: Number, request: Request, after: After = None, wait: Wait = 0) -> GmView:
     """The duel, with its secrets."""
-    return _as_gm(await hall.view(number, GM, after, wait))
+    return _as_gm(await hall_of(request).view(number, GM, after, wait))
 
 
 @router.delete("/duels/{number}", status_code=204)
@@ -263,7 +236,7 @@ async def play_alone(number: Number, hall: InHall) -> dict[str, str]:
 async def rematch(number: Number, hall: InHall) -> GmView:
     """Start a finished duel again, with every setting kept. Sent again, it starts no second duel."""
     following = await rematch_of(await hall.live(number), hall)
-    return await gm_view(following.sitting.number, hall)
+    return await _view_now(following.sitting.number, hall)
 
 
 @router.get("/duels/{number}/review")
@@ -301,6 +274,10 @@ async def qr_code(number: Number, seat: Side, hall: InHall, address: Address = N
     image = io.BytesIO()
     segno.make_qr(link, error="m").save(image, kind="svg", scale=5, light="#fff")
     return Response(image.getvalue(), media_type="image/svg+xml")
+
+
+async def _view_now(number: int, hall: Hall) -> GmView:
+    return _as_gm(await hall.view(number, GM, None, 0))
 
 
 def _as_gm(view: object) -> GmView:

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -25,6 +26,9 @@ _LOOK_SECONDS = 0.5
 # A duel in play takes about 2.5 MB, and 200 bytes for each of its states, so both numbers are limited.
 MOST_LIVE = 256
 MOST_LIVE_STATES = 64 * MAX_STATES
+# Threads take turns at the interpreter, so more of them only make each move later. These are enough that a
+# move which waits for the disk, or for a slow NPC, does not hold up the other tables.
+_MOVES_AT_ONCE = 3
 
 
 class Hall:
@@ -50,8 +54,7 @@ class Hall:
         self._changes: WeakValueDictionary[int, asyncio.Event] = WeakValueDictionary()
         # The duels that have been read since another process was last seen to write.
         self._read_lately: set[int] = set()
-        # For each duel, the seats that have waited for it since its last action.
-        self._waiting_seats: dict[int, set[str]] = {}
+        self._movers = ThreadPoolExecutor(_MOVES_AT_ONCE, "moves")
         self._is_closed = False
 
     def close(self) -> None:
@@ -137,7 +140,6 @@ class Hall:
                 read_lately.add(number)
                 if not should_wait(view.version):
                     return view
-            self._waiting_seats.setdefault(number, set()).add(seat)
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(deadline):
                     await changed.wait()
@@ -149,16 +151,15 @@ class Hall:
     async def act(self, number: int, action: Callable[[Live], SeatView]) -> SeatView:
         """Do something to a duel, off the event loop, and then wake the views that wait for it."""
         live = await self.live(number)
-        waiting_seats = self._waiting_seats.pop(number, ())
 
         def act_and_make_views() -> SeatView:
             # Each visit to another thread costs as much as a view, so one visit serves the whole table.
             view = action(live)
-            live.make_views(waiting_seats)
+            live.renew_views()
             return view
 
         try:
-            return await run_in_threadpool(act_and_make_views)
+            return await asyncio.get_running_loop().run_in_executor(self._movers, act_and_make_views)
         finally:
             # An action may fail after its event is saved.
             self._wake(number)
@@ -166,7 +167,6 @@ class Hall:
     def _let_go(self, number: int) -> Live:
         live = self._live.pop(number)
         self._read_lately.discard(number)
-        self._waiting_seats.pop(number, None)
         for token in live.tokens.values():
             del self._seats[_digest(token)]
         return live

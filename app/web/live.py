@@ -1,30 +1,25 @@
 """One duel in play, with its NPC and its solution ready."""
 
 import threading
-from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache, partial
 
 from ...agents.nobles.dial import PASSES_FOR_ONE_SKILL
-from ...play.cues import reveal_event, tells_of
-from ...play.npc import shows_tells
+from ...play.cues import reveal_event
 from ...play.orders import read_adjustment, read_answer, read_bonus
-from ...play.playthrough import Played, Playthrough, Ruling
+from ...play.playthrough import Playthrough
 from ...play.rematch import rematch_key
-from ...play.review import chance_at, chance_now
-from ...play.rivals import noticed_by
 from ...play.service import DuelService, Sitting
 from ...play.store import ConflictError, Event, Store
-from ...play.story import Chronicle, Passage, opening
 from ...rules.errors import InputError
-from ...rules.position import SIDES, A, Position, read_side, score_for
+from ...rules.position import SIDES, A, read_side
 from ...solver.progress import Progress, split
 from ...solver.solution import solve
 from .access import GM, Access, new_token
-from .replies import AddressView, GmView, PassageView, SeatView, TellView
+from .replies import SeatView
 from .requests import Answer, Order
 from .solo import is_alone, mark, may_play_alone, seat_page
-from .views import adjustable_name, corrections_of, is_showing, passage_view, public_view, secrets_of, turn_of
+from .viewer import Viewer
+from .views import corrections_of, turn_of
 from .work import check_size
 
 _GONE_ON = "the duel has gone on since you saw it, so nothing was done. Look again."
@@ -69,22 +64,14 @@ class Live:
         self.sitting = sitting
         solving, preparing = split_seating(progress, has_npc=sitting.npc is not None)
         self.solution = solve(duel, progress=solving)
-        self._npc_name = sitting.npc.prepare(preparing).name if sitting.npc else None
+        npc_name = sitting.npc.prepare(preparing).name if sitting.npc else None
         self.tokens = _tokens(service.store, sitting.number, has_npc=sitting.npc is not None)
         self.links = {seat: f"{access.table_url}/play/{token}" for seat, token in self.tokens.items()}
         self.is_alone = is_alone(service.store, sitting.number)
 
         self._service = service
         self._lock = threading.Lock()
-        self._addresses = [
-            AddressView(address=address, adapter=adapter)
-            for address, adapter in access.link_addresses.items()
-        ]
-        self._chance_at: Callable[[Position], float] = cache(partial(chance_at, self.solution))
-        self._opening = opening(sitting)
-        self._chronicle = Chronicle()
-        self._told: list[tuple[Passage, PassageView]] = []
-        self._views: dict[str, SeatView] = {}
+        self._viewer = Viewer(sitting, self.solution, access, self.links, npc_name)
 
     @property
     def version(self) -> int:
@@ -107,13 +94,13 @@ class Live:
 
     def ready_view(self, seat: str) -> SeatView | None:
         """A seat's view of an unfinished duel as it was last read, if that is made. It never blocks."""
-        view = self._views.get(seat)
+        view = self._viewer.latest.get(seat)
         return view if view and view.version == self.version and not view.winner else None
 
-    def make_views(self, seats: Iterable[str]) -> None:
-        """Have these seats' views ready. Any error is left for the seat's own request to meet."""
+    def renew_views(self) -> None:
+        """Have a view ready for each seat that has looked before. Its own request will meet any error."""
         with self._lock, suppress(InputError):
-            for seat in seats:
+            for seat in self._viewer.latest:
                 self._view(seat)
 
     def play_alone(self) -> str:
@@ -130,7 +117,7 @@ class Live:
                 )
             mark(store, number, alone=True)
             self.is_alone = True
-            self._views.clear()
+            self._viewer.latest.clear()
         return seat_page(store, number, SIDES[A])
 
     def answer(self, seat: str, answer: Answer) -> SeatView:
@@ -200,61 +187,7 @@ class Live:
             raise ConflictError(_GONE_ON) from None
 
     def _view(self, seat: str) -> SeatView:
-        if seat not in self._views or self._views[seat].version != self.version:
-            self._views[seat] = self._new_view(seat)
-        return self._views[seat]
-
-    def _new_view(self, seat: str) -> SeatView:
-        sitting, playthrough = self.sitting, self.sitting.playthrough
-        view = public_view(sitting, seat, self._opening, self._story(), is_alone=self.is_alone)
-        if seat == GM or is_showing(playthrough):
-            view.chances = self._chances(playthrough)
-        if seat != GM:
-            return view
-        view.npc = self._npc_name
-        reader = sitting.reader if playthrough.score is not None else None
-        tells = tells_of(sitting)
-        return GmView(
-            **vars(view),
-            number=sitting.number,
-            seed=sitting.seed,
-            secrets=secrets_of(playthrough),
-            tells=[tell.meaning for tell in tells],
-            habits=[TellView(**tell._asdict()) for tell in tells],
-            tells_hold=shows_tells(sitting.setup["npc"]),
-            noticed=noticed_by(reader, sitting.playthrough) if reader else [],
-            links=self.links,
-            addresses=self._addresses,
-            showing=is_showing(playthrough),
-            can_undo=bool(playthrough.actions),
-            can_spare=playthrough.may_spare,
-            adjustable=adjustable_name(sitting.duel),
-            stunt=sitting.duel.stunt,
-            has_card=sitting.style is not None,
-        )
-
-    def _story(self) -> list[PassageView]:
-        """A view of each entry. One is made again only if its passage has been, as after an undo."""
-        duel, story = self.sitting.duel, self.sitting.playthrough.story
-        passages = self._chronicle.passages(self.sitting)
-        for place, (entry, passage) in enumerate(zip(story, passages, strict=True)):
-            if place >= len(self._told) or self._told[place][0] is not passage:
-                self._told[place:] = [(passage, passage_view(duel, entry, passage))]
-        return [view for _, view in self._told[: len(story)]]
-
-    def _chances(self, playthrough: Playthrough) -> list[float]:
-        """A's expected score at the start and after each entry of the story. The last is as it is now."""
-        chances = [self._chance_at(playthrough.duel.start), *map(self._chance_after, playthrough.story)]
-        chances[-1] = chance_now(self.solution, playthrough)
-        return chances
-
-    def _chance_after(self, entry: Played | Ruling) -> float:
-        if isinstance(entry, Played):
-            return self._chance_at(entry.round.after)
-        if entry.kind in ("adjust", "bonus"):
-            return self._chance_at(self.solution.duel.undrawn(entry.after))
-        # A side that yields or is spared has lost, whatever the position.
-        return score_for(1 - entry.side)
+        return self._viewer.view(self.sitting, seat, is_alone=self.is_alone)
 
 
 def _was_given(playthrough: Playthrough, seat: str, answer: Answer) -> bool:

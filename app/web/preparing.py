@@ -4,7 +4,7 @@ import hashlib
 from collections import OrderedDict
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field, StrictInt
 from starlette.concurrency import run_in_threadpool
@@ -13,7 +13,7 @@ from ...agents.nobles.handicap import find_handicap, read_player
 from ...solver.progress import Progress
 from ..card.page import make_card
 from ..handicap_text import Answer, handicap_lines
-from .gm_routes import require_gm
+from .gm_token import GM_ONLY
 from .guard import CARD_POLICY
 from .requests import OddsRequest, Word
 from .routing import REFUSALS, InHall
@@ -22,9 +22,7 @@ from .wording import for_page
 # How many of the latest cards can still be opened.
 _MOST_CARDS = 32
 
-router = APIRouter(
-    prefix="/api", tags=["game master"], dependencies=[Depends(require_gm)], responses=REFUSALS
-)
+router = APIRouter(prefix="/api", tags=["game master"], dependencies=[GM_ONLY], responses=REFUSALS)
 
 
 class SkillRequest(OddsRequest):

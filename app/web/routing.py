@@ -8,8 +8,14 @@ from .hall import LONGEST_WAIT, Hall
 from .replies import Problem, Unfinished
 
 
-async def _hall(request: Request) -> Hall:
+def hall_of(request: Request) -> Hall:
+    """The server's hall. The routes that every move takes call this, since a dependency costs far more."""
     return request.app.state.hall
+
+
+async def _hall(request: Request) -> Hall:
+    # FastAPI would call a plain function in another thread.
+    return hall_of(request)
 
 
 InHall = Annotated[Hall, Depends(_hall)]

@@ -1,7 +1,6 @@
 """Running the application under Uvicorn until Ctrl-C."""
 
 import asyncio
-import gc
 import socket
 import sys
 from collections.abc import Callable
@@ -9,6 +8,11 @@ from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
+
+from .sweeping import Sweeper, make_collections_rare
+
+# Uvicorn ticks ten times a second.
+_TICKS_BETWEEN_LOOKS = 10
 
 
 class Server(uvicorn.Server):
@@ -31,6 +35,7 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._hall, self._on_ready = app.state.hall, on_ready
+        self._sweeper = Sweeper()
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         """Serve on `sockets` until told to stop, with the selector event loop on every system."""
@@ -44,6 +49,12 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         self._on_ready()
 
+    async def on_tick(self, counter: int) -> bool:
+        """Collect garbage if the server is quiet, and tell whether it should stop."""
+        if counter % _TICKS_BETWEEN_LOOKS == 0:
+            self._sweeper.look(self.server_state.total_requests)
+        return await super().on_tick(counter)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Answer the long polls, which would otherwise be cut off with an error, and then stop."""
         self._hall.close()
@@ -54,7 +65,6 @@ def run(app: FastAPI, listener: socket.socket, on_ready: Callable[[], object]) -
     """Serve `app` on `listener` until Ctrl-C, calling `on_ready` once it answers requests."""
     # A move takes the interpreter's lock many times. Behind a solve, each would by default wait for 5 ms.
     sys.setswitchinterval(0.001)
-    # A garbage collection that walked every imported module would stall all the duels.
-    gc.freeze()
+    make_collections_rare()
     with suppress(KeyboardInterrupt):
         Server(app, on_ready).run([listener])

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Path
+from fastapi import APIRouter, HTTPException, Path, Request
 from starlette.concurrency import run_in_threadpool
 
 from ...play.store import ConflictError, FullError, MissingError
@@ -16,7 +16,7 @@ from .rematch import rematch_of
 from .replies import SeatView
 from .requests import Answer
 from .review_view import review_view
-from .routing import REFUSALS, After, InHall, Wait
+from .routing import REFUSALS, After, InHall, Wait, hall_of
 from .work import BusyError
 
 _CANNOT_GO_ON = "The duel cannot go on just now. Tell the game master."
@@ -49,15 +49,17 @@ async def _seated(hall: Hall, token: str) -> AsyncIterator[tuple[int, str]]:
 
 
 @router.get("")
-async def seat_view(token: Token, hall: InHall, after: After = None, wait: Wait = 0) -> SeatView:
+async def seat_view(token: Token, request: Request, after: After = None, wait: Wait = 0) -> SeatView:
     """The duel as this seat may see it."""
+    hall = hall_of(request)
     async with _seated(hall, token) as (number, seat):
         return await hall.view(number, seat, after, wait)
 
 
 @router.post("/answers")
-async def seat_answer(token: Token, answer: Answer, hall: InHall) -> SeatView:
+async def seat_answer(token: Token, answer: Answer, request: Request) -> SeatView:
     """Give this seat's choice, guess or dice."""
+    hall = hall_of(request)
     async with _seated(hall, token) as (number, seat):
         return await hall.act(number, lambda live: live.answer(seat, answer))
 

@@ -29,6 +29,7 @@ from ...rules.text import capital
 from ...solver.jit import is_compiling
 from . import character_routes, gm_routes, preparing, seat_routes
 from .access import GM, Access, new_token
+from .gm_token import cookie_name, is_gm_token
 from .guard import Guard
 from .hall import Hall
 from .replies import Unfinished
@@ -93,14 +94,17 @@ def create_app(service: DuelService, access: Access, *, warming: bool = True) ->
         redoc_url=None,
         lifespan=lifespan,
         swagger_ui_parameters={"validatorUrl": None},
+        # A trace of a request would hold its address, and so a seat's token.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.hall = Hall(service, access)
     app.state.cards = OrderedDict()
     app.state.gm_token = service.store.token(None, GM, new_token())
     app.add_middleware(Guard, access=access)
+    # Routes are tried in order, so those that every move takes come first.
+    app.include_router(seat_routes.router)
     app.include_router(gm_routes.router)
     app.include_router(preparing.router)
-    app.include_router(seat_routes.router)
     app.include_router(character_routes.router)
     app.mount("/static", _Assets(directory=STATIC))
     app.get("/", include_in_schema=False)(_gm_page)
@@ -112,12 +116,12 @@ def create_app(service: DuelService, access: Access, *, warming: bool = True) ->
 
 async def _gm_page(request: Request, token: str | None = None) -> Response:
     """The game master's screen. A token in the address moves to a cookie, so that it is not left in view."""
-    name = gm_routes.cookie_name(request)
-    if token is not None and gm_routes.is_gm_token(request, token):
+    name = cookie_name(request)
+    if token is not None and is_gm_token(request, token):
         response = RedirectResponse("/", 303)
         response.set_cookie(name, token, _COOKIE_SECONDS, httponly=True, samesite="lax")
         return response
-    has_token = gm_routes.is_gm_token(request, request.cookies.get(name))
+    has_token = is_gm_token(request, request.cookies.get(name))
     if request.app.state.hall.access.is_open and not has_token:
         return PlainTextResponse(
             "This is the game master's screen. Open the link that Touché showed when it started.", 401

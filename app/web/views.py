@@ -1,7 +1,6 @@
 """What each seat is told. A player's view is built up from what is public, never cut down from the GM's."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...play.cues import cues_now, revealed_tells
@@ -16,21 +15,16 @@ from ...rules.errors import InputError
 from ...rules.position import NOBODY, SIDES, A, B, read_side, winner_of
 from ...rules.rolling import Rolled
 from ...rules.text import capital
-from ...sheets.records import sheet_record
+from .access import GM
 from .replies import (
     CorrectionView,
     DuelistView,
     Gauge,
-    MoveView,
     NeedView,
-    ParagraphView,
     PassageView,
     SeatView,
-    SlotView,
-    TableView,
-    WordsView,
 )
-from .wording import heading_of, notes_on_moves
+from .unchanging import Unchanging
 
 
 class _Dice(NamedTuple):
@@ -41,13 +35,6 @@ class _Dice(NamedTuple):
     handfuls: list[list[int]]
 
 
-class _Unchanging(NamedTuple):
-    """The fields of a view, and of each of its duelists, that are the same all through a duel."""
-
-    view: dict[str, Any]
-    duelists: list[dict[str, Any]]
-
-
 def side_name(side: int) -> str:
     """A side as the API names it: a, b or none."""
     return "none" if side == NOBODY else SIDES[side]
@@ -55,8 +42,7 @@ def side_name(side: int) -> str:
 
 def turn_of(playthrough: Playthrough, need: Need) -> str:
     """A name for one need that is never used again: after an undo, the same question has another."""
-    undos = sum(event["kind"] in ("undo", "correct") for event in playthrough.events)
-    return f"{playthrough.round}-{undos}-{_need_name(need)}"
+    return f"{playthrough.round}-{playthrough.retractions}-{_need_name(need)}"
 
 
 def _need_name(need: Need) -> str:
@@ -104,30 +90,23 @@ def passage_view(duel: Duel, entry: Played | Ruling, passage: Passage) -> Passag
     )
 
 
-def public_view(
-    sitting: Sitting, seat: str, opening: list[str], story: list[PassageView], *, is_alone: bool = False
-) -> SeatView:
-    """What a seat may see of a duel.
+def public_view(sitting: Sitting, unchanging: Unchanging, story: list[PassageView]) -> SeatView:
+    """What anyone may see of a duel. It has no seat, so it is asked for nothing and has chosen nothing.
 
     Args:
         sitting: The duel as it stands.
-        seat: "a", "b" or "gm". The game master is given both sides' needs, but no secret yet.
-        opening: The paragraphs of the challenge.
+        unchanging: What `unchanging_of` gave for it.
         story: A `passage_view` of each entry of the duel's story.
-        is_alone: Whether the player has no game master, and so is also asked for the NPC's real dice.
     """
     duel, playthrough = sitting.duel, sitting.playthrough
-    side = read_side(seat) if seat in SIDES else None
     is_over = playthrough.score is not None
     now = Passage("", [], [], []) if is_over else present(playthrough)
     opening_rolls = playthrough.so_far.rolls if playthrough.so_far else ()
     dice = _shown_dice(opening_rolls) if opening_rolls and not is_over else _Dice([], [], [])
-    unchanging = _unchanging(duel)
     return SeatView(
         **unchanging.view,
         version=len(playthrough.events),
-        seat=seat,
-        alone=is_alone,
+        seat="",
         duelists=[_duelist(playthrough, each, unchanging.duelists[each]) for each in (A, B)],
         title=now.title,
         tally=duel.words.tally(playthrough.settled),
@@ -139,20 +118,36 @@ def public_view(
         revealed=revealed_tells(sitting),
         result=result_so_far(duel, playthrough.so_far),
         typed=typed_lines(playthrough),
-        corrections=corrections_of(playthrough, "gm" if is_alone else seat),
+        corrections=[],
         notice=taken_back(playthrough) or (story[-1].title if _has_just_ruled(playthrough) else ""),
-        chosen=duel.choices[playthrough.chosen[side]] if side in playthrough.chosen else None,
-        needs=[
-            _need(playthrough, need, own=side == need.side)
-            for need in playthrough.needs
-            if is_alone or side in (None, need.side)
-        ],
+        chosen=None,
+        needs=[],
         waiting_for=[SIDES[need.side] for need in playthrough.needs],
-        opening=opening,
         story=story,
         winner=_winner(playthrough.score),
         closing=closing(playthrough) if is_over else [],
     )
+
+
+def seat_view(public: SeatView, playthrough: Playthrough, seat: str, *, is_alone: bool) -> SeatView:
+    """A public view, with what is one seat's own.
+
+    Args:
+        public: The duel's `public_view`.
+        playthrough: The duel.
+        seat: "a", "b" or "gm". The game master is given both sides' needs, but no secret yet.
+        is_alone: Whether the player has no game master, and so is also asked for the NPC's real dice.
+    """
+    side = read_side(seat) if seat in SIDES else None
+    needs = [need for need in playthrough.needs if is_alone or side in (None, need.side)]
+    own = {
+        "seat": seat,
+        "alone": is_alone,
+        "corrections": corrections_of(playthrough, GM if is_alone else seat),
+        "chosen": playthrough.duel.choices[playthrough.chosen[side]] if side in playthrough.chosen else None,
+        "needs": [_need(playthrough, need, own=side == need.side) for need in needs],
+    }
+    return public.model_copy(update=own)
 
 
 def secrets_of(playthrough: Playthrough) -> list[str | None]:
@@ -167,70 +162,6 @@ def secrets_of(playthrough: Playthrough) -> list[str | None]:
         yes, no = duel.choices[plan.yes], duel.choices[plan.no]
         secrets[B] = f"will ask about {duel.guesses[plan.guess]}: {yes} if yes, {no} if no"
     return secrets
-
-
-@lru_cache(maxsize=256)
-def _unchanging(duel: Duel) -> _Unchanging:
-    words, meter, slots = duel.words, duel.meter, _slots(duel)
-    view = {
-        "heading": heading_of(duel),
-        "variant": duel.variant,
-        "unit": meter.unit,
-        "moves": slots[0].moves,
-        "slots": slots,
-        "choices": list(duel.choices),
-        "words": WordsView(
-            opening=words.opening,
-            beats=words.beats,
-            commit=words.commit,
-            value=words.value,
-            scoring=words.scoring,
-        ),
-        "move_table": _move_table(duel, slots),
-        "move_notes": notes_on_moves(duel),
-        "rule_summary": [ParagraphView(**paragraph._asdict()) for paragraph in duel.guide.primer()],
-    }
-    duelists = [
-        {
-            "name": duel.names[side],
-            "full": meter.full[side],
-            "out_at": meter.out_at[side],
-            "sheet": sheet_record(duel.sheets[side]),
-            "figures": words.figures(side),
-            "details": words.details(side),
-        }
-        for side in (A, B)
-    ]
-    return _Unchanging(view, duelists)
-
-
-def _move_table(duel: Duel, slots: list[SlotView]) -> TableView:
-    """The game's own table. If it has none, the page still shows what beats what, once the hand is gone."""
-    if table := duel.guide.move_table(duel.names):
-        return TableView(**table._asdict())
-    moves = {move.name: move for slot in slots for move in slot.moves}.values()
-    rows = []
-    for move in moves:
-        beaten = ", ".join(map(capital, move.beats))
-        beaters = ", ".join(capital(other.name) for other in moves if move.name in other.beats)
-        rows.append([capital(move.name), beaten, beaters, move.about])
-    header = [capital(duel.words.move), capital(duel.words.beats), "Loses to", "Notes"]
-    return TableView(header=header, rows=rows)
-
-
-def _slots(duel: Duel) -> list[SlotView]:
-    # The moves that one beats are listed in the order of the hands, whatever order the game gave them in.
-    every_name = dict.fromkeys(name for slot in duel.slots for name in slot.names)
-    return [
-        SlotView(
-            title=slot.title,
-            moves=[
-                MoveView(name=move.name, beats=[n for n in every_name if n in move.beats], about=move.about)
-                for move in slot.moves
-            ],
-        )
-        for slot in duel.slots
-    ]
 
 
 def _has_just_ruled(playthrough: Playthrough) -> bool:

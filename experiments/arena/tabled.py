@@ -2,10 +2,9 @@
 
 from functools import cache
 
-from ...agents.player import Player, RowPlayer, state_in_row
+from ...agents.player import Player, RowPlayer
 from ...agents.user import UserPlayer
-from ...agents.view import View
-from ...solver.mixes import Entry, Mixes
+from ...solver.mixes import Mixes
 
 # A tournament keeps the rows of so many states in all. Each takes a few hundred bytes.
 _MOST_STATES = 500_000
@@ -22,17 +21,6 @@ class Tabled(RowPlayer):
 
     def row(self, life_a: int) -> Mixes:
         return self._row(life_a)
-
-    def entries(self, view: View) -> list[Entry]:
-        key = view.position, view.memory
-        if key not in self._entries:
-            life_a, life_b, stage = self.duel.locate(view.position)
-            state = state_in_row(self, life_b, view.memory, stage)
-            row = self.row(life_a)
-            # For one state, a slice is several times quicker than `take`.
-            span = slice(row.start[state], row.start[state + 1])
-            self._entries[key] = row._replace(code=row.code[span], chance=row.chance[span]).entries()
-        return self._entries[key]
 
 
 def tabled(player: Player, players: int) -> Player:

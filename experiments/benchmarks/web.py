@@ -1,5 +1,6 @@
 """Many duels at once on a real server, over loopback. It has no peer, so each ratio is to a limit."""
 
+import gc
 import json
 import math
 import os
@@ -19,6 +20,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import psutil
+
 from ...sheets.storage.home import cache_folder
 from .measure import Row, Settings
 
@@ -34,6 +37,9 @@ PAUSE = 2.0
 _WAIT_SECONDS = 25
 # A duel has two connections, and the rest is room to spare.
 _FILES_PER_DUEL = 5
+# A server is idle once it has used no more than this share of a core for this long.
+_IDLE_PERCENT = 10
+_LOOK_SECONDS = 0.3
 # No duel can end within MOVES, so that all are in play throughout.
 _SHEET = {"hp": 41, "ac": 14, "bth": 4, "damage": "1"}
 _GAMES = ({"b": _SHEET | {"name": "Noble"}}, {"variant": "flurry", "rules": {"bouts": 41}})
@@ -123,9 +129,28 @@ def _server(home: str) -> Iterator[int]:
             found = process.stdout and re.search(rb"127\.0\.0\.1:(\d+)", process.stdout.readline())
             if not found:
                 raise RuntimeError("touche serve did not start")
+            _wait_until_idle(psutil.Process(process.pid))
             yield int(found[1])
         finally:
             process.kill()
+
+
+def _wait_until_idle(server: psutil.Process) -> None:
+    """Wait for a new server to finish compiling in the background, which would take half of its time."""
+    # In a virtual environment on Windows, the process that was started only launches the server.
+    processes = [server, *server.children()]
+    while any(each.cpu_percent(_LOOK_SECONDS) > _IDLE_PERCENT for each in processes):
+        pass
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Stop the clients' own garbage collections, which would count as the server's delay."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _ask(connection: HTTPConnection, path: str, body: object = None) -> dict[str, Any]:
@@ -195,7 +220,7 @@ def _trial(port: int, database: Path, duels: int, moves: int, pause: float) -> _
                     return
             log.versions.append(view["version"])
 
-    with ThreadPoolExecutor(2 * duels) as pool:
+    with _without_collections(), ThreadPoolExecutor(2 * duels) as pool:
         start = time.perf_counter()
         players = [pool.submit(play, *each) for each in zip(views, told, strict=True)]
         watchers = [pool.submit(watch, *each) for each in zip(views, told, players, strict=True)]

@@ -264,7 +264,7 @@ def test_a_large_solve_is_refused(client):
 
 def test_an_unexpected_fault_is_logged_and_told_plainly(client, monkeypatch, caplog):
     view = start(client)
-    monkeypatch.setattr("touche.app.web.live.public_view", lambda *_, **_options: {}["the cause"])
+    monkeypatch.setattr("touche.app.web.viewer.seat_view", lambda *_, **_options: {}["the cause"])
     with caplog.at_level(logging.ERROR):
         response = client.get(seat(view))
     assert refusal(response, 500) == "Something went wrong. The game master's terminal says what."
