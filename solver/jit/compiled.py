@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
 
 from .kernel_cache import KernelCache
+from .parts import register_part
 from .steady import SteadyCaller
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -26,12 +26,14 @@ _OPTIONS: dict[str, Any] = {
 def inner(function: Function) -> Function:
     """Let kernels call `function`, which is then compiled with them. Python still calls it uncompiled."""
     # Otherwise it would inherit `forceinline` from an inlined caller, which doubles the time to compile.
-    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
+    register_part(function, _OPTIONS | {"forceinline": False})
+    return function
 
 
 def inlined(function: Function) -> Function:
     """Like `inner`, but the body is copied into each caller. This is for small functions in hot loops."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    register_part(function, _OPTIONS | {"forceinline": True})
+    return function
 
 
 def kernel(function: Function) -> Function:
