@@ -149,7 +149,7 @@ def proof_faults(solution: Solution, _: Random) -> Iterator[str]:
         worst = solution.from_position(solution.duel.position(life_a, life_b, stage))
         if not (worst.length > _STALLING_ROUNDS and gaps.max() < STALLING_GAP):
             yield f"a gap of {gaps.max():.1e} at lives {life_a} and {life_b}"
-    outside = np.abs(np.clip(found.values, found.lowest, found.highest) - found.values)
+    outside = np.maximum(found.lowest - found.values, found.values - found.highest)
     if not outside.max() < _ROUNDING:
         yield "a value is outside its proof"
     played = found.method.follow(lambda life_a: found.rows[life_a - 1]).score

@@ -52,8 +52,9 @@ class Cell(NamedTuple):
     worth: Floats
     """[outcome] A's centred score after it. For the loops, these are the cell's own values."""
     fine: Floats
-    """[phase + 1] While `reply` works finely, what rounding took from each value. The last place is then
-    what a loop is charged. At other times they are 0, and infinity."""
+    """[phase] While `reply` works finely, what rounding took from each value. At other times it is 0."""
+    loop_charge: Floats
+    """[1] While `reply` works finely, what a change of phase is charged. At other times it is infinity."""
     exit_value: Floats
     """[line, the other side's choice] The sum over the exits of chance times worth; see `update_line`."""
     version: Ints
@@ -77,7 +78,8 @@ def new_cell(model: Model, blows: Blows) -> Cell:
     width = model.barred.shape[1]
     return Cell(
         worth=np.zeros(len(blows.blow)),
-        fine=np.append(np.zeros(model.phases), np.inf),
+        fine=np.zeros(model.phases),
+        loop_charge=np.full(1, np.inf),
         exit_value=aligned_zeros(len(model.lines), width),
         version=np.zeros(len(model.lines) + 1, dtype=np.int64),
         gain=aligned_zeros(2 * model.moves, width),
@@ -187,7 +189,7 @@ def _gains_against(
         onward = model.way_to[way]
         if onward == phase:
             continue
-        step = cell.can_stall[onward] - 1.0 if stalling else _step(model, cell, phase, onward, sign, slack)
+        step = cell.can_stall[onward] - 1.0 if stalling else _step(cell, phase, onward, sign, slack)
         if step != 0:
             chance = model.way_chance[way]
             for block in range(0, width, LANES):
@@ -195,9 +197,9 @@ def _gains_against(
 
 
 @inlined
-def _step(model: Model, cell: Cell, phase: int, onward: int, sign: float, slack: float) -> float:
+def _step(cell: Cell, phase: int, onward: int, sign: float, slack: float) -> float:
     """A side's gain from a loop to another phase, less what is charged for rounding."""
-    step, loop_charge = sign * difference(cell.worth[onward], cell.worth[phase]), cell.fine[model.phases]
+    step, loop_charge = sign * difference(cell.worth[onward], cell.worth[phase]), cell.loop_charge[0]
     if loop_charge >= slack:
         return step - slack
     return step + sign * difference(cell.fine[onward], cell.fine[phase]) - ROUNDING * abs(step) - loop_charge

@@ -42,7 +42,8 @@ TRIALS = (SHADED, NEWTON, 0.5, 0.0, 1.0, 0.1, 0.9)
 _SHADE = 0.25
 # A side that would welcome a draw must drop its rare choices, or the other would wait for them. So each new
 # mix is tried without the chances up to each of these.
-CUTS = (0.0, 1e-10, 1e-7, 1e-5, 1e-3, 3e-2)
+# The first is always made: with rarer slips, a mix could be kept just because the best reply misses them.
+CUTS = (1e-18, 1e-10, 1e-7, 1e-5, 1e-3, 3e-2)
 
 # A trial that leaves more than this share of the gap is followed by another kind of trial.
 _SLOW = 0.6

@@ -37,6 +37,8 @@ from .passing import reply_in_passing
 MAX_STEPS = 1000
 # A chance below this is a rare slip, and values that differ by less than this share of the stake are close.
 _RARE = 1e-4
+# Nobody can wait long in a phase where a blow is risked this often.
+_COMMON = 1e-2
 # After so many steps, rounding alone may be making two options take turns.
 _USUAL_STEPS = 20
 
@@ -151,7 +153,7 @@ def policy_iteration(
             _forget_refinement(cell)
         if improved or stall(model, cell, side, theirs, first_state, options, draw_worth, slack):
             continue
-        if is_fine or not _may_circle(model, cell, theirs, first_state, stake):
+        if is_fine or not _may_circle(model, cell, side, theirs, first_state, stake):
             reply_in_passing(model, cell, side, theirs, first_state, options)
             return True
         is_fine = True
@@ -188,20 +190,34 @@ def _improve(
 
 
 @inlined
-def _may_circle(model: Model, cell: Cell, theirs: Mixes, first_state: int, stake: float) -> bool:
-    """Whether it might pay to circle through several phases. That needs close values, and a rare slip."""
+def _may_circle(model: Model, cell: Cell, side: int, theirs: Mixes, first_state: int, stake: float) -> bool:
+    """Whether it might pay to circle through several phases.
+
+    That needs a rare slip to wait for, and two phases with close values in which play may long go on.
+    """
+    for phase in range(model.phases):
+        cell.can_stall[phase] = model.is_looped_to[phase]
     has_slip = False
     for stage in range(len(model.stages)):
-        if model.is_looped_to[model.stages[stage].phase]:
-            for entry in range(theirs.start[first_state + stage], theirs.start[first_state + stage + 1]):
-                has_slip |= theirs.chance[entry] < _RARE
+        at, state = model.stages[stage], first_state + stage
+        if not model.is_looped_to[at.phase]:
+            continue
+        # This is at most the chance of a script that risks a blow whatever it meets. A guesser's entries
+        # are for both answers, so it is lower than need be.
+        forcing = 1.0
+        for entry in range(theirs.start[state], theirs.start[state + 1]):
+            has_slip |= theirs.chance[entry] < _RARE
+            if not model.lines[line_of(model, stage, 1 - side, choice_in(theirs.code[entry])), 0].forcing:
+                forcing -= theirs.chance[entry]
+        if at.chance * forcing > _COMMON:
+            cell.can_stall[at.phase] = False
     if not has_slip:
         return False
     close = _RARE * magnitude_of(cell, stake)
     for phase in range(model.phases):
         for other in range(phase):
-            both_recur = model.is_looped_to[phase] and model.is_looped_to[other]
-            if both_recur and abs(cell.worth[phase] - cell.worth[other]) < close:
+            both_last = cell.can_stall[phase] and cell.can_stall[other]
+            if both_last and abs(cell.worth[phase] - cell.worth[other]) < close:
                 return True
     return False
 
@@ -218,14 +234,14 @@ def _refine(
         for onward in range(model.phases):
             chain[model.phases + REWARD] += chain[onward] * difference(cell.worth[onward], here)
     solve_chain(cell.chain, cell.fine, 0.0)
-    cell.fine[model.phases] = ROUNDING * slack
+    cell.loop_charge[0] = ROUNDING * slack
 
 
 @inlined
 def _forget_refinement(cell: Cell) -> None:
-    for phase in range(len(cell.can_stall)):
+    for phase in range(len(cell.fine)):
         cell.fine[phase] = 0.0
-    cell.fine[len(cell.can_stall)] = np.inf
+    cell.loop_charge[0] = np.inf
 
 
 @inner

@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from random import Random
 
+import decimal_reply
 import numpy as np
 import pytest
 import typer
@@ -21,6 +22,8 @@ SMALL_STEP_DUELS = ROOT / "tests" / "data" / "small-newton-step-duels.json"
 SLOW_CYCLE_DUELS = ROOT / "tests" / "data" / "slow-cycle-duels.json"
 # In these, a side waits through several phases for a slip that is rarer than rounding.
 RARE_SLIP_DUELS = ROOT / "tests" / "data" / "rare-slip-duels.json"
+# In this one, a mix can hide a slip of 1e-22 behind one of 1e-15, and that behind one of 1e-8.
+NESTED_SLIPS_DUEL = ROOT / "tests" / "data" / "nested-slips-duel.json"
 
 
 @pytest.mark.slow
@@ -72,11 +75,22 @@ def test_the_best_reply_circles_through_phases_to_wait_for_a_slip_however_rare(s
     assert values[1, :, 1] == pytest.approx([side] * odds.phases, abs=1e-6)
 
 
+@pytest.mark.parametrize("armour", [22, 23, 24, 25])
+def test_the_proof_agrees_with_a_best_reply_in_long_decimals(armour):
+    duel = read_duel_record(json.loads(NESTED_SLIPS_DUEL.read_text(encoding="utf-8")))
+    duel = duel.with_stats(0, ac=armour).with_stats(1, hp=2)
+    found = solutions.equilibrium_of(duel)
+    for side, proved in enumerate((found.highest, found.lowest)):
+        exact = decimal_reply.reply_values(duel.odds, side, found.rows)
+        assert proved[1:, :, 1:] == pytest.approx(exact[1:, :, 1:], abs=1e-11)
+
+
 @pytest.mark.parametrize(
     ("grid", "check", "fault"),
     [
         ("highest", soundness.proof_faults, "a gap of 1.0e-03"),
         ("values", soundness.proof_faults, "a value is outside its proof"),
+        ("lowest", soundness.proof_faults, "a value is outside its proof"),
         ("values", soundness.plain_faults, "the plain solver differs by 1.0e-03"),
     ],
 )
