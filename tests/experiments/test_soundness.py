@@ -97,8 +97,9 @@ def test_the_proof_agrees_with_a_best_reply_in_long_decimals(armour):
 def test_a_wrong_answer_is_a_fault(grid, check, fault, monkeypatch):
     duel = duelist("knight", "count", (1, 1))
     right = solutions.equilibrium_of(duel)
-    wrong = replace(right, **{grid: getattr(right, grid) + 1e-3})
-    monkeypatch.setitem(solutions._IN_USE, duel, wrong)
+    shifted = getattr(right, grid).copy()
+    shifted[1:, :, 1:] += 1e-3
+    monkeypatch.setitem(solutions._IN_USE, duel, replace(right, **{grid: shifted}))
     assert any(fault in found for found in check(solve(duel), Random(0)))
 
 

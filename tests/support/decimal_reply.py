@@ -18,7 +18,7 @@ decimals = np.vectorize(Decimal, otypes=[object])
 
 
 def reply_values(odds, side, rows):
-    """The value grid when `side` replies best to the other's mixes in `rows`. Each phase must be one stage."""
+    """The value grid when `side` replies best to the other's `rows`. Each phase must be one stage."""
     assert odds.stages == odds.phases
     values = np.zeros((odds.life[0] + 1, odds.phases, odds.life[1] + 1))
     with localcontext(prec=150):
@@ -32,7 +32,7 @@ def reply_values(odds, side, rows):
 
 
 def _tables(odds, values, life_a, life_b):
-    """[stage, A's choice, B's, column] The chance of a loop to each phase, of an exit, and the exits' score."""
+    """[stage, A's choice, B's, column] The chance of each loop, that of an exit, and the exits' score."""
     exits = outcome_worth(odds, values, life_a, life_b)
     loops = []
     for phase in range(odds.phases):
