@@ -40,7 +40,10 @@ class _Whole:
 
 
 def split(progress: Progress | None, sizes: Sequence[float]) -> list[Progress]:
-    """A report for each part of some work, where the parts take time in proportion to their `sizes`."""
+    """A report for each part of some work, where the parts take time in about the proportion of `sizes`.
+
+    The sizes may be rough guesses. A poor one only makes the figure rise unevenly.
+    """
     whole = _Whole(progress)
     return [whole.part(size / sum(sizes)) for size in sizes]
 

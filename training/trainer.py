@@ -10,6 +10,7 @@ from ..envs.options import OptionError
 from ..envs.setups import pool
 from ..rules.duel import Duel
 from ..rules.errors import InputError, shown, suggestion
+from ..solver.progress import Progress
 from .hyperparameters import ALL_HYPERPARAMETERS
 from .needs import require_training
 from .runs.folder import RunFolder
@@ -117,8 +118,14 @@ def resume(
     return run_in(folder, tensorboard, report)
 
 
-def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None", prune: float = 0.0) -> "Graded":
-    """Train the folder's run to its end, and return the kept model's grade. `prune` is as for `Run`."""
+def run_in(
+    folder: RunFolder,
+    tensorboard: bool,
+    report: "Report | None",
+    prune: float = 0.0,
+    progress: Progress | None = None,
+) -> "Graded":
+    """Train the folder's run to its end, and return the kept model's grade. The rest is as for `Run`."""
     if tensorboard:
         require_training("tensorboard")
     else:
@@ -131,7 +138,7 @@ def run_in(folder: RunFolder, tensorboard: bool, report: "Report | None", prune:
     # These networks are too small to gain from more threads, and with one a seed repeats a run exactly.
     torch.set_num_threads(1)
     try:
-        run = Run(folder, report, prune)
+        run = Run(folder, report, prune, progress)
         run.learn(tensorboard)
     finally:
         folder.end()

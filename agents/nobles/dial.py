@@ -6,7 +6,6 @@ weight takes one best reply over the whole duel, so the search is by false posit
 
 import logging
 import math
-from collections.abc import Callable
 from functools import cache, cached_property
 from statistics import NormalDist
 from typing import NamedTuple
@@ -128,12 +127,13 @@ class Dial:
         """Whether strong play has a higher floor than the style, so that skill means something."""
         return self.highest - self.lowest > NO_ROOM
 
-    def prepare(self, *more: Callable[[], object]) -> None:
-        """Do the work that all skills share, with any `more` jobs beside it. Threads may then share this."""
+    def prepare(self) -> None:
+        """Do the work that all skills share, unless it is done. Threads may then share this."""
+        if self._is_prepared:
+            return
         # Only the dial's own equilibrium is sure to be safe in another thread, as a user's agent may not be.
         threads = self.method.threads if self._equilibrium else 1
-        if more or not self._is_prepared:
-            side_by_side([lambda: self.lowest, *more, lambda: self._costs], threads)
+        side_by_side([lambda: self.lowest, lambda: self._costs], threads)
         self._is_prepared = True
 
     def skill_of(self, floor: float) -> float:

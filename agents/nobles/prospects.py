@@ -53,7 +53,8 @@ class Prospects:
         """For each of the `skills`, every kind of player's chance of winning. It uses all the cores."""
         self.dial.prepare()
         if not self._is_settled(0):
-            self.dial.prepare(lambda: self._watching.replies)
+            # The threads share this table, so it is made before they start.
+            _ = self._watching.replies
         threads = self.dial.method.threads
         side_by_side([partial(self.dial.setting, skill) for skill in skills], threads)
         side_by_side([partial(self.wins, kind, skill) for kind in KINDS for skill in skills], threads)

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...rules.errors import InputError, located
+from ..progress import Progress
 from .zero_sum import checked_payoffs, solve_matrix
 
 Floats = NDArray[np.float64]
@@ -63,12 +64,15 @@ class Equilibria:
     reason: str | None
 
 
-def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equilibria:
+def find_equilibria(
+    row_payoffs: ArrayLike, column_payoffs: ArrayLike, *, progress: Progress | None = None
+) -> Equilibria:
     """Find a game's Nash equilibria. Each player maximises their own payoff.
 
     Args:
         row_payoffs: The row player's payoffs, as rows of numbers.
         column_payoffs: The column player's payoffs, also with the row player's choices as the rows.
+        progress: Is told how far the search of a large game has come.
 
     Returns:
         Up to MAX_LISTED equilibria, the pure ones first, and whether those are sure to be all.
@@ -102,7 +106,7 @@ def find_equilibria(row_payoffs: ArrayLike, column_payoffs: ArrayLike) -> Equili
             reason = _UNSTABLE
         if reason:
             mixed = chain(
-                mixed, _by_supports(own_a, own_b), _lemke_howson(_positive(own_a), _positive(own_b))
+                mixed, _by_supports(own_a, own_b), _lemke_howson(_positive(own_a), _positive(own_b), progress)
             )
     found = _distinct(pure, filter(verified, mixed))
     if not found:
@@ -234,14 +238,14 @@ def _by_supports(own_a: Floats, own_b: Floats) -> Iterator[MixPair]:
                 yield row, column
 
 
-def _lemke_howson(own_a: Floats, own_b: Floats) -> Iterator[MixPair]:
+def _lemke_howson(own_a: Floats, own_b: Floats, progress: Progress | None) -> Iterator[MixPair]:
     """The ends of paths from several labels, for as long as the work allowed lasts.
 
     Nashpy's cannot be stopped, and its entries overflow on long paths, after which it loops for ever.
     """
     height, width = own_a.shape
     choices = height + width
-    pivots = int(_MAX_WORK / (max(height, width) * choices + 50_000))
+    pivots = most_pivots = int(_MAX_WORK / (max(height, width) * choices + 50_000))
     # One long path must not use up all the pivots.
     longest = max(pivots // 8, min(pivots, 200))
     for label in np.unique(np.linspace(0, choices - 1, 32, dtype=int)):
@@ -257,6 +261,8 @@ def _lemke_howson(own_a: Floats, own_b: Floats) -> Iterator[MixPair]:
         side, entering = int(label >= height), label
         for _ in range(min(pivots, longest)):
             pivots -= 1
+            if progress:
+                progress(most_pivots - pivots, most_pivots)
             row = _pivot(tableaux[side], entering, slacks[side])
             if row is None:
                 break

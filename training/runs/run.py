@@ -22,6 +22,7 @@ from ...envs.setups import Setup
 from ...rules.duel import Duel
 from ...rules.errors import InputError, located
 from ...rules.position import A, read_side
+from ...solver.progress import Progress
 from ..grading.callback import Graded, GradingCallback
 from ..learning.algorithms import anneal, environments_at_once, new_algorithm
 from ..learning.averaging import Average
@@ -58,12 +59,19 @@ class Run(GradingCallback):
         folder: It has the run's settings and duels.
         report: It is called after each interval.
         prune: Networks are graded as with the option of that name of the agent `ppo`.
+        progress: Is told how many steps have been taken.
 
     Raises:
         InputError: An opponent is not known, or the run needs a feature that this release lacks.
     """
 
-    def __init__(self, folder: RunFolder, report: Report | None = None, prune: float = 0.0) -> None:
+    def __init__(
+        self,
+        folder: RunFolder,
+        report: Report | None = None,
+        prune: float = 0.0,
+        progress: Progress | None = None,
+    ) -> None:
         settings, duels = folder.settings, folder.duels
         self._steps = settings.steps or 0
         graded = duels[: _MOST_GRADED_WITH_EXPECTED if settings.method == "expected" else _MOST_GRADED]
@@ -71,6 +79,7 @@ class Run(GradingCallback):
         self._settings = settings
         self._folder = folder
         self._report = report
+        self._progress = progress
         self._tuning = tuning_for(duels[0])
         self._ranges = ranges_of((duel, read_side(seat)) for duel in duels for seat in settings.seats)
         self._env = _environment(settings, duels)
@@ -219,6 +228,8 @@ class Run(GradingCallback):
     def _on_rollout_start(self) -> None:
         super()._on_rollout_start()
         model: Any = self.model
+        if self._progress:
+            self._progress(model.num_timesteps, self._steps)
         anneal(model, self._settings, self._tuning)
         if self._average:
             rollout_steps = model.train_freq.frequency if self._settings.algorithm == "dqn" else model.n_steps

@@ -8,6 +8,7 @@ import typer
 from ....rules.errors import InputError, located
 from ..console import print_json, say, warn
 from ..options import AsJson, HitPoints, Rule, Rules, SheetA, SheetB, duel_from
+from ..progress import progress_shown
 
 
 def convert(
@@ -36,14 +37,17 @@ def convert(
     if (out / "model.json").exists():
         raise InputError(f"{out}: it holds a model already. Choose another folder.")
     require_training()
-    from ....training.importing.agent import from_sb3
-    from ....training.importing.files import load_model
-
     files = " and ".join(str(path) for path in (model, vec_normalize) if path)
     warn(f"This unpickles {files}, which can run any code. Convert only files that you trust.")
-    loaded = load_model(model)
-    with located(str(model)):
-        from_sb3(loaded, vec_normalize=vec_normalize).save(out, duel)
+    with progress_shown("Converting") as progress:
+        from ....training.importing.agent import from_sb3
+        from ....training.importing.files import load_model
+
+        # Importing torch is the longer half of the wait.
+        progress(1, 2)
+        loaded = load_model(model)
+        with located(str(model)):
+            from_sb3(loaded, vec_normalize=vec_normalize).save(out, duel)
     if as_json:
         print_json({"out": str(out), "agent": f"ppo:path={out}"})
     else:

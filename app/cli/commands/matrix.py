@@ -94,11 +94,11 @@ def _constant_sum(game: "Matrix", total: float, as_json: bool) -> None:
 def _general_sum(first: "Matrix", second: "Matrix", as_json: bool) -> None:
     rows = _shared_labels("row", first.rows, second.rows)
     columns = _shared_labels("column", first.columns, second.columns)
-    with progress_shown("Solving"):
+    with progress_shown("Solving") as progress:
         from ....solver.matrix.general_sum import find_equilibria
         from ..reports.matrix import general_sum_json, print_general_sum
 
-        result = find_equilibria(first.payoffs, second.payoffs)
+        result = find_equilibria(first.payoffs, second.payoffs, progress=progress)
     if as_json:
         print_json(general_sum_json((rows, columns), result))
     else:

@@ -10,6 +10,7 @@ from ....rules.errors import InputError, shown
 from ....rules.text import points
 from ..console import print_json, say, warn
 from ..options import AGENTS, AsJson, HitPoints, Rule, Rules, SheetA, SheetB, Variant, duel_from
+from ..progress import progress_shown
 
 if TYPE_CHECKING:
     from ....rules.duel import Duel
@@ -113,7 +114,8 @@ def train(
         warn(f"{done:4.0%} {grade.steps:>12,} steps: {_described(grade)}{mark}")
 
     try:
-        best = run_in(folder, tensorboard, report)
+        with progress_shown("Training") as progress:
+            best = run_in(folder, tensorboard, report, progress=progress)
     except KeyboardInterrupt:
         if folder.checkpoint.exists():
             warn(f'Stopped. To go on: touche train {as_typed(type(duel))} --out "{out}" --resume')
