@@ -9,6 +9,7 @@ from importlib import import_module
 from itertools import count, pairwise
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from commands import output
 
@@ -98,6 +99,8 @@ def test_work_that_reports_nothing_still_shows_a_figure(monkeypatch, lines, comm
         "resume",
         "review",
         "duels",
+        "matrix first.csv second.csv",
+        pytest.param("train flurry --steps 8192 --intervals 1 --out run", marks=pytest.mark.slow),
         "dial duelist --hp 3,3 --player-wins 60% --style fencer --style berserker",
         "roster generate --match garth --seed 1",
         "study duelist --hp 3,3 --vary a.ac=12,13 --no-plots --jobs 1",
@@ -106,6 +109,12 @@ def test_work_that_reports_nothing_still_shows_a_figure(monkeypatch, lines, comm
 def test_a_command_has_one_wait_whose_reports_only_rise(monkeypatch, tmp_path, line):
     monkeypatch.chdir(tmp_path)
     output("play", "flurry", "--rule", "bouts=5", "--seed", 1, typed="s\nquit\n")
+    if line.startswith("train"):
+        pytest.importorskip("stable_baselines3")
+    # This game is too large to enumerate, and it uses up the few pivots that are allowed.
+    monkeypatch.setattr("touche.solver.matrix.general_sum._MAX_WORK", 1e7)
+    for name, payoffs in zip(("first", "second"), np.random.default_rng(0).random((2, 30, 30)), strict=True):
+        np.savetxt(f"{name}.csv", payoffs, delimiter=",")
     waits = []
 
     @contextmanager
