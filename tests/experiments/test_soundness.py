@@ -99,7 +99,8 @@ def test_a_wrong_answer_is_a_fault(grid, check, fault, monkeypatch):
     right = solutions.equilibrium_of(duel)
     shifted = getattr(right, grid).copy()
     shifted[1:, :, 1:] += 1e-3
-    monkeypatch.setitem(solutions._IN_USE, duel, replace(right, **{grid: shifted}))
+    wrong = replace(right, **{grid: shifted})  # The store holds it only for as long as we do.
+    monkeypatch.setitem(solutions._IN_USE, duel, wrong)
     assert any(fault in found for found in check(solve(duel), Random(0)))
 
 
