@@ -8,13 +8,7 @@ from ...rules.duel import Duel
 from ...rules.position import A, B
 from ...rules.text import capital
 from ...sheets.records import sheet_record
-from .replies import (
-    MoveView,
-    ParagraphView,
-    SlotView,
-    TableView,
-    WordsView,
-)
+from .replies import MoveView, ParagraphView, SlotView, TableView, WordsView
 from .wording import heading_of, notes_on_moves
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any
 
 from ...play.cues import tells_of
 from ...play.npc import shows_tells
@@ -76,8 +77,9 @@ class Viewer:
         playthrough = sitting.playthrough
         reader = sitting.reader if playthrough.score is not None else None
         tells = tells_of(sitting)
+        fields: dict[str, Any] = vars(view) | {"npc": self._npc_name}
         return GmView(
-            **vars(view) | {"npc": self._npc_name},
+            **fields,
             number=sitting.number,
             seed=sitting.seed,
             secrets=secrets_of(playthrough),

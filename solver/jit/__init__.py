@@ -8,7 +8,8 @@ A **kernel** is a function that Numba compiles. Kernels import what they need fr
 
 `uncompiled` has a plain NumPy twin of each, and is the place to read what they mean. With
 `NUMBA_DISABLE_JIT=1` the twins are used, and every kernel runs as Python with its indices checked.
-`kernel_cache` keeps the machine code on disk, and `notice` tells the user of a long compile.
+`parts` compiles the functions that kernels call, `kernel_cache` keeps the machine code on disk, and `notice`
+tells the user of a long compile.
 """
 
 import os
