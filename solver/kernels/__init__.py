@@ -7,7 +7,7 @@ The rest of the solver uses only `method.CompiledMethod` and `timed.TimedMethod`
 - `chain` and `cell`: the values of fixed mixes in a cell, and the best plan against a mix;
 - `reply` and `passing`: the best reply to a strategy, by policy iteration. This is the proof;
 - `split_reply`: the same on two cores;
-- `double_oracle`, `newton` and `patient`: the equilibrium of one cell;
+- `double_oracle`, `newton`, `patient` and `slips`: the equilibrium of one cell;
 - `induction` and `pipeline`: the equilibrium of all the cells, on one core or several;
 - `flow`: where two strategies take a duel;
 - `payoffs`: whole stage matrices, for what is worked out after a solve;

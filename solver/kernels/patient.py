@@ -25,6 +25,7 @@ from .double_oracle import Restricted, add_option, drop_unused, evaluate, fill_t
 from .lookahead import exit_worth, store_values
 from .model import Blows, Model, sign_of
 from .reply import evaluate_policy, first_legal, policy_iteration
+from .slips import raise_slips
 
 # The gap to aim for is LEAST_GAP, plus this share of what is at stake in the cell.
 TOLERANCE = 5e-10
@@ -42,8 +43,7 @@ TRIALS = (SHADED, NEWTON, 0.5, 0.0, 1.0, 0.1, 0.9)
 _SHADE = 0.25
 # A side that would welcome a draw must drop its rare choices, or the other would wait for them. So each new
 # mix is tried without the chances up to each of these.
-# The first is always made: with rarer slips, a mix could be kept just because the best reply misses them.
-CUTS = (1e-18, 1e-10, 1e-7, 1e-5, 1e-3, 3e-2)
+CUTS = (0.0, 1e-10, 1e-7, 1e-5, 1e-3, 3e-2)
 
 # A trial that leaves more than this share of the gap is followed by another kind of trial.
 _SLOW = 0.6
@@ -51,6 +51,8 @@ _SLOW = 0.6
 _IDLE = 0.99
 # The unused options are dropped when a side has more than so many in a stage.
 _CROWDED = 24
+# In `_balance` an unplayed option weighs this much. With less, slips come out needlessly rare.
+_LEAST_WEIGHT = 1e-8
 # No centred score is this far from 0.
 _BEYOND_ANY_SCORE = 2.0
 _ALL_PHASES = -1
@@ -205,6 +207,7 @@ def _keep_if_better(
     stake: float,
 ) -> bool:
     """Keep the side's present mixes if they guarantee more in some phase and less in none. Says if it did."""
+    raise_slips(model, games, side)
     for stage in range(len(model.stages)):
         write_mix(model, games, stage, side, mixes, first_state + stage)
     reply = search.replies[1 - side]
@@ -344,12 +347,12 @@ def _balance(games: Restricted, search: Search, stage: int, side: int) -> None:
     """
     own_options, replies = games.size[stage, side], games.size[stage, 1 - side]
     gains = games.tableau
-    # The three small constants keep every scale finite.
+    # The small constants keep every scale finite.
     for reply in range(replies):
         at_stake = 1e-100
         for own in range(own_options):
             gain = gains[own, reply] if side == A else gains[reply, own]
-            at_stake += (search.kept[stage, side, own] + 1e-12) * abs(gain)
+            at_stake += (search.kept[stage, side, own] + _LEAST_WEIGHT) * abs(gain)
         search.scale[1 - side, reply] = 1 / at_stake
     for own in range(own_options):
         largest = 1e-3

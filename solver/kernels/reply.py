@@ -36,9 +36,11 @@ from .passing import reply_in_passing
 
 MAX_STEPS = 1000
 # A chance below this is a rare slip, and values that differ by less than this share of the stake are close.
-_RARE = 1e-4
+RARE = 1e-4
 # Nobody can wait long in a phase where a blow is risked this often.
 _COMMON = 1e-2
+# Refined values have about this share of the usual rounding left in them.
+_FINE_SHARE = 1e-16
 # After so many steps, rounding alone may be making two options take turns.
 _USUAL_STEPS = 20
 
@@ -206,14 +208,14 @@ def _may_circle(model: Model, cell: Cell, side: int, theirs: Mixes, first_state:
         # are for both answers, so it is lower than need be.
         forcing = 1.0
         for entry in range(theirs.start[state], theirs.start[state + 1]):
-            has_slip |= theirs.chance[entry] < _RARE
+            has_slip |= theirs.chance[entry] < RARE
             if not model.lines[line_of(model, stage, 1 - side, choice_in(theirs.code[entry])), 0].forcing:
                 forcing -= theirs.chance[entry]
         if at.chance * forcing > _COMMON:
             cell.can_stall[at.phase] = False
     if not has_slip:
         return False
-    close = _RARE * magnitude_of(cell, stake)
+    close = RARE * magnitude_of(cell, stake)
     for phase in range(model.phases):
         for other in range(phase):
             both_last = cell.can_stall[phase] and cell.can_stall[other]
@@ -234,7 +236,7 @@ def _refine(
         for onward in range(model.phases):
             chain[model.phases + REWARD] += chain[onward] * difference(cell.worth[onward], here)
     solve_chain(cell.chain, cell.fine, 0.0)
-    cell.loop_charge[0] = ROUNDING * slack
+    cell.loop_charge[0] = _FINE_SHARE * slack
 
 
 @inlined

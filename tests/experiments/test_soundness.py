@@ -22,8 +22,8 @@ SMALL_STEP_DUELS = ROOT / "tests" / "data" / "small-newton-step-duels.json"
 SLOW_CYCLE_DUELS = ROOT / "tests" / "data" / "slow-cycle-duels.json"
 # In these, a side waits through several phases for a slip that is rarer than rounding.
 RARE_SLIP_DUELS = ROOT / "tests" / "data" / "rare-slip-duels.json"
-# In this one, a mix can hide a slip of 1e-22 behind one of 1e-15, and that behind one of 1e-8.
-NESTED_SLIPS_DUEL = ROOT / "tests" / "data" / "nested-slips-duel.json"
+# These need slips near or past the limit of what the best reply can see, some hidden behind others.
+SLIPS = ROOT / "tests" / "data" / "slips"
 
 
 @pytest.mark.slow
@@ -75,14 +75,35 @@ def test_the_best_reply_circles_through_phases_to_wait_for_a_slip_however_rare(s
     assert values[1, :, 1] == pytest.approx([side] * odds.phases, abs=1e-6)
 
 
-@pytest.mark.parametrize("armour", [22, 23, 24, 25])
-def test_the_proof_agrees_with_a_best_reply_in_long_decimals(armour):
-    duel = read_duel_record(json.loads(NESTED_SLIPS_DUEL.read_text(encoding="utf-8")))
-    duel = duel.with_stats(0, ac=armour).with_stats(1, hp=2)
+def assert_proved_in_long_decimals(duel):
     found = solutions.equilibrium_of(duel)
     for side, proved in enumerate((found.highest, found.lowest)):
         exact = decimal_reply.reply_values(duel.odds, side, found.rows)
         assert proved[1:, :, 1:] == pytest.approx(exact[1:, :, 1:], abs=1e-11)
+
+
+def slips_duel(name):
+    return read_duel_record(json.loads((SLIPS / f"{name}.json").read_text(encoding="utf-8")))
+
+
+@pytest.mark.parametrize("armour", [22, 23, 24, 25])
+def test_the_proof_agrees_with_a_best_reply_in_long_decimals(armour):
+    assert_proved_in_long_decimals(slips_duel("nested").with_stats(0, ac=armour).with_stats(1, hp=2))
+
+
+def test_slips_in_several_phases_do_not_hide_a_large_gap_from_the_search():
+    duel = slips_duel("nested").with_stats(0, ac=27, bth=22).with_stats(1, hp=8, bth=22)
+    assert list(soundness.proof_faults(solve(duel), Random(0))) == []
+    assert_proved_in_long_decimals(duel)
+
+
+@pytest.mark.parametrize("name", ["rare", "rare-and-long"])
+def test_a_slip_that_stops_stalling_is_kept_however_rare(name):
+    assert list(soundness.proof_faults(solve(slips_duel(name)), Random(0))) == []
+
+
+def test_a_gap_that_floating_point_cannot_close_is_reported_truly():
+    assert_proved_in_long_decimals(slips_duel("too-rare"))
 
 
 @pytest.mark.parametrize(
