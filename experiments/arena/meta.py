@@ -94,21 +94,14 @@ def _equilibrium(game: Floats) -> Floats:
 def _replicator_shares(game: Floats) -> Floats:
     """[generation, agent] The replicator dynamics from even shares.
 
-    They are integrated in logarithms, so that no step can take a share that nears 0 past it. No edge is over
-    1, so one classical Runge-Kutta step to a generation is enough. SciPy's would take longer to import.
+    They are integrated in logarithms, so that no step can take a share that nears 0 past it.
     """
+    from scipy.integrate import solve_ivp
+    from scipy.special import softmax
 
-    def shares(logs: Floats) -> Floats:
-        weights = np.exp(logs - logs.max())
-        return weights / weights.sum()
+    def growth(_: float, logs: Floats) -> Floats:
+        return game @ softmax(logs)
 
-    step = _DURATION / (GENERATIONS - 1)
-    history, logs = np.empty((GENERATIONS, len(game))), np.zeros(len(game))
-    for generation in range(GENERATIONS):
-        history[generation] = shares(logs)
-        first = game @ history[generation]
-        second = game @ shares(logs + step / 2 * first)
-        third = game @ shares(logs + step / 2 * second)
-        fourth = game @ shares(logs + step * third)
-        logs += step / 6 * (first + 2 * second + 2 * third + fourth)
-    return history
+    times = np.linspace(0, _DURATION, GENERATIONS)
+    logs = solve_ivp(growth, (0, _DURATION), np.zeros(len(game)), t_eval=times, rtol=1e-8).y
+    return softmax(logs.T, axis=1)
