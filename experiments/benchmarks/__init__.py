@@ -1,5 +1,6 @@
 """Our speed against a peer's. To add a benchmark, write its function and list it here."""
 
+from ..reading.bots import why_no_bots
 from . import dial, environments, general, matrix, processes, reader, solver, study, training, waits, web
 from .measure import Benchmark, Row, Settings
 
@@ -20,7 +21,7 @@ BENCHMARKS = {
     "dial": Benchmark(dial.calibration),
     "vector": Benchmark(environments.vector_steps),
     "env": Benchmark(environments.single_steps),
-    "reader": Benchmark(reader.reader_throws, {"pyspiel": "open_spiel"}),
+    "reader": Benchmark(reader.reader_throws, {"pyspiel": "open_spiel"}, obstacle=why_no_bots),
     "web": Benchmark(web.load, pinned=False),
     "study": Benchmark(study.large_study, pinned=False),
 }

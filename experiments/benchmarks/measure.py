@@ -60,16 +60,20 @@ class Benchmark:
         rows: Measures them.
         needs: For each module that its peers need, the distribution to install.
         pinned: Whether it runs on one core.
+        obstacle: Says why else it cannot run here, or gives None.
     """
 
     rows: Callable[[Settings], Iterator[Row]]
     needs: Mapping[str, str] = field(default_factory=dict)
     pinned: bool = True
+    obstacle: Callable[[], str | None] | None = None
 
     def missing(self) -> str | None:
         """Why it cannot run and how to mend that, or None if it can run."""
         absent = [package for module, package in self.needs.items() if find_spec(module) is None]
-        return f"its peer is not installed. Run: pip install {' '.join(absent)}" if absent else None
+        if absent:
+            return f"its peer is not installed. Run: pip install {' '.join(absent)}"
+        return self.obstacle() if self.obstacle else None
 
     def run(self, settings: Settings) -> list[Row]:
         """Measure every row with these `settings`."""

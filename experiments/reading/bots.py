@@ -4,7 +4,6 @@ import ctypes
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from importlib import import_module
 from random import Random
 from typing import Any
@@ -41,16 +40,25 @@ class Standing:
     aggregate: float
 
 
-@cache
-def _spiel() -> Any:
+def why_no_bots() -> str | None:
+    """Why the bots cannot be played here, or None if they can."""
     try:
-        return import_module("pyspiel")
-    except ImportError as error:
-        raise InputError("the bots are not installed. Run: pip install open_spiel") from error
+        spiel = import_module("pyspiel")
+    except ImportError:
+        return "the bots are not installed. Run: pip install open_spiel"
+    if not hasattr(spiel, "make_roshambo_bot"):
+        return "this build of OpenSpiel has no RoShamBo bots. Its builds for Windows leave them out."
+    return None
+
+
+def _spiel() -> Any:
+    if cause := why_no_bots():
+        raise InputError(cause)
+    return import_module("pyspiel")
 
 
 def bot_names() -> list[str]:
-    """The bots' names, in order. Raises InputError if OpenSpiel is not installed."""
+    """The bots' names, in order. Raises InputError if there are none; see `why_no_bots`."""
     return sorted(_spiel().roshambo_bot_names())
 
 

@@ -1,12 +1,14 @@
 """The reader against people and programs. data/people.md credits the people's games."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from commands import ROOT
 
 from touche.agents.reading.card_forecast import people_in_general
+from touche.experiments.benchmarks import BENCHMARKS
 from touche.experiments.reading import bots, people
 from touche.experiments.reading.__main__ import main
 
@@ -52,9 +54,21 @@ def test_a_bad_file_of_games_is_refused(text, cause, tmp_path, capsys):
     assert cause in capsys.readouterr().err
 
 
+def need_bots():
+    if cause := bots.why_no_bots():
+        pytest.skip(cause)
+
+
+def test_an_openspiel_without_bots_is_named_as_the_cause(monkeypatch, capsys):
+    monkeypatch.setattr(bots, "import_module", lambda name: object())
+    assert main(["bots"]) == 2
+    assert "has no RoShamBo bots" in capsys.readouterr().err
+    assert "has no RoShamBo bots" in replace(BENCHMARKS["reader"], needs={}).missing()
+
+
 @pytest.mark.slow
 def test_bots_are_beaten():
-    pytest.importorskip("pyspiel")
+    need_bots()
     least = {"rockbot": 980, "copybot": 980, "foxtrotbot": 400, "russrocker4": 400, "halbot": 150}
     result = bots.standing(bots.reader_seat, [*least, "greenberg"], matches=1)
     assert [bot for bot in least if result.returns[bot] < least[bot]] == []
@@ -64,7 +78,7 @@ def test_bots_are_beaten():
 
 @pytest.mark.slow
 def test_the_league_is_reported_beside_greenberg(monkeypatch, capsys):
-    pytest.importorskip("pyspiel")
+    need_bots()
     monkeypatch.setattr(bots, "bot_names", lambda: ["rockbot"])
     assert main(["bots", "--matches", "1"]) == 0
     printed = capsys.readouterr().out

@@ -255,7 +255,7 @@ def test_a_study_whose_worker_is_killed_says_so_and_goes_on_later(tmp_path):
     with psutil.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as study:
         while study.poll() is None and not (log.exists() and log.stat().st_size):
             time.sleep(0.01)
-        next(each for each in study.children(recursive=True) if "LokyProcess" in str(each.cmdline())).kill()
+        next(each for each in study.children(recursive=True) if "popen_loky" in str(each.cmdline())).kill()
         said = study.communicate(timeout=120)[1]
     assert (study.returncode, "Traceback" in said) == (2, False)
     assert "a worker was killed" in said and "What is done is kept" in " ".join(said.split())
