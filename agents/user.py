@@ -232,8 +232,7 @@ def from_module(target: str, options: Mapping[str, str], duel: Duel, side: int) 
         raise AgentError(f"agent {name}: {module} has no {attribute}. {mend}")
     found = names[attribute]
     if isinstance(found, type):
-        as_typed = ",".join([name, *(f"{key}={value}" for key, value in options.items())])
-        return UserPlayer(as_typed, duel, side, partial(found, **options))
+        return UserPlayer(name, duel, side, partial(found, **options))
     if options:
         raise AgentError(f"agent {name}: only a class takes options. Remove them.")
     return from_object(found, duel, side, name)
