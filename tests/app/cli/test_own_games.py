@@ -17,16 +17,19 @@ from touche.rules.errors import InputError
 pytestmark = pytest.mark.slow
 
 TELLS = (ROOT / "tests" / "data" / "games" / "tells.py").read_text(encoding="utf-8")
-# It leaves a mark whenever it is run.
-MARKING = TELLS + "\nopen('was run', 'w').close()\n"
 TYPED = "high\nhigh/low\n" * 40
+
+
+def marking_game():
+    """A game that leaves a mark here whenever it is run, even by a worker that began in another folder."""
+    return TELLS + f"\nopen({str(Path.cwd() / 'was run')!r}, 'w').close()\n"
 
 
 @pytest.fixture
 def game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("my games").mkdir()
-    return saved(tmp_path / "my games", "my tells.py", MARKING)
+    return saved(tmp_path / "my games", "my tells.py", marking_game())
 
 
 def was_run():
@@ -83,7 +86,7 @@ def test_an_imported_log_runs_nothing_unless_asked(game, tmp_path):
     assert process("duels", "import", "duel.json", "--game", game, **elsewhere).returncode == 0 and was_run()
 
     log = json.loads(Path("duel.json").read_text(encoding="utf-8"))
-    other = str(saved(tmp_path, "other.py", MARKING + "# Another."))
+    other = str(saved(tmp_path, "other.py", marking_game() + "# Another."))
     del log["setup"]["fingerprint"]
     for change in ({"variant": other}, {"variant": other, "fingerprint": "0" * 64}, {"fingerprint": other}):
         saved(tmp_path, "duel.json", json.dumps(log | {"setup": log["setup"] | change}))
