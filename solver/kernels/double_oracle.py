@@ -239,6 +239,16 @@ def evaluate(model: Model, cell: Cell, games: Restricted, draw_worth: float) -> 
 
 
 @inner
+def normalise(games: Restricted, stage: int, side: int) -> None:
+    """Scale a side's weights in a stage so that they add up to 1."""
+    weight, total = games.weight[stage, side], 0.0
+    for place in range(games.size[stage, side]):
+        total += weight[place]
+    for place in range(games.size[stage, side]):
+        weight[place] /= total
+
+
+@inner
 def write_mix(model: Model, games: Restricted, stage: int, side: int, mixes: Mixes, state: int) -> None:
     """Write a side's mix in a stage into `mixes`, as the entries of `state`. Write states in order."""
     end = mixes.start[state]

@@ -21,7 +21,7 @@ from ..jit import LANES, inlined, inner, lean, load, steady_kernel, store
 from ..matrix.simplex import simplex
 from ..mixes import Mixes
 from .cell import ROUNDING, Cell, best_option, forget_exits, magnitude_of
-from .double_oracle import Restricted, add_option, drop_unused, evaluate, fill_tableau, write_mix
+from .double_oracle import Restricted, add_option, drop_unused, evaluate, fill_tableau, normalise, write_mix
 from .lookahead import exit_worth, store_values
 from .model import Blows, Model, sign_of
 from .reply import evaluate_policy, first_legal, policy_iteration
@@ -320,12 +320,9 @@ def _solve_stage(
 
         # These are the mixes of the scaled game. Scaling them in the same way gives those of the real one.
         for each in range(2):
-            weight, total = games.weight[stage, each], 0.0
             for place in range(games.size[stage, each]):
-                weight[place] *= search.scale[each, place]
-                total += weight[place]
-            for place in range(games.size[stage, each]):
-                weight[place] /= total
+                games.weight[stage, each, place] *= search.scale[each, place]
+            normalise(games, stage, each)
             write_mix(model, games, stage, each, mixes[each], state)
 
         grown = False

@@ -6,7 +6,7 @@ to guarantee more than they do. Slips are raised and not dropped, since they kee
 """
 
 from ..jit import inner
-from .double_oracle import Restricted
+from .double_oracle import Restricted, normalise
 from .model import Model
 from .reply import RARE
 
@@ -21,13 +21,11 @@ def raise_slips(model: Model, games: Restricted, side: int) -> None:
     while _product_of_slips(model, games, side, floor) < LEAST_PRODUCT:
         floor *= 2
     for stage in range(len(model.stages)):
-        weight, total = games.weight[stage, side], 0.0
+        weight = games.weight[stage, side]
         for place in range(games.size[stage, side]):
             if 0 < weight[place] < floor:
                 weight[place] = floor
-            total += weight[place]
-        for place in range(games.size[stage, side]):
-            weight[place] /= total
+        normalise(games, stage, side)
 
 
 @inner
